@@ -1,0 +1,1 @@
+"""Pendulum Kit: the helpers behind an interactive mechanics workbook."""

@@ -1,0 +1,1 @@
+"""How a scene is shown: sliders, the browser player and matplotlib stills."""

@@ -1,0 +1,1 @@
+"""The diagrams, scenes and exercises of each notebook."""

@@ -1,0 +1,1 @@
+"""Checking answers, hints and predictions. Nothing here knows any particular lesson."""
