@@ -1,0 +1,46 @@
+"""How much of the plane a list of marks covers over a whole run."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from pendulum_kit.scene.drawing import Mark, Track
+
+Range = tuple[float, float]
+
+
+def finite_range(tracks: Iterable[Track]) -> Range | None:
+    """Return the least and greatest finite value, or None if there is none."""
+    values = np.concatenate([np.empty(0), *map(np.ravel, tracks)])
+    values = values[np.isfinite(values)]
+    return (float(values.min()), float(values.max())) if values.size else None
+
+
+def checked_range(name: str, limits: Range | None) -> Range | None:
+    """Return limits that a user gave as floats, or say what is wrong with them."""
+    if limits is None:
+        return None
+    if np.shape(limits) != (2,) or not -np.inf < limits[0] < limits[1] < np.inf:
+        raise ValueError(f"{name} must be two finite numbers, the lower first, got {limits!r}")
+    return float(limits[0]), float(limits[1])
+
+
+def extremes(marks: list[Mark], axis: int) -> Iterator[Track]:
+    """Yield the tracks that bound the marks along x (axis 0) or y (axis 1)."""
+    for mark in marks:
+        match mark["kind"]:
+            case "line":
+                yield from (point[axis] for point in mark["points"])
+            case "path" | "image":
+                yield np.asarray(mark["xy"[axis]])
+            case "floor":
+                yield from [mark["y"]] if axis else []
+            case "disc":
+                yield from (mark["at"][axis] + sign * mark["radius"] for sign in (-1, 1))
+            case "arc":
+                reach = np.hypot(mark["a"][axis], mark["b"][axis])
+                yield from (mark["at"][axis] + sign * reach for sign in (-1, 1))
+            case "arrow" | "text":
+                yield from (mark["at"][axis], mark["at"][axis] + mark["shift"][axis])
+            case _:
+                yield mark["at"][axis]
