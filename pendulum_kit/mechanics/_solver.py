@@ -1,0 +1,175 @@
+"""SciPy's `odeint`, made to stop cleanly, and sampled to suit the motion."""
+
+import math
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.integrate import odeint
+
+from . import _checks
+from .motion import Array, Field, Motion, SolverError
+
+Derivative = Callable[[float, list[float]], Sequence[float]]
+
+WORK_LIMIT = 5_000_000  # evaluations of the equations in one run
+LONGEST_RUN = 10_000  # s
+FRAME = 1 / 60  # s, the widest gap between samples
+_SAMPLES_PER_FRAME = 32  # at most
+_MOST_SAMPLES = 250_000  # beyond this, a long run gets fewer samples per frame
+_LARGEST_STEP = 0.15  # rad between samples
+_STALL = 20_000  # evaluations in which the solver must get somewhere
+_HUGE = 1e30
+
+OUT_OF_WORK = "it reached the limit of work"
+STALLED = (
+    "the solver gave up, as its steps had become too small. Look for a division by almost zero, "
+    "a wrong sign, or a force that keeps switching (for dry friction, use tanh in place of sign)"
+)
+
+
+class Solution(NamedTuple):
+    """The states at as many times as were reached, and why the rest were not."""
+
+    states: Array
+    work: int
+    trouble: str | None
+
+
+def solve(
+    derivative: Derivative,
+    start: ArrayLike,
+    times: Array,
+    *,
+    rtol: ArrayLike,
+    atol: ArrayLike,
+    work_limit: float = math.inf,
+    longest_step: float = FRAME,
+) -> Solution:
+    """Integrate from `start` at the first of the rising `times` through all the others."""
+    work, trouble = 0, None
+    checkpoint, last_checked = min(_STALL, work_limit), times[0]
+    least_progress = 1e-5 * min(times[-1] - times[0], 10)
+    frozen = np.zeros(np.shape(start))
+
+    # An exception would lose the samples so far. So on trouble the state is frozen, which lets
+    # odeint coast to the end, and whatever it returns from then on is dropped.
+    def guarded(state: Array, t: float) -> ArrayLike:
+        nonlocal work, trouble, checkpoint, last_checked
+        if trouble:
+            return frozen
+        if work >= checkpoint:
+            if work >= work_limit or t - last_checked < least_progress:
+                trouble = OUT_OF_WORK if work >= work_limit else STALLED
+                return frozen
+            checkpoint, last_checked = min(work + _STALL, work_limit), t
+        try:
+            rates = derivative(t, state.tolist())
+            if -_HUGE < sum(rates) < _HUGE:
+                work += 1
+                return rates
+            trouble = "the motion blew up. Check the signs of the forces"
+        except (ArithmeticError, ValueError, TypeError) as error:
+            trouble = f"the equations have no real value there ({error}). Check roots and divisors"
+        return frozen
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # odeint only warns when it gives up; see `reached`.
+        states, report = odeint(
+            guarded, start, times, rtol=rtol, atol=atol, tcrit=times[-1:], hmax=longest_step,
+            mxstep=2**30, full_output=True,
+        )  # fmt: skip
+        reached = (report["tcur"] >= times[1:] * (1 - 1e-12)) & (report["nfe"] <= work)
+    if reached.all():
+        return Solution(states.T, work, None)
+    return Solution(states[: reached.argmin() + 1].T, work, trouble or STALLED)
+
+
+def resume(
+    derivative: Derivative, times: Array, states: Array, tolerance: ArrayLike, wanted: Array
+) -> Array:
+    """Return the states at the rising `wanted` times, each solved from the sample before it."""
+    slack = 1e-14 * times[-1]  # odeint refuses to start on an interval as short as rounding.
+    before = np.searchsorted(times, wanted + slack, side="right") - 1
+    result = states[:, before]
+    pending = np.flatnonzero(wanted - times[before] > slack)
+    for group in np.split(pending, np.flatnonzero(np.diff(before[pending])) + 1):
+        if group.size:
+            origin = before[group[0]]
+            span = np.append(times[origin], wanted[group])
+            found = solve(derivative, states[:, origin], span, rtol=tolerance, atol=tolerance)
+            if found.trouble:
+                raise SolverError(
+                    f"No value could be found at t = {span[-1]:g} s: {found.trouble}."
+                )
+            result[:, group] = found.states[:, 1:]
+    return result
+
+
+def checked_duration(duration: float) -> float:
+    """Return the length of a run in seconds."""
+    duration = _checks.positive("duration", duration, "time in seconds")
+    if duration > LONGEST_RUN:
+        raise ValueError(f"duration must be at most {LONGEST_RUN} seconds, got {duration:g}")
+    return duration
+
+
+def frame_count(duration: float) -> int:
+    """Return how many equal intervals a run is divided into, before any is refined."""
+    return max(math.ceil(duration / FRAME - 1e-9), 60)
+
+
+def run(
+    derivative: Derivative,
+    start: Sequence[float],
+    fields: Mapping[str, Field],
+    *,
+    coordinates: int,
+    duration: float,
+    tolerance: float,
+    work_limit: float,
+) -> Motion:
+    """Solve for a state that begins with a position and a rate for each of its `coordinates`."""
+    duration = checked_duration(duration)
+    tolerance = _checks.between(1e-14, 0.1, "tolerance", tolerance)
+    work_limit = _checks.at_least(1, "work_limit", work_limit)
+
+    # Asking odeint for more times costs it no more steps, so ask for plenty and keep a few.
+    frames = frame_count(duration)
+    per_frame = max(1, min(_SAMPLES_PER_FRAME, _MOST_SAMPLES // frames))
+    times = np.linspace(0, duration, frames * per_frame + 1)
+    states, _, trouble = solve(
+        derivative, start, times, rtol=tolerance, atol=tolerance, work_limit=work_limit
+    )
+    keep = _worth_keeping(states[: 2 * coordinates], per_frame)
+    times, states = times[keep], states[:, keep]
+    states_at = partial(resume, derivative, times, states, tolerance)
+    motion = Motion(times, states, fields, states_at, float(times[-1]))
+    if trouble == OUT_OF_WORK:
+        trouble += (
+            f", {work_limit:,.0f} evaluations of the equations. Shorten the duration, "
+            "choose values that give a slower motion, or raise work_limit"
+        )
+    if trouble:
+        raise SolverError(
+            f"The run stopped at t = {times[-1]:.4g} s of {duration:g} s: {trouble}.",
+            motion if len(times) > 1 else None,
+        )
+    return motion
+
+
+def _worth_keeping(states: Array, per_frame: int) -> np.ndarray:
+    """Pick a sample for each frame, and more wherever a straight line would cut a corner."""
+    states = np.ascontiguousarray(states)
+    # A small, fast vibration matters as much as a large swing, but rounding noise does not.
+    allowed = np.maximum(np.ptp(states, axis=1) / 8, 1e-7)
+    allowed[::2] = np.minimum(allowed[::2], _LARGEST_STEP)
+    steps = (np.abs(np.diff(states)) / allowed[:, None]).max(axis=0).clip(max=1)
+    travel = np.append(0, steps.cumsum())
+    in_frame = travel - np.repeat(travel[::per_frame], per_frame)[: len(travel)]
+    keep = np.append(True, np.diff(np.floor(in_frame + 1e-9)) > 0)
+    keep[::per_frame] = keep[-1] = True
+    return np.flatnonzero(keep)
