@@ -1,0 +1,243 @@
+"""Read the surfaces of a DXF file into one mesh, in metres.
+
+The file is measured before it is parsed, and its blocks are counted before they are expanded, so
+that a few lines which ask for a billion triangles are refused at once.
+"""
+
+import hashlib
+import io
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import ezdxf
+import numpy as np
+from ezdxf.document import Drawing
+from ezdxf.filemanagement import dxf_stream_info
+from ezdxf.lldxf.tagger import binary_tags_loader
+from ezdxf.math import Vec3
+from ezdxf.math.triangulation import mapbox_earcut_3d
+from ezdxf.render import MeshBuilder
+
+from pendulum_kit.scene.meshes import Floats, Mesh, from_triangles
+
+MAX_BYTES = 20_000_000
+MAX_TRIANGLES = 100_000
+MAX_NESTING = 16
+MAX_CORNERS = 1000  # of one face; cutting it into triangles takes quadratic time
+
+_BINARY_START = b"AutoCAD Binary DXF"
+_SOLIDS = {"3DSOLID", "BODY", "REGION"}
+_HOW_TO_EXPORT = (
+    "Export a mesh from your CAD program: in AutoCAD, run MESHSMOOTH on the solids and save as "
+    "DXF; in FreeCAD or Rhino, convert the body to a mesh and export that."
+)
+_COARSER = "Export a coarser mesh, or split the part into several files."
+# Metres in one unit, by the number in the header's $INSUNITS. 0 is "no unit".
+_METRES = {
+    0: 1.0, 1: 0.0254, 2: 0.3048, 3: 1609.344, 4: 1e-3, 5: 1e-2, 6: 1.0, 7: 1e3, 8: 2.54e-8,
+    9: 2.54e-5, 10: 0.9144, 11: 1e-10, 12: 1e-9, 13: 1e-6, 14: 0.1, 15: 10.0, 16: 100.0, 17: 1e9,
+    18: 1.495978707e11, 19: 9.4607304725808e15, 20: 3.0856775814914e16,
+    21: 1200 / 3937, 22: 100 / 3937, 23: 3600 / 3937, 24: 6336000 / 3937,
+}  # fmt: skip
+
+# A slider's function may load the same parts at every move.
+_recent: dict[bytes, tuple[Mesh, str]] = {}
+
+
+class _Refusal(ValueError):
+    """What is wrong with a file, worded to follow the file's name."""
+
+
+def read_mesh(path: str | os.PathLike[str]) -> tuple[Mesh, str]:
+    """Return the file's mesh, and a sentence on what was skipped or an empty string."""
+    file = Path(path).expanduser()
+    if not file.is_file():
+        raise FileNotFoundError(f"there is no file {file.absolute()}; check its name and folder")
+    with file.open("rb") as stream:
+        data = stream.read(MAX_BYTES + 1)
+    key = hashlib.sha256(data).digest()
+    try:
+        mesh, skipped = _recent[key] = _recent.pop(key, None) or _load(data)
+    except _Refusal as refusal:
+        raise ValueError(f"{file.name} {refusal}") from None
+    except Exception as error:  # a damaged file fails inside ezdxf in a great many ways
+        raise ValueError(
+            f"{file.name} is a damaged DXF file; save it again from your CAD program ({error})"
+        ) from error
+    if len(_recent) > 16:
+        del _recent[next(iter(_recent))]
+    return mesh, skipped and f"{file.name}: skipped {skipped}. Only visible meshes are drawn."
+
+
+def _load(data: bytes) -> tuple[Mesh, str]:
+    drawing = _parse(data)
+    survey = _Survey(drawing)
+    model = survey.read(drawing.modelspace(), ())
+    unit = drawing.header.get("$INSUNITS", 0)
+    if unit not in _METRES:
+        raise _Refusal(f"names an unknown unit ($INSUNITS is {unit}); set its units and save it")
+    corners = model.expand() * _METRES[unit]
+    skipped = ", ".join(f"{count} {kind}" for kind, count in survey.skipped.most_common())
+    if not len(corners):
+        if any(kind in _SOLIDS or kind.endswith("SURFACE") for kind in survey.skipped):
+            holds = f"ACIS solids, which only CAD programs can read ({skipped})"
+        else:
+            holds = f"only 2D lines or other entities ({skipped})" if skipped else "nothing"
+        raise _Refusal(f"has no 3D faces: it holds {holds}. {_HOW_TO_EXPORT}")
+    if not (np.abs(corners) < 1e30).all():
+        raise _Refusal("has coordinates that are not finite; save it again from your CAD program")
+    return from_triangles(corners), skipped
+
+
+def _parse(data: bytes) -> Drawing:
+    if len(data) > MAX_BYTES:
+        raise _Refusal(f"is larger than the limit of {MAX_BYTES // 10**6} MB. {_COARSER}")
+    truncated = _Refusal("is truncated: it stops before its EOF mark. Copy or save it again.")
+    if data.startswith(_BINARY_START):
+        if b"\0EOF\0" not in data[-64:]:
+            raise truncated
+        return Drawing.load(binary_tags_loader(data))
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
+        data = data.decode("utf-16", "replace").encode()
+    data = re.sub(rb"\r*\n|\r", b"\n", data.removeprefix(b"\xef\xbb\xbf")).lstrip()
+    if not re.match(rb"(?: *999 *\n.*\n)*+ *0+\s+SECTION", data):
+        raise _Refusal("is not a DXF file. In your CAD program, save or export the part as DXF.")
+    end = re.search(rb"\n *0+ *\n *EOF\b", data[-4096:])
+    if not end:
+        raise truncated
+    data = data[: max(len(data) - 4096, 0) + end.start()] + b"\n0\nEOF\n"
+
+    def text(encoding: str) -> io.TextIOWrapper:
+        return io.TextIOWrapper(io.BytesIO(data), encoding=encoding, errors="surrogateescape")
+
+    return ezdxf.read(text(dxf_stream_info(text("ascii")).encoding))
+
+
+@dataclass
+class _Block:
+    """A block's own triangles, and the blocks that it inserts."""
+
+    triangles: list[Any] = field(default_factory=list)
+    inserts: list[tuple[Any, "_Block"]] = field(default_factory=list)
+    count: int = 0  # of triangles, once expanded
+    depth: int = 0
+    expanded: Floats | None = None
+
+    def expand(self) -> Floats:
+        """Return all the block's triangles as an (n, 3, 3) array of corners."""
+        if self.expanded is None:
+            own = np.array([[v.xyz for v in triangle] for triangle in self.triangles])
+            copies = [_place(block.expand(), insert) for insert, block in self.inserts]
+            self.expanded = np.concatenate([own.reshape(-1, 3, 3), *copies])
+        return self.expanded
+
+
+class _Survey:
+    """Reads each block in use once, and keeps count."""
+
+    def __init__(self, drawing: Drawing) -> None:
+        self.drawing = drawing
+        self.blocks: dict[str, _Block] = {}
+        self.skipped: Counter[str] = Counter()
+
+    def read(self, entities: Any, parents: tuple[str, ...]) -> _Block:
+        block = _Block()
+        for entity in entities:
+            kind = entity.dxftype()
+            if entity.dxf.is_supported("invisible") and entity.dxf.invisible:
+                self.skipped[f"hidden {kind}"] += 1
+            elif kind == "INSERT":
+                child = self.inserted(entity.dxf.name, parents)
+                block.depth = max(block.depth, child.depth + 1)
+                if child.count:
+                    block.inserts.append((entity, child))
+                    rows, columns = _array_size(entity)
+                    block.count += child.count * rows * columns
+            elif (faces := _faces(entity)) is not None:
+                for face in faces:
+                    triangles = _triangles(face)
+                    block.triangles += triangles
+                    block.count += len(triangles)
+                    _check_count(block.count)
+            else:
+                self.skipped[kind] += 1
+            _check_count(block.count)
+        return block
+
+    def inserted(self, name: str, parents: tuple[str, ...]) -> _Block:
+        layout = self.drawing.blocks.get(name)
+        if layout is None or layout.block is None or layout.block.is_xref:
+            self.skipped[f"INSERT of {name!r}, which is not in the file"] += 1
+            return _Block()
+        name = layout.name
+        if name in parents:
+            raise _Refusal(f"has a block, {name!r}, that contains itself; remove that insert")
+        if name not in self.blocks and len(parents) < MAX_NESTING:
+            self.blocks[name] = self.read(layout, (*parents, name))
+        if name not in self.blocks or len(parents) + self.blocks[name].depth >= MAX_NESTING:
+            raise _Refusal(f"nests blocks past the limit of {MAX_NESTING} deep; explode some")
+        return self.blocks[name]
+
+
+def _check_count(triangles: int) -> None:
+    if triangles > MAX_TRIANGLES:
+        raise _Refusal(f"has more than the limit of {MAX_TRIANGLES:,} triangles. {_COARSER}")
+
+
+def _faces(entity: Any) -> Iterator[list[Vec3]] | None:
+    """Return the corners of each of an entity's faces, or None if it is not a mesh."""
+    kind = entity.dxftype()
+    if kind == "3DFACE":
+        corners = (entity.dxf.get(f"vtx{i}") for i in range(4))
+        return iter([[corner for corner in corners if corner is not None]])
+    if kind == "MESH":
+        points = Vec3.list(entity.vertices)
+        return ([points[i] for i in face] for face in entity.faces)
+    if kind == "POLYLINE" and (entity.is_poly_face_mesh or entity.is_polygon_mesh):
+        return MeshBuilder.from_polyface(entity).faces_as_vertices()
+    return None
+
+
+def _triangles(face: list[Vec3]) -> list[Any]:
+    """Cut a face into triangles. A triangle is often stored with one of its corners twice."""
+    if len(face) > MAX_CORNERS:
+        raise _Refusal(f"has a face past the limit of {MAX_CORNERS} corners; export triangles")
+    corners = [corner for i, corner in enumerate(face) if corner != face[i - 1]]
+    if len(corners) < 4:
+        return [corners] if len(corners) == 3 else []
+    if len(corners) > 4:
+        return list(mapbox_earcut_3d(corners))
+    a, b, c, d = corners
+    # In a dart only one diagonal lies inside.
+    if (b - a).cross(c - a).dot((c - a).cross(d - a)) < 0:
+        return [(a, b, d), (b, c, d)]
+    return [(a, b, c), (a, c, d)]
+
+
+def _array_size(insert: Any) -> tuple[int, int]:
+    """Return the rows and columns of copies that one insert makes."""
+    dxf = insert.dxf
+    rows = dxf.row_count if dxf.row_spacing else 1
+    columns = dxf.column_count if dxf.column_spacing else 1
+    return max(rows, 1), max(columns, 1)
+
+
+def _place(corners: Floats, insert: Any) -> Floats:
+    """Return the copies of a block's triangles that an insert makes."""
+    matrix = np.array(list(insert.matrix44().rows()))
+    placed = corners @ matrix[:3, :3] + matrix[3, :3]
+    if np.linalg.det(matrix[:3, :3]) < 0:
+        placed = placed[:, ::-1]  # a mirror would turn the faces inside out
+    # The array turns with the insert but is not scaled by it.
+    dxf, ocs = insert.dxf, insert.ocs()
+    steps = [
+        ocs.to_wcs(Vec3(step).rotate_deg(dxf.rotation)).xyz
+        for step in ((0, dxf.row_spacing), (dxf.column_spacing, 0))
+    ]
+    shifts = np.indices(_array_size(insert)).reshape(2, -1).T @ np.array(steps)
+    return (placed + shifts[:, None, None]).reshape(-1, 3, 3)

@@ -1,0 +1,271 @@
+"""A 3D body to draw: a shape, a position and an orientation, as in Modelica's visualisers.
+
+The world's y axis is up. With ex along `length_direction`, ez along ex × `width_direction` and
+ey = ez × ex, the shape's point (x, y, z) is at r + R (r_shape + x ex + y ey + z ez). x runs from
+0 to `length`, and y (width) and z (height) are centred, for the sphere too.
+"""
+
+import math
+import os
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.spatial.transform import Rotation
+
+from pendulum_kit.scene import meshes, shape_motion
+from pendulum_kit.scene.meshes import Floats, Mesh
+from pendulum_kit.scene.shape_motion import numbers
+
+_KINDS = ("box", "sphere", "cylinder", "cone", "pipe", "beam", "gearwheel", "spring")
+_OWN_ARGUMENT = {
+    "cylinder": "stripe",
+    "cone": "tip_ratio",
+    "pipe": "inner_ratio",
+    "gearwheel": "teeth",
+    "spring": "turns",
+}
+
+
+class Shape:
+    """A body for the 3D view. Lengths are in metres.
+
+    Parameters
+    ----------
+    kind
+        "box", "sphere", "cylinder", "cone", "pipe", "beam", "gearwheel" or "spring".
+    length, width, height
+        Edges or diameters. `width` defaults to 0.25 (a sphere's to its length) and `height` to
+        the width. A spring's width is its coil's diameter, taken at the middle of the wire, and
+        its height is twice the wire's width (by default a fifth of the coil).
+    length_direction, width_direction, r_shape
+        How the shape lies in the body and where it starts, in the body's axes.
+    r, R
+        The body's position in the world, and its rotation from body to world: a SciPy `Rotation`
+        or a 3 × 3 matrix. Each of `r`, `R` and `length` is a constant, a function of one time,
+        or an array with a sample for each time in `t`; `r` may be ``(x_array, y_array, 0)``.
+    t
+        The times of those samples in seconds, such as ``motion.t``.
+    color
+        (red, green, blue) from 0 to 255, or a matplotlib colour name.
+    specular
+        How much light the surface mirrors, from 0 (matt) to 1.
+    label, axes
+        Text to draw beside the body, and whether to draw the body's axes at `r`.
+    stripe
+        Whether a cylinder has a line that shows its spin.
+    tip_ratio
+        A cone's tip diameter over its base diameter; 0 by default.
+    inner_ratio
+        A pipe's inner diameter over its outer diameter; 0.6 by default.
+    teeth
+        A gearwheel's number of teeth, negative for an internal gear; 20 by default.
+    turns
+        A spring's number of turns; 8 by default.
+    """
+
+    def __init__(
+        self,
+        kind: str,
+        *,
+        length: ArrayLike | Callable[[float], float] = 1.0,
+        width: float | None = None,
+        height: float | None = None,
+        length_direction: ArrayLike = (1, 0, 0),
+        width_direction: ArrayLike = (0, 1, 0),
+        r_shape: ArrayLike = (0, 0, 0),
+        r: Any = (0, 0, 0),
+        R: Any = None,
+        t: ArrayLike | None = None,
+        color: str | ArrayLike = (40, 130, 205),
+        specular: float = 0.7,
+        label: str = "",
+        axes: bool = False,
+        stripe: bool | None = None,
+        tip_ratio: float | None = None,
+        inner_ratio: float | None = None,
+        teeth: int | None = None,
+        turns: float | None = None,
+    ) -> None:
+        self._kind = "pipe" if kind == "pipecylinder" else kind
+        self._mesh = _mesh(
+            self._kind,
+            stripe=stripe,
+            tip_ratio=tip_ratio,
+            inner_ratio=inner_ratio,
+            teeth=teeth,
+            turns=turns,
+        )
+        times = None if t is None else shape_motion.sample_times(t)
+        if np.isscalar(length):
+            _positive("length", length)
+        self._length = shape_motion.track("length", length, shape_motion.lengths, times)
+        self._width = None if width is None else _positive("width", width)
+        self._height = None if height is None else _positive("height", height)
+        self._frame = _frame(length_direction, width_direction)
+        self._r_shape = numbers("r_shape", r_shape, "three numbers (x, y, z)", (3,))
+        self._r = shape_motion.track("r", r, shape_motion.positions, times)
+        self._R = shape_motion.track("R", R, shape_motion.orientations, times)
+        self._look = {
+            "color": _rgb(color),
+            "specular": _number("specular", specular, "from 0 (matt) to 1", lambda s: 0 <= s <= 1),
+            "label": str(label),
+            "axes": bool(axes),
+        }
+
+    @classmethod
+    def from_dxf(
+        cls, path: str | os.PathLike[str], *, scale: float = 1.0, **placement: Any
+    ) -> "Shape":
+        """Return the surfaces in a DXF file as a shape that keeps the file's origin and axes.
+
+        The file's units become metres (it is taken to be in metres if it names none), and `scale`
+        multiplies the result. The other arguments are those of `Shape` that place and colour a
+        body. Entities that are not surfaces are skipped with a warning.
+        """
+        from pendulum_kit.scene.dxf import read_mesh
+
+        for name in ("length", "width", "height", *_OWN_ARGUMENT.values()):
+            if name in placement:
+                raise ValueError(f"a DXF part takes no {name}; resize it with scale")
+        size = _number("scale", scale, "a positive number", lambda s: s > 0)
+        shape = cls("box", length=size, width=size, height=size, **placement)
+        shape._kind = "dxf"
+        shape._mesh, skipped = read_mesh(path)
+        if skipped:
+            warnings.warn(skipped, stacklevel=2)
+        return shape
+
+    def __repr__(self) -> str:
+        return f"<Shape: {self._kind} of {len(self._mesh.triangles)} triangles>"
+
+    @property
+    def triangles(self) -> NDArray[np.intp]:
+        """The (m, 3) rows of `vertices` that make each triangle of the surface."""
+        return self._mesh.triangles.copy()
+
+    def vertices(self, t: float = 0.0) -> Floats:
+        """Return the (n, 3) world coordinates of the mesh's vertices at `t` seconds."""
+        times = numbers("t", t, "one time in seconds", ()).reshape(1)
+        size = self._sizes(times)[0]
+        points = self._mesh.vertices * size[:3]
+        if self._mesh.spine is not None:
+            points += self._mesh.spine * size[3:]
+        turn = Rotation.from_quat(self._R(times)[0]).as_matrix()
+        return self._r(times)[0] + (self._r_shape + points @ self._frame) @ turn.T
+
+    def encode(self, times: Floats) -> dict[str, Any]:
+        """Return what the player needs to draw the shape at `times`; `Scene` calls this."""
+        return {
+            "mesh": self._mesh.asset,
+            "kind": self._kind,
+            "frame": self._frame.ravel().tolist(),
+            "offset": self._r_shape.tolist(),
+            "position": _once_if_constant(self._r(times)),
+            "rotation": _once_if_constant(self._R(times)),
+            "size": _once_if_constant(self._sizes(times)),
+            **self._look,
+        }
+
+    def _sizes(self, times: Floats) -> Floats:
+        """Return rows of three scales for the mesh's vertices, then three for its spine."""
+        length = self._length(times)[:, 0]
+        width = self._width or (length if self._kind == "sphere" else 0.25)
+        height = self._height or (width / 5 if self._kind == "spring" else width)
+        columns: tuple[Any, ...] = (length, width, height, 0, 0, 0)
+        if self._kind == "beam":
+            ends = np.minimum(width, length)
+            columns = (ends, width, height, length - ends, 0, 0)
+        elif self._kind == "spring":
+            wire = np.minimum(height / 2, length)
+            columns = (wire, height / 2, height / 2, length - wire, width, width)
+        sizes = np.empty((len(length), 6))
+        for index, column in enumerate(columns):
+            sizes[:, index] = column
+        return sizes
+
+
+def _mesh(kind: str, **own: Any) -> Mesh:
+    if kind not in _KINDS:
+        raise ValueError(
+            f"unknown kind of shape {kind!r}; choose from {', '.join(_KINDS)}, "
+            "or load a file with Shape.from_dxf"
+        )
+    for owner, name in _OWN_ARGUMENT.items():
+        if owner != kind and own[name] is not None:
+            raise ValueError(f"{name} belongs to a {owner}; leave it out for a {kind}")
+
+    def read(default: float, meaning: str, allowed: Callable[[float], bool]) -> float:
+        name = _OWN_ARGUMENT[kind]
+        return default if own[name] is None else _number(name, own[name], meaning, allowed)
+
+    match kind:
+        case "cylinder":
+            return meshes.cylinder(bool(own["stripe"]))
+        case "cone":
+            return meshes.cone(read(0.0, "0 (a point) or more", lambda x: x >= 0))
+        case "pipe":
+            return meshes.pipe(read(0.6, "at least 0 and less than 1", lambda x: 0 <= x < 1))
+        case "gearwheel":
+            meaning = "a whole number from 3 to 500, or its negative for an internal gear"
+            return meshes.gearwheel(int(read(20, meaning, lambda x: abs(x) in range(3, 501))))
+        case "spring":
+            return meshes.spring(read(8.0, "above 0 and at most 200", lambda x: 0 < x <= 200))
+    return {"box": meshes.box, "sphere": meshes.sphere, "beam": meshes.beam}[kind]()
+
+
+def _number(name: str, value: Any, meaning: str, allowed: Callable[[float], bool]) -> float:
+    number = float(numbers(name, value, meaning, ()))
+    if not allowed(number):
+        raise ValueError(f"{name} must be {meaning}, got {number:g}")
+    return number
+
+
+def _positive(name: str, value: Any) -> float:
+    return _number(name, value, "a positive length in metres", lambda x: x > 0)
+
+
+def _frame(length_direction: ArrayLike, width_direction: ArrayLike) -> Floats:
+    """Return the rows ex, ey and ez."""
+    ex = _direction("length_direction", length_direction)
+    across = _direction("width_direction", width_direction)
+    ey = across - (across @ ex) * ex
+    if ey @ ey < 1e-14:
+        raise ValueError(
+            f"length_direction {length_direction} and width_direction {width_direction} are "
+            "parallel; give a width_direction that points across the shape"
+        )
+    ey /= np.sqrt(ey @ ey)
+    (a, b, c), (d, e, f) = ex.tolist(), ey.tolist()
+    return np.array([ex, ey, (b * f - c * e, c * d - a * f, a * e - b * d)])
+
+
+def _direction(name: str, value: ArrayLike) -> Floats:
+    vector = numbers(name, value, "three numbers (x, y, z)", (3,))
+    length = math.hypot(*vector)
+    if length == 0:
+        raise ValueError(f"{name} is zero, which points nowhere; give one such as (0, 0, 1)")
+    return vector / length
+
+
+def _rgb(color: Any) -> list[float]:
+    meaning = '(red, green, blue) from 0 to 255, or a matplotlib colour name such as "orange"'
+    if isinstance(color, str):
+        from matplotlib.colors import to_rgb
+
+        try:
+            return [round(255 * part) for part in to_rgb(color)]
+        except ValueError:
+            raise ValueError(f"color must be {meaning}, got {color!r}") from None
+    parts = numbers("color", color, meaning, (3,)).tolist()
+    if min(parts) < 0 or max(parts) > 255:
+        raise ValueError(f"color must be {meaning}, got {color!r}")
+    if max(parts) <= 1 and any(0 < part < 1 for part in parts):
+        warnings.warn(f"color {color} is nearly black: its parts run to 255, not 1", stacklevel=3)
+    return parts
+
+
+def _once_if_constant(rows: Floats) -> Floats | list[float]:
+    return rows[0].tolist() if len(rows) == 1 or (rows == rows[0]).all() else rows
