@@ -83,7 +83,9 @@ class Scene(Drawing):
         if log and limits is not None and limits[0] <= 0:
             raise ValueError(f"limits must be positive on a log axis, got {limits}")
         axes = {"title": str(title), "unit": str(unit), "xLabel": str(x_label), "log": bool(log)}
-        plot = Plot(self._t, across, {**axes, "timed": x is None and not x_label}, [x_limits, limits])
+        plot = Plot(
+            self._t, across, {**axes, "timed": x is None and not x_label}, [x_limits, limits]
+        )
         plot._add_series(series if isinstance(series, Mapping) else {title: series}, colors, dashed)
         self._plots.append(plot)
         return plot

@@ -1,0 +1,32 @@
+"""Join the player's ES modules into one script, since a notebook cannot fetch them one by one."""
+
+import re
+from functools import cache
+from pathlib import Path
+
+_FOLDER = Path(__file__).with_name("player")
+_IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w-]+\.js)";\n', re.MULTILINE)
+# What need not travel: comments on lines of their own, indentation, and the word `export`.
+_SURPLUS = re.compile(r"^ */\*\*(?s:.*?)\*/\n|^ *//.*\n|^export (?!default)|^ +|^\n", re.MULTILINE)
+
+
+@cache
+def script(entry: str) -> str:
+    """Return a module and all that it imports. Their top-level names must all differ."""
+    modules: dict[str, str] = {}
+
+    def visit(name: str) -> None:
+        if name not in modules:
+            source = (_FOLDER / name).read_text(encoding="utf-8")
+            for dependency in _IMPORT.findall(source):
+                visit(dependency)
+            modules[name] = _SURPLUS.sub("", _IMPORT.sub("", source))
+
+    visit(entry)
+    return "".join(modules.values())
+
+
+@cache
+def stylesheet() -> str:
+    """Return the styles of the player and its sliders."""
+    return _SURPLUS.sub("", (_FOLDER / "player.css").read_text(encoding="utf-8"))

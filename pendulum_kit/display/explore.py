@@ -1,0 +1,234 @@
+"""Sliders that re-solve a system: each move is one call in the kernel and one message back."""
+
+import traceback
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any
+
+import anywidget
+import ipywidgets
+import traitlets
+from IPython import get_ipython
+from IPython.display import display
+
+from pendulum_kit.display import bundle
+from pendulum_kit.display.packing import pack_assets, pack_scene
+from pendulum_kit.display.saved import display_saved
+from pendulum_kit.display.slider import Slider
+from pendulum_kit.scene.scene import Scene
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+Sliders = Mapping[str, Slider | ipywidgets.ValueWidget]
+
+
+def explore(function: Callable[..., Scene], sliders: Sliders, *, live: bool = True) -> "Explorer":
+    """Show the scene that ``function`` returns, and call it again whenever a slider moves.
+
+    Parameters
+    ----------
+    function
+        Takes each slider's value as the keyword argument of the same name, and returns a Scene.
+    sliders
+        ``{name: pk.Slider(...)}``. Any ipywidgets control with a value, such as a Dropdown, works.
+    live
+        False waits until a slider is let go, which suits a slow model.
+    """
+    explorer = Explorer(function, sliders, live)
+    if _in_kernel():
+        explorer._display()
+    return explorer
+
+
+def show(scene: Scene) -> None:
+    """Show one scene in the player, with no sliders."""
+    _require_scene(scene, "show needs")
+    if _in_kernel():
+        display_saved(scene._encode())
+
+
+def figure(scene: Scene, *, time: float | None = None) -> "Figure":
+    """Return a matplotlib figure of a scene's 2D marks and plots, at a time in seconds."""
+    from pendulum_kit.display.still import draw
+
+    _require_scene(scene, "figure needs")
+    data = scene._encode()
+    if data["shapes"] and not (data["marks"] or data["plots"]):
+        raise ValueError("this scene is all 3D: save it with the player's Picture button")
+    start, end = data["t"][[0, -1]]
+    if time is not None and not start <= time <= end:
+        raise ValueError(f"time must be within the run, {start:g} to {end:g} s, got {time}")
+    return draw(data, start if time is None else time)
+
+
+class _Player(anywidget.AnyWidget):
+    _esm = bundle.script("widget.js")
+    _css = bundle.stylesheet()
+
+    scene = traitlets.Bytes().tag(sync=True)
+    assets = traitlets.Bytes().tag(sync=True)
+    busy = traitlets.Bool(False).tag(sync=True)
+    error = traitlets.Unicode().tag(sync=True)
+    saved_name = traitlets.Unicode().tag(sync=True)
+
+
+class Explorer:
+    """What ``explore`` returns: ``scene`` is the one on show, ``sliders`` the widgets by name."""
+
+    def __init__(self, function: Callable[..., Scene], sliders: Sliders, live: bool) -> None:
+        if not isinstance(sliders, Mapping) or not all(
+            isinstance(slider, Slider | ipywidgets.ValueWidget) for slider in sliders.values()
+        ):
+            raise ValueError('sliders must look like {"L": pk.Slider(value=1, min=0.1, max=3)}')
+        self._function = function
+        self._given = dict(sliders)
+        self._start = {name: slider.value for name, slider in sliders.items()}
+        # Solved before any widget exists, so that a mistake leaves only its own traceback.
+        self.scene = self._solve(self._start)
+        self.sliders = {
+            name: slider._widget(name, live) if isinstance(slider, Slider) else slider
+            for name, slider in sliders.items()
+        }
+        self._setting = False
+        self._revision = 0
+        self._assets: set[str] = set()
+        self._boxes: list[ipywidgets.Box] = []
+        self._player = _Player()
+        self._player.on_msg(self._on_request)
+        for widget in self.sliders.values():
+            widget.observe(self._on_slider, "value")
+
+    def _ipython_display_(self) -> None:
+        """Show nothing more as a cell's last value: ``explore`` has shown it already."""
+
+    def _solve(self, shown: dict[str, Any]) -> Scene:
+        arguments = {
+            name: slider._in_si(shown[name]) if isinstance(slider, Slider) else shown[name]
+            for name, slider in self._given.items()
+        }
+        scene = self._function(**arguments)
+        _require_scene(scene, "the function under the sliders must return")
+        for drawing in (scene, *scene._plots):
+            for names, _ in drawing._handles:
+                if unknown := set(names) - set(shown):
+                    raise ValueError(f"a handle sets {unknown}, but the sliders are {list(shown)}")
+        return scene
+
+    def _send(self, data: dict[str, Any]) -> None:
+        self._revision += 1
+        packet, assets = pack_scene({**data, "revision": self._revision})
+        if not self._assets.issuperset(assets):
+            self._player.assets = pack_assets(assets)
+            self._assets = set(assets)
+        self._player.scene = packet
+
+    def _display(self) -> None:
+        _close_on_rerun(self)
+        data = self.scene._encode()
+        name = f"pk-saved-{self._player.model_id}"
+        with self._player.hold_sync():
+            self._player.saved_name = name
+            self._send(data)
+        panel = ipywidgets.Box(list(self.sliders.values()), _dom_classes=["pk-sliders"])
+        whole = ipywidgets.VBox([panel, self._player], _dom_classes=["pk-explorer"])
+        self._boxes = [whole, panel]
+        display(whole._repr_mimebundle_() | {"text/plain": ""}, raw=True)
+        settings = ", ".join(
+            f"{getattr(widget, 'description', '') or key} = {_shown(widget)}"
+            for key, widget in self.sliders.items()
+        )
+        caption = f"A saved run with {settings}. Run the notebook to use the sliders."
+        display_saved(data, name=name, caption=caption)
+
+    def _on_slider(self, change: Any) -> None:
+        if not self._setting and _tidy(change.new) != _tidy(change.old):
+            self._update(dict)
+
+    def _on_request(self, _widget: object, request: dict[str, Any], _buffers: object) -> None:
+        self._update(lambda: self._dragged(**request["drag"]) if "drag" in request else self._start)
+
+    def _dragged(self, plot: int | None, index: int, x: float, y: float) -> dict[str, float]:
+        drawing = self.scene if plot is None else self.scene._plots[plot]
+        names, convert = drawing._handles[index]
+        moved = {}
+        for name, value in zip(names, convert(x, y) if convert else (x, y), strict=True):
+            low, step = self.sliders[name].min, self.sliders[name].step
+            moved[name] = low + round((value - low) / step) * step if step else float(value)
+        return moved
+
+    def _update(self, changes: Callable[[], dict[str, Any]]) -> None:
+        """Move any number of sliders, solve once, and send the new scene or what went wrong."""
+        self._player.busy = True
+        with self._player.hold_sync():
+            try:
+                self._setting = True
+                for name, value in changes().items():
+                    self.sliders[name].value = value
+                scene = self._solve({name: _tidy(w.value) for name, w in self.sliders.items()})
+                self._send(scene._encode())
+                self.scene, self._player.error = scene, ""
+            except Exception as error:  # Jupyter would hide it in the log.
+                self._player.error = _explain(error)
+            finally:
+                self._setting = self._player.busy = False
+
+    def _close(self) -> None:
+        self._player.on_msg(self._on_request, remove=True)
+        ours = [self._player, *self._boxes]
+        for name, widget in self.sliders.items():
+            widget.unobserve(self._on_slider, "value")
+            if widget is not self._given[name]:
+                ours += [widget, widget.style]
+        for widget in ours:
+            widget.close()
+            if isinstance(widget, ipywidgets.DOMWidget):
+                widget.layout.close()
+
+
+def _in_kernel() -> bool:
+    return hasattr(get_ipython(), "kernel")
+
+
+def _require_scene(scene: object, demand: str) -> None:
+    if not isinstance(scene, Scene):
+        hint = ": is `return scene` missing?" if scene is None else ""
+        raise ValueError(f"{demand} a pk.Scene, got {scene!r:.80}{hint}")
+
+
+def _tidy(value: Any) -> Any:
+    """Undo the browser's rounding, which returns 9.8 as 9.799999999999999 and 0 as 2e-16."""
+    return float(f"{round(value, 14):.12g}") if isinstance(value, float) else value
+
+
+def _shown(widget: ipywidgets.ValueWidget) -> str:
+    value = widget.value
+    return f"{value:.4g}" if isinstance(value, float) else str(getattr(widget, "label", value))
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, ValueError):
+        return str(error)
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__} in {place.name}, line {place.lineno}: {error}"
+
+
+# Widgets live until they are closed, so each cell's are closed when it is run again or deleted.
+_by_cell: defaultdict[str, list[Explorer]] = defaultdict(list)
+
+
+def _cell_metadata() -> dict[str, Any]:
+    return get_ipython().kernel.get_parent().get("metadata", {})
+
+
+def _close_on_rerun(explorer: Explorer) -> None:
+    if cell := _cell_metadata().get("cellId"):
+        _by_cell[cell].append(explorer)
+        get_ipython().events.register("pre_run_cell", _close_stale)
+
+
+def _close_stale(_info: object) -> None:
+    metadata = _cell_metadata()
+    for cell in [metadata.get("cellId"), *metadata.get("deletedCells", [])]:
+        for explorer in _by_cell.pop(cell, []):
+            explorer._close()

@@ -1,0 +1,65 @@
+"""Turn a scene into the bytes that player/unpack.js reads.
+
+A packet is the length of a JSON header (4 bytes, little-endian), the header, then the arrays that
+it points to, each starting on a multiple of 8 bytes.
+"""
+
+import json
+from typing import Any
+
+import numpy as np
+
+from pendulum_kit.scene.asset import Asset
+
+
+class _Times:
+    """Times keep double precision: a 0.1 ms contact can come minutes into a run."""
+
+    def __init__(self, values: np.ndarray) -> None:
+        self.values = values
+
+
+def pack_scene(data: dict[str, Any]) -> tuple[bytes, dict[str, Asset]]:
+    """Return the packet for an encoded scene, and the assets that it names but does not hold."""
+
+    def exact(scene: dict[str, Any]) -> dict[str, Any]:
+        times = _Times(scene["t"])
+        plots = [{**plot, "x": times} if plot["timed"] else plot for plot in scene["plots"]]
+        return {**scene, "t": times, "plots": plots, "ghosts": [*map(exact, scene["ghosts"])]}
+
+    return _pack(exact(data))
+
+
+def pack_assets(assets: dict[str, Asset]) -> bytes:
+    """Return one packet that holds the arrays of all these assets."""
+    return _pack({key: asset.arrays for key, asset in assets.items()})[0]
+
+
+def _pack(data: dict[str, Any]) -> tuple[bytes, dict[str, Asset]]:
+    assets: dict[str, Asset] = {}
+    offsets: dict[bytes, int] = {}  # A rod, its bob and their trail share one copy of a track.
+    body = bytearray()
+
+    def refer(value: object) -> object:
+        if isinstance(value, Asset):
+            assets[value.key] = value
+            return {"$asset": value.key}
+        if isinstance(value, _Times):
+            kind, array = "f8", value.values
+        elif isinstance(value, np.ndarray | np.generic):
+            if value.ndim == 0:
+                return value.item()
+            array = np.asarray(value)
+            kind = "f4" if array.dtype.kind == "f" else "u1" if array.itemsize == 1 else "u4"
+        else:
+            raise ValueError(f"a scene holds only numbers and text, got {value!r:.80}")
+        with np.errstate(over="ignore"):
+            raw = array.astype("<" + kind).tobytes()
+        if raw not in offsets:
+            offsets[raw] = len(body)
+            body.extend(raw + bytes(-len(raw) % 8))
+        return {"$array": [kind, offsets[raw], array.size]}
+
+    header = json.dumps(data, default=refer, allow_nan=False, separators=(",", ":")).encode()
+    header += b" " * (-(len(header) + 4) % 8)
+    return len(header).to_bytes(4, "little") + header + body, assets

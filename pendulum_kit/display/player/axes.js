@@ -1,0 +1,120 @@
+// The frame of a plot: its title, legend, grid and tick labels.
+
+import { multiples, roundStep, shortNumber, timeUnit, unionOf, withUnit } from "./numbers.js";
+
+/** @import {Plot, Range, Rect, Theme} from "./types.js" */
+/** @import {Projection} from "./pen.js" */
+
+const LEGEND_ROW = 16;
+
+/**
+ * @param {Plot} plot
+ * @param {Plot[]} ghosts
+ * @param {0 | 1} axis
+ * @returns {Range} What the axis spans; in decades if it is logarithmic.
+ */
+function axisRange(plot, ghosts, axis) {
+  const plots = plot.fixed[axis] ? [plot] : [plot, ...ghosts];
+  let [low, high] = unionOf(plots.map((each) => each.bounds[axis]));
+  if (axis && plot.log) [low, high] = [Math.log10(low > 0 ? low : high * 1e-6), Math.log10(high)];
+  const size = Math.max(Math.abs(low), Math.abs(high));
+  // Tracks have seven digits: show a constant as a level line, not as its rounding.
+  if (!(high - low > size * 1e-5)) return [low - (size / 10 || 1), high + (size / 10 || 1)];
+  const margin = plot.fixed[axis] || (!axis && plot.timed) ? 0 : (high - low) * 0.06;
+  return [low - margin, high + margin];
+}
+
+/**
+ * @param {Range} range
+ * @param {number} room How many ticks fit.
+ * @param {number} [least] The smallest step allowed.
+ * @returns {number[]} At least two round values, where the smallest step permits.
+ */
+function axisTicks(range, room, least = 0) {
+  const ticksFor = (count) =>
+    multiples(range, Math.max(least, roundStep((range[1] - range[0]) / count)));
+  const ticks = ticksFor(Math.max(room, 2));
+  return ticks.length > 1 ? ticks : ticksFor(5);
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Rect} rect
+ * @param {Plot} plot
+ * @param {Theme} theme
+ * @returns {number} The height that the title and legend took.
+ */
+function drawHeading(context, rect, plot, theme) {
+  const title = withUnit(plot.title, plot.unit);
+  context.textAlign = "left";
+  context.textBaseline = "middle";
+  context.font = `600 ${theme.font(12)}`;
+  context.fillStyle = theme.ink;
+  context.fillText(title, rect.x + 8, rect.y + 10);
+  let x = rect.x + 24 + context.measureText(title).width;
+  let y = rect.y + 10;
+  context.font = theme.font(12);
+  const named = plot.series.filter((series) => series.name !== plot.title);
+  for (const entry of [...named, ...plot.key]) {
+    const width = 28 + context.measureText(entry.name).width;
+    if (x + width > rect.x + rect.width + 8) [x, y] = [rect.x + 8, y + LEGEND_ROW];
+    context.fillStyle = theme.color(entry.color);
+    if (!entry.y) context.fillRect(x + 3, y - 5, 11, 11);
+    else if (entry.dashed) [0, 9].forEach((shift) => context.fillRect(x + shift, y - 1, 5, 2));
+    else context.fillRect(x, y - 1, 14, 3);
+    context.fillStyle = theme.ink;
+    context.fillText(entry.name, x + 18, y);
+    x += width;
+  }
+  return y - rect.y + 10;
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Rect} rect
+ * @param {Plot} plot
+ * @param {Plot[]} ghosts
+ * @param {Theme} theme
+ * @returns {Projection} Onto the area inside the axes.
+ */
+export function drawAxes(context, rect, plot, ghosts, theme) {
+  const heading = drawHeading(context, rect, plot, theme);
+  const area = {
+    x: rect.x + 54,
+    y: rect.y + heading,
+    width: rect.width - 68,
+    height: Math.max(10, rect.height - heading - (plot.xLabel ? 32 : 17)),
+  };
+  const [across, up] = [axisRange(plot, ghosts, 0), axisRange(plot, ghosts, 1)];
+  const [scaleX, scaleY] = [area.width / (across[1] - across[0]), area.height / (up[1] - up[0])];
+  const bottom = area.y + area.height;
+  const pixelX = (x) => area.x + (x - across[0]) * scaleX;
+  const pixelY = (y) => bottom - (y - up[0]) * scaleY;
+  const valueY = (y) => (plot.log ? 10 ** y : y);
+
+  context.font = theme.font(11);
+  context.textAlign = "right";
+  for (const y of axisTicks(up, area.height / 22, plot.log && up[1] - up[0] > 2 ? 1 : 0)) {
+    context.fillStyle = theme.grid;
+    context.fillRect(area.x, Math.round(pixelY(y)), area.width, 1);
+    context.fillStyle = theme.muted;
+    context.fillText(shortNumber(valueY(y), plot.log ? 2 : 7), area.x - 5, pixelY(y), 48);
+  }
+  context.textAlign = "center";
+  const unit = plot.timed ? timeUnit(plot.x) : { name: "", perSecond: 1 };
+  for (const x of axisTicks(across, area.width / 55)) {
+    context.fillStyle = theme.grid;
+    context.fillRect(Math.round(pixelX(x)), area.y, 1, area.height);
+    context.fillStyle = theme.muted;
+    const label = `${shortNumber(x * unit.perSecond, 7)} ${unit.name}`.trim();
+    context.fillText(label, pixelX(x), bottom + 9);
+  }
+  context.fillText(plot.xLabel, area.x + area.width / 2, bottom + 23);
+  context.fillRect(area.x, Math.round(bottom), area.width, 1);
+  context.fillRect(area.x, area.y, 1, area.height);
+  return {
+    rect: area,
+    toPixels: (x, y) => [pixelX(x), pixelY(plot.log ? Math.log10(y) : y)],
+    fromPixels: (x, y) => [across[0] + (x - area.x) / scaleX, valueY(up[0] + (bottom - y) / scaleY)],
+  };
+}

@@ -1,0 +1,177 @@
+import { Instant } from "./instant.js";
+import { shortNumber, timeUnit } from "./numbers.js";
+import { clipTo, PlotView } from "./plot.js";
+import { StageView } from "./stage.js";
+import { SpaceView } from "./view3d.js";
+
+/** @import {Drag, Rect, Scene, Theme, View} from "./types.js" */
+
+const BOARD_HEIGHT = 350;
+const NARROW_WIDTH = 560;
+
+/** The one canvas on which all the views are laid out, and the pointer that goes to them. */
+export class Board {
+  canvas = document.createElement("canvas");
+  /** @type {{view: View, rect: Rect}[]} */
+  placed = [];
+  /** @type {PlotView[]} */
+  plots = [];
+  /** @type {View | undefined} The view that has the pointer. */
+  active = undefined;
+
+  /**
+   * @param {() => void} requestDraw
+   * @param {((drag: Drag) => void) | undefined} onDrag
+   */
+  constructor(requestDraw, onDrag) {
+    this.requestDraw = requestDraw;
+    this.onDrag = onDrag;
+    this.stage = new StageView(null, onDrag);
+    this.canvas.tabIndex = 0;
+    this.canvas.setAttribute("role", "img");
+    this.canvas.style.height = `${BOARD_HEIGHT}px`;
+    this.listen();
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {Scene[]} ghosts
+   */
+  setScene(scene, ghosts) {
+    this.scene = scene;
+    this.ghosts = ghosts;
+    this.solid = scene.shapes.length + scene.curves.length > 0;
+    if (this.solid) this.space ??= new SpaceView(this.requestDraw);
+    this.pictures = [scene.marks.length && this.stage, this.solid && this.space].filter(Boolean);
+    this.plots = scene.plots.map((_, index) => this.plots[index] ?? new PlotView(index, this.onDrag));
+    for (const view of [...this.pictures, ...this.plots]) view.setScene(scene, ghosts);
+    this.canvas.setAttribute("aria-label", scene.description);
+    const draggable = [scene, ...scene.plots].some(({ marks }) =>
+      marks.some((mark) => mark.kind === "handle"),
+    );
+    this.canvas.style.touchAction = this.solid || draggable ? "none" : "auto";
+  }
+
+  /**
+   * Columns side by side, or one under another on a phone; the plots share the last one.
+   * @param {number} width
+   * @returns {number} The height needed.
+   */
+  layOut(width) {
+    const columns = [...this.pictures.map((view) => [view]), this.plots].filter((c) => c.length);
+    const stacked = width < NARROW_WIDTH;
+    const columnWidth = Math.floor(stacked ? width : width / (columns.length || 1));
+    const columnHeight = Math.max(BOARD_HEIGHT, 85 * this.plots.length);
+    this.placed = columns.flatMap((views, column) => {
+      const height = Math.floor(columnHeight / views.length);
+      const [x, top] = stacked ? [0, column * columnHeight] : [column * columnWidth, 0];
+      return views.map((view, row) => ({
+        view,
+        rect: { x, y: top + row * height, width: columnWidth, height },
+      }));
+    });
+    return columnHeight * (stacked ? columns.length || 1 : 1);
+  }
+
+  /**
+   * @param {number} width
+   * @param {number} time
+   * @param {Theme} theme
+   */
+  draw(width, time, theme) {
+    const { canvas } = this;
+    const height = this.layOut(width);
+    const ratio = window.devicePixelRatio || 1;
+    const [columns, rows] = [Math.round(width * ratio), Math.round(height * ratio)];
+    if (canvas.width !== columns || canvas.height !== rows) {
+      [canvas.width, canvas.height, canvas.style.height] = [columns, rows, `${height}px`];
+    }
+    const context = canvas.getContext("2d");
+    context.setTransform(ratio, 0, 0, ratio, 0, 0);
+    context.fillStyle = theme.background;
+    context.fillRect(0, 0, width + 1, height + 1);
+    for (const { view, rect } of this.placed) {
+      context.save();
+      clipTo(context, rect);
+      view.draw(context, rect, time, theme);
+      context.restore();
+    }
+    this.drawCaptions(context, width, time, theme);
+  }
+
+  /**
+   * The timer, the readouts and the names of the ghosts, which belong in a saved picture too.
+   * @param {CanvasRenderingContext2D} context
+   * @param {number} width
+   * @param {number} time
+   * @param {Theme} theme
+   */
+  drawCaptions(context, width, time, theme) {
+    const { t, readouts } = this.scene;
+    const now = new Instant(t, time);
+    const { name, perSecond, decimals } = timeUnit(t);
+    const lines = [
+      ...(t.length > 1 ? [`t = ${(time * perSecond).toFixed(decimals)} ${name}`] : []),
+      ...readouts.map((each) => `${each.name} = ${shortNumber(now.value(each.value))} ${each.unit}`),
+      ...this.ghosts.map((ghost) => `pale, dashed: ${ghost.label}`),
+    ];
+    // Without a picture the corner on the left holds the first plot's title.
+    const [x, align] = this.pictures.length ? [8, "left"] : [width - 16, "right"];
+    context.font = theme.font(13);
+    context.textAlign = align;
+    context.textBaseline = "top";
+    context.lineWidth = 3;
+    context.lineJoin = "round";
+    context.strokeStyle = theme.background;
+    context.fillStyle = theme.ink;
+    lines.forEach((line, index) => {
+      context.strokeText(line, x, 6 + 17 * index);
+      context.fillText(line, x, 6 + 17 * index);
+    });
+  }
+
+  /**
+   * @param {MouseEvent} event
+   * @returns {View | undefined}
+   */
+  viewUnder({ offsetX: x, offsetY: y }) {
+    return this.placed.find(
+      ({ rect }) => x >= rect.x && x < rect.x + rect.width && y >= rect.y && y < rect.y + rect.height,
+    )?.view;
+  }
+
+  listen() {
+    const { canvas } = this;
+    canvas.addEventListener("pointerdown", (event) => {
+      const view = this.viewUnder(event);
+      if (event.button || !view?.pointerDown?.(event.offsetX, event.offsetY)) return;
+      this.active = view;
+      canvas.setPointerCapture(event.pointerId);
+      this.requestDraw();
+    });
+    canvas.addEventListener("pointermove", (event) => {
+      const view = this.viewUnder(event);
+      const grabs = view && (view === this.space || view.grabs(event.offsetX, event.offsetY));
+      canvas.style.cursor = this.active ? "grabbing" : grabs ? "grab" : "";
+      if (!this.active) return;
+      this.active.pointerMove(event.offsetX, event.offsetY);
+      this.requestDraw();
+    });
+    canvas.addEventListener("lostpointercapture", () => {
+      this.active?.pointerUp();
+      this.active = undefined;
+      this.requestDraw();
+    });
+    canvas.addEventListener("dblclick", (event) => {
+      this.viewUnder(event)?.reset?.();
+      this.requestDraw();
+    });
+    const zoom = (/** @type {WheelEvent} */ event) => {
+      // Only after a click, or scrolling down a lesson would stop at every 3D view.
+      if (!canvas.matches(":focus") || !this.viewUnder(event)?.wheel?.(event.deltaY)) return;
+      event.preventDefault();
+      this.requestDraw();
+    };
+    canvas.addEventListener("wheel", zoom, { passive: false });
+  }
+}

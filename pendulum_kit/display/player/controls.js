@@ -1,0 +1,97 @@
+// The bar of buttons under the picture.
+
+/** @import {Player} from "./player.js" */
+
+const SCRUB_STEPS = 1000;
+const ICONS = {
+  play: "M4 2l10 6-10 6z",
+  pause: "M3 2h4v12H3zM9 2h4v12H9z",
+  back: "M3 3h2v10H3zM13 3v10L6 8z",
+  forward: "M11 3h2v10h-2zM3 3v10l7-5z",
+};
+
+/**
+ * @param {string} tag
+ * @param {object} properties
+ * @param {...(Node | string)} children
+ * @returns {any}
+ */
+export function element(tag, properties, ...children) {
+  const node = Object.assign(document.createElement(tag), properties);
+  node.append(...children);
+  return node;
+}
+
+/**
+ * @param {HTMLElement} button
+ * @param {keyof ICONS} icon
+ * @param {string} name
+ */
+function setIcon(button, icon, name) {
+  button.innerHTML = `<svg viewBox="0 0 16 16" aria-hidden="true"><path d="${ICONS[icon]}"/></svg>`;
+  button.title = name;
+  button.setAttribute("aria-label", name);
+}
+
+export class Controls {
+  /** @param {Player} player */
+  constructor(player) {
+    this.player = player;
+    const { clock } = player;
+    const act = (action) => () => {
+      action();
+      player.requestDraw();
+    };
+    const button = (text, title, action) =>
+      element("button", { type: "button", title, onclick: act(action) }, text);
+
+    this.play = button("", "", () => clock.toggle());
+    const [back, forward] = [-1, 1].map((steps) => button("", "", () => clock.step(steps)));
+    setIcon(back, "back", "Step back");
+    setIcon(forward, "forward", "Step forward");
+    this.scrub = element("input", { type: "range", min: 0, max: SCRUB_STEPS, ariaLabel: "Time" });
+    this.scrub.oninput = act(() => {
+      clock.wanted = false;
+      clock.seek(clock.start + ((clock.end - clock.start) * this.scrub.value) / SCRUB_STEPS);
+    });
+    const speeds = [0.1, 0.25, 0.5, 1, 2, 4].map((speed) =>
+      element("option", { value: speed, selected: speed === 1 }, `${speed}×`),
+    );
+    const speed = element("select", { ariaLabel: "Speed", title: "Speed" }, ...speeds);
+    speed.onchange = () => (clock.speed = Number(speed.value));
+    this.loop = button("Loop", "Start again at the end", () => (clock.loop = !clock.loop));
+    this.pin = button("Pin", "Keep this run as a ghost, to compare", () => player.togglePin());
+    const reset = button("Reset", "Put every slider back", () => player.kernel.reset());
+    this.view = button("Reset view", "Drag to turn the view; click it, then scroll to zoom", () =>
+      player.board.space.reset(),
+    );
+    const picture = button("Picture", "Save this frame", () => player.savePicture());
+    this.video = button("Video", "Record one run and save it", () => player.toggleRecording());
+    const data = button("CSV", "Save the numbers", () => player.saveData());
+
+    this.timed = [this.play, back, forward, this.scrub, speed, this.loop, this.video];
+    const transport = [this.play, back, forward, this.scrub, speed, this.loop];
+    const live = player.kernel ? [this.pin, reset] : [];
+    const tools = [...live, this.view, picture, this.video, data];
+    this.root = element("div", { className: "pk-controls" }, ...transport, ...tools);
+  }
+
+  /** Brings the bar up to date, touching the page only where something has changed. */
+  update() {
+    const { clock, board, pinned, recorder, kernel } = this.player;
+    const moving = clock.end > clock.start;
+    const position = Math.round((SCRUB_STEPS * (clock.time - clock.start)) / (clock.end - clock.start));
+    if (moving && Number(this.scrub.value) !== position) this.scrub.value = position;
+    const state = [moving, board.solid, clock.playing, clock.loop, !pinned, !recorder].join();
+    if (state === this.state) return;
+    this.state = state;
+    for (const control of this.timed) control.hidden = !moving;
+    this.view.hidden = !board.solid;
+    this.root.hidden = !(moving || board.solid || kernel);
+    if (clock.playing) setIcon(this.play, "pause", "Pause");
+    else setIcon(this.play, "play", "Play");
+    this.loop.ariaPressed = String(clock.loop);
+    this.pin.ariaPressed = String(Boolean(pinned));
+    this.video.ariaPressed = String(Boolean(recorder));
+  }
+}

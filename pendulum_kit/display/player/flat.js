@@ -1,0 +1,74 @@
+/** @import {Drag, Mark} from "./types.js" */
+/** @import {Instant} from "./instant.js" */
+/** @import {Projection} from "./pen.js" */
+
+const GRAB_PIXELS = 20;
+
+/** What the 2D stage and the plots share: marks on a plane, some of which can be dragged. */
+export class FlatView {
+  /**
+   * @param {number | null} plotIndex Null for the stage.
+   * @param {((drag: Drag) => void) | undefined} onDrag Absent when there is no kernel to ask.
+   */
+  constructor(plotIndex, onDrag) {
+    this.plotIndex = plotIndex;
+    this.onDrag = onDrag;
+    /** @type {Mark[]} */
+    this.marks = [];
+    /** @type {Mark | undefined} The handle being dragged. */
+    this.held = undefined;
+    /** @type {Projection | undefined} As last drawn. */
+    this.projection = undefined;
+    /** @type {Instant | undefined} As last drawn. */
+    this.now = undefined;
+  }
+
+  /**
+   * @param {number} x
+   * @param {number} y
+   * @returns {Mark | undefined}
+   */
+  handleAt(x, y) {
+    if (!this.onDrag || !this.now) return undefined;
+    const handles = this.marks.filter((mark) => mark.kind === "handle");
+    const near = handles.find((mark) => {
+      const [left, top] = this.projection.toPixels(...this.now.point(mark.at));
+      return Math.hypot(x - left, y - top) < GRAB_PIXELS;
+    });
+    // A plot is a map to pick from, so a press anywhere brings its handle there.
+    return near ?? (this.plotIndex === null ? undefined : handles[0]);
+  }
+
+  /**
+   * @param {number} x
+   * @param {number} y
+   * @returns {boolean}
+   */
+  grabs(x, y) {
+    return Boolean(this.handleAt(x, y));
+  }
+
+  /**
+   * @param {number} x
+   * @param {number} y
+   * @returns {boolean}
+   */
+  pointerDown(x, y) {
+    this.held = this.handleAt(x, y);
+    if (this.held) this.pointerMove(x, y);
+    return Boolean(this.held);
+  }
+
+  /**
+   * @param {number} left
+   * @param {number} top
+   */
+  pointerMove(left, top) {
+    const [x, y] = this.projection.fromPixels(left, top);
+    this.onDrag({ plot: this.plotIndex, index: this.held.index, x, y });
+  }
+
+  pointerUp() {
+    this.held = undefined;
+  }
+}

@@ -1,0 +1,175 @@
+import { Board } from "./board.js";
+import { Clock } from "./clock.js";
+import { Controls, element } from "./controls.js";
+import { recordVideo, saveData, savePicture } from "./saving.js";
+import { readTheme } from "./theme.js";
+
+/** @import {Drag, Scene} from "./types.js" */
+
+/** Plays a scene. It draws only while it is on screen and something is changing. */
+export class Player {
+  clock = new Clock();
+  visible = false;
+  width = 0;
+  frame = 0;
+  /** @type {number | undefined} When the last frame was drawn, if the clock was running. */
+  lastFrame = undefined;
+  /** @type {Scene | undefined} */
+  pinned = undefined;
+  /** @type {MediaRecorder | undefined} */
+  recorder = undefined;
+
+  /** @param {{reset: () => void, drag: (drag: Drag) => void}} [kernel] Absent in a saved copy. */
+  constructor(kernel) {
+    this.kernel = kernel;
+    const onDrag = (/** @type {Drag} */ drag) => {
+      this.clock.seek(this.clock.start);
+      kernel.drag(drag);
+    };
+    this.board = new Board(() => this.requestDraw(), kernel && onDrag);
+    this.controls = new Controls(this);
+    this.error = element("div", { className: "pk-error", role: "alert", hidden: true });
+    this.busy = element("div", { className: "pk-busy", hidden: true }, "Solving…");
+    this.notes = element("div", { className: "pk-notes", role: "status" });
+    const { canvas } = this.board;
+    const parts = [canvas, this.error, this.busy, this.controls.root, this.notes];
+    this.root = element("div", { className: "pk-player mathjax_ignore" }, ...parts);
+    // Without this, JupyterLab takes keys pressed here as commands on the cell.
+    this.root.dataset.lmSuppressShortcuts = "true";
+    this.root.addEventListener("keydown", (event) => this.onKey(event));
+    // player.css gives the canvas a transition that fires when the theme changes.
+    canvas.addEventListener("transitionend", () => this.restyle());
+    this.observers = [
+      new IntersectionObserver((entries) => {
+        this.visible = entries.at(-1).isIntersecting;
+        this.restyle();
+      }),
+      new ResizeObserver((entries) => {
+        this.width = Math.floor(entries.at(-1).contentRect.width) || this.width;
+        this.requestDraw();
+      }),
+    ];
+    for (const observer of this.observers) observer.observe(canvas);
+  }
+
+  /** @param {Scene} scene */
+  setScene(scene) {
+    const first = !this.scene;
+    this.scene = scene;
+    this.clock.setScene(scene);
+    this.lastFrame = undefined;
+    this.showGhosts();
+    if (this.notes.textContent !== scene.notes.join(" ")) this.notes.textContent = scene.notes.join(" ");
+    if (first) this.controls.update();
+    else this.draw();
+    this.requestDraw();
+  }
+
+  /**
+   * @param {boolean} busy
+   * @param {string} error
+   */
+  setStatus(busy, error) {
+    this.busy.hidden = !busy;
+    this.error.hidden = !error;
+    const text = error && `${error.replace(/\.$/, "")}. The last good run is still shown.`;
+    if (this.error.textContent !== text) this.error.textContent = text;
+  }
+
+  showGhosts() {
+    this.board.setScene(this.scene, [...this.scene.ghosts, ...(this.pinned ? [this.pinned] : [])]);
+  }
+
+  togglePin() {
+    this.pinned = this.pinned ? undefined : { ...this.scene, label: "pinned run" };
+    this.showGhosts();
+  }
+
+  savePicture() {
+    savePicture(this.board.canvas);
+  }
+
+  saveData() {
+    saveData(this.scene);
+  }
+
+  toggleRecording() {
+    if (this.recorder) {
+      if (this.recorder.state !== "inactive") this.recorder.stop();
+      this.recorder = undefined;
+      return;
+    }
+    this.clock.seek(this.clock.start);
+    this.clock.wanted = true;
+    this.draw();
+    try {
+      this.recorder = recordVideo(this.board.canvas);
+    } catch {
+      this.setStatus(false, "This browser cannot record video: try Firefox or Chrome");
+    }
+  }
+
+  /** @param {KeyboardEvent} event */
+  onKey(event) {
+    const { clock, board } = this;
+    if (event.ctrlKey || event.metaKey || event.altKey || event.key === "Tab") return;
+    event.stopPropagation();
+    if (event.target !== board.canvas) return;
+    const actions = {
+      " ": () => clock.toggle(),
+      ",": () => clock.step(-1),
+      ".": () => clock.step(1),
+      ArrowLeft: () => clock.step(-1),
+      ArrowRight: () => clock.step(1),
+      Home: () => clock.seek(clock.start),
+    };
+    if (!(board.solid && board.space.key(event.key))) {
+      if (!Object.hasOwn(actions, event.key)) return;
+      actions[event.key]();
+    }
+    event.preventDefault();
+    this.requestDraw();
+  }
+
+  restyle() {
+    this.theme = undefined;
+    this.requestDraw();
+  }
+
+  requestDraw() {
+    this.frame ||= requestAnimationFrame((now) => this.onFrame(now));
+  }
+
+  /** @param {number} now In milliseconds. */
+  onFrame(now) {
+    const { clock } = this;
+    this.frame = 0;
+    // The cap keeps a run from leaping ahead after the page has been in the background.
+    const seconds = Math.min(0.25, (now - (this.lastFrame ?? now)) / 1000);
+    if (!this.board.active?.held) clock.advance(seconds);
+    if (this.recorder && clock.time >= clock.end) this.toggleRecording();
+    this.draw();
+    const running = clock.playing && (this.visible || this.recorder);
+    this.lastFrame = running ? now : undefined;
+    if (running) this.requestDraw();
+  }
+
+  draw() {
+    const { dataset } = this.root;
+    if ((this.visible || this.recorder) && this.width) {
+      this.theme ??= readTheme(this.root, this.scene.palette);
+      this.board.draw(this.width, this.clock.time, this.theme);
+    }
+    this.controls.update();
+    dataset.time = String(this.clock.time);
+    const revision = String(this.scene.revision ?? 1);
+    if (dataset.revision !== revision) dataset.revision = revision;
+  }
+
+  dispose() {
+    for (const observer of this.observers) observer.disconnect();
+    if (this.recorder) this.toggleRecording();
+    cancelAnimationFrame(this.frame);
+    this.root.remove();
+  }
+}

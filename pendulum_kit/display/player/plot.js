@@ -1,0 +1,90 @@
+import { drawAxes } from "./axes.js";
+import { FlatView } from "./flat.js";
+import { Instant } from "./instant.js";
+import { Pen } from "./pen.js";
+
+/** @import {Mark, Plot, Rect, Scene, Theme} from "./types.js" */
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Rect} rect
+ */
+export function clipTo(context, rect) {
+  context.beginPath();
+  context.rect(rect.x, rect.y, rect.width, rect.height);
+  context.clip();
+}
+
+/**
+ * @param {Plot} plot
+ * @returns {Mark[]}
+ */
+function curvesOf(plot) {
+  return plot.series.map((series) => ({ ...series, kind: "path", x: plot.x, width: 1.6 }));
+}
+
+/** One graph. Its axes and curves are drawn once for each run; a frame adds only the cursor. */
+export class PlotView extends FlatView {
+  backdrop = document.createElement("canvas");
+
+  /**
+   * @param {Scene} scene
+   * @param {Scene[]} ghosts
+   */
+  setScene(scene, ghosts) {
+    this.scene = scene;
+    this.plot = scene.plots[this.plotIndex];
+    const fixed = (mark) => ["image", "path"].includes(mark.kind);
+    this.fixedMarks = this.plot.marks.filter(fixed);
+    this.marks = this.plot.marks.filter((mark) => !fixed(mark));
+    const twinIn = (ghost) => ghost.plots.find((plot) => plot.title === this.plot.title) ?? [];
+    this.ghosts = ghosts.flatMap(twinIn);
+    this.backdropKey = "";
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} context
+   * @param {Rect} rect
+   * @param {number} time
+   * @param {Theme} theme
+   */
+  draw(context, rect, time, theme) {
+    const { plot, backdrop } = this;
+    const ratio = context.getTransform().a;
+    this.now = new Instant(this.scene.t, time);
+    const key = [Object.values(rect), ratio, theme.dark].join();
+    if (key !== this.backdropKey) this.drawBackdrop(rect, ratio, theme);
+    this.backdropKey = key;
+    context.drawImage(backdrop, rect.x, rect.y, backdrop.width / ratio, backdrop.height / ratio);
+
+    const area = this.projection.rect;
+    clipTo(context, { x: area.x - 4, y: area.y - 4, width: area.width + 8, height: area.height + 8 });
+    const moving = this.scene.t.length > 1 && plot.x.length === this.scene.t.length;
+    if (moving && plot.timed) {
+      context.fillStyle = theme.muted;
+      context.fillRect(this.projection.toPixels(time, 1)[0] - 0.5, area.y, 1, area.height);
+    }
+    const dot = ({ color, y }) => ({ kind: "disc", color, at: [plot.x, y], radius: 0, pixels: 3.5 });
+    const dots = moving ? plot.series.map(dot) : [];
+    new Pen(context, this.projection, theme, this.now).draw([...this.marks, ...dots]);
+  }
+
+  /**
+   * @param {Rect} rect
+   * @param {number} ratio Device pixels for each CSS pixel.
+   * @param {Theme} theme
+   */
+  drawBackdrop(rect, ratio, theme) {
+    this.backdrop.width = Math.ceil(rect.width * ratio);
+    this.backdrop.height = Math.ceil(rect.height * ratio);
+    const context = this.backdrop.getContext("2d");
+    context.scale(ratio, ratio);
+    context.translate(-rect.x, -rect.y);
+    this.projection = drawAxes(context, rect, this.plot, this.ghosts, theme);
+    clipTo(context, this.projection.rect);
+    const pen = new Pen(context, this.projection, theme, this.now);
+    pen.draw([...this.fixedMarks, ...curvesOf(this.plot)]);
+    pen.ghost = true;
+    pen.draw(this.ghosts.flatMap(curvesOf));
+  }
+}

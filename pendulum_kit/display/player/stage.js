@@ -1,0 +1,88 @@
+import { FlatView } from "./flat.js";
+import { Instant } from "./instant.js";
+import { multiples, roundStep, shortNumber, unionOf } from "./numbers.js";
+import { Pen } from "./pen.js";
+
+/** @import {Rect, Scene, Theme} from "./types.js" */
+/** @import {Projection} from "./pen.js" */
+
+const STAGE_MARGIN = 24;
+
+/** The 2D picture of the mechanism, to scale. */
+export class StageView extends FlatView {
+  /**
+   * @param {Scene} scene
+   * @param {Scene[]} ghosts
+   */
+  setScene(scene, ghosts) {
+    this.scene = scene;
+    this.marks = scene.marks;
+    this.ghosts = ghosts.filter((ghost) => ghost.marks.length);
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} context
+   * @param {Rect} rect
+   * @param {number} time
+   * @param {Theme} theme
+   */
+  draw(context, rect, time, theme) {
+    // The picture must not rescale under a hand that is dragging part of it.
+    if (!this.held) this.projection = this.fit(rect);
+    this.now = new Instant(this.scene.t, time);
+    if (this.scene.t.length > 1) this.drawGrid(context, rect, theme);
+    for (const ghost of this.ghosts) {
+      new Pen(context, this.projection, theme, new Instant(ghost.t, time), true).draw(ghost.marks);
+    }
+    new Pen(context, this.projection, theme, this.now).draw(this.marks);
+  }
+
+  /**
+   * @param {Rect} rect
+   * @returns {Projection}
+   */
+  fit(rect) {
+    const size = Math.max(...this.scene.bounds.map(([low, high]) => high - low)) || 1;
+    const [[left, right], [bottom, top]] = this.scene.bounds.map((own, axis) => {
+      // A ghost that flies off must not shrink the real motion to a speck.
+      const [low, high] = unionOf([own, ...this.ghosts.map((ghost) => ghost.bounds[axis])]);
+      return [Math.max(low, own[0] - size), Math.min(high, own[1] + size)];
+    });
+    const scale = Math.min(
+      (rect.width - 2 * STAGE_MARGIN) / Math.max(right - left, size / 100),
+      (rect.height - 2 * STAGE_MARGIN) / Math.max(top - bottom, size / 100),
+    );
+    const originX = rect.x + rect.width / 2 - (scale * (left + right)) / 2;
+    const originY = rect.y + rect.height / 2 + (scale * (bottom + top)) / 2;
+    return {
+      rect,
+      toPixels: (x, y) => [originX + scale * x, originY - scale * y],
+      fromPixels: (x, y) => [(x - originX) / scale, (originY - y) / scale],
+    };
+  }
+
+  /**
+   * The picture zooms to fit, so the grid is what shows that a rod has become longer.
+   * @param {CanvasRenderingContext2D} context
+   * @param {Rect} rect
+   * @param {Theme} theme
+   */
+  drawGrid(context, rect, theme) {
+    const { toPixels, fromPixels } = this.projection;
+    const [left, top] = fromPixels(rect.x, rect.y);
+    const [right, bottom] = fromPixels(rect.x + rect.width, rect.y + rect.height);
+    const step = roundStep(((right - left) * 36) / rect.width);
+    context.fillStyle = theme.grid;
+    for (const x of multiples([left, right], step)) {
+      context.fillRect(Math.round(toPixels(x, 0)[0]), rect.y, 1, rect.height);
+    }
+    for (const y of multiples([bottom, top], step)) {
+      context.fillRect(rect.x, Math.round(toPixels(0, y)[1]), rect.width, 1);
+    }
+    context.fillStyle = theme.muted;
+    context.font = theme.font(11);
+    context.textAlign = "right";
+    context.textBaseline = "bottom";
+    context.fillText(`grid ${shortNumber(step)} m`, rect.x + rect.width - 6, rect.y + rect.height - 4);
+  }
+}

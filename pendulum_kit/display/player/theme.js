@@ -1,0 +1,24 @@
+/** @import {Scene, Theme} from "./types.js" */
+
+/**
+ * The page's theme, as player.css has detected it.
+ * @param {HTMLElement} root
+ * @param {Scene["palette"]} palette
+ * @returns {Theme}
+ */
+export function readTheme(root, palette) {
+  const style = getComputedStyle(root);
+  const dark = style.getPropertyValue("--pk-dark").trim() === "1";
+  const family = style.fontFamily || "sans-serif";
+  /** @param {string} name */
+  const color = (name) => palette[name]?.[Number(dark)] ?? name;
+  return {
+    dark,
+    background: dark ? "#111111" : "#ffffff",
+    ink: color("ink"),
+    muted: dark ? "#aab0b6" : "#5f6368",
+    grid: dark ? "#2b2d30" : "#e9ebee",
+    color,
+    font: (pixels) => `${pixels}px ${family}`,
+  };
+}

@@ -1,0 +1,21 @@
+// Reads the packets that display/packing.py writes.
+
+const ARRAY_TYPES = { f4: Float32Array, f8: Float64Array, u4: Uint32Array, u1: Uint8Array };
+
+/**
+ * @param {ArrayBufferView} packet
+ * @param {Record<string, object>} [assets] What the packet may name without holding it.
+ * @returns {any}
+ */
+export function unpack(packet, assets = {}) {
+  // A copy, because typed arrays must be aligned and a message's buffer need not be.
+  const buffer = packet.buffer.slice(packet.byteOffset, packet.byteOffset + packet.byteLength);
+  const length = new DataView(buffer).getUint32(0, true);
+  const header = new TextDecoder().decode(new Uint8Array(buffer, 4, length));
+  return JSON.parse(header, (_key, value) => {
+    if (value?.$asset) return assets[value.$asset];
+    if (!value?.$array) return value;
+    const [kind, offset, size] = value.$array;
+    return new ARRAY_TYPES[kind](buffer, 4 + length + offset, size);
+  });
+}

@@ -1,0 +1,63 @@
+// The live player: anywidget's entry point, which ties a Player to the kernel.
+
+import { element } from "./controls.js";
+import { Player } from "./player.js";
+import { unpack } from "./unpack.js";
+
+/** @import {Drag} from "./types.js" */
+
+const DRAG_PATIENCE_MS = 2000;
+
+/**
+ * @param {{model: any, el: HTMLElement}} view
+ * @returns {() => void} What to do when the view is removed.
+ */
+function renderWidget({ model, el }) {
+  /** @type {Drag | undefined} Only the latest position waits while the kernel is solving. */
+  let waiting;
+  let askedAt = -Infinity;
+  const sendDrag = () => {
+    if (!waiting || performance.now() - askedAt < DRAG_PATIENCE_MS) return;
+    model.send({ drag: waiting });
+    [waiting, askedAt] = [undefined, performance.now()];
+  };
+  const player = new Player({
+    reset: () => model.send({ reset: true }),
+    drag: (drag) => {
+      waiting = drag;
+      sendDrag();
+    },
+  });
+
+  let packet;
+  let assets = {};
+  const showScene = () => {
+    if (model.get("assets") !== packet && model.get("assets").byteLength) {
+      packet = model.get("assets");
+      const entries = Object.entries(unpack(packet));
+      assets = Object.fromEntries(entries.map(([key, asset]) => [key, assets[key] ?? asset]));
+    }
+    player.setScene(unpack(model.get("scene"), assets));
+  };
+  const showStatus = () => {
+    player.setStatus(model.get("busy"), model.get("error"));
+    if (model.get("busy")) return;
+    askedAt = -Infinity;
+    sendDrag();
+  };
+  model.on("change:scene", showScene);
+  model.on("change:busy", showStatus);
+  showScene();
+  showStatus();
+
+  const saved = `.${CSS.escape(model.get("saved_name"))}`;
+  const hideSaved = `${saved}, .jp-OutputArea-child:has(${saved}) { display: none !important }`;
+  el.append(element("style", {}, hideSaved), player.root);
+  return () => {
+    model.off("change:scene", showScene);
+    model.off("change:busy", showStatus);
+    player.dispose();
+  };
+}
+
+export default { render: renderWidget };

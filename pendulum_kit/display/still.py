@@ -1,0 +1,161 @@
+"""Draw a scene's 2D marks and plots at one instant, with matplotlib."""
+
+from io import BytesIO
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Circle, Patch
+
+from pendulum_kit.scene.colors import PALETTE
+from pendulum_kit.scene.drawing import Mark
+
+_POINTS_PER_PIXEL = 0.75
+
+
+class _Still(Figure):
+    """A figure that shows itself in a notebook, whether or not pyplot has been imported."""
+
+    def _repr_png_(self) -> bytes:
+        stream = BytesIO()
+        self.savefig(stream, format="png", dpi=90)
+        return stream.getvalue()
+
+
+def draw(data: dict[str, Any], time: float) -> _Still:
+    """Return the figure for an encoded scene."""
+    figure = _Still(figsize=(9, 4))
+    plots, layers = data["plots"], [*data["ghosts"], data]
+    columns = bool(data["marks"]) + bool(plots)
+    # Fixed margins, because a layout engine doubles the cost of every run of a lesson.
+    margins = {"left": 0.08, "right": 0.98, "top": 0.92, "bottom": 0.12}
+    grid = figure.add_gridspec(len(plots) or 1, columns or 1, hspace=0.6, wspace=0.22, **margins)
+    if data["marks"]:
+        axes = figure.add_subplot(grid[:, 0])
+        for layer in layers:
+            _draw_marks(axes, layer["marks"], layer["t"], time, ghost=layer is not data)
+        _frame_stage(axes, data, time)
+    for row, plot in enumerate(plots):
+        axes = figure.add_subplot(grid[row, -1])
+        for layer in layers:
+            for twin in layer["plots"]:
+                if twin is plot or (layer is not data and twin["title"] == plot["title"]):
+                    _draw_series(axes, twin, ghost=layer is not data)
+        _draw_marks(axes, plot["marks"], data["t"], time, ghost=False)
+        if plot["timed"] and time > data["t"][0]:
+            axes.axvline(time, color=_shade("grey"), linewidth=0.8)
+        _frame_plot(axes, plot, last=row == len(plots) - 1)
+    return figure
+
+
+def _shade(color: str) -> str:
+    return PALETTE[color][0] if color in PALETTE else color
+
+
+def _plain(text: str) -> str:
+    return text.replace("$", r"\$")
+
+
+def _frame_stage(axes: Axes, data: dict[str, Any], time: float) -> None:
+    (left, right), (bottom, top) = data["bounds"]
+    margin = 0.08 * max(right - left, top - bottom) or 1
+    axes.set(xlim=(left - margin, right + margin), ylim=(bottom - margin, top + margin))
+    axes.set_aspect("equal")
+    if len(data["t"]) == 1:
+        axes.set_axis_off()
+        return
+    axes.set(xlabel="x (m)", ylabel="y (m)")
+    axes.set_title(f"t = {time:.4g} s", fontsize=10, loc="left", y=1)
+    axes.tick_params(labelsize=8)
+
+
+def _frame_plot(axes: Axes, plot: dict[str, Any], last: bool) -> None:
+    title = f"{plot['title']} ({plot['unit']})" if plot["unit"] else plot["title"]
+    axes.set_title(_plain(title), fontsize=9, loc="left", y=1, pad=4)
+    axes.set_xlabel(_plain(plot["xLabel"]) or ("Time (s)" if last else ""), fontsize=9)
+    axes.tick_params(labelsize=8)
+    if plot["log"]:
+        axes.set_yscale("log")
+        axes.minorticks_off()
+    for fixed, bounds, limit in zip(
+        plot["fixed"], plot["bounds"], (axes.set_xlim, axes.set_ylim), strict=True
+    ):
+        if fixed:
+            limit(*bounds)
+    entries = [Patch(color=entry["color"], label=entry["name"]) for entry in plot["key"]]
+    if len(plot["series"]) > 1 or entries:
+        handles = [*axes.get_legend_handles_labels()[0], *entries]
+        axes.legend(handles=handles, fontsize=7, ncols=4, loc="upper right")
+
+
+def _draw_series(axes: Axes, plot: dict[str, Any], ghost: bool) -> None:
+    for series in plot["series"]:
+        axes.plot(
+            plot["x"],
+            np.where(series["y"] > 0, series["y"], np.nan) if plot["log"] else series["y"],
+            "--" if ghost or series["dashed"] else "-",
+            color=_shade(series["color"]),
+            alpha=0.45 if ghost else 1,
+            linewidth=1.2,
+            label=None if ghost else _plain(series["name"]),
+        )
+
+
+def _draw_marks(axes: Axes, marks: list[Mark], t: np.ndarray, time: float, ghost: bool) -> None:
+    def now(tracks: Any) -> Any:
+        if isinstance(tracks, list):
+            return np.array([now(track) for track in tracks])
+        return np.interp(time, t, tracks) if np.ndim(tracks) else tracks
+
+    for order, mark in enumerate(marks):
+        style = {"color": _shade(mark["color"]), "alpha": 0.45 if ghost else 1, "zorder": order}
+        match mark["kind"]:
+            case "line":
+                _outline(axes, *now(mark["points"]).T, mark, style)
+            case "path":
+                _outline(axes, mark["x"], mark["y"], mark, style)
+            case "arc":
+                s = np.linspace(*now(mark["span"]), 60)[:, None]
+                points = now(mark["at"]) + now(mark["a"]) * np.cos(s) + now(mark["b"]) * np.sin(s)
+                _outline(axes, *points.T, mark, style)
+            case "trail":
+                past = (t <= time) & (t >= time - (mark["seconds"] or np.inf))
+                x, y = (np.broadcast_to(track, t.shape)[past] for track in mark["at"])
+                axes.plot(x, y, linewidth=1, **style)
+            case "disc":
+                axes.add_artist(Circle(now(mark["at"]), now(mark["radius"]), **style))
+                axes.plot(*now(mark["at"]), "o", ms=2 * _POINTS_PER_PIXEL * mark["pixels"], **style)
+            case "arrow":
+                tail = now(mark["at"])
+                head = {"arrowstyle": "-|>", "shrinkA": 0, "shrinkB": 0, "linewidth": 1.6, **style}
+                axes.annotate("", tail + now(mark["shift"]), tail, arrowprops=head, zorder=order)
+            case "text" if not ghost:
+                _write(axes, mark["text"], now(mark["at"]), now(mark["shift"]), style["color"])
+            case "floor":
+                axes.axhline(mark["y"], **style)
+            case "image":
+                pixels, extent = mark["image"].arrays["rgba"], (*mark["x"], *mark["y"])
+                axes.imshow(pixels, extent=extent, aspect="auto", zorder=order)
+
+
+def _outline(axes: Axes, x: np.ndarray, y: np.ndarray, mark: Mark, style: dict[str, Any]) -> None:
+    if mark["fill"]:
+        axes.fill(x, y, **{**style, "alpha": 0.2 * style["alpha"]})
+        x, y = np.append(x, x[:1]), np.append(y, y[:1])
+    width = _POINTS_PER_PIXEL * mark.get("width", 1.5)
+    axes.plot(x, y, "--" if mark["dashed"] else "-", linewidth=width, **style)
+
+
+def _write(axes: Axes, text: str, at: np.ndarray, shift: np.ndarray, color: str) -> None:
+    dx, dy = shift / (np.hypot(*shift) or 1)
+    axes.annotate(
+        _plain(text),
+        at + shift,
+        (4 * dx, 4 * dy),
+        textcoords="offset points",
+        ha="left" if dx > 0.4 else "right" if dx < -0.4 else "center",
+        va="bottom" if dy > 0.4 else "top" if dy < -0.4 else "center",
+        color=color,
+        zorder=1000,
+    )
