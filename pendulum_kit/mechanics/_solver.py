@@ -50,6 +50,8 @@ def solve(
     longest_step: float = FRAME,
 ) -> Solution:
     """Integrate from `start` at the first of the rising `times` through all the others."""
+    if len(times) == 1:
+        return Solution(np.reshape(start, (-1, 1)), 0, None)
     work, trouble = 0, None
     checkpoint, last_checked = min(_STALL, work_limit), times[0]
     least_progress = 1e-5 * min(times[-1] - times[0], 10)
