@@ -1,0 +1,136 @@
+// One shape of a scene: where it is at a given time.
+
+/**
+ * What Shape.encode sends. `position`, `rotation` and `size` hold one row, or one per sample.
+ * @typedef {object} EncodedShape
+ * @property {{vertices: Float32Array, normals: Float32Array, triangles: Uint32Array,
+ *   spine?: Float32Array, stripe?: Uint8Array}} mesh
+ * @property {string} kind
+ * @property {number[]} frame the shape's three axes in the body's axes
+ * @property {number[]} offset r_shape
+ * @property {ArrayLike<number>} position rows of x, y, z
+ * @property {ArrayLike<number>} rotation rows of quaternions x, y, z, w
+ * @property {ArrayLike<number>} size rows of three scales for the vertices, three for the spine
+ * @property {number[]} color
+ * @property {number} specular
+ * @property {string} label
+ * @property {boolean} axes
+ */
+
+/** @type {WeakMap<object, number[]>} */
+const outermostOfMesh = new WeakMap();
+
+/** Offsets of the few vertices that stick out furthest; they stand in for the mesh in framing. */
+function outermostVertices(mesh) {
+  if (!outermostOfMesh.has(mesh)) {
+    const shape = mesh.vertices.map((value, i) => (mesh.spine ? value / 9 + mesh.spine[i] : value));
+    const found = new Set();
+    for (let code = 0; code < 125; code++) {
+      const x = (code % 5) - 2, y = (Math.floor(code / 5) % 5) - 2, z = Math.floor(code / 25) - 2;
+      let best = 0, furthest = -Infinity;
+      for (let i = 0; i < shape.length; i += 3) {
+        const reach = x * shape[i] + y * shape[i + 1] + z * shape[i + 2];
+        if (reach > furthest) (furthest = reach), (best = i);
+      }
+      found.add(best);
+    }
+    outermostOfMesh.set(mesh, [...found]);
+  }
+  return outermostOfMesh.get(mesh);
+}
+
+/** Where `time` falls among `times`, as an index with a fraction. */
+export function fractionalSample(times, time) {
+  let low = 0, high = (times?.length ?? 1) - 1;
+  if (high <= 0 || time <= times[0]) return 0;
+  if (time >= times[high]) return high;
+  while (high - low > 1) {
+    const middle = (low + high) >> 1;
+    if (times[middle] <= time) low = middle;
+    else high = middle;
+  }
+  return low + (time - times[low]) / (times[high] - times[low]);
+}
+
+/** Fill `into` with the row at a fractional `sample`. Rows of four are quaternions. */
+function blendRows(rows, sample, into) {
+  const width = into.length, last = rows.length - width;
+  const start = Math.min(Math.floor(sample) * width, last), end = Math.min(start + width, last);
+  let after = sample % 1, before = 1 - after;
+  if (width === 4) {
+    let cosine = 0;
+    for (let i = 0; i < 4; i++) cosine += rows[start + i] * rows[end + i];
+    const angle = Math.max(Math.acos(Math.min(Math.abs(cosine), 1)), 1e-6);
+    before = Math.sin(before * angle) / Math.sin(angle);
+    // q and -q are one orientation; the nearer of them turns along the short arc.
+    after = ((cosine < 0 ? -1 : 1) * Math.sin(after * angle)) / Math.sin(angle);
+  }
+  for (let i = 0; i < width; i++) into[i] = before * rows[start + i] + after * rows[end + i];
+}
+
+export class SpaceBody {
+  /** @param {EncodedShape} shape @param {Float32Array} times */
+  constructor(shape, times) {
+    this.shape = shape;
+    this.times = times;
+    this.position = new Float64Array(3);
+    this.quaternion = new Float64Array(4);
+    this.size = new Float64Array(6);
+    /** The body's three axes in the world, one after another. */
+    this.axes = new Float64Array(9);
+    /** The shape's three axes in the world, then its origin. */
+    this.placement = new Float64Array(12);
+    /** Where the label goes, in the raster's pixels; set as the body is drawn. */
+    this.labelAt = new Float64Array(2);
+  }
+
+  /** Move to a fractional sample. */
+  pose(sample) {
+    const { shape, position, quaternion, axes, placement } = this;
+    blendRows(shape.position, sample, position);
+    blendRows(shape.rotation, sample, quaternion);
+    blendRows(shape.size, sample, this.size);
+    const x = quaternion[0], y = quaternion[1], z = quaternion[2], w = quaternion[3];
+    axes[0] = 1 - 2 * (y * y + z * z), axes[1] = 2 * (x * y + z * w), axes[2] = 2 * (x * z - y * w);
+    axes[3] = 2 * (x * y - z * w), axes[4] = 1 - 2 * (x * x + z * z), axes[5] = 2 * (y * z + x * w);
+    axes[6] = 2 * (x * z + y * w), axes[7] = 2 * (y * z - x * w), axes[8] = 1 - 2 * (x * x + y * y);
+    for (let row = 0; row < 12; row += 3) {
+      const local = row < 9 ? shape.frame : shape.offset, at = row % 9;
+      for (let i = 0; i < 3; i++) {
+        const turned = local[at] * axes[i] + local[at + 1] * axes[3 + i] + local[at + 2] * axes[6 + i];
+        placement[row + i] = row < 9 ? turned : turned + position[i];
+      }
+    }
+  }
+
+  /** Append to `points` enough x, y, z to outline the body's whole motion. */
+  sweep(points) {
+    const { shape, size, placement } = this;
+    const { vertices, spine } = shape.mesh;
+    const count = Math.max(shape.position.length / 3, shape.rotation.length / 4, shape.size.length / 6);
+    const outermost = outermostVertices(shape.mesh);
+    const local = (at, i) => vertices[at + i] * size[i] + (spine ? spine[at + i] * size[3 + i] : 0);
+    for (const sample of this.tellingSamples(count)) {
+      this.pose(sample);
+      for (const at of outermost) {
+        const x = local(at, 0), y = local(at, 1), z = local(at, 2);
+        for (let i = 0; i < 3; i++) {
+          points.push(x * placement[i] + y * placement[3 + i] + z * placement[6 + i] + placement[9 + i]);
+        }
+      }
+    }
+  }
+
+  /** Samples spread over the run, and those where the position is most extreme. */
+  tellingSamples(count) {
+    const { position } = this.shape;
+    // Steps of the golden ratio cannot fall in time with a periodic motion.
+    const spread = Array.from({ length: 60 }, (_, i) => Math.floor(((i * 0.618034) % 1) * count));
+    const least = [0, 1, 2], most = [0, 1, 2];
+    for (let i = 0; i < position.length; i++) {
+      if (position[i] < position[least[i % 3]]) least[i % 3] = i;
+      if (position[i] > position[most[i % 3]]) most[i % 3] = i;
+    }
+    return new Set([...spread, count - 1, ...[...least, ...most].map((i) => Math.floor(i / 3))]);
+  }
+}

@@ -1,0 +1,138 @@
+// A perspective camera that orbits a target, with y up.
+
+import { POINT } from "./space_raster.js";
+
+/** The eye's distance in scene radii; a smaller number exaggerates the perspective. */
+const EYE_DISTANCE = 4.5;
+/** The part of the view's width or height that a newly framed scene fills. */
+const FRAME_FILL = 0.86;
+
+/** @typedef {{azimuth?: number, elevation?: number, zoom?: number, grid?: number}} CameraStart */
+
+export class OrbitCamera {
+  constructor() {
+    this.home = { azimuth: 0.55, elevation: 0.38, zoom: 1 };
+    this.azimuth = this.elevation = this.zoom = 0.5;
+    this.target = new Float64Array(3);
+    this.radius = 1;
+    // Half the framed scene's width and height, measured at the target.
+    this.halfWidth = this.halfHeight = 1;
+    /** World to eye: three rows (right, up, ahead) of three factors and a constant. */
+    this.view = new Float64Array(12);
+    this.goHome();
+  }
+
+  get distance() {
+    return EYE_DISTANCE * this.radius;
+  }
+
+  /** @param {CameraStart} start */
+  setHome(start) {
+    const { azimuth, elevation, zoom } = start;
+    this.home = { azimuth: azimuth ?? 0.55, elevation: elevation ?? 0.38, zoom: zoom ?? 1 };
+    this.goHome();
+  }
+
+  goHome() {
+    Object.assign(this, this.home);
+  }
+
+  orbit(azimuthChange, elevationChange) {
+    this.azimuth += azimuthChange;
+    this.elevation = Math.max(-Math.PI / 2, Math.min(Math.PI / 2, this.elevation + elevationChange));
+  }
+
+  magnify(factor) {
+    const { zoom } = this.home;
+    this.zoom = Math.max(zoom / 10, Math.min(zoom * 40, this.zoom * factor));
+  }
+
+  /** The focal length, in the units of `rect`, at a zoom of 1. */
+  focal(rect) {
+    const perMetre = Math.min(rect.width / this.halfWidth, rect.height / this.halfHeight) / 2;
+    return FRAME_FILL * perMetre * this.distance;
+  }
+
+  /** Fill in `view` for the direction in `angles`. At azimuth 0 the eye is on the +z side. */
+  aim(angles = this) {
+    const { view, target } = this;
+    const sinA = Math.sin(angles.azimuth), cosA = Math.cos(angles.azimuth);
+    const sinE = Math.sin(angles.elevation), cosE = Math.cos(angles.elevation);
+    view[0] = cosA, view[1] = 0, view[2] = -sinA;
+    view[4] = -sinE * sinA, view[5] = cosE, view[6] = -sinE * cosA;
+    view[8] = -cosE * sinA, view[9] = -sinE, view[10] = -cosE * cosA;
+    for (let row = 0; row < 12; row += 4) {
+      view[row + 3] = -view[row] * target[0] - view[row + 1] * target[1] - view[row + 2] * target[2];
+    }
+    view[11] += this.distance;
+  }
+
+  /** Write the world point at `world[from]` into the raster's point at `at`. */
+  place(raster, at, world, from, tone) {
+    const { view } = this;
+    const x = world[from], y = world[from + 1], z = world[from + 2];
+    for (let axis = 0, row = 0; axis < 3; axis++, row += 4) {
+      raster.points[at + axis] = view[row] * x + view[row + 1] * y + view[row + 2] * z + view[row + 3];
+    }
+    raster.points[at + POINT.TONE] = tone;
+    raster.project(at);
+  }
+
+  /**
+   * Centre the points in the picture as seen from home, and fill it with them.
+   * @param {number[]} points flat x, y, z
+   * @param {{centre: number[], radius: number}} bounds
+   * @param {boolean} onlyWiden never show less than now
+   */
+  frame(points, bounds, onlyWiden) {
+    this.radius = Math.max(bounds.radius, onlyWiden ? this.radius : 0);
+    this.target.set(bounds.centre);
+    const { left, right, low, high } = this.outline(points);
+    for (let axis = 0; axis < 3; axis++) {
+      this.target[axis] += (this.view[axis] * (left + right) + this.view[4 + axis] * (low + high)) / 2;
+    }
+    const centred = this.outline(points);
+    const least = this.radius / 20;
+    this.halfWidth = Math.max(-centred.left, centred.right, onlyWiden ? this.halfWidth : least);
+    this.halfHeight = Math.max(-centred.low, centred.high, onlyWiden ? this.halfHeight : least);
+  }
+
+  /** Whether all the points are in the picture as seen from home. */
+  holds(points, rect) {
+    const { left, right, low, high } = this.outline(points);
+    const perMetre = (2 * this.focal(rect) * Math.min(this.home.zoom, 1)) / this.distance;
+    const wide = Math.max(-left, right) * perMetre, tall = Math.max(-low, high) * perMetre;
+    return wide <= rect.width && tall <= rect.height;
+  }
+
+  /** The rectangle that the points cover as seen from home, in metres at the target. */
+  outline(points) {
+    this.aim(this.home);
+    const { view, distance } = this;
+    let left = Infinity, right = -Infinity, low = Infinity, high = -Infinity;
+    for (let i = 0; i < points.length; i += 3) {
+      const x = points[i], y = points[i + 1], z = points[i + 2];
+      const depth = view[8] * x + view[9] * y + view[10] * z + view[11];
+      const scale = distance / Math.max(depth, distance * 1e-6);
+      const across = scale * (view[0] * x + view[2] * z + view[3]);
+      const up = scale * (view[4] * x + view[5] * y + view[6] * z + view[7]);
+      left = Math.min(left, across), right = Math.max(right, across);
+      low = Math.min(low, up), high = Math.max(high, up);
+    }
+    return { left, right, low, high };
+  }
+}
+
+/** The lowest height, the centre and the half diagonal of the box around flat x, y, z points. */
+export function boundsOfPoints(points) {
+  const low = [Infinity, Infinity, Infinity], high = [-Infinity, -Infinity, -Infinity];
+  for (let i = 0; i < points.length; i++) {
+    if (points[i] < low[i % 3]) low[i % 3] = points[i];
+    if (points[i] > high[i % 3]) high[i % 3] = points[i];
+  }
+  return {
+    lowest: low[1],
+    centre: low.map((value, axis) => (value + high[axis]) / 2),
+    radius: Math.hypot(...low.map((value, axis) => high[axis] - value)) / 2 || 1,
+  };
+}

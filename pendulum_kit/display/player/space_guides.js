@@ -1,0 +1,219 @@
+// The lines and words of the 3D view: the ground grid, curves, axes and labels.
+
+import { POINT } from "./space_raster.js";
+
+/** @import {Rect, Theme} from "./types.js" */
+/** @import {OrbitCamera} from "./space_camera.js" */
+/** @import {Raster} from "./space_raster.js" */
+
+const WORLD_AXES = new Float64Array([1, 0, 0, 0, 1, 0, 0, 0, 1]);
+const WORLD_ORIGIN = new Float64Array(3);
+const WORLD_AXIS_NAMES = ["x", "y", "z"];
+const WORLD_AXIS_COLOR = "#7a8087"; // shows on either page, and on a pale floor
+const BODY_AXIS_NAMES = ["x′", "y′", "z′"];
+const BODY_AXIS_COLORS = ["red", "green", "blue"];
+/** How far the grid reaches, and the lengths of axes, in scene radii. */
+const GRID_REACH = 1.5;
+export const AXIS_LENGTH = 0.45;
+
+/** The raster has the picture while the lines are drawn; the words go on the canvas afterwards. */
+export class SpaceGuides {
+  /** @param {Raster} raster @param {OrbitCamera} camera */
+  constructor(raster, camera) {
+    this.raster = raster;
+    this.camera = camera;
+    this.spot = new Float64Array(3);
+    this.start = POINT.FIRST;
+    this.end = POINT.FIRST + POINT.SIZE;
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} context
+   * @param {Rect} rect
+   * @param {Theme} theme
+   */
+  begin(context, rect, theme) {
+    this.context = context;
+    this.rect = rect;
+    this.theme = theme;
+    this.density = this.raster.width / rect.width;
+  }
+
+  /** A round number of metres between grid lines. */
+  get spacing() {
+    const wanted = this.camera.radius / (4 * this.camera.home.zoom);
+    const decade = 10 ** Math.floor(Math.log10(wanted));
+    return decade * (wanted < 1.5 * decade ? 1 : wanted < 3.5 * decade ? 2 : wanted < 7.5 * decade ? 5 : 10);
+  }
+
+  setPen(color, width, dashed, hiddenOpacity) {
+    const { raster } = this;
+    raster.color = raster.parseColor(color);
+    raster.lineWidth = width * this.density;
+    raster.dash = dashed ? 6 * this.density : 0;
+    raster.travelled = 0;
+    raster.hiddenOpacity = hiddenOpacity;
+  }
+
+  /** Make the point at `world[from]` the end of a line whose start is the last such point. */
+  advance(world, from, opacity) {
+    const { start, end } = this;
+    this.start = end;
+    this.end = start;
+    this.camera.place(this.raster, this.end, world, from, opacity);
+  }
+
+  /** Draw the grid, fading away from the middle of the scene. */
+  grid(height) {
+    const { spot, spacing, camera } = this;
+    const { target } = camera;
+    const reach = (GRID_REACH * camera.radius) / camera.home.zoom;
+    const cells = Math.ceil(reach / spacing);
+    this.setPen(this.theme.muted, 1, false, 0);
+    // Two pixels down, or the grid would show through a floor whose top is level with it.
+    spot[1] = height - (2 * this.density * camera.distance) / this.raster.focal - camera.distance / 600;
+    for (let along = 0; along <= 2; along += 2) {
+      const across = 2 - along;
+      for (let line = -cells; line <= cells; line++) {
+        spot[across] = (Math.round(target[across] / spacing) + line) * spacing;
+        for (let step = -cells, before = 0; step <= cells; step++) {
+          spot[along] = (Math.round(target[along] / spacing) + step) * spacing;
+          const out = ((spot[0] - target[0]) ** 2 + (spot[2] - target[2]) ** 2) / reach ** 2;
+          const opacity = out < 1 ? 0.4 * (1 - out) : 0;
+          this.advance(spot, 0, opacity);
+          if (step > -cells && opacity + before > 0) this.raster.line(this.start, this.end);
+          before = opacity;
+        }
+      }
+    }
+  }
+
+  /** Draw a curve; a trail stops at the fractional `sample`. */
+  curve(curve, sample, ghost) {
+    const { points } = curve;
+    const last = points.length / 3 - 1;
+    const until = curve.trail ? Math.min(sample, last) : last;
+    const opacity = ghost ? 0.5 : 1;
+    this.setPen(this.theme.color(curve.color), curve.width, curve.dashed || ghost, 0);
+    for (let index = 0; index < until + 1; index++) {
+      if (index <= until) {
+        this.advance(points, 3 * index, opacity);
+      } else {
+        for (let i = 0, at = 3 * index; i < 3; i++, at++) {
+          this.spot[i] = points[at] + (index - until) * (points[at - 3] - points[at]);
+        }
+        this.advance(this.spot, 0, opacity);
+      }
+      if (index) this.raster.line(this.start, this.end);
+    }
+  }
+
+  /** Draw the shafts of a body's axes, or the world's. They show faintly through solids. */
+  axisLines(body) {
+    for (let axis = 0; axis < 3; axis++) {
+      this.placeAxis(body, axis);
+      if (body) {
+        // An outline keeps a blue axis in sight on a blue body.
+        this.setPen(this.theme.background, 4, false, 0.45);
+        this.raster.line(this.start, this.end);
+      }
+      this.setPen(this.axisColor(body, axis), body ? 2 : 1.3, false, body ? 0.7 : 0.4);
+      this.raster.line(this.start, this.end);
+    }
+  }
+
+  /** Draw the heads and names of those axes. */
+  axisHeads(body) {
+    const { points } = this.raster;
+    const { rect, density } = this;
+    let allShown = true;
+    for (let axis = 0; axis < 3; axis++) {
+      this.placeAxis(body, axis);
+      const { start, end } = this;
+      const x = points[end + POINT.COLUMN] / density, y = points[end + POINT.ROW] / density;
+      const dx = x - points[start + POINT.COLUMN] / density, dy = y - points[start + POINT.ROW] / density;
+      const ahead = Math.min(points[start + POINT.DEPTH], points[end + POINT.DEPTH]) > this.raster.near;
+      if (ahead && this.inView(x, y)) this.arrowhead(rect.x + x, rect.y + y, dx, dy, body, axis);
+      else allShown = false;
+    }
+    if (!body && !allShown) this.compass();
+  }
+
+  /** Draw the world's directions in a corner, for when its origin is out of sight. */
+  compass() {
+    const { context, rect } = this;
+    const { view } = this.camera;
+    const x = rect.x + 42, y = rect.y + rect.height - 42;
+    for (let axis = 0; axis < 3; axis++) {
+      const dx = 24 * view[axis], dy = -24 * view[4 + axis];
+      context.strokeStyle = WORLD_AXIS_COLOR;
+      context.lineWidth = 1.3;
+      context.beginPath();
+      context.moveTo(x, y);
+      context.lineTo(x + dx, y + dy);
+      context.stroke();
+      this.arrowhead(x + dx, y + dy, dx, dy, undefined, axis);
+    }
+  }
+
+  /** Write a body's label above it. */
+  label(body) {
+    const x = body.labelAt[0] / this.density, y = body.labelAt[1] / this.density;
+    if (!this.inView(x, y)) return;
+    this.write(body.shape.label, this.rect.x + x, this.rect.y + y - 10, this.theme.ink);
+  }
+
+  /** Say in the bottom right corner how large the grid's squares are. */
+  caption() {
+    const { rect, spacing } = this;
+    if (spacing !== this.captioned) this.captionText = `grid ${Number(spacing.toPrecision(1))} m`;
+    this.captioned = spacing;
+    this.write(this.captionText, rect.x + rect.width, rect.y + rect.height, this.theme.muted);
+  }
+
+  placeAxis(body, axis) {
+    const origin = body?.position ?? WORLD_ORIGIN, axes = body?.axes ?? WORLD_AXES;
+    // A body's axes are shorter, so that both sets can be read where they coincide.
+    const length = ((body ? 0.72 : 1) * AXIS_LENGTH * this.camera.radius) / Math.max(this.camera.zoom, 1);
+    for (let i = 0; i < 3; i++) this.spot[i] = origin[i] + length * axes[3 * axis + i];
+    this.advance(origin, 0, 1);
+    this.advance(this.spot, 0, 1);
+  }
+
+  axisColor(body, axis) {
+    return body ? this.theme.color(BODY_AXIS_COLORS[axis]) : WORLD_AXIS_COLOR;
+  }
+
+  inView(x, y) {
+    return x >= 0 && x <= this.rect.width && y >= 0 && y <= this.rect.height;
+  }
+
+  arrowhead(x, y, dx, dy, body, axis) {
+    const { context } = this;
+    const length = Math.max(Math.hypot(dx, dy), 8);
+    const alongX = dx / length, alongY = dy / length;
+    const color = this.axisColor(body, axis);
+    context.fillStyle = color;
+    context.beginPath();
+    context.moveTo(x + 3 * alongX, y + 3 * alongY);
+    context.lineTo(x - 6 * alongX - 3.5 * alongY, y - 6 * alongY + 3.5 * alongX);
+    context.lineTo(x - 6 * alongX + 3.5 * alongY, y - 6 * alongY - 3.5 * alongX);
+    context.fill();
+    // A body's names stand to one side, clear of a world axis along the same line.
+    if (body) this.write(BODY_AXIS_NAMES[axis], x + 4 * alongX + 12 * alongY, y + 4 * alongY - 12 * alongX, color);
+    else this.write(WORLD_AXIS_NAMES[axis], x + 11 * alongX, y + 11 * alongY, this.theme.ink);
+  }
+
+  /** Write text centred on a point but kept inside the view, with a halo against the solids. */
+  write(text, x, y, color) {
+    const { context, rect } = this;
+    const half = text.length > 2 ? context.measureText(text).width / 2 + 6 : 8;
+    const left = Math.max(rect.x + half, Math.min(rect.x + rect.width - half, x));
+    const top = Math.max(rect.y + 9, Math.min(rect.y + rect.height - 11, y));
+    context.lineWidth = 3;
+    context.strokeStyle = this.theme.background;
+    context.fillStyle = color;
+    context.strokeText(text, left, top);
+    context.fillText(text, left, top);
+  }
+}

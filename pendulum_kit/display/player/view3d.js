@@ -1,0 +1,240 @@
+// The 3D view: shapes and curves over a ground grid, seen through a camera that the reader moves.
+
+import { fractionalSample, SpaceBody } from "./space_body.js";
+import { boundsOfPoints, OrbitCamera } from "./space_camera.js";
+import { AXIS_LENGTH, SpaceGuides } from "./space_guides.js";
+import { BodyPainter } from "./space_painter.js";
+import { mixPixels, PAINT, Raster } from "./space_raster.js";
+
+/** @import {Rect, Scene, Theme, View} from "./types.js" */
+
+/** Raster pixels along one CSS pixel. A computer too slow for the first steps down while moving. */
+const DENSITIES = [2, 1.5, 1];
+const FRAME_BUDGET_MS = 9;
+const AT_REST_MS = 200;
+/** Each floor costs one more pass over every mesh. */
+const MOST_FLOORS = 3;
+const RADIANS_PER_PIXEL = 0.008;
+/** Changes of azimuth and elevation, and a factor on the zoom. The scene follows the arrow. */
+const CAMERA_KEYS = new Map([
+  ["ArrowLeft", [0.1, 0, 1]],
+  ["ArrowRight", [-0.1, 0, 1]],
+  ["ArrowUp", [0, -0.1, 1]],
+  ["ArrowDown", [0, 0.1, 1]],
+  ["+", [0, 0, 1.2]],
+  ["=", [0, 0, 1.2]],
+  ["-", [0, 0, 1 / 1.2]],
+]);
+
+/** @implements {View} */
+export class SpaceView {
+  /** @param {() => void} requestDraw */
+  constructor(requestDraw) {
+    this.raster = Raster.shared();
+    this.camera = new OrbitCamera();
+    this.painter = new BodyPainter(this.raster, this.camera);
+    this.guides = new SpaceGuides(this.raster, this.camera);
+    /** @type {Rect | undefined} Where the view was last drawn. */
+    this.rect = undefined;
+    this.coarseness = 0;
+    this.frameCost = 0;
+    this.lastDrawn = -Infinity;
+    this.sharpen = () => {
+      this.lastDrawn = -Infinity;
+      requestDraw();
+    };
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {Scene[]} ghosts
+   */
+  setScene(scene, ghosts) {
+    const { camera } = this;
+    const bodiesOf = ({ shapes, t }) => shapes.map((shape) => new SpaceBody(shape, t));
+    const restart = JSON.stringify(scene.camera) !== JSON.stringify(this.scene?.camera);
+    this.scene = scene;
+    this.ghosts = ghosts;
+    this.bodies = bodiesOf(scene);
+    this.ghostBodies = ghosts.flatMap(bodiesOf);
+    this.floors = floorsAmong(this.bodies);
+    if (restart) camera.setHome(scene.camera);
+    if (restart || !this.rect) return this.reset();
+
+    // A slider leaves the camera and the ground alone unless the new motion needs more room.
+    const { points, ground } = this.measure();
+    this.ground = scene.camera.grid ?? Math.min(this.ground, ground);
+    const zoomedByReader = camera.zoom !== camera.home.zoom;
+    if (!zoomedByReader && !camera.holds(points, this.rect)) this.frame(points, true);
+  }
+
+  reset() {
+    const { points, ground } = this.measure();
+    this.ground = this.scene.camera.grid ?? ground;
+    this.camera.goHome();
+    this.frame(points, false);
+  }
+
+  /** Points that outline the whole motion, and the height for a ground below them. */
+  measure() {
+    const points = [];
+    for (const body of this.bodies) body.sweep(points);
+    for (const curve of this.scene.curves) {
+      for (let i = 0; i < curve.points.length; i += 3) {
+        const x = curve.points[i], y = curve.points[i + 1], z = curve.points[i + 2];
+        if (Number.isFinite(x + y + z)) points.push(x, y, z);
+      }
+    }
+    if (!points.length) points.push(0, 0, 0);
+    return { points, ground: Math.min(0, boundsOfPoints(points).lowest) };
+  }
+
+  /** Frame the points, with the ground under them and the world's axes if those are near. */
+  frame(points, onlyWiden) {
+    const { centre, radius } = boundsOfPoints(points);
+    if (Math.abs(centre[1] - this.ground) < 4 * radius) points.push(centre[0], this.ground, centre[2]);
+    const originIsNear = Math.hypot(...centre) < 2.5 * radius;
+    if (originIsNear) points.push(0, 0, 0);
+    const bounds = boundsOfPoints(points);
+    const tip = (AXIS_LENGTH * bounds.radius) / Math.max(this.camera.home.zoom, 1);
+    if (originIsNear) points.push(tip, 0, 0, 0, tip, 0, 0, 0, tip);
+    this.camera.frame(points, bounds, onlyWiden);
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} context
+   * @param {Rect} rect
+   * @param {number} time
+   * @param {Theme} theme
+   */
+  draw(context, rect, time, theme) {
+    if (rect.width < 1 || rect.height < 1) return;
+    const { raster, camera, guides } = this;
+    const started = performance.now();
+    const moving = started - this.lastDrawn < AT_REST_MS;
+    const density = DENSITIES[moving ? this.coarseness : 0];
+    // On a dark page the view is a little lighter, or shadows could not show.
+    const backdrop = mixPixels(raster.parseColor(theme.background), 0xffffff, theme.dark ? 24 : 0);
+    this.rect = rect;
+    camera.aim();
+    raster.begin(
+      Math.round(rect.width * density),
+      Math.round(rect.height * density),
+      camera.focal(rect) * camera.zoom * density,
+      camera.distance / 100,
+      backdrop,
+    );
+    guides.begin(context, rect, theme);
+    this.drawSolids(time, mixPixels(backdrop, 0, theme.dark ? 170 : 42));
+    this.drawLines(time);
+    raster.show(context, rect);
+    this.drawWords(context, theme);
+
+    this.lastDrawn = performance.now();
+    if (moving) this.keepPace(this.lastDrawn - started);
+    clearTimeout(this.sharpening);
+    if (density < DENSITIES[0]) this.sharpening = setTimeout(this.sharpen, AT_REST_MS);
+  }
+
+  drawSolids(time, groundShadow) {
+    const { raster, painter, bodies, floors } = this;
+    const sample = fractionalSample(this.scene.t, time);
+    for (const body of bodies) body.pose(sample);
+    if (painter.useGround(this.ground)) {
+      raster.color = groundShadow;
+      for (const body of bodies) painter.castShadow(body, PAINT.BACKDROP);
+    }
+    for (const body of bodies) painter.draw(body, PAINT.SOLID);
+    for (const floor of floors) {
+      if (!painter.useTopOf(floor)) continue;
+      for (const body of bodies) if (body !== floor) painter.castShadow(body, PAINT.SHADOW);
+    }
+    this.guides.grid(this.ground);
+    for (const body of this.ghostBodies) {
+      body.pose(fractionalSample(body.times, time));
+      painter.draw(body, PAINT.GHOST);
+    }
+  }
+
+  drawLines(time) {
+    const { guides, scene } = this;
+    for (const { curves, t } of this.ghosts) {
+      for (const curve of curves) guides.curve(curve, fractionalSample(t, time), true);
+    }
+    for (const curve of scene.curves) guides.curve(curve, fractionalSample(scene.t, time), false);
+    guides.axisLines(undefined);
+    for (const body of this.bodies) if (body.shape.axes) guides.axisLines(body);
+  }
+
+  drawWords(context, theme) {
+    const { guides } = this;
+    context.font = theme.font(13);
+    context.textAlign = "center";
+    context.textBaseline = "middle";
+    context.lineJoin = "round";
+    guides.caption();
+    guides.axisHeads(undefined);
+    for (const body of this.bodies) {
+      if (body.shape.axes) guides.axisHeads(body);
+      if (body.shape.label) guides.label(body);
+    }
+  }
+
+  /** Choose the next frame's density from the time that recent frames took. */
+  keepPace(milliseconds) {
+    // The cap keeps one hiccup from counting as a slow computer.
+    this.frameCost += (Math.min(milliseconds, 2 * FRAME_BUDGET_MS) - this.frameCost) / 8;
+    const step = this.frameCost > FRAME_BUDGET_MS ? 1 : this.frameCost < 0.4 * FRAME_BUDGET_MS ? -1 : 0;
+    if (!step || !DENSITIES[this.coarseness + step]) return;
+    this.coarseness += step;
+    this.frameCost = 0.7 * FRAME_BUDGET_MS;
+  }
+
+  pointerDown(x, y) {
+    this.pointer = { x, y };
+    return true;
+  }
+
+  pointerMove(x, y) {
+    if (!this.pointer) return;
+    this.camera.orbit((this.pointer.x - x) * RADIANS_PER_PIXEL, (y - this.pointer.y) * RADIANS_PER_PIXEL);
+    this.pointer = { x, y };
+  }
+
+  pointerUp() {
+    this.pointer = undefined;
+  }
+
+  wheel(deltaY) {
+    this.camera.magnify(Math.exp(-Math.max(-150, Math.min(150, deltaY)) / 600));
+    return true;
+  }
+
+  key(key) {
+    const move = CAMERA_KEYS.get(key);
+    if (move) {
+      this.camera.orbit(move[0], move[1]);
+      this.camera.magnify(move[2]);
+    } else if (key === "0") {
+      this.reset();
+    }
+    return Boolean(move) || key === "0";
+  }
+}
+
+/**
+ * The boxes and upright cylinders with the largest tops, which catch the shadows of the other bodies.
+ * @param {SpaceBody[]} bodies
+ */
+function floorsAmong(bodies) {
+  for (const body of bodies) body.pose(0);
+  const flat = bodies.filter(
+    ({ shape, placement }) =>
+      shape.kind === "box" || (shape.kind === "cylinder" && Math.abs(placement[1]) > 0.75),
+  );
+  const footprint = ({ size, placement }) =>
+    size[1] * size[2] * Math.abs(placement[1]) +
+    size[0] * size[2] * Math.abs(placement[4]) +
+    size[0] * size[1] * Math.abs(placement[7]);
+  return flat.sort((a, b) => footprint(b) - footprint(a)).slice(0, MOST_FLOORS);
+}
