@@ -1,0 +1,239 @@
+"""Are two trees the same function, or the same equation?
+
+Floats at many points find any ordinary difference. Many digits at a few points then find one that
+is merely tiny, and settle the points where floats overflowed or left the real numbers.
+"""
+
+import math
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from pendulum_kit.practice.domain import COUNT, EVERYWHERE, ORDINARY, Domain
+from pendulum_kit.practice.numeric import Points, PreciseSpot, TooLarge
+from pendulum_kit.practice.tree import Node, number, substitute, variable, walk
+
+_COORDINATE = re.compile(r"([aqtuvwxyz]|[av][xyz]|theta|phi|psi|omega|alpha)(\d.*|_.*|d+ot)?")
+
+
+def equal(answer: Node, expected: Node, domain: Domain, tolerance: float = 0.0) -> bool:
+    """Compare two trees wherever `expected` is real, to a relative `tolerance`."""
+    if answer is expected or (answer.source is not None and answer.source == expected.source):
+        return True
+    points = domain.points_for(answer, expected)
+    got, got_error = points.with_errors(answer)
+    want, want_error = points.with_errors(expected)
+    real = np.isfinite(want)
+    gap, slack = abs(got - want), got_error + want_error + tolerance * abs(want)
+    decided = np.isfinite(gap + slack)
+    differs = decided & (gap > slack)
+    if differs.sum() > COUNT // 4:
+        return False
+
+    nodes = walk(answer, expected)
+    rounded = tolerance > 0 or any(node.op == "rough" for node in nodes)
+    agrees = np.flatnonzero(decided & ~differs)
+    unsure = np.flatnonzero(real & ~decided) if real.sum() > 3 else np.arange(16)
+    again = [*np.flatnonzero(differs)[:24], *unsure[:24], *([] if rounded else agrees[:1])]
+    if not rounded and points is not domain.points:
+        again += [index for index in agrees if index >= COUNT][::3][:8]
+    if not answer.names and not expected.names:
+        again = again[:1]
+    digits = _digits_needed(nodes)
+    verdicts = []
+    for index in again:
+        allowed = (tolerance + 1e-12, slack[index] if decided[index] else 0.0) if rounded else None
+        verdicts.append(_agree_precisely(answer, expected, points, index, digits, allowed))
+        if verdicts[-1] is False:
+            return False
+    return bool(len(agrees)) or any(verdicts)
+
+
+def _digits_needed(nodes: list[Node]) -> int:
+    bits = [
+        max(abs(node.value.numerator), node.value.denominator).bit_length()
+        for node in nodes
+        if node.op == "num"
+    ]
+    return 60 * min(1 + max(bits, default=0) // 100 * 2, 20)
+
+
+def _agree_precisely(
+    answer: Node,
+    expected: Node,
+    points: Points,
+    index: int,
+    digits: int,
+    allowed: tuple[float, float] | None,
+) -> bool | None:
+    """Compare at one point, within a relative and an absolute allowance. None: cannot tell."""
+    gaps = []
+    for precision in (digits, 2 * digits):
+        spot = PreciseSpot(lambda name: points.column(name)[index], precision)
+        try:
+            want, got = spot(expected), spot(answer)
+        except TooLarge:
+            return None
+        if not abs(want) < math.inf:
+            return None
+        if not abs(got) < math.inf:
+            return False
+        gaps.append(abs(got - want))
+        if allowed and gaps[-1] <= allowed[0] * abs(want) + float(allowed[1]):
+            return True
+        if not gaps[-1] or (want and gaps[-1] / abs(want) * 10 ** (precision - 8) <= 1):
+            return True
+    # Rounding shrinks as digits are added. A true difference stays as it was.
+    return bool(gaps[1] < gaps[0] / 1e6)
+
+
+def constant_ratio(answer: Any, expected: Any, tolerance: float = 1e-9) -> float | None:
+    """Return the one nonzero factor that turns the values `expected` into `answer`, if any."""
+    scale = abs(expected).max(initial=0)
+    if not scale or not np.isfinite(answer).all():
+        return None
+    largest = abs(expected).argmax()
+    ratio = float(answer.flat[largest] / expected.flat[largest])
+    fits = abs(answer - ratio * expected) <= tolerance * abs(answer) + 1e-13 * abs(ratio) * scale
+    return ratio if ratio and fits.all() else None
+
+
+class Equation:
+    """The equation ``residual = 0``, to be recognised however it is scaled or rearranged.
+
+    Two equations are the same if their ratio is free of an unknown that they can be solved for,
+    and neither has a root that the other lacks. A parameter is taken not to be zero.
+    """
+
+    def __init__(
+        self, residual: Node, domain: Domain, unknowns: frozenset[str] | None = None
+    ) -> None:
+        self.residual, self.domain = residual, domain
+        self._inside = frozenset().union(
+            *(node.names for node in walk(residual) if node.op in ("sin", "cos", "tan"))
+        )
+        self._real = np.flatnonzero(np.isfinite(self._at().values(residual)[:ORDINARY]))[:2]
+        self.decisive = self._decisive()
+        singles = [frozenset([name]) for name in self.decisive or self._entangled()]
+        self._groups = [unknowns] if unknowns else [residual.names, *singles]
+
+    def matches(self, other: Node) -> bool:
+        """Tell whether ``other = 0`` is this equation."""
+        group = self._free_of(other)
+        if group is None:
+            return False
+        zero = [equal(tree, number(0), self.domain) for tree in (self.residual, other)]
+        return all(zero) if any(zero) else self._same_roots(other, group)
+
+    def is_multiple(self, other: Node) -> bool:
+        """Tell whether `other` is this residual times something, which may vanish."""
+        return self._free_of(other) is not None
+
+    def _free_of(self, other: Node) -> frozenset[str] | None:
+        """Find unknowns on which the ratio of the two residuals does not depend."""
+        own, domain = self.residual, self.domain
+        for group in self._groups:
+            if self._may_be_free_of(other, group):
+                again = {name: variable(name + "#2") for name in group}
+                if equal(other * substitute(own, again), substitute(other, again) * own, domain):
+                    return group
+        return None
+
+    def _may_be_free_of(self, other: Node, group: frozenset[str]) -> bool:
+        for index in self._real:
+            here, there = self.domain.spot(index), self.domain.spot(index, group)
+            one, two = here(other) * there(self.residual), there(other) * here(self.residual)
+            if abs(one - two) > 1e-6 * max(abs(one), abs(two)) > 1e-18:
+                return False
+        return True
+
+    def _is_parameter(self, name: str) -> bool:
+        """Tell an undeclared mass or length, which may be taken as positive, from a coordinate."""
+        symbol = self.domain.symbols.get(name)
+        return (
+            self.domain.bounds(name) == EVERYWHERE
+            and getattr(symbol, "is_Symbol", False)
+            and name not in self._inside
+            and not _COORDINATE.fullmatch(name)
+        )
+
+    def _column(self, name: str) -> Any:
+        values = self.domain.column(name)
+        return abs(values) if self._is_parameter(name.partition("#")[0]) else values
+
+    def _at(self, redrawn: str = "") -> Points:
+        return Points(lambda name: self._column(name + "#2" * (name == redrawn)), COUNT)
+
+    def _decisive(self) -> list[str]:
+        """List the variables that can, on their own, carry the residual through zero."""
+        before = self._at().values(self.residual)
+        return [
+            name
+            for name in sorted(self.residual.names)
+            if (before * self._at(name).values(self.residual) < 0).sum() > 1
+        ]
+
+    def _entangled(self) -> Iterator[str]:
+        """Yield the variables that do more than scale the residual."""
+        for name in sorted(self.residual.names):
+            change = (self._at(name).values(self.residual) / self._at().values(self.residual))[:8]
+            own, again = self._column(name), self._column(name + "#2")
+            power = np.log(abs(change)) / np.log(abs(again / own))[:8]
+            if np.ptp(power) > 1e-6:
+                yield name
+
+    def _same_roots(self, other: Node, unknowns: frozenset[str]) -> bool:
+        """Follow each variable in turn, looking for a factor that vanishes on one side only."""
+        own = self.residual
+        mine, theirs = (self._at().values(tree)[:ORDINARY] for tree in (own, other))
+        if ((mine == 0) != (theirs == 0))[np.isfinite(mine)].sum() > 2:
+            return False
+        for name in sorted((own.names | other.names) - unknowns):
+            if self.domain.is_whole(name):
+                continue
+            grid = self._grid(name)
+            for index in self._real:
+                sizes = self._along(name, grid, index, other)
+                for side in (0, 1):
+                    ratio = sizes[side] / sizes[1 - side]
+                    left, middle, right = ratio[:-2], ratio[1:-1], ratio[2:]
+                    low, high = np.minimum(left, right), np.maximum(left, right)
+                    dips = np.flatnonzero((middle <= low) & (middle < 0.9 * high) & (low > 0))
+                    dips = dips[np.argsort(abs(grid[dips]), kind="stable")[:8]]
+                    ends = np.array([grid[dips], grid[dips + 2]])
+                    if len(dips) and self._vanishes(name, ends, index, other, side):
+                        return False
+        return True
+
+    def _grid(self, name: str) -> Any:
+        low, high = (0.0, math.inf) if self._is_parameter(name) else self.domain.bounds(name)
+        if math.isfinite(high - low):
+            return np.linspace(low, high, 202)[1:-1]
+        outward = np.concatenate([np.linspace(0.013, 10, 100), np.geomspace(11, 1e6, 40)])
+        if (low, high) == EVERYWHERE:
+            return np.concatenate([-1.01 * outward[::-1], outward])
+        return low + outward if math.isfinite(low) else high - outward[::-1]
+
+    def _along(self, name: str, line: Any, index: int, other: Node) -> Any:
+        """Return the sizes of both residuals as one variable follows `line`."""
+        points = Points(
+            lambda key: line.ravel() if key == name else self._column(key)[index], line.size
+        )
+        sizes = [points.values(self.residual), points.values(other)]
+        return np.abs(sizes).reshape(2, *line.shape)
+
+    def _vanishes(self, name: str, ends: Any, index: int, other: Node, side: int) -> bool:
+        """Close in on each dip of the ratio, and see if one side reaches zero alone."""
+        before = self._along(name, ends, index, other).max(axis=1)
+        each = np.arange(ends.shape[1])
+        for _ in range(6):
+            line = np.linspace(ends[0], ends[1], 64)
+            sizes = self._along(name, line, index, other)
+            best = np.nan_to_num(sizes[side] / sizes[1 - side], nan=np.inf).argmin(axis=0)
+            ends = np.array(
+                [line[np.maximum(best - 1, 0), each], line[np.minimum(best + 1, 63), each]]
+            )
+        shrunk = sizes[:, best, each] / before
+        return bool(((shrunk[side] < 1e-4) & (shrunk[side] < 1e-4 * shrunk[1 - side])).any())

@@ -1,0 +1,243 @@
+"""An exercise: the right answer, the likely mistakes, hints and a worked solution."""
+
+import inspect
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from pendulum_kit.practice import reading, slips
+from pendulum_kit.practice.diagnosis import diagnose
+from pendulum_kit.practice.domain import Domain, read_ranges
+from pendulum_kit.practice.equivalence import Formula, Judge, read
+from pendulum_kit.practice.feedback import Feedback, Finding, Note, quote
+from pendulum_kit.practice.functions import Trials, Untouched
+from pendulum_kit.practice.guard import Endless, quietly
+from pendulum_kit.practice.tree import Unreadable
+from pendulum_kit.practice.units import read_units
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mistake:
+    """A wrong `answer` that students often give, its stable `name`, and what to tell them.
+
+    `answer` takes the same forms as an exercise's `expected`, and is matched in the same way.
+    """
+
+    answer: Any
+    name: str
+    message: str
+
+
+class Exercise:
+    """A question whose answer can be checked. All text is Markdown, with ``$maths$``.
+
+    Parameters
+    ----------
+    expected
+        A SymPy expression, equation or matrix, a number, a list of those, or a Python function.
+        ``lambda: ...`` with no arguments puts off working out any of these until the first check.
+    units
+        ``{symbol: "kg m/s^2"}``, so that units that do not balance can be pointed out.
+    ranges
+        ``{symbol or argument name: (low, high)}``, where answers are compared.
+    cases
+        For a function: tuples of arguments to try, in place of the generated ones.
+    up_to_factor
+        Accept an equation however it is scaled or rearranged.
+    tolerance
+        The relative error allowed, for numbers that students round.
+    mistakes
+        Particular diagnoses, tried in order before the general ones.
+    hints, solution
+        Shown on request, by `hint` and `solution`.
+    praise
+        What a right answer is told.
+    ghost
+        Takes a readable answer, in the form and symbols of `expected`, and returns a scene.
+    """
+
+    def __init__(
+        self,
+        *,
+        expected: Any,
+        title: str = "",
+        units: Mapping[Any, str] | None = None,
+        ranges: Mapping[Any, tuple[float, float]] | None = None,
+        cases: Sequence[Any] | None = None,
+        up_to_factor: bool = False,
+        tolerance: float = 0.0,
+        mistakes: Sequence[Mistake] = (),
+        hints: Sequence[str] = (),
+        solution: str = "",
+        praise: str = "Well done.",
+        ghost: Callable[[Any], Any] | None = None,
+    ) -> None:
+        if expected is None or expected is ... or isinstance(expected, str | bool):
+            raise ValueError(f"expected must be a formula, number or function, got {expected!r}")
+        if not 0 <= tolerance < 1:
+            raise ValueError(f"tolerance must be relative, from 0 to below 1, got {tolerance}")
+        if cases is not None and not len(cases):
+            raise ValueError("cases must hold at least one tuple of arguments, or be left out")
+        self.title, self.mistakes = title, tuple(mistakes)
+        self.hints = (hints,) if isinstance(hints, str) else tuple(hints)
+        self.worked_solution = inspect.cleandoc(solution)
+        self._expected, self._cases, self._praise, self._ghost = expected, cases, praise, ghost
+        self._up_to_factor, self._tolerance = up_to_factor, tolerance
+        self._units, self._ranges = read_units(units) if units else {}, read_ranges(ranges)
+        self._declared = [
+            key for key in (*(units or ()), *(ranges or ())) if not isinstance(key, str)
+        ]
+        self._hints_shown = 0
+        slips.explain_in_notebook()
+
+    def __repr__(self) -> str:
+        return f"Exercise {self.title!r}: use .check(answer), .hint() or .solution()"
+
+    @cached_property
+    def expected(self) -> Any:
+        """The right answer."""
+        return _now(self._expected)
+
+    def check(self, answer: Any = ...) -> Feedback:
+        """Judge `answer`. The result shows itself as a cell's last expression."""
+        # A fault in the exercise itself is the instructor's to see, so it is raised from here.
+        is_function = reading.is_function(self.expected)
+        _ = self._mistaken, self._trials if is_function else self._formula
+        try:
+            if reading.is_untouched(answer):
+                raise Untouched
+            if is_function:
+                return quietly(lambda: self._check_function(answer))
+            with np.errstate(all="ignore"):
+                return self._check_formula(answer)
+        except Untouched:
+            message = f"Replace {quote('...')} with your answer and run the cell again."
+            return Feedback("untouched", self.title, Finding(None, message))
+        except Unreadable as error:
+            finding = Finding(*error.args)
+        except Endless:
+            finding = Finding("endless", "This answer takes too long to work out.")
+        except Exception as error:
+            what = quote(type(error).__name__)
+            finding = Finding("error", f"This answer could not be worked out ({what}).")
+        return Feedback("unreadable", self.title, finding)
+
+    def hint(self) -> Note:
+        """Give one more hint each time, below the earlier ones."""
+        self._hints_shown = shown = min(self._hints_shown + 1, len(self.hints))
+        steps = [
+            f"**{n}.** {inspect.cleandoc(text)}" for n, text in enumerate(self.hints[:shown], 1)
+        ]
+        if shown < len(self.hints):
+            steps.append("*Run this again for the next hint.*")
+        elif self.worked_solution:
+            steps.append("*Still stuck? Change* `.hint()` *to* `.solution()`.")
+        heading = (
+            f"Hint {shown} of {len(self.hints)}" if shown else "There are no hints for this one"
+        )
+        return Note(heading, "\n\n".join(steps))
+
+    def solution(self) -> Note:
+        """Give the worked solution: folded away while there are hints still unread."""
+        heading = ": ".join(filter(None, ["Worked solution", self.title]))
+        if not self.worked_solution:
+            return Note(heading, "This exercise has no worked solution.")
+        if self._hints_shown < len(self.hints):
+            nudge = "A hint may be all you need: try `.hint()` first."
+            return Note(heading, nudge, fold=("Show the solution anyway", self.worked_solution))
+        return Note(heading, self.worked_solution)
+
+    @cached_property
+    def _formula(self) -> Formula:
+        return _read_own(self.expected, "expected")
+
+    @cached_property
+    def _trials(self) -> Trials:
+        return quietly(lambda: Trials(self.expected, self._ranges, self._cases, self._tolerance))
+
+    @cached_property
+    def _mistaken(self) -> list[Any]:
+        answers = [_now(mistake.answer) for mistake in self.mistakes]
+        if reading.is_function(self.expected):
+            if not all(map(reading.is_function, answers)):
+                raise ValueError("a mistake's answer must be a function when expected is one")
+            return answers
+        return [_read_own(answer, "a mistake's answer", self._formula) for answer in answers]
+
+    def _check_formula(self, answer: Any) -> Feedback:
+        want = self._formula
+        got = reading.read_like(answer, want, up_to_factor=self._up_to_factor)
+        own = read(self._declared).parts.symbols | want.parts.symbols
+        domain = Domain(got.parts.symbols | own, self._ranges)
+        # A number reached by another route differs in its last digits.
+        tolerance = self._tolerance or (0.0 if want.names else 1e-9)
+
+        def judge(formula: Formula) -> Judge:
+            return Judge(formula, domain, up_to_factor=self._up_to_factor, tolerance=tolerance)
+
+        finding, right = None, judge(want)
+        if not right.accepts(got):
+            reading.require_evaluable(got, want)
+            matches = (judge(mistaken).accepts(got) for mistaken in self._mistaken)
+            finding = self._particular(matches) or diagnose(got, right, self._units)
+        drawable = got.shape == want.shape
+        return self._verdict(
+            finding,
+            (lambda: reading.in_symbols(got, own)) if drawable else None,
+            lambda: reading.typeset(got),
+        )
+
+    def _check_function(self, answer: Any) -> Feedback:
+        if not reading.is_function(answer):
+            raise Unreadable(
+                "wrong-type",
+                "This exercise asks for a function. Pass its name, with no brackets after it.",
+            )
+        trials, finding = self._trials, None
+        function = trials.adapt(answer)
+        results = trials.run(function)
+        if off := trials.failures(results):
+            matches = (trials.gives(trials.adapt(m), results, off[0]) for m in self._mistaken)
+            finding = self._particular(matches) or trials.diagnose(answer, results, off)
+        return self._verdict(finding, lambda: function)
+
+    def _particular(self, matches: Iterable[bool]) -> Finding | None:
+        for mistake, match in zip(self.mistakes, matches, strict=True):
+            if match:
+                return Finding(mistake.name, inspect.cleandoc(mistake.message))
+        return None
+
+    def _verdict(
+        self,
+        finding: Finding | None,
+        answer: Callable[[], Any] | None,
+        typeset: Callable[[], str] = str,
+    ) -> Feedback:
+        ghost = self._ghost
+        return Feedback(
+            "wrong" if finding else "right",
+            self.title,
+            finding or Finding(None, inspect.cleandoc(self._praise)),
+            typeset,
+            (lambda: ghost(answer())) if ghost and answer else None,
+        )
+
+
+def _now(thing: Any) -> Any:
+    """Call a function of no arguments, which stands for a value that is slow to make."""
+    if inspect.isfunction(thing) and not inspect.signature(thing).parameters:
+        return thing()
+    return thing
+
+
+def _read_own(thing: Any, role: str, like: Formula | None = None) -> Formula:
+    try:
+        formula = read(thing)
+        if like is not None and not formula.shape and like.is_equation:
+            return reading.read_like(thing, like, up_to_factor=True)
+        return formula
+    except Unreadable as error:
+        raise ValueError(f"{role} must be a formula or a number: {error.args[1]}") from None

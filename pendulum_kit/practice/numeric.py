@@ -1,0 +1,170 @@
+"""Evaluate a tree: at many points in floats, or at one point in floats or to many digits."""
+
+import math
+import operator
+from collections.abc import Callable
+from functools import cache, reduce
+from typing import Any
+
+import mpmath
+import numpy as np
+
+from pendulum_kit.practice.tree import Node
+
+# Each step is repeated with four small random errors. How far the results spread shows how much
+# rounding can matter at that point, however the formula is arranged.
+_NOISE = np.random.default_rng(0).uniform(-1, 1, (997, 5, 1))
+_NOISE = np.sign(_NOISE) * (0.5 + abs(_NOISE) / 2) * (np.arange(5) > 0)[:, None]
+_STEP_NOISE, _FLOAT_NOISE = 1 + 4e-15 * _NOISE, 1 + 4e-14 * _NOISE
+
+_CONSTANTS = {"Pi": math.pi, "Exp1": math.e}
+_SHARED: dict[str, Callable[..., Any]] = {
+    "Add": lambda *terms: reduce(operator.add, terms),
+    "Mul": lambda *factors: reduce(operator.mul, factors),
+    "Mod": operator.mod,
+    "Abs": abs,
+    "positive": lambda x: (x > 0) * 1.0,
+    "re": lambda x: x.real,
+    "im": lambda x: x.imag,
+    "conjugate": lambda x: x.conjugate(),
+}
+_SCALAR = _SHARED | {"Max": max, "Min": min, "sign": lambda x: (x > 0) - (x < 0)}
+_SPELLING = {"ceiling": "ceil", "elliptic_k": "ellipk"}
+_ARRAY = _SHARED | {
+    "Pow": lambda base, exponent: np.asarray(base) ** exponent,
+    "Max": lambda *values: reduce(np.maximum, values),
+    "Min": lambda *values: reduce(np.minimum, values),
+    "if": lambda test, yes, no: np.where(test > 0.5, yes, no),
+    "positive": lambda x: np.heaviside(x, 0.0),
+    "Mod": np.mod,
+    "ceiling": np.ceil,
+    **{op: getattr(np, "arc" + op[1:]) for op in ("asin", "acos", "atan", "atan2")},
+    **{op: getattr(np, "arc" + op[1:]) for op in ("asinh", "acosh", "atanh")},
+}
+
+
+class TooLarge(Exception):
+    """A number that would take too long to compute, such as a tower of powers."""
+
+
+def _float(node: Node) -> float:
+    if node.op == "const":
+        return _CONSTANTS.get(node.value, math.nan)
+    try:
+        return float(node.value)
+    except OverflowError:
+        return math.inf
+
+
+class Points:
+    """Values of trees at many points. What is undefined or not real is NaN."""
+
+    def __init__(self, column: Callable[[str], Any], count: int, *, noisy: bool = False) -> None:
+        self.column, self.count, self._noisy = column, count, noisy
+        self._known: dict[Node, Any] = {}
+
+    def values(self, node: Node) -> Any:
+        return self._rows(node)[0]
+
+    def with_errors(self, node: Node) -> tuple[Any, Any]:
+        """Return the values and, for `noisy` points, a generous bound on their rounding errors."""
+        rows = self._rows(node)
+        return rows[0], 10 * abs(rows[1:] - rows[0]).max(axis=0) + 2e-14 * abs(rows[0])
+
+    def _rows(self, node: Node) -> Any:
+        rows, shape = self._evaluate(node), (5 if self._noisy else 1, self.count)
+        return rows if np.shape(rows) == shape else np.zeros(shape) + rows
+
+    def _evaluate(self, node: Node) -> Any:
+        if node in self._known:
+            return self._known[node]
+        if node.op == "var":
+            return self.column(node.value)
+        if node.op == "num":
+            return _float(node)
+        if node.args:
+            value = _array_function(node.op)(*map(self._evaluate, node.args))
+        else:
+            value = _float(node)
+        if self._noisy:
+            noise = _FLOAT_NOISE if node.op == "rough" else _STEP_NOISE
+            value = value * noise[len(self._known) % len(noise)]
+        self._known[node] = value
+        return value
+
+
+@cache
+def _array_function(op: str) -> Any:
+    if op in ("gamma", "erf", "elliptic_k"):
+        from scipy import special  # slow to import, and seldom needed
+
+        return getattr(special, _SPELLING.get(op, op))
+    return _ARRAY.get(op) or getattr(np, op)
+
+
+class Spot:
+    """Values of trees at one point in plain floats: a quick first look. Undefined is NaN."""
+
+    def __init__(self, value_of: Callable[[str], float]) -> None:
+        self._value_of = value_of
+        self._known: dict[Node, Any] = {}
+
+    def __call__(self, node: Node) -> Any:
+        value = self._known.get(node)
+        if value is None:
+            try:
+                if node.op == "if":
+                    value = self(node.args[1] if self(node.args[0]) > 0.5 else node.args[2])
+                elif node.args:
+                    value = self._apply(node.op, [self(arg) for arg in node.args])
+                else:
+                    value = self._leaf(node)
+            except (ArithmeticError, ValueError, TypeError):
+                value = math.nan
+            self._known[node] = value
+        return value
+
+    def _leaf(self, node: Node) -> Any:
+        return float(self._value_of(node.value)) if node.op == "var" else _float(node)
+
+    def _apply(self, op: str, args: list[Any]) -> Any:
+        if op == "Pow":
+            return math.pow(*args)
+        return (_SCALAR.get(op) or getattr(math, op, None) or _array_function(op))(*args)
+
+
+class PreciseSpot(Spot):
+    """The same to many digits, with complex numbers allowed. May raise `TooLarge`."""
+
+    def __init__(self, value_of: Callable[[str], float], digits: int) -> None:
+        super().__init__(value_of)
+        self._mp = _context(digits)
+
+    def _leaf(self, node: Node) -> Any:
+        mp = self._mp
+        if node.op == "num":
+            return mp.mpf(node.value.numerator) / node.value.denominator
+        if node.op == "const":
+            return +{"Pi": mp.pi, "Exp1": mp.e, "ImaginaryUnit": mp.j}.get(node.value, mp.nan)
+        return mp.mpf(super()._leaf(node))
+
+    def _apply(self, op: str, args: list[Any]) -> Any:
+        if op in ("Add", "Mul"):
+            return _SCALAR[op](*args)
+        if any(arg != arg for arg in args):
+            return math.nan
+        grows = op in ("Pow", "exp", "sinh", "cosh", "tanh", "gamma", "erf")
+        if any(arg and abs(self._mp.mag(arg)) > 5000 for arg in args) or (
+            abs(args[-1] if grows else args[-1].imag) > 1e12
+        ):
+            raise TooLarge
+        if op == "Pow":
+            return self._mp.power(*args)
+        return (_SCALAR.get(op) or getattr(self._mp, _SPELLING.get(op, op)))(*args)
+
+
+@cache
+def _context(digits: int) -> Any:
+    context = mpmath.mp.clone()  # leaves the student's own mpmath settings alone
+    context.dps = digits
+    return context

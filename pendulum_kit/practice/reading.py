@@ -1,0 +1,137 @@
+"""Take what a student passed to ``check`` and bring it into the form that was asked for."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from pendulum_kit.practice.equivalence import Formula, read
+from pendulum_kit.practice.feedback import quote
+from pendulum_kit.practice.functions import has_placeholder
+from pendulum_kit.practice.slips import CARET
+from pendulum_kit.practice.tree import Unreadable, name_of
+
+
+def is_function(thing: Any) -> bool:
+    return callable(thing) and (isinstance(thing, sp.Lambda) or not isinstance(thing, sp.Basic))
+
+
+def is_untouched(answer: Any) -> bool:
+    return answer is None or has_placeholder(
+        answer.tolist() if isinstance(answer, sp.MatrixBase) else answer
+    )
+
+
+def read_like(answer: Any, want: Formula, *, up_to_factor: bool) -> Formula:
+    """Read `answer` as the same kind of thing as `want`, or raise `Unreadable` to say why not."""
+    _refuse_other_kinds(answer, want)
+    expected = want.original
+    if isinstance(answer, list | tuple) and len(answer) == 1 and not want.shape:
+        return read_like(answer[0], want, up_to_factor=up_to_factor)  # as sp.solve returns it
+    if isinstance(answer, sp.MatrixBase) and answer.shape == (1, 1) and not want.shape:
+        answer = answer[0]
+    if isinstance(answer, sp.Eq) and not want.is_equation:
+        answer = _from_equation(answer, want, up_to_factor)
+    elif isinstance(expected, sp.Eq) and not want.shape and not isinstance(answer, sp.Eq):
+        got, subject = read(answer), name_of(expected.lhs)
+        if not got.shape:
+            sides = (expected.lhs, answer) if subject and subject not in got.names else (answer, 0)
+            answer = sp.Eq(*sides, evaluate=False)
+    got = read(answer)
+    vectors = all(len(f.shape) == 1 or (len(f.shape) == 2 and 1 in f.shape) for f in (got, want))
+    if vectors and len(got.entries) == len(want.entries) and len(got.shape) != len(want.shape):
+        got.shape = want.shape
+        got.original = list(np.array(answer, dtype=object).flat)
+    if got.shape == want.shape and isinstance(expected, sp.MatrixBase):
+        got.original = sp.Matrix(*want.shape, list(np.array(got.original, dtype=object).flat))
+    return got
+
+
+def _from_equation(answer: Any, want: Formula, up_to_factor: bool) -> Any:
+    if up_to_factor and name_of(answer.lhs) in {None, *want.names}:
+        return answer.lhs - answer.rhs
+    for subject, value in (answer.args, answer.args[::-1]):
+        if name_of(subject) not in {None, *want.names}:
+            return value  # "T = ..." where only the value of T was asked for
+    if answer.rhs == 0:
+        return answer.lhs
+    raise Unreadable("wrong-type", "This exercise asks for an expression, not an equation.")
+
+
+def _refuse_other_kinds(answer: Any, want: Formula) -> None:
+    listed = isinstance(answer, list | tuple)
+    for item in answer if listed else [answer]:
+        if isinstance(item, str):
+            power = f" {CARET.message}" if "^" in item else ""
+            raise Unreadable(
+                "string", f"{quote(item)} is text. Write it without the quotation marks.{power}"
+            )
+        if isinstance(item, sp.Xor):
+            raise Unreadable(CARET.cause, CARET.message)
+        if isinstance(item, bool | np.bool_) or item is sp.true or item is sp.false:
+            raise Unreadable(
+                "true-or-false",
+                f"This came out as {quote(item)}. Python's {quote('==')} only compares; an "
+                f"equation is {quote('sp.Eq(left, right)')}, with an unknown that does not cancel.",
+            )
+    if listed and isinstance(want.original, sp.MatrixBase):
+        raise Unreadable(
+            "list-for-matrix",
+            f"This is a Python {type(answer).__name__}, and a matrix is needed. "
+            f"Put it inside {quote('sp.Matrix(...)')}.",
+        )
+    if is_function(answer):
+        asked = "a formula" if want.names else "a value"
+        raise Unreadable("wrong-type", f"This is a function, and the exercise asks for {asked}.")
+    if isinstance(answer, dict | set):
+        raise Unreadable(
+            "wrong-type", "This is a collection. Pick out the value that is asked for."
+        )
+
+
+def require_evaluable(got: Formula, want: Formula) -> None:
+    """Refuse to call an answer wrong when part of it could not be evaluated."""
+    for part in got.parts.opaque:
+        if str(part) not in want.names:
+            raise Unreadable(
+                "unevaluated",
+                f"{quote(part)} cannot be evaluated here. Work it out, in the exercise's symbols.",
+            )
+
+
+def in_symbols(got: Formula, own: Mapping[str, Any]) -> Any:
+    """Return the answer with the exercise's symbols in place of the student's namesakes."""
+    new = {symbol: own.get(name_of(symbol) or "", symbol) for symbol in got.parts.every_symbol}
+    new = {old: symbol for old, symbol in new.items() if old != symbol}
+
+    def replace(item: Any) -> Any:
+        if isinstance(item, list | tuple):
+            return [replace(part) for part in item]
+        if isinstance(item, sp.Eq):
+            return sp.Eq(replace(item.lhs), replace(item.rhs), evaluate=False)
+        if not isinstance(item, sp.Basic | sp.MatrixBase):
+            return sp.sympify(item) if own and not isinstance(item, np.ndarray) else item
+        return item.xreplace(new)
+
+    return replace(got.original)
+
+
+def typeset(got: Formula) -> str:
+    """Show the answer as mathematics, if it is short and its names are safe to hand to MathJax."""
+    names = [str(getattr(symbol, "name", "x")) for symbol in got.parts.every_symbol]
+    if (
+        not got.names
+        or got.parts.opaque
+        or sum(entry.size for entry in got.entries) > 200
+        or not all(re.fullmatch(r"[^\W_]+(_[^\W_]+)*", name) for name in names)
+    ):
+        return ""
+    try:
+        from sympy.physics.vector.printing import vlatex  # dots for time derivatives
+
+        latex = vlatex(got.original)
+    except Exception:
+        return ""
+    return f"Your answer: $\\displaystyle {latex}$" if len(latex) < 1500 else ""
