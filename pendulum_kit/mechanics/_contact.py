@@ -17,7 +17,8 @@ from .floors import Floor
 from .motion import Array, SolverError
 
 _STILL = 1e-6  # m: a ball that can move no further than this is held at rest
-_TOLERANCE = 1e-10
+_TOUCHING = 1e-100  # m: the least penetration
+_TOLERANCE = 2e-11
 LONGEST_STRETCH = 0.5  # s
 _GRID = np.linspace(0, 1, 513)
 
@@ -69,7 +70,7 @@ class Pressing:
         if deepest == 0:
             return np.zeros_like(penetrations)
         # In the square root of the depth, a law such as p**1.5 is smooth at the surface.
-        roots = np.sqrt(np.append(0, penetrations.clip(min=0) / deepest))
+        roots = np.sqrt(np.append(0, penetrations.clip(min=0) / deepest)).round(14)
         roots, places = np.unique(roots, return_inverse=True)
         size = abs(self.force(deepest, 0.0)) or 1.0
         found = _solver.solve(
@@ -96,7 +97,7 @@ class Pressing:
         return Scale(depth, math.sqrt(rate * rate + g * min(self.rest, depth)) or 1.0)
 
     def solve(
-        self, state: list[float], times: Array, scale: Scale, work_limit: float = math.inf
+        self, state: list[float], times: Array, scale: Scale, work_limit: float = 1e6
     ) -> _solver.Solution:
         """Integrate from `state` at the first of `times`."""
         law, m, g = self.law, self.m, self.g
@@ -108,6 +109,8 @@ class Pressing:
             push = law(penetration=penetration, rate=rate)
             return [rate, g - push / m, (push - law(penetration=penetration, rate=0.0)) * rate]
 
+        # Begin just inside, so that a law that jumps at the surface starts on its smooth side.
+        state = [state[0] or _TOUCHING, *state[1:]]
         sizes = np.array([scale.depth, scale.speed, m * scale.speed**2])
         return _solver.solve(
             derivative, state, times, rtol=_TOLERANCE, atol=_TOLERANCE * sizes,
@@ -161,11 +164,11 @@ class Pressing:
 
 def _first_root(function: Callable[[float], float]) -> float:
     """Return the least depth at which `function` turns positive, or infinity."""
-    low, high = 1e-100, 1e-9
+    low, high = _TOUCHING, 1e-9
     if function(low) >= 0:
         return 0.0
     while high < 1e6:
         if function(high) >= 0:
-            return float(brentq(function, low, high, xtol=1e-100, rtol=1e-14, disp=False))
+            return float(brentq(function, low, high, xtol=_TOUCHING, rtol=1e-14, disp=False))
         low, high = high, 4 * high
     return math.inf

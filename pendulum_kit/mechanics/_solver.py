@@ -15,13 +15,13 @@ from .motion import Array, Field, Motion, SolverError
 
 Derivative = Callable[[float, list[float]], Sequence[float]]
 
-WORK_LIMIT = 5_000_000  # evaluations of the equations in one run
+WORK_LIMIT = 3_000_000  # evaluations of the equations in one run
 LONGEST_RUN = 10_000  # s
 FRAME = 1 / 60  # s, the widest gap between samples
 _SAMPLES_PER_FRAME = 32  # at most
 _MOST_SAMPLES = 250_000  # beyond this, a long run gets fewer samples per frame
 _LARGEST_STEP = 0.15  # rad between samples
-_STALL = 20_000  # evaluations in which the solver must get somewhere
+_REVIEW = 5_000  # evaluations between looks at the solver's progress
 _HUGE = 1e30
 
 OUT_OF_WORK = "it reached the limit of work"
@@ -39,6 +39,49 @@ class Solution(NamedTuple):
     trouble: str | None
 
 
+class _Guard:
+    """Stands between odeint and the equations, to count the work and to notice trouble.
+
+    An exception would lose the samples so far. So on trouble the state is frozen, which lets
+    odeint coast to the end, and whatever it returns from then on is dropped.
+    """
+
+    def __init__(self, derivative: Derivative, span: float, work_limit: float) -> None:
+        self.derivative, self.span, self.work_limit = derivative, span, work_limit
+        self.work = 0
+        self.trouble: str | None = None
+        self.stuck_at: tuple[float, Array] | None = None
+        self._next_review = min(_REVIEW, work_limit)
+        self._reviewed_at = -math.inf
+        self._crawling = False
+
+    def evaluate(self, state: Array, t: float) -> ArrayLike:
+        if self.work >= self._next_review and not self.trouble:
+            self._review(state, t)
+        if not self.trouble:
+            try:
+                rates = self.derivative(t, state.tolist())
+                if -_HUGE < sum(rates) < _HUGE:
+                    self.work += 1
+                    return rates
+                self.trouble = "the motion blew up. Check the signs of the forces"
+            except (ArithmeticError, ValueError, TypeError) as error:
+                self.trouble = f"the equations have no real value there ({error})"
+        return np.zeros_like(state)
+
+    def _review(self, state: Array, t: float) -> None:
+        progress, crawled = t - self._reviewed_at, self._crawling
+        self._next_review, self._reviewed_at = min(self.work + _REVIEW, self.work_limit), t
+        self._crawling = progress < 1e-5 * min(self.span, 10)
+        if self.work >= self.work_limit:
+            self.trouble = OUT_OF_WORK
+        elif self._crawling and crawled:
+            self.trouble = STALLED
+        elif progress / self.span < _REVIEW / self.work_limit / 2:
+            # After a jump in a force, odeint can keep its tiny steps for ever. A restart cures it.
+            self.trouble, self.stuck_at = STALLED, (t, state.copy())
+
+
 def solve(
     derivative: Derivative,
     start: ArrayLike,
@@ -46,48 +89,34 @@ def solve(
     *,
     rtol: ArrayLike,
     atol: ArrayLike,
-    work_limit: float = math.inf,
+    work_limit: float = WORK_LIMIT,
     longest_step: float = FRAME,
 ) -> Solution:
     """Integrate from `start` at the first of the rising `times` through all the others."""
-    if len(times) == 1:
-        return Solution(np.reshape(start, (-1, 1)), 0, None)
-    work, trouble = 0, None
-    checkpoint, last_checked = min(_STALL, work_limit), times[0]
-    least_progress = 1e-5 * min(times[-1] - times[0], 10)
-    frozen = np.zeros(np.shape(start))
-
-    # An exception would lose the samples so far. So on trouble the state is frozen, which lets
-    # odeint coast to the end, and whatever it returns from then on is dropped.
-    def guarded(state: Array, t: float) -> ArrayLike:
-        nonlocal work, trouble, checkpoint, last_checked
-        if trouble:
-            return frozen
-        if work >= checkpoint:
-            if work >= work_limit or t - last_checked < least_progress:
-                trouble = OUT_OF_WORK if work >= work_limit else STALLED
-                return frozen
-            checkpoint, last_checked = min(work + _STALL, work_limit), t
-        try:
-            rates = derivative(t, state.tolist())
-            if -_HUGE < sum(rates) < _HUGE:
-                work += 1
-                return rates
-            trouble = "the motion blew up. Check the signs of the forces"
-        except (ArithmeticError, ValueError, TypeError) as error:
-            trouble = f"the equations have no real value there ({error}). Check roots and divisors"
-        return frozen
-
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # odeint only warns when it gives up; see `reached`.
-        states, report = odeint(
-            guarded, start, times, rtol=rtol, atol=atol, tcrit=times[-1:], hmax=longest_step,
-            mxstep=2**30, full_output=True,
-        )  # fmt: skip
-        reached = (report["tcur"] >= times[1:] * (1 - 1e-12)) & (report["nfe"] <= work)
-    if reached.all():
-        return Solution(states.T, work, None)
-    return Solution(states[: reached.argmin() + 1].T, work, trouble or STALLED)
+    guard = _Guard(derivative, times[-1] - times[0], work_limit)
+    found = [np.reshape(start, (1, -1))]
+    now, ahead = times[0], times[1:]
+    while ahead.size:
+        work_before = guard.work
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # odeint only warns when it gives up; see `reached`.
+            states, report = odeint(
+                guard.evaluate, start, np.append(now, ahead), rtol=rtol, atol=atol,
+                tcrit=ahead[-1:], hmax=longest_step, mxstep=2**30, full_output=True,
+            )  # fmt: skip
+            reached = report["tcur"] >= ahead * (1 - 1e-12)
+        reached &= report["nfe"] <= guard.work - work_before
+        count = len(ahead) if reached.all() else reached.argmin()
+        found.append(states[1 : count + 1])
+        ahead = ahead[count:]
+        if guard.stuck_at is None:
+            break
+        (now, start), guard.stuck_at, guard.trouble = guard.stuck_at, None, None
+        if ahead.size and ahead[0] <= now * (1 + 1e-14):  # The last step passed a wanted time.
+            now, start = times[-len(ahead) - 1], np.vstack(found)[-1]
+    return Solution(
+        np.vstack(found).T, guard.work, guard.trouble or STALLED if ahead.size else None
+    )
 
 
 def resume(

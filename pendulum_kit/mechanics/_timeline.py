@@ -59,7 +59,6 @@ class Timeline:
                 self.end, self.trouble = t, _solver.OUT_OF_WORK
                 return
             if speed > 0:
-                self._instants.append(t * (1 - 1e-12))  # so that plots show the velocity's jump
                 self.contacts.append(
                     Contact(start=t, duration=0.0, max_penetration=0.0, peak_force=math.inf)
                 )
@@ -138,6 +137,7 @@ class Timeline:
             self._instants.append(t - rate / g)  # the top of the bounce
         self._t += -2 * penetration / (speed + rate) if rate > 0 else (speed - rate) / g
         self._state = [0.0, speed, lost]
+        self._instants.append(self._t * (1 - 1e-12))  # so that plots show any jump at touchdown
         return self._t < self.end
 
     def _rest(self, state: list[float]) -> None:
@@ -154,6 +154,7 @@ class Timeline:
         while self._t < self.end and duration is None:
             if still := pressing.settled(self._state):
                 self._outline.append(np.array([[self._t, *self._state]]).T)
+                self._t = math.nextafter(self._t, math.inf)
                 self._rest(still)
                 deepest, peak = max(deepest, still[0]), max(peak, self.m * self.g)
                 break
