@@ -22,6 +22,11 @@ _MESSAGES = {
     "wrong-symbol": "{} appears where another quantity belongs. Check what it stands for.",
     "missing-term": "{} missing. List everything that contributes, and find each in your answer.",
     "stray-term": "One term does not belong. For each term, name the thing that causes it.",
+    "missing-factor": "A factor is missing. Go through your working one step at a time, and see "
+    "what each step multiplies by.",
+    "stray-factor": "A factor does not belong. For each one, name the step that it came from.",
+    "small-angle": "An angle stands where its sine belongs. That holds only for small angles.",
+    "form": "This is the right equation, but scaled or rearranged from the form that is asked for.",
     "power": "Something is raised to the wrong power. Check each square, root and division.",
     "inverted": "The answer is upside down. Should it grow or shrink as each quantity grows?",
     "units": "The units do not balance: {}.",
@@ -86,7 +91,7 @@ def describe_entries(off: Sequence[int], shape: tuple[int, ...]) -> str:
 
 
 def describe_inputs(inputs: dict[str, Any]) -> str:
-    return listed([quote(f"{name} = {_text(value, 6)}") for name, value in inputs.items()])
+    return listed([quote(f"{name} = {_text(value, 10)}") for name, value in inputs.items()])
 
 
 def concrete_case(inputs: dict[str, Any], yours: Any, right: Any, what: str) -> Finding:

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+import sympy as sp
 
 from pendulum_kit.practice.domain import COUNT, EVERYWHERE, ORDINARY, Domain
 from pendulum_kit.practice.numeric import Points, PreciseSpot, TooLarge
@@ -21,7 +22,7 @@ _COORDINATE = re.compile(r"([aqtuvwxyz]|[av][xyz]|theta|phi|psi|omega|alpha)(\d.
 def equal(answer: Node, expected: Node, domain: Domain, tolerance: float = 0.0) -> bool:
     """Compare two trees wherever `expected` is real, to a relative `tolerance`."""
     if answer is expected or (answer.source is not None and answer.source == expected.source):
-        return True
+        return answer.source is not sp.nan
     points = domain.points_for(answer, expected)
     got, got_error = points.with_errors(answer)
     want, want_error = points.with_errors(expected)
@@ -211,7 +212,7 @@ class Equation:
         low, high = (0.0, math.inf) if self._is_parameter(name) else self.domain.bounds(name)
         if math.isfinite(high - low):
             return np.linspace(low, high, 202)[1:-1]
-        outward = np.concatenate([np.linspace(0.013, 10, 100), np.geomspace(11, 1e6, 40)])
+        outward = np.concatenate([np.linspace(0.013, 10, 100), np.geomspace(11, 1e4, 30)])
         if (low, high) == EVERYWHERE:
             return np.concatenate([-1.01 * outward[::-1], outward])
         return low + outward if math.isfinite(low) else high - outward[::-1]
@@ -226,14 +227,14 @@ class Equation:
 
     def _vanishes(self, name: str, ends: Any, index: int, other: Node, side: int) -> bool:
         """Close in on each dip of the ratio, and see if one side reaches zero alone."""
-        before = self._along(name, ends, index, other).max(axis=1)
-        each = np.arange(ends.shape[1])
+        each, rims = np.arange(ends.shape[1]), []
         for _ in range(6):
             line = np.linspace(ends[0], ends[1], 64)
             sizes = self._along(name, line, index, other)
+            rims.append(np.maximum(sizes[:, 0], sizes[:, -1]))
             best = np.nan_to_num(sizes[side] / sizes[1 - side], nan=np.inf).argmin(axis=0)
-            ends = np.array(
-                [line[np.maximum(best - 1, 0), each], line[np.minimum(best + 1, 63), each]]
-            )
-        shrunk = sizes[:, best, each] / before
-        return bool(((shrunk[side] < 1e-4) & (shrunk[side] < 1e-4 * shrunk[1 - side])).any())
+            ends = line[np.clip([best - 1, best + 1], 0, 63), each]
+        overall, lately = (sizes[:, best, each] / rims[stage] for stage in (0, 3))
+        # A deep valley levels out. A root keeps falling, until it is lost in rounding.
+        falls = (lately[side] < 0.02) | (overall[side] < 1e-12)
+        return bool((falls & (overall[side] < 1e-4 * np.minimum(overall[1 - side], 1))).any())

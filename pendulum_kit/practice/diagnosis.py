@@ -6,7 +6,7 @@ stated fact (about units, or what depends on what) must hold.
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -37,7 +37,9 @@ def diagnose(answer: Formula, judge: Judge, known_units: Mapping[str, Any]) -> F
         return _Case(answer.entries, judge, known_units).explain()
     if judge.shares_factor:
         whole = _Case(answer.entries, judge, known_units)
-        return whole.repaired() or Finding(None, "This is not a multiple of the right answer.")
+        return whole.repaired_throughout() or Finding(
+            None, "This is not a multiple of the right answer."
+        )
 
     off = [i for i, entry in enumerate(answer.entries) if not judge.accepts_entry(entry, i)]
     if len(answer.entries) == 2 and judge.accepts_entries(answer.entries[::-1]):
@@ -49,7 +51,7 @@ def diagnose(answer: Formula, judge: Judge, known_units: Mapping[str, Any]) -> F
             return finding
         if all(judge.accepts_entry(-answer.entries[index], index) for index in off):
             return Finding("sign", f"{found('sign', 'More than one entry').message} {where}")
-        if finding := whole.repaired(in_one_place=False):
+        if finding := whole.repaired_throughout():
             return finding
     first = _Case([answer.entries[off[0]]], judge.of_entry(off[0]), known_units).explain()
     detail = first.message.replace("The whole answer", "The entry")
@@ -68,6 +70,7 @@ class _Case:
         self.judge, self.domain, self.units = judge, judge.domain, known_units
         self.answer, self.expected = Node("list", *got), Node("list", *judge.expected.entries)
         self.got, self.want = got[0], judge.expected.entries[0]
+        self.backwards = judge.of_entry(0, instead=self.got)
         self.is_equation = judge.up_to_factor or judge.expected.is_equation
         self.lone_number = len(got) == 1 and not self.expected.names
         yours, right = (
@@ -81,32 +84,32 @@ class _Case:
     def explain(self) -> Finding:
         if self.is_equation and equal(self.got, number(0), self.domain):
             return found("trivial")
-        if self.judge.up_to_factor and self.judge.equation(0).is_multiple(self.got):
-            return found("extra-factor")
+        if self.is_equation and self.want.names and self.judge.equation(0).is_multiple(self.got):
+            return found("form" if self.judge.equation(0).matches(self.got) else "extra-factor")
         if len(self.real) and self.agrees.all():  # too fine a difference for the tests below
             return self.concrete_case() or found("close")
         return (
             self.scaled()
             or self.reweighted()
-            or self.repaired()
+            or self.repaired_throughout()
+            or self.repaired_in_one_term()
             or self.unbalanced()
             or self.region()
+            or self.repaired_in_one_factor()
             or self.dependence()
             or self.concrete_case()
             or Finding(None, "This is not the same as the right answer.")
         )
 
     def scaled(self) -> Finding | None:
-        if self.judge.up_to_factor:
-            return None
+        if (degrees := self._first_to_fit(repairs.in_radians(self.answer))) or self.is_equation:
+            return degrees
         tolerance = max(self.judge.tolerance, 1e-9)
         ratio = constant_ratio(self.yours, self.right, tolerance)
         undo = Node("rough", value=1 / (ratio or 1))
         if ratio and self.judge.accepts_entries([entry * undo for entry in self.answer.args]):
-            if self.is_equation:
-                return Finding("factor", "This is the right equation, but not at the scale asked.")
             return causes.from_ratio(ratio, lone_number=self.lone_number, tolerance=tolerance)
-        one_over = len(self.answer.args) == 1 and not self.is_equation and self.got**-1
+        one_over = len(self.answer.args) == 1 and self.got**-1
         return found("inverted") if one_over and self._fits(Node("list", one_over)) else None
 
     def reweighted(self) -> Finding | None:
@@ -141,24 +144,35 @@ class _Case:
             return found("factor", "Part of the answer", size)
         return None
 
-    def repaired(self, *, in_one_place: bool = True) -> Finding | None:
+    def repaired_throughout(self) -> Finding | None:
+        return self._first_to_fit(repairs.throughout(self.answer, self.expected.names))
+
+    def repaired_in_one_term(self) -> Finding | None:
+        missing = found("missing-term", "A term is")
+        shortened = ((new, missing) for new in repairs.without_a_term(self.expected))
+        return self._first_to_fit(shortened, backwards=True) or self._first_to_fit(
+            repairs.in_one_place(self.answer, self.expected.names)
+        )
+
+    def repaired_in_one_factor(self) -> Finding | None:
+        stray = found("stray-factor")
+        shortened = repairs.without_a_factor(self.answer)
+        return (
+            self._first_to_fit(repairs.with_another_power(self.answer))
+            or self._first_to_fit(repairs.without_a_factor(self.expected), backwards=True)
+            or self._first_to_fit(
+                (new, stray) for new, why in shortened if why.cause == "missing-factor"
+            )
+        )
+
+    def _first_to_fit(self, tries: repairs.Repairs, *, backwards: bool = False) -> Finding | None:
+        """Find a changed answer that is right or, `backwards`, a changed truth that is theirs."""
         if self.answer.size + self.expected.size > _LARGEST_TO_EDIT:
             return None
-        return next(self._repairs_that_work(in_one_place), None)
-
-    def _repairs_that_work(self, in_one_place: bool) -> Iterator[Finding]:
-        wanted = self.expected.names
-        yield from (why for new, why in repairs.throughout(self.answer, wanted) if self._fits(new))
-        if not in_one_place or not self.answer.names:
-            return
-        if len(self.answer.args) == 1:
-            backwards = self.judge.of_entry(0, instead=self.got)
-            for new in repairs.without_a_term(self.expected):
-                if self._fits(new, backwards):
-                    yield found("missing-term", "A term is")
-        for new, why in repairs.in_one_place(self.answer, wanted):
-            if self._fits(new):
-                yield why
+        if backwards and not self.answer.names:
+            return None
+        judge = self.backwards if backwards else self.judge
+        return next((why for new, why in tries if self._fits(new, judge)), None)
 
     def _fits(self, candidate: Node, judge: Judge | None = None) -> bool:
         """Judge a candidate, after a quick look at one point has failed to rule it out."""
@@ -241,7 +255,7 @@ class _Case:
         off = np.flatnonzero(np.isfinite(right + more) & ~(abs(yours - right) <= error + more))
         # Prefer a case that is easy to picture: few negative values, and round numbers.
         negatives = sum((points.column(name)[off] < 0 for name in names), 99 * (off >= ORDINARY))
-        for digits in (2, 6):
+        for digits in (2, 6, 10):
             for index in off[np.argsort(negatives, kind="stable")][:12]:
                 inputs = {n: float(f"{points.column(n)[index]:.{digits}g}") for n in names}
                 bounds = map(self.domain.bounds, names)

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -17,6 +18,8 @@ from pendulum_kit.practice.functions import Trials, Untouched
 from pendulum_kit.practice.guard import Endless, quietly
 from pendulum_kit.practice.tree import Unreadable
 from pendulum_kit.practice.units import read_units
+
+_UNTOUCHED = Finding(None, f"Replace {quote('...')} with your answer and run the cell again.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -103,19 +106,18 @@ class Exercise:
 
     def check(self, answer: Any = ...) -> Feedback:
         """Judge `answer`. The result shows itself as a cell's last expression."""
+        if reading.is_untouched(answer):
+            return Feedback("untouched", self.title, _UNTOUCHED)
         # A fault in the exercise itself is the instructor's to see, so it is raised from here.
         is_function = reading.is_function(self.expected)
         _ = self._mistaken, self._trials if is_function else self._formula
         try:
-            if reading.is_untouched(answer):
-                raise Untouched
             if is_function:
                 return quietly(lambda: self._check_function(answer))
             with np.errstate(all="ignore"):
                 return self._check_formula(answer)
         except Untouched:
-            message = f"Replace {quote('...')} with your answer and run the cell again."
-            return Feedback("untouched", self.title, Finding(None, message))
+            return Feedback("untouched", self.title, _UNTOUCHED)
         except Unreadable as error:
             finding = Finding(*error.args)
         except Endless:
@@ -183,7 +185,7 @@ class Exercise:
             reading.require_evaluable(got, want)
             matches = (judge(mistaken).accepts(got) for mistaken in self._mistaken)
             finding = self._particular(matches) or diagnose(got, right, self._units)
-        drawable = got.shape == want.shape
+        drawable = self._ghost and got.shape == want.shape and reading.is_tame(got)
         return self._verdict(
             finding,
             (lambda: reading.in_symbols(got, own)) if drawable else None,
@@ -235,9 +237,9 @@ def _now(thing: Any) -> Any:
 
 def _read_own(thing: Any, role: str, like: Formula | None = None) -> Formula:
     try:
-        formula = read(thing)
-        if like is not None and not formula.shape and like.is_equation:
-            return reading.read_like(thing, like, up_to_factor=True)
-        return formula
+        if like is not None:
+            with suppress(Unreadable):
+                return reading.read_like(thing, like, up_to_factor=True)
+        return read(thing)
     except Unreadable as error:
         raise ValueError(f"{role} must be a formula or a number: {error.args[1]}") from None

@@ -59,7 +59,8 @@ class Trials:
         self.inputs: list[Inputs] = []
         self.results: list[Any] = []
         edges, steps = [], 0
-        counter, reference = Budget(10**9), self.adapt(expected)
+        home = expected.__code__.co_filename if isinstance(expected, FunctionType) else ""
+        counter, reference = Budget(10**8, also=home), self.adapt(expected)
         for inputs, edge in tries:
             try:
                 result = _numbers(counter.call(reference, *copy.deepcopy(inputs)))

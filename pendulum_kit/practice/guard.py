@@ -38,10 +38,10 @@ def is_library(filename: str) -> bool:
 
 
 class Budget:
-    """Counts lines of a student's code or, with `libraries`, calls to any function."""
+    """Counts lines of a student's code and of the file `also`, or with `libraries` every call."""
 
-    def __init__(self, steps: int, *, libraries: bool = False) -> None:
-        self.steps, self.used, self.libraries = steps, 0, libraries
+    def __init__(self, steps: int, *, libraries: bool = False, also: str = "") -> None:
+        self.steps, self.used, self.libraries, self.also = steps, 0, libraries, also
 
     def call(self, function: Callable[..., Any], *arguments: Any) -> Any:
         """Call `function` with a full budget, and raise `Endless` if it runs out."""
@@ -62,7 +62,8 @@ class Budget:
         if self.libraries:
             self._step(frame, event, argument)
             return None
-        return None if is_library(frame.f_code.co_filename) else self._step
+        filename = frame.f_code.co_filename
+        return None if is_library(filename) and filename != self.also else self._step
 
     def _step(self, frame: FrameType, event: str, argument: Any) -> Any:
         self.used += 1

@@ -28,7 +28,7 @@ _SHARED: dict[str, Callable[..., Any]] = {
     "im": lambda x: x.imag,
     "conjugate": lambda x: x.conjugate(),
 }
-_SCALAR = _SHARED | {"Max": max, "Min": min, "sign": lambda x: (x > 0) - (x < 0)}
+_SCALAR: dict[str, Any] = {**_SHARED, "Max": max, "Min": min, "sign": lambda x: (x > 0) - (x < 0)}
 _SPELLING = {"ceiling": "ceil", "elliptic_k": "ellipk"}
 _ARRAY = _SHARED | {
     "Pow": lambda base, exponent: np.asarray(base) ** exponent,
@@ -130,7 +130,8 @@ class Spot:
     def _apply(self, op: str, args: list[Any]) -> Any:
         if op == "Pow":
             return math.pow(*args)
-        return (_SCALAR.get(op) or getattr(math, op, None) or _array_function(op))(*args)
+        function: Any = _SCALAR.get(op) or getattr(math, op, None) or _array_function(op)
+        return function(*args)
 
 
 class PreciseSpot(Spot):

@@ -10,8 +10,9 @@ import sympy as sp
 from pendulum_kit.practice.equivalence import Formula, read
 from pendulum_kit.practice.feedback import quote
 from pendulum_kit.practice.functions import has_placeholder
+from pendulum_kit.practice.numeric import Spot
 from pendulum_kit.practice.slips import CARET
-from pendulum_kit.practice.tree import Unreadable, name_of
+from pendulum_kit.practice.tree import Unreadable, name_of, walk
 
 
 def is_function(thing: Any) -> bool:
@@ -94,11 +95,21 @@ def _refuse_other_kinds(answer: Any, want: Formula) -> None:
 def require_evaluable(got: Formula, want: Formula) -> None:
     """Refuse to call an answer wrong when part of it could not be evaluated."""
     for part in got.parts.opaque:
-        if str(part) not in want.names:
+        if part not in want.names:
             raise Unreadable(
                 "unevaluated",
                 f"{quote(part)} cannot be evaluated here. Work it out, in the exercise's symbols.",
             )
+
+
+def is_tame(got: Formula) -> bool:
+    """Tell whether SymPy can safely rebuild or print this: it would work out 9**9**9 in full."""
+    value = Spot(lambda name: 1.0)
+    return not got.parts.opaque and all(
+        abs(value(node.args[-1])) < 1000
+        for node in walk(*got.entries)
+        if node.op in ("Pow", "gamma") and not node.args[-1].names
+    )
 
 
 def in_symbols(got: Formula, own: Mapping[str, Any]) -> Any:
@@ -123,7 +134,7 @@ def typeset(got: Formula) -> str:
     names = [str(getattr(symbol, "name", "x")) for symbol in got.parts.every_symbol]
     if (
         not got.names
-        or got.parts.opaque
+        or not is_tame(got)
         or sum(entry.size for entry in got.entries) > 200
         or not all(re.fullmatch(r"[^\W_]+(_[^\W_]+)*", name) for name in names)
     ):

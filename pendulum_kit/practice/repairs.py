@@ -13,16 +13,19 @@ _DEGREE = Node("const", value="Pi") * number(Fraction(1, 180))
 _OTHER = {"sin": "cos", "cos": "sin"}
 
 
-def throughout(answer: Node, wanted: frozenset[str]) -> Repairs:
-    """Yield changes made everywhere at once. `wanted` names the variables of the right answer."""
-    nodes = walk(answer)
-    if any(node.op == "rough" or _is_large(node) for node in nodes):
+def in_radians(answer: Node) -> Repairs:
+    """Yield conversions of the angles, if the answer holds a number that could be in degrees."""
+    if any(node.op == "rough" or _is_large(node) for node in walk(answer)):
         for scale in (_DEGREE, _DEGREE**-1):
             yield _rescale_angles(answer, scale, numbers_only=True), found("degrees")
             yield _rescale_angles(answer, scale, numbers_only=False), found("degrees")
             for name in sorted(answer.names):
                 yield substitute(answer, {name: variable(name) * scale}), found("degrees")
-    waves = [node for node in nodes if node.op in _OTHER]
+
+
+def throughout(answer: Node, wanted: frozenset[str]) -> Repairs:
+    """Yield changes made everywhere at once. `wanted` names the variables of the right answer."""
+    waves = [node for node in walk(answer) if node.op in _OTHER]
     for group in [waves, *([w for w in waves if w.args == wave.args] for wave in waves)]:
         if len(group) > 1:
             yield _exchange(answer, group), found("sine-cosine")
@@ -50,6 +53,18 @@ def in_one_place(answer: Node, wanted: frozenset[str]) -> Repairs:
         for term, rest in _terms(node):
             yield Node("Add", *rest, -term), found("sign", "One term")
 
+    def rescale(node: Node) -> Iterator[tuple[Node, Finding]]:
+        for (term, rest), scale in product(_terms(node), (2, Fraction(1, 2))):
+            finding = found("factor", "One term", "large or too small")
+            yield Node("Add", *rest, term * number(scale)), finding
+
+    yield from edits(answer, negate)
+    yield from edits(answer, exchange)
+    yield from ((new, found("stray-term")) for new in without_a_term(answer))
+    yield from edits(answer, rescale)
+
+
+def with_another_power(answer: Node) -> Repairs:
     def power(node: Node) -> Iterator[tuple[Node, Finding]]:
         if node.op == "Pow" and node.args[1].op == "num":
             exponent = node.args[1].value
@@ -58,10 +73,21 @@ def in_one_place(answer: Node, wanted: frozenset[str]) -> Repairs:
         elif node.op == "var":
             yield from ((node**new, found("power")) for new in (2, -1))
 
-    yield from edits(answer, negate)
-    yield from edits(answer, exchange)
-    yield from ((new, found("stray-term")) for new in without_a_term(answer))
-    yield from edits(answer, power)
+    return edits(answer, power)
+
+
+def without_a_factor(tree: Node) -> Repairs:
+    """Yield `tree` short of one factor, with what to say of an answer that is like that."""
+
+    def drop(node: Node) -> Iterator[tuple[Node, Finding]]:
+        if node.op == "sin":
+            yield node.args[0], found("small-angle")
+        for index, factor in enumerate(node.args if node.op == "Mul" else ()):
+            if factor.names and len(node.args) > 1:
+                rest = node.args[:index] + node.args[index + 1 :]
+                yield Node("Mul", *rest), found("missing-factor")
+
+    return edits(tree, drop)
 
 
 def without_a_term(tree: Node) -> Iterator[Node]:

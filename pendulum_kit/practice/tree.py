@@ -22,6 +22,7 @@ _FUNCTIONS = {
 }
 _RECIPROCALS = {"sec": "cos", "csc": "sin", "cot": "tan", "sech": "cosh", "coth": "tanh"}
 _INVERSES = {"asec": "acos", "acsc": "asin", "acot": "atan"}
+_UNFINISHED = (sp.Integral, sp.Sum, sp.Product, sp.Subs)
 _LARGEST_TREE = 50_000
 
 
@@ -126,7 +127,7 @@ class Translator:
     def __init__(self) -> None:
         self.symbols: dict[str, Any] = {}
         self.every_symbol: list[Any] = []
-        self.opaque: list[Any] = []  # parts that cannot be evaluated, and stand as variables
+        self.opaque: list[str] = []  # parts that cannot be evaluated, and stand as variables
         self._done: dict[Any, Node] = {}
 
     def __call__(self, expr: Any) -> Node:
@@ -156,7 +157,7 @@ class Translator:
             return Node("const", value="NaN")
         if kind in ("BooleanTrue", "BooleanFalse"):
             return number(int(bool(expr)))
-        if isinstance(expr, sp.Derivative | sp.Integral | sp.Sum | sp.Product | sp.Subs):
+        if isinstance(expr, (sp.Derivative, *_UNFINISHED)):
             worked = _work_out(expr)
             return self._opaque(expr) if worked is None else self(worked)
         if isinstance(expr, sp.Piecewise):
@@ -169,8 +170,9 @@ class Translator:
         return _combine(kind, [self(arg) for arg in expr.args]) or self._opaque(expr)
 
     def _opaque(self, expr: Any) -> Node:
-        self.opaque.append(expr)
-        return variable(str(expr))
+        name = sp.sstr(expr, order="none")  # sorting the terms would evaluate them
+        self.opaque.append(name)
+        return variable(name)
 
 
 def _combine(kind: str, args: list[Node]) -> Node | None:
@@ -227,17 +229,21 @@ def _from_float(expr: Any) -> Node:
 
 def _work_out(expr: Any) -> Any:
     """Carry out a derivative, integral or sum if that takes little work; otherwise give None."""
-    # Large powers and factorials are computed in one step, which no budget can interrupt.
-    wild = expr.has(sp.factorial, sp.gamma, sp.binomial) or any(
-        not (power.exp.is_Number and abs(power.exp) <= 20) for power in expr.atoms(sp.Pow)
-    )
-    if isinstance(expr, sp.Derivative):
-        wild = wild and expr.has(sp.Integral, sp.Sum, sp.Product, sp.Subs)
-    if wild or (isinstance(expr, sp.Product) and any(abs(n) > 99 for n in expr.atoms(sp.Number))):
+    # A large power or factorial is computed in one step, which no budget can interrupt.
+    large = [p for p in expr.atoms(sp.Pow) if not (p.exp.is_Number and abs(p.exp) <= 20)]
+    if isinstance(expr, sp.Derivative) and not expr.has(*_UNFINISHED):
+        large = [power for power in large if power.exp.is_number]
+    counts = isinstance(expr, sp.Product | sp.Derivative)
+    if (
+        large
+        or expr.has(sp.factorial, sp.gamma, sp.binomial)
+        or (counts and any(abs(n) > 99 for arg in expr.args[1:] for n in arg.atoms(sp.Integer)))
+    ):
         return None
+    # The deeper integrators keep tables that an interruption would leave half built.
+    shallow = dict.fromkeys(("meijerg", "risch", "heurisch", "manual"), False)
     try:
-        worked = Budget(400_000, libraries=True).call(expr.doit)
+        worked = Budget(200_000, libraries=True).call(lambda: expr.doit(**shallow))
     except (Endless, Exception):
         return None
-    unfinished = worked == expr or worked.has(sp.Integral, sp.Sum, sp.Product, sp.Subs)
-    return None if unfinished else worked
+    return None if worked == expr or worked.has(*_UNFINISHED) else worked
