@@ -5,15 +5,33 @@ The names below are the public interface. Units are SI, and angles are radians.
 
 from pendulum_kit.display.explore import explore, figure, show
 from pendulum_kit.display.slider import Slider
+from pendulum_kit.mechanics.arm import TwoLinkArm
+from pendulum_kit.mechanics.ball import BouncingBall
+from pendulum_kit.mechanics.floors import ElastoGap, Restitution
+from pendulum_kit.mechanics.motion import SolverError
+from pendulum_kit.mechanics.pendulum import DoublePendulum
 from pendulum_kit.mechanics.system import System
+from pendulum_kit.practice.equivalence import equivalent
+from pendulum_kit.practice.exercise import Exercise, Mistake
+from pendulum_kit.practice.prediction import Prediction
 from pendulum_kit.scene.scene import Scene
 from pendulum_kit.scene.shape import Shape
 
 __all__ = [
+    "BouncingBall",
+    "DoublePendulum",
+    "ElastoGap",
+    "Exercise",
+    "Mistake",
+    "Prediction",
+    "Restitution",
     "Scene",
     "Shape",
     "Slider",
+    "SolverError",
     "System",
+    "TwoLinkArm",
+    "equivalent",
     "explore",
     "figure",
     "show",
