@@ -120,7 +120,7 @@ def solve(
 
 
 def resume(
-    derivative: Derivative, times: Array, states: Array, tolerance: ArrayLike, wanted: Array
+    solver: Callable[[Array, Array], Solution], times: Array, states: Array, wanted: Array
 ) -> Array:
     """Return the states at the rising `wanted` times, each solved from the sample before it."""
     slack = 1e-14 * times[-1]  # odeint refuses to start on an interval as short as rounding.
@@ -131,7 +131,7 @@ def resume(
         if group.size:
             origin = before[group[0]]
             span = np.append(times[origin], wanted[group])
-            found = solve(derivative, states[:, origin], span, rtol=tolerance, atol=tolerance)
+            found = solver(states[:, origin], span)
             if found.trouble:
                 raise SolverError(
                     f"No value could be found at t = {span[-1]:g} s: {found.trouble}."
@@ -172,12 +172,12 @@ def run(
     frames = frame_count(duration)
     per_frame = max(1, min(_SAMPLES_PER_FRAME, _MOST_SAMPLES // frames))
     times = np.linspace(0, duration, frames * per_frame + 1)
-    states, _, trouble = solve(
-        derivative, start, times, rtol=tolerance, atol=tolerance, work_limit=work_limit
-    )
+    # Mostly absolute: with a relative tolerance, a bob that whirls fast and far gains energy.
+    solver = partial(solve, derivative, rtol=max(tolerance / 100, 1e-14), atol=tolerance)
+    states, _, trouble = solver(start, times, work_limit=work_limit)
     keep = _worth_keeping(states[: 2 * coordinates], per_frame)
     times, states = times[keep], states[:, keep]
-    states_at = partial(resume, derivative, times, states, tolerance)
+    states_at = partial(resume, solver, times, states)
     motion = Motion(times, states, fields, states_at, float(times[-1]))
     if trouble == OUT_OF_WORK:
         trouble += (

@@ -58,7 +58,8 @@ class Variables:
     def function(self, formulas: Iterable[Any], module: Any = "math") -> Callable[..., Any]:
         """Return `f(parameters, t, state)`, which gives a list of the formulas' values."""
         arguments = [self.parameters, self.t, self.state]
-        return sp.lambdify(arguments, list(formulas), [module], cse=_shared, docstring_limit=0)
+        modules = [module, {"numpy": np}]  # SymPy 1.13 prints Max and Min with this prefix.
+        return sp.lambdify(arguments, list(formulas), modules, cse=_shared, docstring_limit=0)
 
 
 def _shared(formulas: list[Any]) -> tuple[list[Any], list[Any]]:
