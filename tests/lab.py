@@ -15,7 +15,8 @@ from playwright.sync_api import sync_playwright
 
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
 PANEL = "window.jupyterapp.shell.currentWidget"
-PATIENCE_MS = 120_000
+PATIENCE_MS = 90_000
+WIDGET = "application/vnd.jupyter.widget-view+json"
 FLAGS = [
     "--disable-gpu-compositing",  # Otherwise a headless browser manages 2-20 frames a second.
     "--disable-background-networking",
@@ -163,20 +164,16 @@ class Notebook:
         self.render_every_cell()
 
     def render_every_cell(self):
-        # JupyterLab leaves cells that are far off screen unbuilt.
-        self.page.evaluate(
-            f"""() => {{ const notebook = {PANEL}.content;
-            notebook.notebookConfig = {{...notebook.notebookConfig, windowingMode: "none"}}; }}"""
-        )
-        widgets = sum(
-            "application/vnd.jupyter.widget-view+json" in output.get("data", {})
-            and output["data"].get("text/plain") == ""
-            for output in self.outputs()
-        )
-        self.page.wait_for_function(
-            "n => document.querySelectorAll('.pk-explorer .pk-player[data-revision]').length >= n",
-            arg=widgets,
-        )
+        """Visit each cell that has sliders: JupyterLab puts off building what is off screen."""
+        for index, cell in enumerate(self.cells()):
+            data = [output.get("data", {}) for output in cell.get("outputs", [])]
+            if any(WIDGET in each and each["text/plain"] == "" for each in data):
+                self.scroll_to(index)
+                node = f"{PANEL}.content.widgets[{index}].node"
+                self.page.wait_for_function(f"{node}.querySelector('.pk-explorer [data-revision]')")
+
+    def scroll_to(self, index):
+        self.page.evaluate(f"{PANEL}.content.scrollToItem({index}, 'center').catch(() => {{}})")
 
     def run_cell(self, index, source=None):
         self.page.evaluate(
