@@ -35,6 +35,8 @@ _MESSAGES = {
     "extra-factor": "This differs from the right equation by a factor that can be zero, so the "
     "two do not have the same solutions.",
     "trivial": "This says only that 0 = 0, which is true of any motion.",
+    "impossible": "This equation can never hold, given which quantities are positive. Check its "
+    "signs, and that the unknown has not cancelled.",
     "transposed": "Rows and columns have changed places. What does each row stand for, and each "
     "column?",
     "order": "The values are right but in another order. Check which is asked for first.",

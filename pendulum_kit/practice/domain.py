@@ -105,7 +105,7 @@ class Domain:
             )
         return self._spots[index, redrawn]
 
-    def points_for(self, *trees: Node) -> Points:
+    def points_for(self, *trees: Node, crossings: int = 4) -> Points:
         """Return the points, with more just either side of wherever a formula changes branch."""
         switches = [switch for node in walk(*trees) for switch in _switches(node)]
         names = sorted(frozenset().union(*(tree.names for tree in trees)))
@@ -121,10 +121,10 @@ class Domain:
         for switch in switches[:24]:
             values = at(table).values(switch)
             below, above = np.flatnonzero(values < 0), np.flatnonzero(values > 0)
-            pairs = np.arange(min(len(below), len(above), 4))
-            if not len(pairs):
+            if not len(below) or not len(above):
                 continue
-            start, end = table[:, below[pairs]], table[:, above[pairs]]
+            pairs = np.arange(crossings)
+            start, end = table[:, below[pairs % len(below)]], table[:, above[pairs % len(above)]]
             for _ in range(5):
                 line = np.linspace(start, end, 33, axis=-1)
                 line[whole] = line[whole].round()

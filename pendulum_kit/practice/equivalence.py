@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from pendulum_kit.practice.compare import Equation, equal
+from pendulum_kit.practice.compare import equal
 from pendulum_kit.practice.domain import Domain, read_ranges
+from pendulum_kit.practice.equation import Equation
 from pendulum_kit.practice.tree import Node, Translator, Unreadable, variable
 
 
@@ -138,7 +139,10 @@ class Judge:
             return True
         if self.expected.is_equation and equal(-entry, want, self.domain, self.tolerance):
             return True
-        return self.up_to_factor and self.equation(index).matches(entry)
+        if not self.up_to_factor:
+            return False
+        equation = self.equation(index)
+        return equation.matches(entry) or equation.crosses_zero_with(entry)
 
     def of_entry(self, index: int, instead: Node | None = None) -> "Judge":
         """Return a judge of one entry alone, or of another tree read in the same way."""

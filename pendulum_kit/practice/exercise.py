@@ -8,8 +8,10 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import sympy as sp
 
 from pendulum_kit.practice import reading, slips
+from pendulum_kit.practice.causes import found
 from pendulum_kit.practice.diagnosis import diagnose
 from pendulum_kit.practice.domain import Domain, read_ranges
 from pendulum_kit.practice.equivalence import Formula, Judge, read
@@ -157,6 +159,11 @@ class Exercise:
         return _read_own(self.expected, "expected")
 
     @cached_property
+    def _symbols(self) -> dict[str, Any]:
+        formulas = [*self._mistaken, read(self._declared), self._formula]
+        return {name: symbol for each in formulas for name, symbol in each.parts.symbols.items()}
+
+    @cached_property
     def _trials(self) -> Trials:
         return quietly(lambda: Trials(self.expected, self._ranges, self._cases, self._tolerance))
 
@@ -171,8 +178,11 @@ class Exercise:
 
     def _check_formula(self, answer: Any) -> Feedback:
         want = self._formula
+        if (answer is sp.true or answer is sp.false) and (want.is_equation or self._up_to_factor):
+            # SymPy has already decided the student's equation.
+            return self._verdict(found("trivial" if answer else "impossible"), None)
         got = reading.read_like(answer, want, up_to_factor=self._up_to_factor)
-        own = read(self._declared).parts.symbols | want.parts.symbols
+        own = self._symbols
         domain = Domain(got.parts.symbols | own, self._ranges)
         # A number reached by another route differs in its last digits.
         tolerance = self._tolerance or (0.0 if want.names else 1e-9)

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from pendulum_kit.practice.guard import Budget, Endless, quietly
+from pendulum_kit.practice.guard import Endless, quietly
 
 _QUOTED = re.compile("\x02(.*?)\x03")
 _LOOKS = {  # a sign as well as a colour
@@ -53,10 +53,11 @@ def card(look: str, heading: str, body: str) -> str:
         text = re.sub(r"[^\w ]|_", lambda letter: f"&#{ord(letter[0])};", match[1])
         return f"<code>{text}</code>"
 
+    bottom = 0.8 if body.rstrip().endswith("```") else 0.1  # code has no margin of its own
     sign, color = _LOOKS[look]
     style = (
         f"border: 1px solid var(--jp-border-color2, #9994); border-left: 4px solid var({color}); "
-        "border-radius: 4px; padding: 0.7em 1em 0.1em; margin: 0.2em 0; max-width: 52em"
+        f"border-radius: 4px; padding: 0.7em 1em {bottom}em; margin: 0.2em 0; max-width: 52em"
     )
     return _QUOTED.sub(
         inert,
@@ -148,7 +149,7 @@ class Feedback:
 
         ghost = self._ghost
         try:
-            if (scene := quietly(lambda: Budget(5_000_000).call(ghost), seconds=20)) is not None:
+            if (scene := quietly(ghost, seconds=15)) is not None:
                 show(scene)
         except (Exception, Endless, SystemExit):
             line = "This answer could not be drawn."

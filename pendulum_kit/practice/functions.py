@@ -58,7 +58,7 @@ class Trials:
             self.names = [p.name for p in parameters][: len(tries[0][0])]
         self.inputs: list[Inputs] = []
         self.results: list[Any] = []
-        edges, steps = [], 0
+        edges, steps, largest = [], 0, 0.0
         home = expected.__code__.co_filename if isinstance(expected, FunctionType) else ""
         counter, reference = Budget(10**8, also=home), self.adapt(expected)
         for inputs, edge in tries:
@@ -66,7 +66,10 @@ class Trials:
                 result = _numbers(counter.call(reference, *copy.deepcopy(inputs)))
             except (ArithmeticError, ValueError, Unreadable):
                 continue  # outside the right function's own domain
-            if not np.isnan(result).any():
+            # At a pole, as with 1 / sin(pi), two right functions need not agree.
+            pole = edge and not abs(result).max(initial=0) <= 1e6 * largest + 1e3
+            if not np.isnan(result).any() and not pole:
+                largest = largest if edge else max(largest, abs(result).max(initial=0))
                 self.inputs.append(inputs)
                 self.results.append(result)
                 edges.append(edge)

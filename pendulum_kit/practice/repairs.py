@@ -54,7 +54,7 @@ def in_one_place(answer: Node, wanted: frozenset[str]) -> Repairs:
             yield Node("Add", *rest, -term), found("sign", "One term")
 
     def rescale(node: Node) -> Iterator[tuple[Node, Finding]]:
-        for (term, rest), scale in product(_terms(node), (2, Fraction(1, 2))):
+        for (term, rest), scale in product(_terms(node), (Fraction(2), Fraction(1, 2))):
             finding = found("factor", "One term", "large or too small")
             yield Node("Add", *rest, term * number(scale)), finding
 

@@ -67,6 +67,7 @@ WRONG = [
     (swing, Eq(acceleration + rate**2, -g / L * sin(theta)), "stray-term"),
     (swing, rate * (L * acceleration + g * sin(theta)), "extra-factor"),
     (swing, 0, "trivial"),
+    (swing, Eq(m * L * omega**2, -m * g), "impossible"),
     (reach, L2 * cos(q1) + L1 * cos(q1 + q2), "swapped-symbols"),
     (reach, tip[1], "sine-cosine"),
     (reach, L1 * cos(q1) + L2 * cos(q2), "missing-term"),

@@ -152,6 +152,7 @@ def test_a_function_that_changes_its_input_does_not_spoil_the_next_check():
 
 def test_inputs_at_which_the_right_function_is_undefined_are_left_out():
     assert Exercise(expected=lambda x: 1 / math.sqrt(x)).check(lambda x: x**-0.5)
+    assert Exercise(expected=lambda x: math.tan(x)).check(lambda x: 1 / math.tan(math.pi / 2 - x))
 
 
 def test_a_long_honest_loop_is_not_taken_for_an_endless_one():
