@@ -11,6 +11,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,7 @@ from pendulum_kit.scene.meshes import Floats, Mesh, from_triangles
 
 MAX_BYTES = 20_000_000
 MAX_TRIANGLES = 100_000
+MAX_ENTITIES = 200_000
 MAX_NESTING = 16
 MAX_CORNERS = 1000  # of one face; cutting it into triangles takes quadratic time
 
@@ -62,7 +64,7 @@ def read_mesh(path: str | os.PathLike[str]) -> tuple[Mesh, str]:
         data = stream.read(MAX_BYTES + 1)
     key = hashlib.sha256(data).digest()
     try:
-        mesh, skipped = _recent[key] = _recent.pop(key, None) or _load(data)
+        mesh, skipped = _recent[key] = _recent.pop(key) if key in _recent else _load(data)
     except _Refusal as refusal:
         raise ValueError(f"{file.name} {refusal}") from None
     except Exception as error:  # a damaged file fails inside ezdxf in a great many ways
@@ -101,21 +103,33 @@ def _parse(data: bytes) -> Drawing:
     if data.startswith(_BINARY_START):
         if b"\0EOF\0" not in data[-64:]:
             raise truncated
+        _check_entities(data, rb"\x003?[A-Z]{3,}\x00")
         return Drawing.load(binary_tags_loader(data))
     if data.startswith((b"\xff\xfe", b"\xfe\xff")):
         data = data.decode("utf-16", "replace").encode()
-    data = re.sub(rb"\r*\n|\r", b"\n", data.removeprefix(b"\xef\xbb\xbf")).lstrip()
+    data = data.removeprefix(b"\xef\xbb\xbf").lstrip()
+    for line_end in (b"\r\r\n", b"\r\n", b"\r"):
+        data = data.replace(line_end, b"\n")
     if not re.match(rb"(?: *999 *\n.*\n)*+ *0+\s+SECTION", data):
         raise _Refusal("is not a DXF file. In your CAD program, save or export the part as DXF.")
-    end = re.search(rb"\n *0+ *\n *EOF\b", data[-4096:])
+    data = re.sub(rb"(?<![ \t])[ \t]++\n", b"\n", data)
+    end = re.search(rb"\n *0+\n *EOF\b", data[-4096:])
     if not end:
         raise truncated
     data = data[: max(len(data) - 4096, 0) + end.start()] + b"\n0\nEOF\n"
+    _check_entities(data, rb"\n *0\n3?[A-Z]")
 
     def text(encoding: str) -> io.TextIOWrapper:
         return io.TextIOWrapper(io.BytesIO(data), encoding=encoding, errors="surrogateescape")
 
     return ezdxf.read(text(dxf_stream_info(text("ascii")).encoding))
+
+
+def _check_entities(data: bytes, start: bytes) -> None:
+    """Count the entities by the pattern that starts one, before each costs a kilobyte."""
+    _check_count(data.count(b"3DFACE"))
+    if next(islice(re.finditer(start, data), MAX_ENTITIES, None), None):
+        raise _Refusal(f"has more than the limit of {MAX_ENTITIES:,} entities. {_COARSER}")
 
 
 @dataclass

@@ -234,8 +234,8 @@ def _frame(length_direction: ArrayLike, width_direction: ArrayLike) -> Floats:
     ey = across - (across @ ex) * ex
     if ey @ ey < 1e-14:
         raise ValueError(
-            f"length_direction {length_direction} and width_direction {width_direction} are "
-            "parallel; give a width_direction that points across the shape"
+            f"length_direction {length_direction!r} and width_direction {width_direction!r} "
+            "are parallel; give a width_direction that points across the shape"
         )
     ey /= np.sqrt(ey @ ey)
     (a, b, c), (d, e, f) = ex.tolist(), ey.tolist()

@@ -7,6 +7,7 @@ a constant. Orientations are unit quaternions (x, y, z, w).
 
 import reprlib
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -58,7 +59,7 @@ def orientations(value: Any) -> Floats:
         return np.array([[0.0, 0.0, 0.0, 1.0]])
     meaning = 'a rotation, such as Rotation.from_euler("z", angle) or its 3 × 3 matrix'
     if isinstance(value, list | tuple) and value and all(isinstance(v, Rotation) for v in value):
-        value = Rotation.concatenate(value)
+        value = Rotation.from_quat(np.vstack([rotation.as_quat() for rotation in value]))
     if isinstance(value, Rotation):
         return numbers("R", value.as_quat(), "a rotation by a finite angle").reshape(-1, 4)
     matrices = numbers("R", value, meaning)
@@ -84,7 +85,7 @@ def lengths(value: Any) -> Floats:
 def track(name: str, value: Any, read: Callable[[Any], Floats], t: Floats | None) -> Track:
     """Return the function of many times that `value` describes; `read` checks and converts it."""
     if callable(value):
-        return lambda times: np.vstack([_call(name, value, read, time) for time in times.tolist()])
+        return lambda times: _follow(name, value, read, times.tolist())
     rows = read(value)
     if len(rows) == 1:
         return lambda times: rows
@@ -93,6 +94,18 @@ def track(name: str, value: Any, read: Callable[[Any], Floats], t: Floats | None
     if len(rows) != len(t):
         raise ValueError(f"{name} holds {len(rows)} samples but t holds {len(t)}; they must match")
     return lambda times: rows if np.array_equal(times, t) else _between(t, rows, times)
+
+
+def _follow(name: str, function: Any, read: Callable[[Any], Floats], times: list[float]) -> Floats:
+    """Check a function's values together, which is far quicker, and singly only to find a fault."""
+    with suppress(TypeError, ValueError):
+        values = [
+            v if isinstance(v, Rotation) else np.array(v, float) for v in map(function, times)
+        ]
+        rows = read(values if isinstance(values[0], Rotation) else np.array(values))
+        if len(rows) == len(times):
+            return rows
+    return np.vstack([_call(name, function, read, time) for time in times])
 
 
 def _call(name: str, function: Any, read: Callable[[Any], Floats], time: float) -> Floats:

@@ -121,6 +121,18 @@ def test_only_what_changes_is_sent_for_each_sample():
     assert json.loads(json.dumps(sent))["rotation"] == [0, 0, 0, 1]
 
 
+@pytest.mark.parametrize("count", [2, 3, 4])
+def test_functions_are_sampled_row_by_row_even_for_three_times(count):
+    sent = Shape("box", r=lambda t: (t, 5, 7)).encode(np.arange(float(count)))
+    assert sent["position"].tolist() == [[t, 5, 7] for t in range(count)]
+
+
+def test_fault_in_a_function_is_reported_with_its_time():
+    box = Shape("box", R=lambda t: np.eye(3) * (1 if t < 1 else 2))
+    with pytest.raises(ValueError, match=r"not a rotation.*t = 1 s"):
+        box.encode(TIMES)
+
+
 def test_colour_is_a_name_or_parts_up_to_255():
     assert Shape("box", color="orange").encode(TIMES)["color"] == [255, 165, 0]
     assert Shape("box", color=(1, 2, 250)).encode(TIMES)["color"] == [1, 2, 250]

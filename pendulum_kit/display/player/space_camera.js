@@ -1,7 +1,5 @@
 // A perspective camera that orbits a target, with y up.
 
-import { POINT } from "./space_raster.js";
-
 /** The eye's distance in scene radii; a smaller number exaggerates the perspective. */
 const EYE_DISTANCE = 4.5;
 /** The part of the view's width or height that a newly framed scene fills. */
@@ -68,13 +66,12 @@ export class OrbitCamera {
   }
 
   /** Write the world point at `world[from]` into the raster's point at `at`. */
-  place(raster, at, world, from, tone) {
+  place(raster, at, world, from) {
     const { view } = this;
     const x = world[from], y = world[from + 1], z = world[from + 2];
     for (let axis = 0, row = 0; axis < 3; axis++, row += 4) {
       raster.points[at + axis] = view[row] * x + view[row + 1] * y + view[row + 2] * z + view[row + 3];
     }
-    raster.points[at + POINT.TONE] = tone;
     raster.project(at);
   }
 

@@ -52,15 +52,17 @@ export class SpaceGuides {
     raster.lineWidth = width * this.density;
     raster.dash = dashed ? 6 * this.density : 0;
     raster.travelled = 0;
+    this.opacity = 1;
     raster.hiddenOpacity = hiddenOpacity;
   }
 
   /** Make the point at `world[from]` the end of a line whose start is the last such point. */
-  advance(world, from, opacity) {
+  advance(world, from) {
     const { start, end } = this;
     this.start = end;
     this.end = start;
-    this.camera.place(this.raster, this.end, world, from, opacity);
+    this.camera.place(this.raster, this.end, world, from);
+    this.raster.points[this.end + POINT.TONE] = this.opacity;
   }
 
   /** Draw the grid, fading away from the middle of the scene. */
@@ -80,7 +82,8 @@ export class SpaceGuides {
           spot[along] = (Math.round(target[along] / spacing) + step) * spacing;
           const out = ((spot[0] - target[0]) ** 2 + (spot[2] - target[2]) ** 2) / reach ** 2;
           const opacity = out < 1 ? 0.4 * (1 - out) : 0;
-          this.advance(spot, 0, opacity);
+          this.advance(spot, 0);
+          this.raster.points[this.end + POINT.TONE] = opacity;
           if (step > -cells && opacity + before > 0) this.raster.line(this.start, this.end);
           before = opacity;
         }
@@ -93,16 +96,16 @@ export class SpaceGuides {
     const { points } = curve;
     const last = points.length / 3 - 1;
     const until = curve.trail ? Math.min(sample, last) : last;
-    const opacity = ghost ? 0.5 : 1;
     this.setPen(this.theme.color(curve.color), curve.width, curve.dashed || ghost, 0);
+    if (ghost) this.opacity = 0.5;
     for (let index = 0; index < until + 1; index++) {
       if (index <= until) {
-        this.advance(points, 3 * index, opacity);
+        this.advance(points, 3 * index);
       } else {
         for (let i = 0, at = 3 * index; i < 3; i++, at++) {
           this.spot[i] = points[at] + (index - until) * (points[at - 3] - points[at]);
         }
-        this.advance(this.spot, 0, opacity);
+        this.advance(this.spot, 0);
       }
       if (index) this.raster.line(this.start, this.end);
     }
@@ -176,8 +179,8 @@ export class SpaceGuides {
     // A body's axes are shorter, so that both sets can be read where they coincide.
     const length = ((body ? 0.72 : 1) * AXIS_LENGTH * this.camera.radius) / Math.max(this.camera.zoom, 1);
     for (let i = 0; i < 3; i++) this.spot[i] = origin[i] + length * axes[3 * axis + i];
-    this.advance(origin, 0, 1);
-    this.advance(this.spot, 0, 1);
+    this.advance(origin, 0);
+    this.advance(this.spot, 0);
   }
 
   axisColor(body, axis) {

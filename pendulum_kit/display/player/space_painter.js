@@ -139,10 +139,11 @@ export class BodyPainter {
       const headlamp = Math.max(0, -z * scale);
       const keyLamp = Math.max(0, (-0.36 * x + 0.72 * y - 0.59 * z) * scale);
       const mirrored = Math.max(0, (-0.2 * x + 0.4 * y - 0.894 * z) * scale);
-      // A broad sheen shows on flat faces, which seldom catch the narrow glint.
+      // A broad sheen and a mirrored sky show on flat faces, which seldom catch the narrow glint.
+      const sky = Math.max(0, y * scale);
       const sheen = mirrored * mirrored * mirrored * mirrored;
       const glint = sheen * sheen * sheen;
-      const shine = specular * (0.3 * sheen + 0.85 * glint * glint * glint * glint);
+      const shine = specular * (0.24 * sky * sky + 0.27 * sheen + 0.85 * glint * glint * glint * glint);
       const tone = 0.46 + 0.24 * headlamp + 0.42 * keyLamp + shine;
       points[at + POINT.TONE] = FULL_TONE * Math.min(tone, 2);
       raster.project(at);

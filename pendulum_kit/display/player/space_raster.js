@@ -151,7 +151,7 @@ export class Raster {
 
   /** Paint the pixels whose centres lie in the triangle, so neighbours share none. */
   fill(a, b, c) {
-    const { points, pixels, nearness, ramp, paint } = this;
+    const { points, pixels, nearness, ramp, paint, width, height } = this;
     const { COLUMN, ROW, NEARNESS, TONE } = POINT;
     const x0 = points[a + COLUMN], y0 = points[a + ROW];
     const x1 = points[b + COLUMN] - x0, y1 = points[b + ROW] - y0;
@@ -164,8 +164,9 @@ export class Raster {
     if (points[bottom + ROW] < points[top + ROW]) (swap = top), (top = bottom), (bottom = swap);
     if (points[bottom + ROW] < points[middle + ROW]) (swap = middle), (middle = bottom), (bottom = swap);
     const topY = points[top + ROW], middleY = points[middle + ROW], bottomY = points[bottom + ROW];
-    const firstRow = this.firstPixel(topY, this.height);
-    const endRow = this.firstPixel(bottomY, this.height);
+    // Rounding is spelt out here and in line(): passing a fraction to a helper allocates.
+    const firstRow = Math.ceil(Math.min(Math.max(topY - 0.5, 0), height)) | 0;
+    const endRow = Math.ceil(Math.min(Math.max(bottomY - 0.5, 0), height)) | 0;
     if (firstRow >= endRow) return;
 
     const topX = points[top + COLUMN], middleX = points[middle + COLUMN];
@@ -183,12 +184,20 @@ export class Raster {
       const y = row + 0.5;
       const long = topX + (y - topY) * longSlope;
       const short = y < middleY ? topX + (y - topY) * upperSlope : middleX + (y - middleY) * lowerSlope;
-      const column = this.firstPixel(long < short ? long : short, this.width);
-      const end = row * stride + this.firstPixel(long < short ? short : long, this.width);
+      const left = long < short ? long : short, right = long < short ? short : long;
+      if (right < 0 || left > width) continue;
+      const column = left > 0 ? Math.ceil(left - 0.5) | 0 : 0;
+      const end = row * stride + (right < width ? Math.ceil(right - 0.5) | 0 : width);
       let at = row * stride + column;
       let near = near0 + (column + 0.5 - x0) * nearPerX + (y - y0) * nearPerY;
       let tone = tone0 + (column + 0.5 - x0) * tonePerX + (y - y0) * tonePerY;
-      if (paint === PAINT.SOLID) {
+      if (paint === PAINT.SOLID && tonePerX === 0) {
+        for (const color = ramp[tone | 0]; at < end; at++, near += nearPerX) {
+          if (near <= nearness[at]) continue;
+          nearness[at] = near;
+          pixels[at] = color;
+        }
+      } else if (paint === PAINT.SOLID) {
         for (; at < end; at++, near += nearPerX, tone += tonePerX) {
           if (near <= nearness[at]) continue;
           nearness[at] = near;
@@ -206,20 +215,17 @@ export class Raster {
           nearness[at] = near * (1 - 3e-5);
           pixels[at] = mixPixels(pixels[at], 0, 85);
         }
+      } else if (end - at > 32) {
+        pixels.fill(this.color, at, end);
       } else {
-        for (const { color } = this; at < end; at++) pixels[at] = color;
+        for (; at < end; at++) pixels[at] = this.color;
       }
     }
   }
 
-  /** The first pixel, from 0 to `count`, whose centre is at or past `place`. */
-  firstPixel(place, count) {
-    return place > 0 ? (place < count ? Math.ceil(place - 0.5) | 0 : count) : 0;
-  }
-
   /** Draw a smooth line between two points. It is hidden by surfaces but hides nothing. */
   line(a, b) {
-    const { points, pixels, nearness, color, dash } = this;
+    const { points, pixels, nearness, color, dash, hiddenOpacity } = this;
     const { COLUMN, ROW, NEARNESS, TONE, DEPTH } = POINT;
     const keepA = points[a + DEPTH] > this.near, keepB = points[b + DEPTH] > this.near;
     if (!keepA && !keepB) return;
@@ -237,17 +243,18 @@ export class Raster {
     const half = (this.lineWidth * length) / Math.abs(2 * run);
     const near0 = points[a + NEARNESS], nearGain = points[b + NEARNESS] - near0;
     const tone0 = points[a + TONE], toneGain = points[b + TONE] - tone0;
-    const end = this.firstPixel(Math.max(start, start + run), steps);
-    for (let step = this.firstPixel(Math.min(start, start + run), steps); step < end; step++) {
+    const first = Math.ceil(Math.min(Math.max(start + Math.min(run, 0) - 0.5, 0), steps)) | 0;
+    const end = Math.ceil(Math.min(Math.max(start + Math.max(run, 0) - 0.5, 0), steps)) | 0;
+    for (let step = first; step < end; step++) {
       const part = (step + 0.5 - start) / run;
       if (dash > 0 && (this.travelled + part * length) % (1.7 * dash) > dash) continue;
       const low = side + part * rise - half, high = low + 2 * half;
+      if (!(high > 0 && low < lanes)) continue;
       const near = (near0 + part * nearGain) * 1.003; // a line on a surface shows
       const opacity = 256 * (tone0 + part * toneGain);
-      const endLane = this.firstPixel(high + 0.5, lanes);
-      for (let lane = this.firstPixel(low - 0.5, lanes); lane < endLane; lane++) {
+      for (let lane = low > 0 ? low | 0 : 0; lane < high && lane < lanes; lane++) {
         const at = step * stepStride + lane * laneStride;
-        const seen = near > nearness[at] ? opacity : opacity * this.hiddenOpacity;
+        const seen = near > nearness[at] ? opacity : opacity * hiddenOpacity;
         if (seen < 1) continue;
         const cover = (high < lane + 1 ? high : lane + 1) - (low > lane ? low : lane);
         pixels[at] = mixPixels(pixels[at], color, (seen * cover) | 0);
