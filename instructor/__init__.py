@@ -1,0 +1,1 @@
+"""Release the workbook as coursework and mark it. See docs/teaching.md."""

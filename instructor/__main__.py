@@ -1,0 +1,141 @@
+"""The two commands: `python -m instructor release` and `python -m instructor grade`."""
+
+import argparse
+import io
+import math
+import sys
+import warnings
+from collections import Counter
+from pathlib import Path
+
+from .common import ASSIGNMENTS, InputError, Limits
+
+
+def main(arguments: list[str] | None = None) -> int:
+    """Run one command, and return the exit status."""
+    options = _parser().parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a console may lack the script of a file's name
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: print(message, file=sys.stderr)
+            options.command(options)
+    except ModuleNotFoundError as error:
+        print(f'{error}. In the checkout, run: pip install -e ".[teach]"', file=sys.stderr)
+        return 1
+    except (InputError, OSError) as error:
+        print(error, file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("\nInterrupted. Run the same command to carry on from here.", file=sys.stderr)
+        return 130
+    return 0
+
+
+# Each command imports what it needs, so that --help is quick and works without the extra.
+def _release(options: argparse.Namespace) -> None:
+    from .assignment import find_assignment, load_assignment
+    from .release import Links, release
+
+    paths = [find_assignment(name, options.assignments) for name in options.only]
+    paths = paths or sorted(options.assignments.glob("[!.]*.ipynb"))
+    if not paths:
+        raise InputError(f"There are no assignments in {options.assignments}.")
+    links = Links(repo=options.repo, hub=options.hub, branch=options.branch)
+    kept = release(options.folder, list(map(load_assignment, paths)), links)
+    for name in kept:
+        print(f"Kept your changed {name}. To get the current one, delete it and release again.")
+    print(f"Released the lessons and {', '.join(path.stem for path in paths)} in {options.folder}.")
+    print("Checked: no solution or hidden test is in it, and the solutions pass their tests.")
+
+
+def _grade(options: argparse.Namespace) -> None:
+    from .roster import read_roster
+
+    roster = read_roster(options.roster, id_column=options.id_column, encoding=options.encoding)
+
+    from .assignment import find_assignment, load_assignment
+    from .grade import grade
+
+    assignment = load_assignment(find_assignment(options.name, options.assignments))
+    limits = Limits(**{name: getattr(options, name) for name in vars(Limits())})
+    print(
+        f"Running students' code as you, with {limits.seconds:g} s a cell and "
+        f"{limits.memory_mb:g} MB a notebook. This is not a sandbox: see docs/teaching.md.",
+        flush=True,
+    )
+
+    def progress(done: int, total: int) -> None:
+        end = "\r" if sys.stdout.isatty() and done < total else "\n"
+        print(f"Marked {done} of {total}", end=end, flush=True)
+
+    out = options.out
+    results, notices = grade(
+        assignment,
+        options.submissions,
+        roster,
+        out,
+        limits=limits,
+        jobs=options.jobs,
+        progress=progress,
+    )
+    review = [f"{r.student.id}: {' '.join(r.notes)}" for r in results if r.status == "needs_review"]
+    for line in review + notices:
+        print("To review:", "".join(filter(str.isprintable, line)))
+    counts = Counter(result.status for result in results)
+    print(", ".join(f"{counts[name]} {name}" for name in ("graded", "needs_review", "missing")))
+    print(f"Open {out / 'report.html'}. The marks are in {out / 'grades.csv'}.")
+
+
+def _positive(text: str) -> float:
+    try:
+        if 0 < float(text) < math.inf:
+            return float(text)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"must be a positive number, got {text}")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="python -m instructor", description="Set and mark coursework: see docs/teaching.md."
+    )
+    commands = parser.add_subparsers(required=True, metavar="{release,grade}")
+
+    release = commands.add_parser("release", help="write a repository for students")
+    release.set_defaults(command=_release)
+    add = release.add_argument
+    add("folder", type=Path, metavar="DIR", help="where to write it")
+    add("--repo", default="", metavar="URL", help="where you will publish it, for its links")
+    add("--hub", default="", metavar="URL", help="your JupyterHub, for the nbgitpuller link")
+    add("--branch", default="main", help="the branch that you will publish (main)")
+    add("--only", nargs="+", default=[], metavar="NAME", help="release just these assignments")
+
+    grade = commands.add_parser("grade", help="mark a class")
+    grade.set_defaults(command=_grade)
+    add = grade.add_argument
+    add("name", metavar="NAME", help="the assignment, such as hw1_double_pendulum or hw1")
+    add("submissions", type=Path, metavar="SUBMISSIONS", help="a folder, or a Canvas or Moodle zip")
+    add("--roster", type=Path, required=True, metavar="CSV", help="the class list")
+    add("--out", type=Path, required=True, metavar="DIR", help="where to write marks and feedback")
+    add("--id-column", metavar="HEADING", help="the roster's column of the ids that students type")
+    add("--encoding", help="the roster's code page, such as cp1251")
+    add("--jobs", type=lambda text: math.ceil(_positive(text)), help="at once (one for each core)")
+    for name, meaning in {
+        "seconds": "processor time for each cell",
+        "memory_mb": "memory for each notebook",
+        "file_mb": "the largest file to read",
+        "zip_mb": "the most to unpack from zips",
+    }.items():
+        flag, default = "--" + name.replace("_", "-"), getattr(Limits(), name)
+        add(flag, type=_positive, default=default, metavar="N", help=f"{meaning} ({default})")
+
+    for command in (release, grade):
+        command.add_argument(
+            "--assignments", type=Path, default=ASSIGNMENTS, metavar="DIR", help="your own sources"
+        )
+    return parser
+
+
+if __name__ == "__main__":
+    sys.exit(main())

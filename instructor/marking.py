@@ -1,0 +1,118 @@
+"""For hidden tests: give marks part by part, each with a diagnosis that holds no answer.
+
+End a test cell with `score(part, part, ...)`. The result is a number, so nbgrader reads it as
+partial credit too.
+"""
+
+import math
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from pendulum_kit.coursework import _is_blank
+from pendulum_kit.practice.exercise import Exercise, Mistake
+
+__all__ = ["formula", "holds", "number", "score"]
+
+_UNANSWERED = ("unanswered", "Not answered.")
+
+
+class Score(float):
+    """Marks earned, and in `faults` what became of the rest."""
+
+    faults: list[dict[str, Any]]
+
+    def __new__(cls, earned: float, faults: list[dict[str, Any]]) -> "Score":
+        self = super().__new__(cls, earned)
+        self.faults = faults
+        return self
+
+
+def score(*parts: Score) -> Score:
+    """Add up the parts of a question."""
+    return Score(round(sum(parts), 9), [fault for part in parts for fault in part.faults])
+
+
+def formula(
+    points: float,
+    label: str,
+    answer: Any,
+    expected: Any,
+    *,
+    mistakes: Mapping[str, Any] | None = None,
+    **options: Any,
+) -> Score:
+    """Mark a SymPy answer or a function, with the options of `pk.Exercise`.
+
+    `mistakes` maps a diagnosis to the wrong answer that earns it.
+    """
+    known = [
+        Mistake(answer=wrong, name=why, message=why) for why, wrong in (mistakes or {}).items()
+    ]
+    feedback = Exercise(expected=expected, mistakes=known, **options).check(answer)
+    if feedback:
+        return Score(points, [])
+    if feedback.status == "untouched":
+        return lost(points, *_UNANSWERED, label=label)
+    if feedback.cause is None:  # its message is then one case, which says little without the answer
+        message = "This is not equivalent to the right answer, and matches no common slip."
+        return lost(points, "other", message, label=label)
+    return lost(points, feedback.cause, feedback.spoiler_free, label=label)
+
+
+def number(
+    points: float,
+    label: str,
+    answer: Any,
+    expected: float,
+    *,
+    within: float = 0.005,
+    mistakes: Mapping[str, float] | None = None,
+    hint: str = "",
+) -> Score:
+    """Mark a number, to the fraction `within`. `mistakes` maps a diagnosis to its value."""
+    if _is_blank(answer):
+        return lost(points, *_UNANSWERED, label=label)
+    try:
+        value = float(answer.item() if hasattr(answer, "item") else answer)
+    except (TypeError, ValueError, OverflowError):
+        message = "This should be one real number, with no symbols or unit left in it."
+        return lost(points, "not a number", message, label=label)
+    if math.isclose(value, expected, rel_tol=within, abs_tol=1e-12):
+        return Score(points, [])
+    slips = {
+        **(mistakes or {}),
+        "The size is right, but the sign is not.": -expected,
+        "This has degrees where radians are meant, or the other way round.": min(
+            (math.degrees(expected), math.radians(expected)), key=lambda slip: abs(slip - value)
+        ),
+    }
+    for message, slip in slips.items():
+        if math.isclose(value, slip, rel_tol=within):
+            return lost(points, message, message, label=label)
+    message = f"This is not the value for your own numbers. {hint}".strip()
+    return lost(points, "wrong value", message, label=label)
+
+
+def holds(points: float, label: str, test: Callable[[], object], message: str) -> Score:
+    """Give marks if `test()` is true, and otherwise tell the student `message`."""
+    try:
+        return Score(points, []) if test() else lost(points, message, message, label=label)
+    except MemoryError:
+        raise
+    except Exception as error:
+        return crashed(points, error, label=label)
+
+
+def lost(points: float, cause: str, message: str, *, label: str = "", broke: bool = False) -> Score:
+    """Return no marks. `broke` means that the fault may be the test's own."""
+    fault = {"label": label, "lost": points, "cause": cause, "message": message, "broke": broke}
+    return Score(0, [fault])
+
+
+def crashed(points: float, error: BaseException, *, label: str = "") -> Score:
+    """Return no marks, naming only the kind of error: its text may hold the expected value."""
+    kind = type(error).__name__
+    message = f"Testing this answer raised {kind}. Is it complete, and named as the question asks?"
+    if isinstance(error, AssertionError):
+        message = "This answer did not pass every test."
+    return lost(points, kind, message, label=label, broke=True)

@@ -1,0 +1,173 @@
+"""Rebuild a submission on the released notebook: our given cells and tests, the student's work.
+
+Nothing that the student wrote is dropped. A cell that cannot be recognised stays beside its
+neighbours, and an edited copy of a given cell or a test is simply more of the student's code.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+from typing import Any
+
+from .assignment import FORMAT, Assignment
+from .cells import PLACEHOLDER, bound_names, number_recipes, parse, typed_ids
+from .submissions import Cell, Submission
+
+
+@dataclass(frozen=True)
+class Rebuilt:
+    """The job for the runner, each written answer, and any other text that the student added."""
+
+    job: dict[str, Any]
+    written: dict[str, str]
+    other_text: str
+
+
+class Rebuilder:
+    """Recognises the cells of one assignment in whatever state they come back."""
+
+    def __init__(self, assignment: Assignment) -> None:
+        self.assignment = assignment
+        self.slots = slots = assignment.slots
+        self.by_grade_id = {slot.grade_id: i for i, slot in enumerate(slots) if slot.grade_id}
+        self.by_cell_id = {slot.cell_id: i for i, slot in enumerate(slots)}
+        texts = [slot.released.strip() for slot in slots]
+        self.texts = set(texts)
+        self.by_text = {text: i for i, text in enumerate(texts) if texts.count(text) == 1}
+        self.lines = {line.strip() for text in texts for line in text.splitlines()} - {""}
+        work = {i: s for i, s in enumerate(slots) if s.is_code and s.role in ("answer", "written")}
+        self.asked = {i: bound_names(s.released) or bound_names(s.source) for i, s in work.items()}
+        self.answer_names = sorted({n for s in work.values() for n in bound_names(s.source)})
+        self.blanks = [name for s in work.values() for name, _ in PLACEHOLDER.findall(s.released)]
+        self.recipes = {r for slot in slots if slot.is_code for r in number_recipes(slot.released)}
+
+    def mismatch(self, file: Submission) -> str:
+        """Say why a notebook is not this assignment, or return nothing if it is."""
+        if file.assignment not in ("", self.assignment.name):
+            return f"is the wrong assignment: it is {file.assignment[:64]}"
+        familiar = {cell.source.strip() for cell in file.cells} & self.texts
+        if len(familiar) > len(self.texts) / 2:
+            return ""
+        bound = {name for cell in file.cells if cell.is_code for name in bound_names(cell.source)}
+        answered = sum(bool(names & bound) for names in self.asked.values())
+        if answered > len(self.asked) / 2 or (file.assignment and answered):
+            return ""
+        return f"is the wrong assignment: it has too little of {self.assignment.name} in it"
+
+    def doubt(self, file: Submission) -> str:
+        """Say why this assignment's tests cannot be trusted on a notebook, if they cannot."""
+        if file.format not in (None, *range(1, FORMAT + 1)):
+            return f"was released in format {file.format}, which needs a newer Pendulum Kit"
+        theirs = {r for cell in file.cells if cell.is_code for r in number_recipes(cell.source)}
+        if theirs and self.recipes and not theirs & self.recipes:
+            return "draws different numbers: that cell was edited, by the student or since release"
+        return ""
+
+    def model(self, student_id: str) -> dict[str, Any]:
+        """Return the job that marks the instructor's own solutions."""
+        return self._job({i: [self.slots[i].source] for i in self.asked}, student_id, False)
+
+    def rebuild(self, cells: tuple[Cell, ...], student_id: str) -> Rebuilt:
+        """Put each of the student's cells after the released cell with which it belongs."""
+        cells = self._rejoin(cells)
+        claims = [self._claim(cell) for cell in cells]
+        blocks = SequenceMatcher(None, claims, range(len(self.slots)), False).get_matching_blocks()
+        in_order = {block.a + k for block in blocks for k in range(block.size)}
+        edited = [cell.source.strip() not in self.texts | {""} for cell in cells]
+        filled = {claims[i] for i in in_order if edited[i]}
+        code: dict[int, list[str]] = defaultdict(list)
+        text: dict[int, list[str]] = defaultdict(list)
+        place, previous, rearranged = -1, -1, False
+        for i, (cell, claim) in enumerate(zip(cells, claims, strict=True)):
+            if claim is not None and i in in_order:
+                place = previous = claim
+            if not edited[i]:
+                continue
+            role = "" if claim is None else self.slots[claim].role
+            where = place
+            if claim is not None and (
+                role == "written" or claim not in filled or claim == previous
+            ):
+                where = previous = claim  # moved: it goes back to its question
+            rearranged |= i not in in_order or role in ("given", "test")
+            if not cell.is_code or role == "written":
+                text[where].append(self._new_lines(cell.source))
+            if (cell.is_code and role != "written") or claim in self.asked:
+                code[where].append(cell.source)
+        written = {}
+        for question in self.assignment.questions:
+            if question.written:
+                parts = text.pop(question.slot - 1, []) + text.pop(question.slot, [])
+                written[question.id] = "\n\n".join(dict.fromkeys(filter(None, parts)))
+        other = [part for where in sorted(text) for part in text[where] if part]
+        return Rebuilt(self._job(code, student_id, rearranged), written, "\n\n".join(other))
+
+    def _claim(self, cell: Cell) -> int | None:
+        """Find the released cell that this one is, or began as."""
+        for key, index in (
+            (cell.source.strip(), self.by_text),
+            (cell.grade_id, self.by_grade_id),
+            (cell.cell_id, self.by_cell_id),
+        ):
+            if key in index:
+                return index[key]
+        if cell.is_code:
+            bound = bound_names(cell.source)
+            if bound == {"student_id"}:
+                return [slot.role for slot in self.slots].index("id")
+            return next((i for i, names in self.asked.items() if names & bound), None)
+        for i, slot in enumerate(self.slots):
+            label, _, rest = slot.released.partition("\n")
+            if slot.role == "written" and rest and cell.source.startswith(label):
+                return i
+        return None
+
+    def _rejoin(self, cells: tuple[Cell, ...]) -> tuple[Cell, ...]:
+        """Mend a cell that was split in the middle of a function or a bracket."""
+        mended: list[Cell] = []
+        for cell in cells:
+            if mended and cell.is_code and (last := mended[-1]).is_code:
+                whole = f"{last.source}\n{cell.source}"
+                torn = cell.source.startswith(("  ", "\t")) or not parse(last.source)
+                if torn and parse(whole):
+                    mended[-1] = replace(last, source=whole)
+                    continue
+            mended.append(cell)
+        return tuple(mended)
+
+    def _new_lines(self, source: str) -> str:
+        lines = [line for line in source.splitlines() if line.strip() not in self.lines]
+        return "\n".join(lines).strip()
+
+    def _filled(self, source: str) -> str:
+        return PLACEHOLDER.sub(lambda line: "" if line[1] in self.blanks else line[0], source)
+
+    def _job(self, code: dict[int, list[str]], student_id: str, retest: bool) -> dict[str, Any]:
+        questions = self.assignment.questions
+        # Placeholders are set once, first, so that a stray copy of one cannot erase an answer.
+        steps: list[dict[str, Any]] = [
+            {
+                "kind": "given",
+                "question": "",
+                "source": "\n".join(f"{n} = ..." for n in self.blanks),
+            }
+        ]
+        theirs = {name for cells in code.values() for cell in cells for name in bound_names(cell)}
+        for index in range(-1, len(self.slots)):
+            question = next((q for q in questions if q.slot >= index), None)
+            step = {"kind": "given", "question": question.id if question else ""}
+            slot = self.slots[index]
+            role = slot.role if index >= 0 else ""
+            if role == "id":
+                steps.append({**step, "source": f"student_id = {student_id!r}"})
+            elif role == "given":
+                steps.append({**step, "source": slot.released})
+            elif index in self.asked and not code.get(index) and not self.asked[index] & theirs:
+                steps.append({**step, "kind": "student", "source": self._filled(slot.released)})
+            for source in code.get(index, ()):
+                if len(source.splitlines()) > 1 or not any(typed_ids(source)):
+                    steps.append({**step, "kind": "student", "source": self._filled(source)})
+            if role == "test" and question:
+                test = {"source": slot.source, "visible": slot.released, "points": question.points}
+                steps.append({**step, "kind": "test", **test})
+        return {"steps": steps, "answer_names": self.answer_names, "retest": retest}

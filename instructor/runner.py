@@ -1,0 +1,149 @@
+"""Run jobs in separate processes, within limits of time and memory. This is not a sandbox."""
+
+import json
+import multiprocessing
+import os
+import shutil
+import signal
+import sys
+import tempfile
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from .common import MEGABYTE, ROOT, Limits
+
+MOST_STOPS = 10
+PATIENCE = 3  # a cell that waits, and so uses no processor, gets this many times its seconds
+_STARTUP_SECONDS = 300
+_PROCESSES = threading.Lock()  # multiprocessing's list of children is not safe across threads
+
+
+class RunFailed(Exception):
+    """No mark from this run can be trusted."""
+
+
+class Runner:
+    """Runs jobs from any number of threads. Set `cancelled` to end them all."""
+
+    def __init__(self, limits: Limits, *, fork: bool = sys.platform == "linux") -> None:
+        self.limits = limits
+        self.cancelled = threading.Event()
+        # One process imports the scientific libraries, and each job starts as a copy of it.
+        # macOS's system libraries are not safe to copy so, and Windows cannot.
+        self.context: Any = multiprocessing.get_context("forkserver" if fork else "spawn")
+        if fork:
+            self.context.set_forkserver_preload(["instructor.worker"])
+
+    def run(self, job: dict[str, Any], files: Path) -> dict[str, Any]:
+        """Return the marks. A statement that has to be stopped is left out of the next try."""
+        stops: dict[str, tuple[int, str]] = {}
+        while len(stops) <= MOST_STOPS:
+            with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+                if files.is_dir():
+                    shutil.copytree(files, Path(folder, files.name))
+                last = self._try(job, stops, folder)
+            if "result" in last:
+                return dict(last["result"])
+            if "step" not in last or last["statement"] == stops.get(last["step"], [None])[0]:
+                raise RunFailed(f"its process {last['cause']} outside any cell")
+            stops[last["step"]] = (last["statement"], last["cause"])
+        raise RunFailed(f"it had to be stopped over {MOST_STOPS} times")
+
+    def _try(self, job: dict[str, Any], stops: dict[str, Any], folder: str) -> dict[str, Any]:
+        ours, theirs = self.context.Pipe(duplex=False)
+        memory = self.limits.memory_mb * MEGABYTE
+        process = self.context.Process(target=_work, args=(theirs, job, stops, folder, memory))
+        with _PROCESSES:
+            _start(process)
+        theirs.close()
+        try:
+            return self._watch(ours, process.pid)
+        finally:
+            ours.close()
+            for member in _family(process.pid):
+                with suppress(psutil.Error):
+                    member.kill()
+            if sys.platform != "win32":
+                with suppress(OSError):  # anything that it started and then left behind
+                    os.killpg(process.pid, signal.SIGKILL)
+            with _PROCESSES:
+                process.join()
+                process.close()
+
+    def _watch(self, pipe: Any, pid: int) -> dict[str, Any]:
+        """Follow a process to its result, or to its last statement and the cause of stopping."""
+        last: dict[str, Any] = {}
+        limits = self.limits
+        too_big = f"needed more than {limits.memory_mb:g} MB of memory"
+        began = looked = time.monotonic()
+        used_before = None
+        while not self.cancelled.is_set():
+            try:
+                message = json.loads(pipe.recv_bytes(MEGABYTE)) if pipe.poll(0.05) else {}
+            except (EOFError, OSError, ValueError):
+                return {**last, "cause": "killed the kernel"}
+            if "result" in message:
+                return dict(message)
+            if "memory" in message:
+                return {**last, "cause": too_big}
+            now = time.monotonic()
+            if message.get("statement") == -1:
+                began, used_before = now, None
+            last = message or last
+            if now - looked < 0.05:
+                continue
+            looked = now
+            used, memory = _usage(pid)
+            used_before = used if used_before is None else used_before
+            if memory > limits.memory_mb * MEGABYTE:
+                return {**last, "cause": too_big}
+            if not last:
+                if now - began > _STARTUP_SECONDS:
+                    return {"cause": "did not start"}
+            elif used - used_before > limits.seconds or now - began > PATIENCE * limits.seconds:
+                return {**last, "cause": f"ran past the time limit of {limits.seconds:g} s"}
+        raise KeyboardInterrupt
+
+
+def _work(*arguments: Any) -> None:
+    from .worker import work  # here, so that the grader itself need not load what it loads
+
+    work(*arguments)
+
+
+def _start(process: Any) -> None:
+    """Start a process with one core's worth of threads, no screen and repeatable hashing."""
+    settings = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+    path = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
+    settings |= {"MPLBACKEND": "Agg", "PYTHONHASHSEED": "0", "PYTHONPATH": path}
+    before = {name: os.environ[name] for name in settings if name in os.environ}
+    os.environ.update(settings)
+    try:
+        process.start()
+    finally:
+        for name in settings:
+            del os.environ[name]
+        os.environ.update(before)
+
+
+def _family(pid: int) -> list[psutil.Process]:
+    try:
+        process = psutil.Process(pid)
+        return [process, *process.children(recursive=True)]
+    except psutil.Error:
+        return []
+
+
+def _usage(pid: int) -> tuple[float, int]:
+    """Return the processor seconds and the bytes of memory of a process and its children."""
+    seconds, memory = 0.0, 0
+    for member in _family(pid):
+        with suppress(psutil.Error):
+            seconds += sum(member.cpu_times()[:2])
+            memory += member.memory_info().rss
+    return seconds, memory

@@ -1,0 +1,180 @@
+"""Read what students handed in, from a folder or a zip, without writing or changing anything."""
+
+import json
+import re
+import zipfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from io import BytesIO
+from pathlib import Path
+from typing import IO, Any
+
+from .cells import typed_ids
+from .common import MEGABYTE, InputError
+
+_CLUTTER = re.compile(
+    r"(^|/)(__MACOSX/|\.ipynb_checkpoints/|\.git/|__pycache__/|\._|\.DS_Store$|Thumbs\.db$"
+    r"|desktop\.ini$)"
+)
+_MOST_SOURCE = MEGABYTE  # of text and code; outputs are dropped as a file is read
+
+
+@dataclass(frozen=True)
+class Cell:
+    """The parts of a submitted cell that marking uses."""
+
+    is_code: bool
+    source: str
+    cell_id: str = ""
+    grade_id: str = ""
+
+
+@dataclass(frozen=True)
+class Submission:
+    """One file. If it could not be read as a notebook, `problem` says why."""
+
+    name: str
+    cells: tuple[Cell, ...] = ()
+    ids: tuple[str, ...] = ()
+    assignment: str = ""
+    format: object = None
+    problem: str = ""
+    is_notebook: bool = True
+
+
+def read_submissions(source: Path, *, file_mb: float, zip_mb: float) -> list[Submission]:
+    """Read every file. A zip is unpacked in memory, a file at a time, so it can write nowhere."""
+    reader = _Reader(file_mb, zip_mb)
+    found: list[Submission] = []
+    if source.is_dir():
+        for path in sorted(source.rglob("*")):
+            name = path.relative_to(source).as_posix()
+            if path.is_file() or (path.is_symlink() and not path.exists()):
+                found += reader.file(name, partial(_open_file, path))
+    elif not source.exists():
+        raise InputError(f"There is no folder or zip {source}.")
+    else:
+        try:
+            with zipfile.ZipFile(source) as archive:
+                found += reader.archive(archive, "")
+        except zipfile.BadZipFile as error:
+            raise InputError(
+                f"{source} is neither a folder nor a complete zip. Download it again."
+            ) from error
+    if not found:
+        raise InputError(f"There are no files in {source}.")
+    return found
+
+
+class _Reader:
+    """Reads files within the limits on the size of each and on all that is unpacked."""
+
+    def __init__(self, file_mb: float, zip_mb: float) -> None:
+        self.file_mb, self.zip_mb = file_mb, zip_mb
+        self.unpacked = 0
+
+    def archive(self, archive: zipfile.ZipFile, prefix: str) -> Iterator[Submission]:
+        seen: dict[str, int] = {}
+        for member in sorted(archive.infolist(), key=lambda member: member.filename):
+            if member.is_dir():
+                continue
+            self.unpacked += min(member.file_size, int(self.file_mb * MEGABYTE))
+            if self.unpacked > self.zip_mb * MEGABYTE:
+                raise InputError(
+                    f"The zip unpacks to over {self.zip_mb:g} MB. If you trust it, raise --zip-mb."
+                )
+            name = prefix + _member_name(member)
+            seen[name] = seen.get(name, 0) + 1
+            name += f" ({seen[name]})" if seen[name] > 1 else ""
+            yield from self.file(name, partial(_open_member, archive, member), nested=bool(prefix))
+
+    def file(
+        self, name: str, opener: Callable[[], IO[bytes]], *, nested: bool = False
+    ) -> Iterator[Submission]:
+        name = name.encode(errors="replace").decode()
+        if _CLUTTER.search(name):
+            return
+        limit = int(self.file_mb * MEGABYTE)
+        too_big = f"is larger than {self.file_mb:g} MB (--file-mb)"
+        expected = bool(re.search(r"(?i)\.(ipynb|zip)\b(?!\.(pdf|html))", name.rpartition("/")[2]))
+        try:
+            with opener() as stream:
+                data = stream.read(limit + 1)
+            if len(data) > limit:
+                yield Submission(name, problem=too_big, is_notebook=expected)
+            elif name.lower().endswith(".zip") and not nested:
+                with zipfile.ZipFile(BytesIO(data)) as archive:
+                    if sum(member.file_size for member in archive.infolist()) > limit:
+                        yield Submission(name, problem=f"{too_big} when unpacked")
+                    else:
+                        inside = list(self.archive(archive, name + "/"))
+                        yield from inside or [Submission(name, problem="is an empty zip")]
+            else:
+                yield _notebook(name, data, expected)
+        except InputError:
+            raise
+        except Exception as error:  # each decompressor has errors of its own
+            yield Submission(name, problem=f"is corrupt or cannot be opened ({error})")
+
+
+def _open_file(path: Path) -> IO[bytes]:
+    return path.open("rb")
+
+
+def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        # Python bounds the output of no other method while it unpacks.
+        raise OSError("it is not compressed in the ordinary way; unzip it yourself")
+    return archive.open(member)
+
+
+def _member_name(member: zipfile.ZipInfo) -> str:
+    """Many programs write UTF-8 names without saying so, and some write backslashes."""
+    name = member.filename.replace("\\", "/")
+    try:
+        return name if member.flag_bits & 0x800 else name.encode("cp437").decode("utf-8")
+    except UnicodeError:
+        return name
+
+
+def _notebook(name: str, data: bytes, expected: bool) -> Submission:
+    """Read a notebook by its content, whatever it is called and whatever nbformat would say."""
+    try:
+        text = data.decode(json.detect_encoding(data))
+    except UnicodeError:
+        text = data.decode("cp1252", errors="replace")
+    try:
+        notebook = json.loads(text, strict=False)
+        cells = tuple(map(_cell, notebook["cells"]))
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        if not expected:
+            return Submission(name, problem="is not a notebook", is_notebook=False)
+        cause = "it is cut short or is not a notebook" if data.strip() else "it is empty"
+        ids = re.findall(r'student_id = \\"([^"\\]{1,64})\\"', text)[:1]
+        return Submission(name, ids=tuple(ids), problem=f"is corrupt: {cause}")
+    ids = [typed for cell in cells if cell.is_code for typed in typed_ids(cell.source)]
+    ids = ids or [typed for cell in cells for typed in typed_ids(cell.source)]
+    if sum(len(cell.source) for cell in cells) > _MOST_SOURCE or len(cells) > 2000:
+        problem = "has over 1 MB of text and code, or over 2000 cells"
+        return Submission(name, ids=tuple(ids[:1]), problem=problem)
+    stamp = _field(notebook, "metadata", "pendulum_kit")
+    assignment = str(_field(stamp, "assignment") or "")
+    return Submission(name, cells, tuple(ids), assignment, _field(stamp, "format"))
+
+
+def _cell(cell: dict[str, Any]) -> Cell:
+    source = "".join(cell.get("source") or "").replace("\r\n", "\n")
+    source = re.sub(r"data:image/[\w+]+;base64,[\w+/=]+", "attachment:picture", source)
+    return Cell(
+        cell.get("cell_type") == "code",
+        source.encode(errors="replace").decode().rstrip().lstrip("\n"),
+        str(cell.get("id") or _field(cell, "metadata", "id") or ""),
+        str(_field(cell, "metadata", "nbgrader", "grade_id") or ""),
+    )
+
+
+def _field(value: Any, *keys: str) -> Any:
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value

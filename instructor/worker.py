@@ -1,0 +1,228 @@
+"""Run one rebuilt notebook, inside a process of its own that the runner watches.
+
+Cells run a statement at a time in an IPython shell, so magics work, and the runner knows which
+statement to leave out if it has to stop this process and start another.
+"""
+
+import ast
+import asyncio
+import builtins
+import gc
+import inspect
+import json
+import multiprocessing
+import os
+import sys
+import threading
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from typing import Any
+
+import matplotlib.pyplot  # noqa: F401  Imported once here, where the fork server shares it.
+import numpy as np
+import psutil
+import scipy.integrate
+import scipy.optimize  # noqa: F401
+import sympy as sp
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
+
+from .cells import bound_names
+from .marking import Score, crashed, lost
+
+gc.freeze()  # or the collector would touch, and so copy, every page shared with the fork server
+
+
+class _Shell(InteractiveShell):
+    """A shell with no screen, which does not let `!pip install` change the instructor's Python."""
+
+    def enable_gui(self, gui: object = None) -> None:
+        pass
+
+    def system(self, cmd: str) -> None:
+        pass
+
+    def run_line_magic(self, magic_name: str, line: str, _stack_depth: int = 1) -> Any:
+        if magic_name in ("matplotlib", "pip", "conda", "mamba", "micromamba", "uv", "timeit"):
+            return None
+        return super().run_line_magic(magic_name, line, _stack_depth + 1)
+
+
+def work(
+    pipe: Connection, job: dict[str, Any], stops: dict[str, Any], folder: str, memory: float
+) -> None:
+    """Run a job and send back its marks. `stops` holds the statements that ended earlier tries."""
+    _isolate(folder)
+    run = _Run(pipe, job, stops, memory)
+    run.send(result=run.everything())
+    os._exit(0)  # without waiting for any thread that the student left running
+
+
+def _isolate(folder: str) -> None:
+    os.chdir(folder)
+    os.environ["IPYTHONDIR"] = folder
+    if sys.platform != "win32":
+        import resource
+
+        os.setsid()
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        with suppress(ValueError):  # a stricter limit is already in force
+            resource.setrlimit(resource.RLIMIT_FSIZE, (2**28, 2**28))
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for stream in (0, 1, 2):
+        os.dup2(nowhere, stream)
+    sys.stdout = sys.stderr = open(os.devnull, "w", encoding="utf-8")  # noqa: SIM115
+
+    def no_input(prompt: object = "") -> str:
+        raise EOFError("input() has nobody to answer it during marking")
+
+    def die_with_the_grader() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    builtins.input = no_input
+    threading.Thread(target=die_with_the_grader, daemon=True).start()
+
+
+class _Run:
+    """The student's namespace, and beside it the values that our own cells gave."""
+
+    def __init__(
+        self, pipe: Connection, job: dict[str, Any], stops: dict[str, Any], memory: float
+    ) -> None:
+        self.pipe, self.job, self.stops, self.memory = pipe, job, stops, memory
+        self.shell = _Shell.instance(config=Config({"HistoryManager": {"enabled": False}}))
+        self.names: dict[str, Any] = self.shell.user_ns
+        self.ours: dict[str, Any] = {}  # from the given cells
+        self.trusted: dict[str, Any] = {}  # from those and the tests
+        self.answer_names = set(job["answer_names"])
+        self.process = psutil.Process()
+        self.marks: dict[str, dict[str, Any]] = {}
+        self.errors: dict[int, dict[str, str]] = {}
+
+    def send(self, **message: object) -> None:
+        self.pipe.send_bytes(json.dumps(message).encode())
+
+    def everything(self) -> dict[str, Any]:
+        steps = self.job["steps"]
+        for index, step in enumerate(steps):
+            self.step(index, step, "first")
+        # A cell may have failed only because what it needs now comes later in the notebook.
+        retest = self.job["retest"]
+        while retest and (failed := [i for i, e in self.errors.items() if not e["stopped"]]):
+            for index in failed:
+                self.step(index, steps[index], "again")
+            if all(index in self.errors for index in failed):
+                break
+        for index, step in enumerate(steps):
+            mark = self.marks.get(step["question"]) if step["kind"] == "test" else None
+            stopped = f"first {index}" in self.stops
+            if retest and mark and mark["mark"] < step["points"] and not stopped:
+                self.step(index, step, "again")
+        return {"marks": self.marks, "errors": list(self.errors.values())}
+
+    def step(self, index: int, step: dict[str, Any], attempt: str) -> None:
+        key = f"{attempt} {index}"
+        if step["kind"] == "test":
+            mark = self.test(key, step)
+            if mark["mark"] > self.marks.get(step["question"], {"mark": -1})["mark"]:
+                self.marks[step["question"]] = mark
+            return
+        try:
+            if step["kind"] == "given":
+                self.given(key, step["source"])
+            else:
+                self.execute(key, step["source"], self.names)
+            self.errors.pop(index, None)
+        except BaseException as error:
+            stopped = str(error) if isinstance(error, _Stopped) else ""
+            text = f"A cell {stopped}." if stopped else f"{type(error).__name__}: {error}"[:300]
+            self.errors[index] = {
+                "question": step["question"],
+                "kind": step["kind"],
+                "stopped": stopped,
+                "type": type(error).__name__,
+                "text": text,
+            }
+
+    def given(self, key: str, source: str) -> None:
+        """Run one of our cells on our values, even if the student has reused their names."""
+        bound = bound_names(source)
+        theirs = {n: self.names[n] for n in self.ours.keys() & self.names.keys() - bound}
+        self.names.update(self.ours)
+        try:
+            self.execute(key, source, self.names)
+        finally:
+            self.ours.update(self.kept(bound, self.names))
+            self.trusted.update(self.kept(bound, self.names))
+            self.names.update(theirs)
+
+    def test(self, key: str, step: dict[str, Any]) -> dict[str, Any]:
+        """Run a test in a copy of the namespace, so that it neither trusts nor leaves anything."""
+        shadows = vars(builtins).keys() - self.answer_names
+        scope = {n: value for n, value in self.names.items() if n not in shadows} | self.trusted
+        try:
+            score = _as_score(self.execute(key, step["source"], scope), step["points"])
+        except _Stopped as stop:
+            score = lost(step["points"], "stopped", f"Testing this answer {stop}.")
+        except BaseException as error:
+            # The message of a hidden assertion may hold the expected value.
+            text = str(error) if isinstance(error, AssertionError) else ""
+            if text and text in step["visible"]:
+                score = lost(step["points"], text, text)
+            else:
+                score = crashed(step["points"], error)
+        self.trusted.update(self.kept(bound_names(step["source"]), scope))
+        self.names.update({n: scope[n] for n in bound_names(step["visible"]) if n in scope})
+        return {"mark": min(float(score), step["points"]), "faults": score.faults}
+
+    def kept(self, names: set[str], scope: dict[str, Any]) -> dict[str, Any]:
+        return {name: scope[name] for name in names - self.answer_names if name in scope}
+
+    def execute(self, key: str, source: str, scope: dict[str, Any]) -> Any:
+        """Run a cell, and return the value of its last line as Jupyter would show it."""
+        stop_at, cause = self.stops.get(key, (None, ""))
+        self.send(step=key, statement=-1)
+        if stop_at == -1:
+            raise _Stopped(cause)
+        value = None
+        for number, node in enumerate(ast.parse(self.shell.transform_cell(source), "cell").body):
+            if number == stop_at:
+                raise _Stopped(cause)
+            self.send(step=key, statement=number)
+            flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+            if isinstance(node, ast.Expr):
+                code = compile(ast.Expression(node.value), "cell", "eval", flags)
+            else:
+                code = compile(ast.Module([node], []), "cell", "exec", flags)
+            full = False
+            try:
+                value = eval(code, scope)
+                if code.co_flags & inspect.CO_COROUTINE:
+                    value = asyncio.run(value)
+            except MemoryError:
+                full = True
+            finally:
+                if os.getpid() != self.process.pid:  # the student forked
+                    os._exit(0)
+                if full or self.process.memory_info().rss > self.memory:
+                    self.send(memory=True)
+                    os._exit(0)
+        return value
+
+
+class _Stopped(BaseException):
+    """Stands in for the statement that ended an earlier try."""
+
+
+def _as_score(value: Any, points: float) -> Score:
+    """As in nbgrader, a test may end with the marks earned. Unlike there, False earns none."""
+    if isinstance(value, Score):
+        return value
+    if isinstance(value, bool | np.bool_ | np.ndarray | sp.logic.boolalg.BooleanAtom):
+        value = points if np.all(value) else 0
+    if not isinstance(value, int | float | np.number | sp.Number) or value >= points:
+        return Score(points, [])
+    earned = float(value) if value > 0 else 0.0
+    return Score(earned, crashed(points - earned, AssertionError()).faults)

@@ -1,0 +1,95 @@
+"""What an assignment needs on the student's side: their own numbers, and checks that never mark."""
+
+import hashlib
+import unicodedata
+from collections import namedtuple
+from collections.abc import Callable, Mapping
+from decimal import Context, Decimal, localcontext
+from typing import Any
+
+import numpy as np
+
+__all__ = ["check", "close", "own_numbers", "ready"]
+
+
+def own_numbers(
+    student_id: str, assignment: str, /, *, version: int = 1, **ranges: tuple[float, float, float]
+) -> Any:
+    """Draw a student's own value for each quantity, the same on every computer, for ever.
+
+    Parameters
+    ----------
+    student_id
+        Capitals and surrounding spaces make no difference. A blank id gets practice numbers.
+    assignment
+        Any label, so that a student's numbers differ from one assignment to the next.
+    version
+        The recipe. Version 1 takes the SHA-256 of the version, label, quantity and id, one to a
+        line, modulo the number of possible values. It will never change.
+    **ranges
+        ``name=(lowest, highest, step)`` for each quantity. Adding one leaves the others alone.
+
+    Returns
+    -------
+    A named tuple of floats.
+    """
+    if version != 1:
+        raise ValueError(f"own numbers of version {version!r} need a newer Pendulum Kit")
+    if not isinstance(student_id, str):
+        raise ValueError(f'put your id in quotes, as in student_id = "{student_id}"')
+    who = _canonical(student_id)
+    if not who:
+        print("These are practice numbers. Type your id above and run both cells again.")
+    values = []
+    for name, limits in ranges.items():
+        key = hashlib.sha256(f"{version}\n{assignment}\n{name}\n{who}".encode()).digest()
+        with localcontext(Context(prec=28)):  # decimals, so that 0.1 + 2 * 0.1 prints as 0.3
+            lowest, highest, step = (Decimal(str(limit)) for limit in limits)
+            if not (step > 0 and highest >= lowest):
+                raise ValueError(f"{name} needs (lowest, highest, step > 0), got {limits}")
+            count = int((highest - lowest) / step) + 1
+            values.append(float(lowest + step * (int.from_bytes(key, "big") % count)))
+    numbers: Any = namedtuple("Numbers", list(ranges))  # type: ignore[misc]
+    return numbers(*values)
+
+
+def ready(*answers: object) -> bool:
+    """Say whether all these answers have been given, with a reminder if one is still ``...``."""
+    if any(map(_is_blank, answers)):
+        print("Waiting for your answer: replace each ... above, then run this cell again.")
+        return False
+    return True
+
+
+def check(*answers: object, that: Mapping[str, Callable[[], object]]) -> None:
+    """Print whether each statement holds for these answers. Nothing here raises or gives marks.
+
+    `that` maps a sentence to a function of no arguments that says whether it is true.
+    """
+    if not ready(*answers):
+        return
+    for statement, holds in that.items():
+        try:
+            print("✓ Yes:" if holds() else "✗ Not yet:", statement)
+        except Exception as error:
+            print(f"✗ Could not check: {statement}\n    {type(error).__name__}: {error}")
+
+
+def close(value: Any, target: Any, *, within: float = 1e-3) -> bool:
+    """Say whether numbers, or lists of them, agree to the fraction `within` of the largest."""
+    value, target = (np.array(side, dtype=float).ravel() for side in (value, target))
+    if value.shape != target.shape:
+        return False
+    return bool(np.all(np.abs(value - target) <= within * np.max(np.abs(target)) + 1e-9))
+
+
+def _is_blank(answer: object) -> bool:
+    if isinstance(answer, list | tuple):
+        return any(map(_is_blank, answer))
+    return answer is ... or answer is None
+
+
+def _canonical(student_id: str) -> str:
+    """Spell an id one way, without the invisible characters that come with pasting."""
+    visible = student_id.translate(dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff")))
+    return unicodedata.normalize("NFKC", visible).strip().casefold()

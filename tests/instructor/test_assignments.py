@@ -1,0 +1,116 @@
+"""The three assignments are well-posed and true for any id.
+
+Each hidden test reaches its value by another route than the model solution: other equations, a
+closed form, or moments in place of a Jacobian. Full marks therefore check the physics of both.
+"""
+
+import ast
+import functools
+import os
+import random
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from instructor.assignment import find_assignment, load_assignment
+from pendulum_kit import coursework
+
+DRAWS = int(os.environ.get("PENDULUM_KIT_DRAWS", 8))  # half ids, half corners of the ranges
+
+
+@functools.cache
+def assignment(name):
+    return load_assignment(find_assignment(name))
+
+
+def solve(name, student_id, copied=None):
+    """Run the source notebook, and return its names and each test's marks."""
+    names, marks = {}, {}
+    for slot in assignment(name).slots:
+        if slot.role == "id":
+            names["student_id"] = student_id
+        elif slot.is_code:
+            body = ast.parse(slot.source).body
+            last = body.pop().value if slot.role == "test" else ast.Constant(None)
+            exec(compile(ast.Module(body, []), name, "exec"), names)
+            mark = eval(ast.unparse(last), names)
+            if slot.role == "test":
+                marks[slot.grade_id] = mark
+            if slot.role == "answer" and copied:
+                names.update(copied)
+    return SimpleNamespace(**names), marks
+
+
+@pytest.fixture(params=range(DRAWS))
+def solved(request, monkeypatch, capsys):
+    draw, choose = coursework.own_numbers, random.Random(request.param).choice
+
+    def corner(student_id, label, **ranges):
+        ends = {name: (choose(limits[:2]),) * 2 + (1,) for name, limits in ranges.items()}
+        return draw(student_id, label, **ends)
+
+    def run(name):
+        if request.param % 2:
+            monkeypatch.setattr(coursework, "own_numbers", corner)
+        names, marks = solve(name, f"student{request.param}")
+        assert [mark.faults for mark in marks.values()] == [[]] * 5, names.my
+        assert marks == {q.id: q.points for q in assignment(name).questions if not q.written}
+        checks = capsys.readouterr().out.splitlines()
+        assert {line[0] for line in checks} == {"✓"}, (names.my, checks)
+        return names
+
+    return run
+
+
+def test_crane_has_taut_ropes_and_one_quiet_ramp(solved):
+    hw = solved("hw1")
+    assert hw.run.pull.min() > 0
+    assert hw.offset < -0.1
+    assert 0.1 < hw.slower_sway < 1  # "tens of centimetres"
+    assert hw.sway_after(hw.best_ramp) < hw.slower_sway / 15  # what remains is the fast mode
+    assert hw.sway_after(hw.best_ramp / 2) > hw.slower_sway
+    # A student who is one 0.02 s step from the best ramp still reads a sway that earns its marks.
+    for slip in (-0.02, 0.02):
+        assert hw.sway_after(1.5 * (hw.best_ramp + slip)) == pytest.approx(hw.true_sway, rel=0.015)
+
+
+def test_mat_has_one_gentlest_stiffness_away_from_the_start(solved):
+    hw = solved("hw2")
+    peaks = np.array([hw.peak_force(power) for power in np.linspace(np.log10(300), 5.47, 12)])
+    assert np.count_nonzero(np.diff(np.sign(np.diff(peaks)))) == 1
+    assert hw.peak_force(np.log10(hw.my.k)) > 1.05 * hw.least_force
+    assert 10 < hw.least_force / (hw.my.m * 9.8) < 100  # "tens of times"
+    assert hw.deepest(0) < 0.998 * hw.depth  # so that leaving out gravity shows
+    assert (
+        hw.ball_on(300).simulate(height=0.15, velocity=-hw.arrival, duration=0.3).height.min() > 0
+    )
+
+
+def test_held_levers_drift_backwards_and_the_rates_must_change(solved):
+    hw = solved("hw3")
+    x, y = hw.start
+    assert (np.diff(x) < 0).all()
+    assert x[0] - x[-1] > 0.01
+    assert y.max() < 9  # within the picture
+    higher = hw.values | {hw.theta: hw.values[hw.theta] + 0.01}
+    higher[hw.r] = hw.sp.nsolve(hw.x.subs({**higher, hw.r: hw.r}) - x[0], hw.r, hw.my.r)
+    swing, slide = hw.J.subs(higher).solve(hw.sp.Matrix([0, hw.my.v]))
+    assert swing < hw.swing_rate
+    assert slide > hw.slide_rate
+    assert 15 < hw.best_angle < 75
+
+
+@pytest.mark.parametrize(
+    ("name", "answers"),
+    [
+        ("hw1", "offset peak_tension best_ramp slower_sway"),
+        ("hw2", "depth rebound least_force best_k"),
+        ("hw3", "swing_rate slide_rate torque ram_force best_angle top_speed"),
+    ],
+)
+def test_numbers_copied_from_a_classmate_earn_nothing(name, answers):
+    classmate, _ = solve(name, "a1")
+    _, marks = solve(name, "b2", {key: getattr(classmate, key) for key in answers.split()})
+    numeric = list(marks.values())[2 if name == "hw3" else 3 :]
+    assert numeric == [0] * len(numeric)

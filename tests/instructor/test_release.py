@@ -1,0 +1,159 @@
+"""From a checkout to marks, through the two commands."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import nbformat
+import pytest
+
+from instructor.__main__ import main
+from instructor.assignment import find_assignment, has_secrets, load_assignment
+from instructor.common import ASSIGNMENTS, InputError
+from instructor.release import Links, release
+from tests.instructor.course import FALL, SAMPLES, Notebook, hand_in, read_csv
+
+NAMES = sorted(path.stem for path in ASSIGNMENTS.glob("*.ipynb"))
+
+
+@pytest.fixture(scope="module")
+def released(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("course")
+    assert main(["release", str(folder), "--repo", "https://github.com/you/course.git"]) == 0
+    return folder
+
+
+def test_release_has_the_workbook_and_nothing_of_the_instructors(released):
+    top = {path.name for path in released.iterdir()}
+    assert top >= {"README.md", "binder", "pendulum_kit", "notebooks", "setup.py", "LICENSE"}
+    assert not top & {"instructor", "tests", "benchmarks"}
+    assert not (released / "docs" / "teaching.md").exists()
+    for name in NAMES:
+        path = released / "notebooks" / "assignments" / f"{name}.ipynb"
+        nbformat.validate(nbformat.read(path, 4))
+        text = path.read_text(encoding="utf-8")
+        assert not has_secrets(text)
+        assert not any(secret in text for secret in ("instructor.", "true_", "minimize", "**(1)"))
+    readme = (released / "README.md").read_text(encoding="utf-8")
+    assert "https://mybinder.org/v2/gh/you/course/HEAD?urlpath=lab" in readme
+    assert "nbgitpuller" in readme
+
+
+def test_untouched_assignments_run_to_the_end_on_the_released_kit_alone(released):
+    script = """if True:
+        import json, pathlib, sys
+        sys.modules.update(nbgrader=None, instructor=None)
+        import pendulum_kit
+        assert pathlib.Path(pendulum_kit.__file__).parent.parent.samefile(".")
+        for path in pathlib.Path("notebooks/assignments").glob("*.ipynb"):
+            names = {}
+            for cell in json.loads(path.read_bytes())["cells"]:
+                if cell["cell_type"] == "code":
+                    exec("".join(cell["source"]), names)
+    """
+    run = subprocess.run([sys.executable, "-Bc", script], cwd=released, capture_output=True)
+    assert (run.returncode, run.stderr) == (0, b"")
+    assert {line.split()[0] for line in run.stdout.splitlines()} == {b"These", b"Waiting"}
+
+
+# For each assignment: a slip, the marks that then remain, and a phrase of the diagnosis.
+SLIPS = {
+    "hw1_double_pendulum": (
+        ("q3_answer", "(y2.diff(t, 2) + g)", "y2.diff(t, 2)"),
+        [2, 4, 0, 2, 4],
+        "the net force",
+    ),
+    "hw2_bouncing_ball": (
+        ("q2_answer", " + m * g * p", ""),
+        [2, 2, 3, 2, 3],
+        "while the ball sinks",
+    ),
+    "hw3_jacobian": (("q4_answer", ".T * ", " * "), [2, 4, 3, 2, 3], "transpose"),
+}
+
+
+@pytest.mark.parametrize("name", SLIPS)
+def test_right_partly_right_untouched_and_damaged_work_get_their_marks(released, tmp_path, name):
+    assignment = load_assignment(find_assignment(name))
+    copy = nbformat.read(released / "notebooks" / "assignments" / f"{name}.ipynb", 4)
+    assert copy == assignment.notebook
+    slip, partial, diagnosis = SLIPS[name]
+    damaged = Notebook("04", assignment).duplicate("q2_answer").move("q1_answer", 99)
+    files = {
+        "a.ipynb": Notebook("01", assignment),
+        "b.ipynb": Notebook("02", assignment).swap(*slip),
+        "c.ipynb": Notebook("03", assignment, solved=False),
+        "d.ipynb": damaged.split("q4_answer", 3).add("input()", after="setup").strip(),
+        "05.ipynb": Notebook("05").strip(),
+        "roster.csv": b"ID;Name\n01;A\n02;B\n03;C\n04;D\n05;E\n06;F\n",
+    }
+    roster = hand_in(tmp_path / "in", files).joinpath("roster.csv").rename(tmp_path / "roster.csv")
+    out = tmp_path / "out"
+    assert main(["grade", name, str(tmp_path / "in"), f"--roster={roster}", f"--out={out}"]) == 0
+
+    rows = read_csv(out / "grades.csv")
+    tests = [question for question in assignment.questions if not question.written]
+    full = [question.points for question in tests]
+    marks = [[float(row[question.id]) for question in tests] for row in rows[:4]]
+    assert marks == [full, partial, [0] * 5, full]
+    assert [row["status"] for row in rows[3:]] == ["graded", "needs_review", "missing"]
+    assert "No question was attempted" in rows[2]["note"]
+    for page in ("feedback/02.html", "report.html"):
+        assert diagnosis in (out / page).read_text(encoding="utf-8")
+
+
+def test_second_release_keeps_what_the_instructor_changed(tmp_path):
+    shutil.copy(SAMPLES / "released_v1.json", tmp_path / ".released.json")
+    hand_in(tmp_path, {"LICENSE": b"old\r\n", "pendulum_kit/gone.py": b"old\n", "mine.txt": b"?"})
+    hand_in(tmp_path, {"README.md": b"Mine", "notebooks/assignments/fall.ipynb": b"{}"})
+    for _ in range(2):
+        kept = release(tmp_path, [FALL], Links())
+        assert kept == ["README.md", "notebooks/assignments/fall.ipynb"]
+    assert (tmp_path / "README.md").read_bytes() == b"Mine"
+    assert (tmp_path / "mine.txt").exists()
+    assert b"MIT" in (tmp_path / "LICENSE").read_bytes()
+    assert not (tmp_path / "pendulum_kit" / "gone.py").exists()
+
+    shutil.copy(SAMPLES / "source" / "fall.ipynb", tmp_path / "notebooks" / "mine.ipynb")
+    with pytest.raises(InputError, match=r"mine\.ipynb holds a solution"):
+        release(tmp_path, [FALL], Links())
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"BEGIN HIDDEN TESTS": "secret"}, "without a BEGIN"),
+        ({"### BEGIN HIDDEN TESTS": "# Begin hidden test", "END HIDDEN": "End hidden"}, "misspelt"),
+        ({"### END SOLUTION": ""}, "no end solution"),
+        ({"g = 9.8": "g = 9.8\\ntime = math.sqrt(my.height / 4.9)"}, "q_time untouched"),
+        ({"44.1": "45"}, "fail their own tests"),
+        ({"student_id = ": "name = "}, "student_id"),
+    ],
+)
+def test_faulty_assignment_is_not_released(tmp_path, capsys, changes, cause):
+    text = (SAMPLES / "source" / "fall.ipynb").read_text(encoding="utf-8")
+    for old, new in changes.items():
+        text = text.replace(old, new)
+    assert json.loads(text)
+    hand_in(tmp_path, {"source/fall.ipynb": text.encode()})
+    assert main(["release", str(tmp_path / "out"), f"--assignments={tmp_path / 'source'}"]) == 1
+    assert cause in capsys.readouterr().err
+    assert not (tmp_path / "out").exists()
+
+
+def test_links_lead_to_the_hub_and_to_any_git_host(tmp_path):
+    links = Links(repo="https://git.example.org/a/course.git", hub="https://hub.example.org/")
+    release(tmp_path, [], links)
+    readme = (tmp_path / "README.md").read_text(encoding="utf-8")
+    assert "v2/git/https%3A%2F%2Fgit.example.org%2Fa%2Fcourse.git/HEAD" in readme
+    assert "https://hub.example.org/hub/user-redirect/git-pull?repo=" in readme
+    assert "urlpath=lab%2Ftree%2Fcourse%2Fnotebooks" in readme
+    with pytest.raises(InputError, match="no login"):
+        release(tmp_path, [], Links(repo="https://me:secret@git.example.org/a/b"))
+
+
+def test_release_refuses_a_folder_that_holds_the_solutions(tmp_path):
+    (tmp_path / "instructor").mkdir()
+    with pytest.raises(InputError, match="choose a new folder"):
+        release(tmp_path, [], Links())
