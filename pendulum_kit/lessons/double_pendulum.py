@@ -45,7 +45,7 @@ def draw_pendulum(scene: Scene, motion: Motion, values: Values) -> tuple[np.ndar
     bob2 = bob1 + values["L2"] * along(motion.theta2)
     zoom = (values["L1"] + values["L2"]) / 2.5
     scene.trail(bob2)
-    scene.line((0, 0), bob1, bob2, color="grey")
+    scene.line((0, 0), bob1, bob2, color="grey", width=2)
     scene.dot((0, 0))
     scene.ball(bob1, zoom * bob_radius(values["m1"]), color="blue", label="m₁")
     scene.ball(bob2, zoom * bob_radius(values["m2"]), color="orange", label="m₂")

@@ -115,6 +115,9 @@ export function drawAxes(context, rect, plot, ghosts, theme) {
   return {
     rect: area,
     toPixels: (x, y) => [pixelX(x), pixelY(plot.log ? Math.log10(y) : y)],
-    fromPixels: (x, y) => [across[0] + (x - area.x) / scaleX, valueY(up[0] + (bottom - y) / scaleY)],
+    fromPixels: (x, y) => [
+      across[0] + (x - area.x) / scaleX,
+      valueY(up[0] + (bottom - y) / scaleY),
+    ],
   };
 }

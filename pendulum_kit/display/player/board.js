@@ -43,7 +43,9 @@ export class Board {
     this.solid = scene.shapes.length + scene.curves.length > 0;
     if (this.solid) this.space ??= new SpaceView(this.requestDraw);
     this.pictures = [scene.marks.length && this.stage, this.solid && this.space].filter(Boolean);
-    this.plots = scene.plots.map((_, index) => this.plots[index] ?? new PlotView(index, this.onDrag));
+    this.plots = scene.plots.map(
+      (_, index) => this.plots[index] ?? new PlotView(index, this.onDrag),
+    );
     for (const view of [...this.pictures, ...this.plots]) view.setScene(scene, ghosts);
     this.canvas.setAttribute("aria-label", scene.description);
     const draggable = [scene, ...scene.plots].some(({ marks }) =>
@@ -112,7 +114,9 @@ export class Board {
     const { name, perSecond, decimals } = timeUnit(t);
     const lines = [
       ...(t.length > 1 ? [`t = ${(time * perSecond).toFixed(decimals)} ${name}`] : []),
-      ...readouts.map((each) => `${each.name} = ${shortNumber(now.value(each.value))} ${each.unit}`),
+      ...readouts.map(
+        (each) => `${each.name} = ${shortNumber(now.value(each.value))} ${each.unit}`,
+      ),
       ...this.ghosts.map((ghost) => `pale, dashed: ${ghost.label}`),
     ];
     // Without a picture the corner on the left holds the first plot's title.
@@ -136,7 +140,8 @@ export class Board {
    */
   viewUnder({ offsetX: x, offsetY: y }) {
     return this.placed.find(
-      ({ rect }) => x >= rect.x && x < rect.x + rect.width && y >= rect.y && y < rect.y + rect.height,
+      ({ rect }) =>
+        x >= rect.x && x < rect.x + rect.width && y >= rect.y && y < rect.y + rect.height,
     )?.view;
   }
 

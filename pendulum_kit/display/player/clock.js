@@ -45,6 +45,8 @@ export class Clock {
   /** @param {number} seconds Of real time. */
   advance(seconds) {
     if (!this.playing) return;
-    this.seek(this.time >= this.end ? this.start : this.time + seconds * this.speed * this.sceneSpeed);
+    this.seek(
+      this.time >= this.end ? this.start : this.time + seconds * this.speed * this.sceneSpeed,
+    );
   }
 }

@@ -80,7 +80,9 @@ export class Controls {
   update() {
     const { clock, board, pinned, recorder, kernel } = this.player;
     const moving = clock.end > clock.start;
-    const position = Math.round((SCRUB_STEPS * (clock.time - clock.start)) / (clock.end - clock.start));
+    const position = Math.round(
+      (SCRUB_STEPS * (clock.time - clock.start)) / (clock.end - clock.start),
+    );
     if (moving && Number(this.scrub.value) !== position) this.scrub.value = position;
     const state = [moving, board.solid, clock.playing, clock.loop, !pinned, !recorder].join();
     if (state === this.state) return;

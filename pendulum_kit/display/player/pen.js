@@ -11,9 +11,10 @@
  * @property {Rect} rect
  */
 
-export const GHOST_OPACITY = 0.5;
+const GHOST_OPACITY = 0.5;
 const FULL_TURN = 2 * Math.PI;
 const TRAIL_FADES = 8;
+const LABEL_HEIGHT = 14;
 /** Canvases misdraw, or take seconds to dash, a line that ends much further away than this. */
 const FAR_PIXELS = 2e4;
 /** @type {WeakMap<object, HTMLCanvasElement>} */
@@ -35,6 +36,8 @@ export class Pen {
     this.theme = theme;
     this.now = now;
     this.ghost = ghost;
+    /** @type {{left: number, top: number, half: number}[]} The labels written so far. */
+    this.labels = [];
   }
 
   /** @param {Mark[]} marks */
@@ -171,7 +174,15 @@ export class Pen {
     const half = context.measureText(mark.text).width / 2 + 2;
     const centre = x + alongX * 4 + Math.max(-1, Math.min(1, alongX * 1.5)) * half;
     const left = Math.max(rect.x + half, Math.min(rect.x + rect.width - half, centre));
-    const top = y + alongY * 12;
+    let top = y + alongY * 12;
+    // Moving labels would run into each other, so a later one steps above or below an earlier one.
+    for (const other of this.labels) {
+      const overlaps = Math.abs(left - other.left) < half + other.half - 3;
+      if (overlaps && Math.abs(top - other.top) < LABEL_HEIGHT) {
+        top = other.top + (top < other.top ? -LABEL_HEIGHT : LABEL_HEIGHT);
+      }
+    }
+    this.labels.push({ left, top, half });
     // A halo keeps a label readable where it crosses a line.
     context.setLineDash([]);
     context.strokeStyle = this.theme.background;
@@ -210,7 +221,10 @@ export class Pen {
     const { context } = this;
     if (this.ghost) return;
     context.arc(...this.toPixels(...this.now.point(mark.at)), 11, 0, FULL_TURN);
-    for (const [color, width] of [[this.theme.background, 4], [this.theme.ink, 1.5]]) {
+    for (const [color, width] of [
+      [this.theme.background, 4],
+      [this.theme.ink, 1.5],
+    ]) {
       [context.strokeStyle, context.lineWidth] = [color, width];
       context.stroke();
     }

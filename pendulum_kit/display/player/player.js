@@ -59,7 +59,8 @@ export class Player {
     this.clock.setScene(scene);
     this.lastFrame = undefined;
     this.showGhosts();
-    if (this.notes.textContent !== scene.notes.join(" ")) this.notes.textContent = scene.notes.join(" ");
+    if (this.notes.textContent !== scene.notes.join(" "))
+      this.notes.textContent = scene.notes.join(" ");
     if (first) this.controls.update();
     else this.draw();
     this.requestDraw();

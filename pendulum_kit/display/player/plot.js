@@ -58,13 +58,24 @@ export class PlotView extends FlatView {
     context.drawImage(backdrop, rect.x, rect.y, backdrop.width / ratio, backdrop.height / ratio);
 
     const area = this.projection.rect;
-    clipTo(context, { x: area.x - 4, y: area.y - 4, width: area.width + 8, height: area.height + 8 });
+    clipTo(context, {
+      x: area.x - 4,
+      y: area.y - 4,
+      width: area.width + 8,
+      height: area.height + 8,
+    });
     const moving = this.scene.t.length > 1 && plot.x.length === this.scene.t.length;
     if (moving && plot.timed) {
       context.fillStyle = theme.muted;
       context.fillRect(this.projection.toPixels(time, 1)[0] - 0.5, area.y, 1, area.height);
     }
-    const dot = ({ color, y }) => ({ kind: "disc", color, at: [plot.x, y], radius: 0, pixels: 3.5 });
+    const dot = ({ color, y }) => ({
+      kind: "disc",
+      color,
+      at: [plot.x, y],
+      radius: 0,
+      pixels: 3.5,
+    });
     const dots = moving ? plot.series.map(dot) : [];
     new Pen(context, this.projection, theme, this.now).draw([...this.marks, ...dots]);
   }

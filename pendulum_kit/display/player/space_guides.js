@@ -43,7 +43,10 @@ export class SpaceGuides {
   get spacing() {
     const wanted = this.camera.radius / (4 * this.camera.home.zoom);
     const decade = 10 ** Math.floor(Math.log10(wanted));
-    return decade * (wanted < 1.5 * decade ? 1 : wanted < 3.5 * decade ? 2 : wanted < 7.5 * decade ? 5 : 10);
+    return (
+      decade *
+      (wanted < 1.5 * decade ? 1 : wanted < 3.5 * decade ? 2 : wanted < 7.5 * decade ? 5 : 10)
+    );
   }
 
   setPen(color, width, dashed, hiddenOpacity) {
@@ -73,7 +76,8 @@ export class SpaceGuides {
     const cells = Math.ceil(reach / spacing);
     this.setPen(this.theme.muted, 1, false, 0);
     // Two pixels down, or the grid would show through a floor whose top is level with it.
-    spot[1] = height - (2 * this.density * camera.distance) / this.raster.focal - camera.distance / 600;
+    spot[1] =
+      height - (2 * this.density * camera.distance) / this.raster.focal - camera.distance / 600;
     for (let along = 0; along <= 2; along += 2) {
       const across = 2 - along;
       for (let line = -cells; line <= cells; line++) {
@@ -133,9 +137,12 @@ export class SpaceGuides {
     for (let axis = 0; axis < 3; axis++) {
       this.placeAxis(body, axis);
       const { start, end } = this;
-      const x = points[end + POINT.COLUMN] / density, y = points[end + POINT.ROW] / density;
-      const dx = x - points[start + POINT.COLUMN] / density, dy = y - points[start + POINT.ROW] / density;
-      const ahead = Math.min(points[start + POINT.DEPTH], points[end + POINT.DEPTH]) > this.raster.near;
+      const x = points[end + POINT.COLUMN] / density,
+        y = points[end + POINT.ROW] / density;
+      const dx = x - points[start + POINT.COLUMN] / density,
+        dy = y - points[start + POINT.ROW] / density;
+      const ahead =
+        Math.min(points[start + POINT.DEPTH], points[end + POINT.DEPTH]) > this.raster.near;
       if (ahead && this.inView(x, y)) this.arrowhead(rect.x + x, rect.y + y, dx, dy, body, axis);
       else allShown = false;
     }
@@ -146,9 +153,11 @@ export class SpaceGuides {
   compass() {
     const { context, rect } = this;
     const { view } = this.camera;
-    const x = rect.x + 42, y = rect.y + rect.height - 42;
+    const x = rect.x + 42,
+      y = rect.y + rect.height - 42;
     for (let axis = 0; axis < 3; axis++) {
-      const dx = 24 * view[axis], dy = -24 * view[4 + axis];
+      const dx = 24 * view[axis],
+        dy = -24 * view[4 + axis];
       context.strokeStyle = WORLD_AXIS_COLOR;
       context.lineWidth = 1.3;
       context.beginPath();
@@ -161,7 +170,8 @@ export class SpaceGuides {
 
   /** Write a body's label above it. */
   label(body) {
-    const x = body.labelAt[0] / this.density, y = body.labelAt[1] / this.density;
+    const x = body.labelAt[0] / this.density,
+      y = body.labelAt[1] / this.density;
     if (!this.inView(x, y)) return;
     this.write(body.shape.label, this.rect.x + x, this.rect.y + y - 10, this.theme.ink);
   }
@@ -175,9 +185,11 @@ export class SpaceGuides {
   }
 
   placeAxis(body, axis) {
-    const origin = body?.position ?? WORLD_ORIGIN, axes = body?.axes ?? WORLD_AXES;
+    const origin = body?.position ?? WORLD_ORIGIN,
+      axes = body?.axes ?? WORLD_AXES;
     // A body's axes are shorter, so that both sets can be read where they coincide.
-    const length = ((body ? 0.72 : 1) * AXIS_LENGTH * this.camera.radius) / Math.max(this.camera.zoom, 1);
+    const length =
+      ((body ? 0.72 : 1) * AXIS_LENGTH * this.camera.radius) / Math.max(this.camera.zoom, 1);
     for (let i = 0; i < 3; i++) this.spot[i] = origin[i] + length * axes[3 * axis + i];
     this.advance(origin, 0);
     this.advance(this.spot, 0);
@@ -194,7 +206,8 @@ export class SpaceGuides {
   arrowhead(x, y, dx, dy, body, axis) {
     const { context } = this;
     const length = Math.max(Math.hypot(dx, dy), 8);
-    const alongX = dx / length, alongY = dy / length;
+    const alongX = dx / length,
+      alongY = dy / length;
     const color = this.axisColor(body, axis);
     context.fillStyle = color;
     context.beginPath();
@@ -203,7 +216,13 @@ export class SpaceGuides {
     context.lineTo(x - 6 * alongX + 3.5 * alongY, y - 6 * alongY - 3.5 * alongX);
     context.fill();
     // A body's names stand to one side, clear of a world axis along the same line.
-    if (body) this.write(BODY_AXIS_NAMES[axis], x + 4 * alongX + 12 * alongY, y + 4 * alongY - 12 * alongX, color);
+    if (body)
+      this.write(
+        BODY_AXIS_NAMES[axis],
+        x + 4 * alongX + 12 * alongY,
+        y + 4 * alongY - 12 * alongX,
+        color,
+      );
     else this.write(WORLD_AXIS_NAMES[axis], x + 11 * alongX, y + 11 * alongY, this.theme.ink);
   }
 

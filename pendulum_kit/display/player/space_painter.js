@@ -109,8 +109,11 @@ export class BodyPainter {
     const points = this.raster.reserve(vertices.length / 3);
     let at = POINT.FIRST;
     for (let i = 0; i < vertices.length; i += 3, at += POINT.SIZE) {
-      let x = vertices[i] * size[0], y = vertices[i + 1] * size[1], z = vertices[i + 2] * size[2];
-      if (spine) (x += spine[i] * size[3]), (y += spine[i + 1] * size[4]), (z += spine[i + 2] * size[5]);
+      let x = vertices[i] * size[0],
+        y = vertices[i + 1] * size[1],
+        z = vertices[i + 2] * size[2];
+      if (spine)
+        ((x += spine[i] * size[3]), (y += spine[i + 1] * size[4]), (z += spine[i + 2] * size[5]));
       points[at + POINT.X] = x * seen[0] + y * seen[3] + z * seen[6] + seen[9];
       points[at + POINT.Y] = x * seen[1] + y * seen[4] + z * seen[7] + seen[10];
       points[at + POINT.DEPTH] = x * seen[2] + y * seen[5] + z * seen[8] + seen[11];
@@ -126,16 +129,23 @@ export class BodyPainter {
     const { specular, kind, mesh } = body.shape;
     const { normals } = mesh;
     // Stretching a surface squashes its normals.
-    const perX = size[1] * size[2], perY = size[0] * size[2], perZ = size[0] * size[1];
-    let left = Infinity, right = -Infinity, top = Infinity;
+    const perX = size[1] * size[2],
+      perY = size[0] * size[2],
+      perZ = size[0] * size[1];
+    let left = Infinity,
+      right = -Infinity,
+      top = Infinity;
     for (let i = 0, at = POINT.FIRST; i < normals.length; i += 3, at += POINT.SIZE) {
-      const a = normals[i] * perX, b = normals[i + 1] * perY, c = normals[i + 2] * perZ;
+      const a = normals[i] * perX,
+        b = normals[i + 1] * perY,
+        c = normals[i + 2] * perZ;
       const x = a * seen[0] + b * seen[3] + c * seen[6];
       const y = a * seen[1] + b * seen[4] + c * seen[7];
       const z = a * seen[2] + b * seen[5] + c * seen[8];
       let scale = 1 / (Math.sqrt(x * x + y * y + z * z) || 1);
       // CAD files wind their faces either way, so light whichever side the eye sees.
-      if (kind === "dxf" && x * points[at] + y * points[at + 1] + z * points[at + 2] > 0) scale = -scale;
+      if (kind === "dxf" && x * points[at] + y * points[at + 1] + z * points[at + 2] > 0)
+        scale = -scale;
       const headlamp = Math.max(0, -z * scale);
       const keyLamp = Math.max(0, (-0.36 * x + 0.72 * y - 0.59 * z) * scale);
       const mirrored = Math.max(0, (-0.2 * x + 0.4 * y - 0.894 * z) * scale);
@@ -143,7 +153,8 @@ export class BodyPainter {
       const sky = Math.max(0, y * scale);
       const sheen = mirrored * mirrored * mirrored * mirrored;
       const glint = sheen * sheen * sheen;
-      const shine = specular * (0.24 * sky * sky + 0.27 * sheen + 0.85 * glint * glint * glint * glint);
+      const shine =
+        specular * (0.24 * sky * sky + 0.27 * sheen + 0.85 * glint * glint * glint * glint);
       const tone = 0.46 + 0.24 * headlamp + 0.42 * keyLamp + shine;
       points[at + POINT.TONE] = FULL_TONE * Math.min(tone, 2);
       raster.project(at);
@@ -170,7 +181,8 @@ export class BodyPainter {
     raster.ramp = this.ramp;
     for (let i = 0; i < triangles.length; i += 3) {
       if (stripe) raster.ramp = stripe[i / 3] ? this.stripeRamp : this.ramp;
-      const a = FIRST + SIZE * triangles[i], b = FIRST + SIZE * triangles[i + 1];
+      const a = FIRST + SIZE * triangles[i],
+        b = FIRST + SIZE * triangles[i + 1];
       raster.triangle(a, b, FIRST + SIZE * triangles[i + 2], clipField);
     }
   }

@@ -83,6 +83,10 @@ export class StageView extends FlatView {
     context.font = theme.font(11);
     context.textAlign = "right";
     context.textBaseline = "bottom";
-    context.fillText(`grid ${shortNumber(step)} m`, rect.x + rect.width - 6, rect.y + rect.height - 4);
+    context.fillText(
+      `grid ${shortNumber(step)} m`,
+      rect.x + rect.width - 6,
+      rect.y + rect.height - 4,
+    );
   }
 }

@@ -81,7 +81,9 @@ export class SpaceView {
     for (const body of this.bodies) body.sweep(points);
     for (const curve of this.scene.curves) {
       for (let i = 0; i < curve.points.length; i += 3) {
-        const x = curve.points[i], y = curve.points[i + 1], z = curve.points[i + 2];
+        const x = curve.points[i],
+          y = curve.points[i + 1],
+          z = curve.points[i + 2];
         if (Number.isFinite(x + y + z)) points.push(x, y, z);
       }
     }
@@ -92,7 +94,8 @@ export class SpaceView {
   /** Frame the points, with the ground under them and the world's axes if those are near. */
   frame(points, onlyWiden) {
     const { centre, radius } = boundsOfPoints(points);
-    if (Math.abs(centre[1] - this.ground) < 4 * radius) points.push(centre[0], this.ground, centre[2]);
+    if (Math.abs(centre[1] - this.ground) < 4 * radius)
+      points.push(centre[0], this.ground, centre[2]);
     const originIsNear = Math.hypot(...centre) < 2.5 * radius;
     if (originIsNear) points.push(0, 0, 0);
     const bounds = boundsOfPoints(points);
@@ -184,7 +187,8 @@ export class SpaceView {
   keepPace(milliseconds) {
     // The cap keeps one hiccup from counting as a slow computer.
     this.frameCost += (Math.min(milliseconds, 2 * FRAME_BUDGET_MS) - this.frameCost) / 8;
-    const step = this.frameCost > FRAME_BUDGET_MS ? 1 : this.frameCost < 0.4 * FRAME_BUDGET_MS ? -1 : 0;
+    const step =
+      this.frameCost > FRAME_BUDGET_MS ? 1 : this.frameCost < 0.4 * FRAME_BUDGET_MS ? -1 : 0;
     if (!step || !DENSITIES[this.coarseness + step]) return;
     this.coarseness += step;
     this.frameCost = 0.7 * FRAME_BUDGET_MS;
@@ -197,7 +201,10 @@ export class SpaceView {
 
   pointerMove(x, y) {
     if (!this.pointer) return;
-    this.camera.orbit((this.pointer.x - x) * RADIANS_PER_PIXEL, (y - this.pointer.y) * RADIANS_PER_PIXEL);
+    this.camera.orbit(
+      (this.pointer.x - x) * RADIANS_PER_PIXEL,
+      (y - this.pointer.y) * RADIANS_PER_PIXEL,
+    );
     this.pointer = { x, y };
   }
 

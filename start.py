@@ -1,0 +1,93 @@
+"""Set up Pendulum Kit in a virtual environment of its own, and start it.
+
+python start.py                 open the first lesson in JupyterLab
+python start.py test [...]      run the tests
+python start.py release ...     write a repository for students
+python start.py grade ...       mark their notebooks
+
+Any further arguments go to JupyterLab, pytest or the instructor's command.
+"""
+
+import hashlib
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".venv"
+PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
+OLDEST_PYTHON = (3, 11)
+# For each command: the extra that it needs, and the folder that it runs from.
+COMMANDS = {
+    "test": ("test", "tests"),
+    "release": ("teach", "instructor"),
+    "grade": ("teach", "instructor"),
+}
+
+
+def succeeds(*command: object) -> bool:
+    """Run a command in the checkout, showing its output."""
+    return subprocess.call([str(part) for part in command], cwd=ROOT) == 0
+
+
+def install(extra: str) -> None:
+    """Install the kit and an extra, unless that was done for these same requirements."""
+    lists = b"".join((ROOT / name).read_bytes() for name in ("requirements.txt", "pyproject.toml"))
+    # The path counts too, because an environment stops working when its folder is moved.
+    wanted = hashlib.sha256(lists + os.fsencode(ROOT)).hexdigest()[:16]
+    receipt = ENVIRONMENT / f"installed-{wanted}-{extra or 'lessons'}"
+    if receipt.exists() and PYTHON.exists():
+        return
+    print(f"Installing into {ENVIRONMENT}. This takes a few minutes, once.", flush=True)
+    if not succeeds(sys.executable, "-m", "venv", ENVIRONMENT):
+        sys.exit(
+            "Python could not make a virtual environment. On Debian or Ubuntu, install the "
+            f"package python3-venv. Otherwise delete {ENVIRONMENT} and try again."
+        )
+    for old in ENVIRONMENT.glob("installed-*"):
+        if wanted not in old.name:
+            old.unlink()
+    pip = (PYTHON, "-m", "pip", "install", "--disable-pip-version-check")
+    if not succeeds(*pip, "-e", f".[{extra}]" if extra else "."):
+        sys.exit(
+            "The installation failed, for the reason above. Check your network and try again; "
+            f"if it fails again, delete {ENVIRONMENT} first."
+        )
+    receipt.touch()
+    (ENVIRONMENT / f"installed-{wanted}-lessons").touch()
+
+
+def main(arguments: list[str]) -> int:
+    if sys.version_info < OLDEST_PYTHON:
+        sys.exit(f"Pendulum Kit needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
+    command = arguments[0] if arguments and not arguments[0].startswith("-") else ""
+    if arguments[:1] in (["-h"], ["--help"]):
+        print(__doc__)
+        return 0
+    if command and command not in COMMANDS:
+        sys.exit(f"There is no command {command!r}.\n\n{__doc__}")
+    extra, folder = COMMANDS.get(command, ("", "notebooks"))
+    if not (ROOT / folder).is_dir():
+        sys.exit(f"This copy has no {folder} folder: use a whole checkout of Pendulum Kit.")
+    install(extra)
+
+    environment = dict(os.environ, PATH=f"{PROGRAMS}{os.pathsep}{os.environ.get('PATH', '')}")
+    if command == "test":
+        module, start_in = ["pytest", *arguments[1:]], ROOT
+    elif command:
+        # Started where the instructor is, so that the paths that they typed keep their meaning.
+        module, start_in = ["instructor", *arguments], Path.cwd()
+        environment["PYTHONPATH"] = str(ROOT)
+    else:
+        module, start_in = ["pendulum_kit.cli", "lab", str(ROOT / folder), *arguments], ROOT
+    child = subprocess.Popen([str(PYTHON), "-m", *module], cwd=start_in, env=environment)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the child, which answers it.
+    signal.signal(signal.SIGTERM, lambda *_: child.terminate())
+    return child.wait()
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

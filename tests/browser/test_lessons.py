@@ -1,0 +1,29 @@
+"""Every lesson, in a real JupyterLab, as a student meets it."""
+
+import pytest
+
+from tests.lessons.running import LESSONS
+
+TOO_WIDE = """() => [...document.querySelectorAll('.jp-Cell mjx-container')].filter((formula) => {
+    const room = formula.closest('.jp-OutputArea-output, .jp-RenderedMarkdown');
+    return formula.getBoundingClientRect().width > room.getBoundingClientRect().width + 1;
+}).map((formula) => formula.textContent)"""
+
+
+@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
+def test_lesson_runs_and_each_slider_changes_its_picture(lab, path):
+    with lab.open(path, reduced_motion="reduce") as notebook:
+        assert not [output for output in notebook.outputs() if output.get("name") == "stderr"]
+        explorers = notebook.explorers()
+        assert explorers
+        for explorer in explorers:
+            explorer.show().pause_at(0.3)
+            page_height = notebook.page.locator(".jp-WindowedPanel-outer").bounding_box()["height"]
+            assert explorer.root.bounding_box()["height"] < page_height
+            for label in explorer.labels():
+                before = explorer.pixels()
+                explorer.nudge(label, 0.04)
+                assert explorer.pixels() != before, label
+        assert notebook.page.evaluate(TOO_WIDE) == []
+        assert notebook.page.locator("mjx-merror").count() == 0
+        assert notebook.problems == []

@@ -1,0 +1,224 @@
+"""The player's controls, on a ball that moves along x at a known speed."""
+
+import csv
+import subprocess
+import sys
+
+import matplotlib.image
+import numpy as np
+import pytest
+
+SETUP = """
+import gc, time, ipywidgets, numpy as np, pendulum_kit as pk
+
+def roll(v, m, x, y):
+    if v > 4:
+        raise ValueError("v is <b>too</b> fast")
+    time.sleep(1.5 * (m > 9))
+    t = np.linspace(0, 2, 121)
+    scene = pk.Scene(t=t, description="A ball <i>rolls</i>.", x_limits=(-2, 8), y_limits=(-3, 3))
+    scene.ball((x + v * t, y), 0.3, label="=ball")
+    scene.handle((x, y), ("x", "y"))
+    scene.plot("Momentum", m * v, unit="kg m/s")
+    scene.note("</script><b>a note</b>")
+    return scene
+
+sliders = {
+    "v": pk.Slider(value=1, min=0, max=5, unit="m/s"),
+    "m": pk.Slider(value=2, min=0.1, max=10, unit="kg", log=True),
+    "x": pk.Slider(value=3, min=-2, max=8, unit="m"),
+    "y": pk.Slider(value=0, min=-3, max=3, unit="m"),
+}
+"""
+CELLS = [SETUP, "view = pk.explore(roll, sliders)"]
+CORNER = "canvas => [...canvas.getContext('2d').getImageData(2, 1, 1, 1).data].slice(0, 3)"
+
+
+@pytest.fixture(scope="module")
+def notebook(lab):
+    with lab.open(CELLS) as notebook:
+        yield notebook
+        assert notebook.problems == []
+
+
+@pytest.fixture
+def view(notebook):
+    view = notebook.explorers()[0].show()
+    with view.new_motion():
+        view.press("Reset")
+    view.pause_at(0)
+    return view
+
+
+def wait_for_time(view, condition):
+    view.page.wait_for_function(
+        f"player => {{ const t = Number(player.dataset.time); return {condition} }}",
+        arg=view.player.element_handle(),
+    )
+
+
+def saved(view, button):
+    with view.page.expect_download() as download:
+        view.press(button)
+    return download.value
+
+
+def test_scrub_step_play_and_loop_move_one_clock(view):
+    start = view.pixels()
+    view.pause_at(0.5)
+    assert view.time() == 1 and view.pixels() != start
+    view.press("Step forward")
+    assert view.time() == pytest.approx(1.02)
+    view.player.get_by_label("Speed").select_option("4")
+    view.press("Step back")
+    assert view.time() == pytest.approx(0.94)
+    view.press("Loop")
+    view.press("Play")
+    wait_for_time(view, "t === 2")
+    view.player.get_by_role("button", name="Play").wait_for()
+    view.player.get_by_label("Speed").select_option("1")
+    view.press("Loop")
+    wait_for_time(view, "t < 2")
+
+
+def test_keys_drive_the_player_and_not_the_notebook(notebook, view):
+    view.canvas.focus()
+    for key in ["ArrowRight", ".", "ArrowRight", "ArrowLeft", "a", "d", "d"]:
+        view.page.keyboard.press(key)
+    view.settle()
+    assert view.time() == pytest.approx(0.04) and len(notebook.cells()) == len(CELLS)
+    view.page.keyboard.press("Space")
+    wait_for_time(view, "t > 0.1")
+    with view.new_motion():
+        view.slider("v").locator(".noUi-handle").press("ArrowRight")
+    assert view.value("v") == 1.01
+
+
+def test_starting_and_typed_values_reach_the_function_exactly(notebook, view):
+    momentum = "float(view.scene._plots[0]._series[0]['y'][0])"
+    assert notebook.evaluate(momentum) == "2.0"
+    view.set("m", 3.3)
+    assert notebook.evaluate(momentum) == "3.3"
+
+
+def test_pinned_run_stays_as_a_ghost_until_unpinned(view):
+    view.set("y", 2)
+    alone = view.pixels()
+    view.set("y", -2)
+    view.press("Pin")
+    view.set("y", 2)
+    assert view.pixels() != alone
+    view.press("Pin")
+    assert view.pixels() == alone
+
+
+def test_error_shows_as_text_and_the_last_motion_stays(view):
+    before, alert = view.pixels(), view.player.get_by_role("alert")
+    view.type("v", 5)
+    assert "v is <b>too</b> fast" in alert.inner_text()
+    assert view.pixels() == before
+    view.set("v", 2)
+    assert not alert.is_visible()
+
+
+def test_slow_solve_shows_a_busy_sign(view):
+    with view.new_motion():
+        view.type("m", 10)
+        view.player.get_by_text("Solving").wait_for()
+    view.player.get_by_text("Solving").wait_for(state="hidden")
+
+
+def test_dragging_a_handle_sets_both_sliders(view):
+    box = view.canvas.bounding_box()
+    x, y = box["x"] + box["width"] / 4, box["y"] + box["height"] / 2
+    pixels_per_metre = min((box["width"] / 2 - 48) / 10, (box["height"] - 48) / 6)
+    view.page.mouse.move(x, y)
+    view.page.mouse.down()
+    view.page.mouse.move(x + 2 * pixels_per_metre, y - pixels_per_metre, steps=15)
+    view.page.mouse.up()
+    view.slider("x").get_by_text("5.0").wait_for()
+    assert view.value("y") == pytest.approx(1, abs=0.03)
+
+
+def test_csv_has_units_and_no_formulas(view):
+    with open(saved(view, "CSV").path(), encoding="utf-8-sig", newline="") as file:
+        header, *rows = csv.reader(file)
+    assert header == ["t (s)", "'=ball x (m)", "'=ball y (m)", "Momentum (kg m/s)"]
+    t, x, _, momentum = np.array(rows, dtype=float).T
+    assert len(t) == 121 and x == pytest.approx(3 + t) and (momentum == 2).all()
+
+
+def test_picture_and_video_are_saved(view):
+    picture = matplotlib.image.imread(saved(view, "Picture").path(), format="png")
+    assert picture.shape[0] == 350 and picture.std() > 0.03
+    video = saved(view, "Video")
+    start = video.path().read_bytes()[:8]
+    assert (
+        start[4:] == b"ftyp"
+        if video.suggested_filename.endswith("mp4")
+        else start[1:4] == b"E\xdf\xa3"
+    )
+    assert video.path().stat().st_size > 2000
+
+
+def test_descriptions_and_notes_stay_text(view):
+    assert view.canvas.get_attribute("aria-label") == "A ball <i>rolls</i>."
+    assert view.player.get_by_role("status").inner_text() == "</script><b>a note</b>"
+
+
+def test_paused_player_follows_the_theme(notebook, view):
+    assert min(view.canvas.evaluate(CORNER)) > 220
+    notebook.set_theme("Dark")
+    try:
+        canvas = view.show().canvas.element_handle()
+        view.page.wait_for_function(f"canvas => Math.max(...({CORNER})(canvas)) < 60", arg=canvas)
+    finally:
+        notebook.set_theme("Light")
+
+
+def test_fifty_reruns_leave_one_player_and_no_stray_widgets(notebook):
+    count = "gc.collect() and 0 or sum(isinstance(x, ipywidgets.Widget) for x in gc.get_objects())"
+    before = notebook.evaluate(count)
+    for _ in range(50):
+        notebook.run_cell(1)
+    notebook.render_every_cell()
+    assert notebook.evaluate(count) == before
+    assert notebook.page.locator(".pk-player").count() == 1
+    assert len(notebook.cells()[1]["outputs"]) == 2
+
+
+def assert_plays_by_itself(page):
+    page.locator(".pk-saved").scroll_into_view_if_needed()
+    page.wait_for_function("Number(document.querySelector('.pk-player')?.dataset.time) > 0.2")
+    assert page.locator(".pk-player").count() == 1
+    assert "A saved run with v (m/s) = 1" in page.locator(".pk-caption").inner_text()
+
+
+def test_saved_notebook_plays_without_a_kernel_and_as_html(lab, notebook):
+    notebook.command("docmanager:save")
+    with lab.open(notebook.path, run=False, kernel=False) as reopened:
+        assert_plays_by_itself(reopened.page)
+        assert not reopened.page.get_by_text("Loading widget").is_visible()
+
+    export = [sys.executable, "-m", "nbconvert", "--to", "html", notebook.path]
+    subprocess.run(export, check=True, capture_output=True)
+    with lab.browser.new_context(offline=True) as context:
+        page = context.new_page()
+        page.route("http*://**", lambda route: route.abort())
+        page.goto(notebook.path.with_suffix(".html").as_uri())
+        assert_plays_by_itself(page)
+    with lab.browser.new_context(offline=True, reduced_motion="reduce") as context:
+        page = context.new_page()
+        page.route("http*://**", lambda route: route.abort())
+        page.goto(notebook.path.with_suffix(".html").as_uri())
+        page.get_by_role("button", name="Play").wait_for()
+        assert page.locator(".pk-player").get_attribute("data-time") == "0"
+
+
+def test_untrusted_notebook_shows_a_still_picture(lab, notebook, tmp_path):
+    notebook.command("docmanager:save")
+    changed = notebook.path.read_text(encoding="utf-8").replace("import gc,", "import  gc,")
+    (tmp_path / "untrusted.ipynb").write_text(changed, encoding="utf-8")
+    with lab.open(tmp_path / "untrusted.ipynb", run=False, kernel=False) as reopened:
+        picture = reopened.page.locator(".jp-OutputArea img")
+        assert picture.evaluate("image => image.decode().then(() => image.naturalWidth)") > 500

@@ -1,0 +1,79 @@
+import numpy as np
+import pytest
+import sympy as sp
+
+import pendulum_kit as pk
+from pendulum_kit.display.packing import pack_scene
+
+T = np.linspace(0, 2, 201)
+
+
+def everything():
+    scene = pk.Scene(t=T, description="All the marks")
+    point = (np.cos(T), np.sin(T))
+    scene.floor(-1)
+    scene.line((0, 0), point, label="$rod")
+    scene.ball(point, 0.2, label="bob")
+    scene.box((T, 0), 0.4, 0.2, color="tab:pink")
+    scene.spring((0, 1), point)
+    scene.arrow(point, (0, -9.8), scale=0.1, label="mg")
+    scene.angle((0, 0), 0, T, label="θ")
+    scene.ellipse(point, (0.3, 0), (0, 0.1), fill=True)
+    scene.trail(point)
+    scene.path([0, 1, 2], [0, 1, 0])
+    scene.text((1, 1), "here", side="above")
+    scene.plot("Angle", {"θ": T, "limit": 1.5}, unit="rad", dashed=["limit"])
+    scene.plot("Error", T**4, log=True)
+    scene.plot("Map", {}, x_label="x").heatmap(
+        [[1, 2], [np.nan, 4]], x=(0, 1), y=(0, 1), levels=[0, 2, 4]
+    )
+    return scene
+
+
+def test_figure_shows_the_scene_at_the_time_asked_for(tmp_path):
+    figure = pk.figure(everything(), time=0.755)
+    stage, angle = figure.axes[:2]
+    (bob,) = [patch for patch in stage.patches if hasattr(patch, "center")]
+    assert bob.center == pytest.approx((np.cos(0.755), np.sin(0.755)), abs=1e-4)
+    assert angle.get_title("left") == "Angle (rad)"
+    figure.savefig(tmp_path / "report.pdf")
+    assert (tmp_path / "report.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_picture_is_framed_on_the_whole_run():
+    scene = pk.Scene(t=T)
+    scene.ball((T, np.where(T < 1, -T, np.nan)), 0.5)
+    assert np.ravel(scene._encode()["bounds"]) == pytest.approx([-0.5, 2.5, -1.49, 0.5])
+
+
+def test_a_track_used_twice_is_sent_once():
+    def size(copies):
+        scene = pk.Scene(t=T)
+        for _ in range(copies):
+            scene.dot((np.cos(T), np.sin(T)))
+        return len(pack_scene(scene._encode())[0])
+
+    assert size(2) - size(1) < len(T)
+
+
+@pytest.mark.parametrize(
+    ("action", "message"),
+    [
+        (lambda: pk.Scene(t=[0, 2, 1]), "rising order"),
+        (lambda: pk.Scene(t=[0, np.nan]), "finite times"),
+        (lambda: pk.Scene(speed=0), "speed must be positive"),
+        (lambda: pk.Scene(x_limits=(1, 1)), "x_limits must be two finite numbers"),
+        (lambda: pk.Scene().ball((T, 0)), r"Scene\(t=motion.t\)"),
+        (lambda: pk.Scene(t=T).ball(T), r"pair \(x, y\)"),
+        (lambda: pk.Scene().ball((sp.Symbol("x"), 0)), "SymPy formula"),
+        (lambda: pk.Scene().dot((0, 0), color="bleu"), "blue, orange.*'bleu'"),
+        (lambda: pk.Scene().line((0, 0)), "two points"),
+        (lambda: pk.Scene(t=T).plot("x", T[:5]), "needs 201 values"),
+        (lambda: pk.Scene().add([pk.Shape("box")]), "pk.Shape objects"),
+        (lambda: pk.figure(everything(), time=3), "within the run, 0 to 2 s"),
+        (lambda: pk.show(None), "return scene"),
+    ],
+)
+def test_bad_drawing_names_the_cause(action, message):
+    with pytest.raises(ValueError, match=message):
+        action()

@@ -1,0 +1,42 @@
+import sys
+
+import numpy as np
+import pytest
+from scipy.special import ellipk
+
+from tests.lessons.running import Lesson, lesson, read
+
+
+def angle_of(explorer):
+    return explorer.scene._plots[0]._series[0]["y"]
+
+
+@pytest.mark.parametrize("amplitude", [0.01, 1.0, 3.0])
+def test_derived_pendulum_has_the_exact_period(amplitude):
+    period = 4 * np.sqrt(1.3 / 9.8) * ellipk(np.sin(amplitude / 2) ** 2)
+    motion = lesson("00").names["system"].simulate(m=2, L=1.3, g=9.8, theta=amplitude)
+    assert motion.at([period / 4, period]).theta == pytest.approx([0, amplitude], abs=1e-6)
+
+
+def test_small_swing_comes_back_after_the_textbook_period():
+    assert "the angle is 0.010000 rad" in lesson("00").printed
+
+
+def test_mass_does_not_change_the_swing():
+    system = lesson("00").names["system"]
+    light, heavy = (system.simulate(m=m, L=1, g=9.8, theta=1).at(7.0) for m in (1, 10))
+    assert heavy.theta == pytest.approx(light.theta)
+    assert heavy.energy == pytest.approx(10 * light.energy)
+
+
+def test_friction_added_to_the_cell_damps_the_pendulum_under_the_sliders():
+    damped = Lesson("00", {"solutions[0])": "solutions[0] - 0.5 * theta.diff(t))"})
+    assert np.abs(angle_of(lesson("00").explorers[-1])[-150:]).max() > 39
+    assert np.abs(angle_of(damped.explorers[-1])[-150:]).max() < 8
+
+
+def test_broken_installation_says_what_to_do(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pendulum_kit", None)
+    first = next(cell.source for cell in read("00").cells if cell.cell_type == "code")
+    with pytest.raises(SystemExit, match=r"not fully installed.*python start\.py"):
+        exec(first, {})
