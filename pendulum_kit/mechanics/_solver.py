@@ -39,6 +39,10 @@ class Solution(NamedTuple):
     trouble: str | None
 
 
+class _NotCoasting(Exception):
+    """odeint has kept its tiny steps even though the state is frozen."""
+
+
 class _Guard:
     """Stands between odeint and the equations, to count the work and to notice trouble.
 
@@ -54,6 +58,7 @@ class _Guard:
         self._next_review = min(_REVIEW, work_limit)
         self._reviewed_at = -math.inf
         self._crawling = False
+        self._coasted, self.stopped_at = 0, math.inf
 
     def evaluate(self, state: Array, t: float) -> ArrayLike:
         if self.work >= self._next_review and not self.trouble:
@@ -67,12 +72,17 @@ class _Guard:
                 self.trouble = "the motion blew up. Check the signs of the forces"
             except (ArithmeticError, ValueError, TypeError) as error:
                 self.trouble = f"the equations have no real value there ({error})"
+        self._coasted += 1
+        self.stopped_at = min(self.stopped_at, t)
+        if self._coasted > _REVIEW:
+            raise _NotCoasting
         return np.zeros_like(state)
 
     def _review(self, state: Array, t: float) -> None:
         progress, crawled = t - self._reviewed_at, self._crawling
         self._next_review, self._reviewed_at = min(self.work + _REVIEW, self.work_limit), t
         self._crawling = progress < 1e-5 * min(self.span, 10)
+        self._coasted, self.stopped_at = 0, math.inf
         if self.work >= self.work_limit:
             self.trouble = OUT_OF_WORK
         elif self._crawling and crawled:
@@ -98,13 +108,23 @@ def solve(
     now, ahead = times[0], times[1:]
     while ahead.size:
         work_before = guard.work
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # odeint only warns when it gives up; see `reached`.
-            states, report = odeint(
-                guard.evaluate, start, np.append(now, ahead), rtol=rtol, atol=atol,
-                tcrit=ahead[-1:], hmax=longest_step, mxstep=2**30, full_output=True,
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter(
+                    "ignore"
+                )  # odeint only warns when it gives up; see `reached`.
+                states, report = odeint(
+                    guard.evaluate, start, np.append(now, ahead), rtol=rtol, atol=atol,
+                    tcrit=ahead[-1:], hmax=longest_step, mxstep=2**30, full_output=True,
+                )  # fmt: skip
+                reached = report["tcur"] >= ahead * (1 - 1e-12)
+        except _NotCoasting:  # The samples are lost, so solve again and stop short of the trouble.
+            earlier = times[: max(np.searchsorted(times[:-1], guard.stopped_at), 1)]
+            again = solve(
+                derivative, found[0][0], earlier, rtol=rtol, atol=atol, work_limit=work_limit,
+                longest_step=longest_step,
             )  # fmt: skip
-            reached = report["tcur"] >= ahead * (1 - 1e-12)
+            return Solution(again.states, guard.work, guard.trouble)
         reached &= report["nfe"] <= guard.work - work_before
         count = len(ahead) if reached.all() else reached.argmin()
         found.append(states[1 : count + 1])
@@ -172,8 +192,8 @@ def run(
     frames = frame_count(duration)
     per_frame = max(1, min(_SAMPLES_PER_FRAME, _MOST_SAMPLES // frames))
     times = np.linspace(0, duration, frames * per_frame + 1)
-    # Mostly absolute: with a relative tolerance, a bob that whirls fast and far gains energy.
-    solver = partial(solve, derivative, rtol=max(tolerance / 100, 1e-14), atol=tolerance)
+    # A fast whirl is ruled by the relative tolerance, and needs the margin to keep its energy.
+    solver = partial(solve, derivative, rtol=max(tolerance / 10, 1e-14), atol=tolerance)
     states, _, trouble = solver(start, times, work_limit=work_limit)
     keep = _worth_keeping(states[: 2 * coordinates], per_frame)
     times, states = times[keep], states[:, keep]

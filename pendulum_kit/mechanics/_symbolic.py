@@ -38,7 +38,9 @@ class Variables:
         if not isinstance(formula, sp.Expr) or formula.is_Matrix:
             raise ValueError(f"{where} must be a single SymPy expression, got {formula}")
         if formula.has(sp.Integral) or formula.atoms(sp.Derivative) - self._moving.keys():
-            formula = formula.doit()
+            # SymPy differentiates Abs(x) as if x were complex, but all here is real.
+            real = formula.replace(sp.re, lambda z: z).replace(sp.im, lambda _: sp.S.Zero)
+            formula = real.doit()
 
         strays = {str(f) for f in formula.atoms(AppliedUndef) - self._moving.keys()}
         strays |= {str(s) for s in formula.free_symbols} - self._named.keys()
@@ -50,7 +52,7 @@ class Variables:
         for derivative in formula.atoms(sp.Derivative) - self._moving.keys():
             raise ValueError(
                 f"{where} holds {derivative}, but only first and second derivatives of the "
-                "coordinates are allowed. Work it out by hand, or declare them with real=True."
+                "coordinates are allowed. Work it out by hand, or add a coordinate."
             )
         named = {symbol: self._named[str(symbol)] for symbol in formula.free_symbols}
         return formula.xreplace(self._moving | named)
@@ -123,6 +125,6 @@ def is_always_singular(mass: Callable[..., Any], variables: Variables) -> bool:
         t, *state = random.uniform(0.1, 1, 1 + len(variables.state)).tolist()
         try:
             verdicts.append(is_singular(mass(parameters, t, state)))
-        except (ArithmeticError, ValueError, TypeError):
+        except (ArithmeticError, ValueError, TypeError, NameError):
             continue
     return bool(verdicts) and all(verdicts)

@@ -66,7 +66,7 @@ class BouncingBall:
         height = _checks.number("height", height, "height in metres")
         velocity = _checks.number("velocity", velocity, "velocity in m/s")
         duration = _solver.checked_duration(duration)
-        work_limit = _checks.at_least(1, "work_limit", work_limit)
+        work = _checks.at_least(1, "work_limit", work_limit)
 
         floor = self.floor
         pressing = None if isinstance(floor, Restitution) else Pressing(floor, self.m, self.g)
@@ -77,7 +77,7 @@ class BouncingBall:
                 f"rest. Heights are of its centre: give at least {self.radius - deepest:.12g} m."
             )
         start = [min(self.radius - height, deepest), -velocity, 0.0]
-        timeline = Timeline(self.m, self.g, start, duration, work_limit)
+        timeline = Timeline(self.m, self.g, start, duration, work)
         if pressing:
             timeline.bounce_on(pressing)
         elif isinstance(floor, Restitution):

@@ -87,6 +87,7 @@ def test_a_push_for_a_tenth_of_a_second_is_not_stepped_over(silence):
     "spring",
     [
         sp.sign(x) * sp.Abs(x) ** 1.5,
+        (sp.Abs(x) ** 2.5 / 2.5).diff(x),
         sp.Max(x, 0) ** 1.5 - (-sp.Min(x, 0)) ** 1.5,
         sp.Piecewise((x * sp.sqrt(x), x > 0), (x * sp.sqrt(-x), True)),
         sp.Abs(x) ** 1.5 * (2 * sp.Heaviside(x) - 1),
@@ -200,6 +201,11 @@ def test_tensions_from_bob_1_alone_fail_when_the_rods_line_up(cleared, message, 
     assert caught.value.partial is None
 
 
+def test_a_function_with_no_numerical_value_is_named():
+    with pytest.raises(ValueError, match="use DiracDelta"):
+        single(sp.DiracDelta(t - 1)).simulate()
+
+
 def test_a_mass_of_zero_is_pointed_at():
     with pytest.raises(SolverError, match="mass or length that is zero"):
         System(equations=[k * a + x], coordinates=[x], parameters=[k]).simulate(k=0)
@@ -227,3 +233,11 @@ def test_a_solver_that_cannot_go_on_says_so(acceleration, message, end, silence)
     with pytest.raises(SolverError, match=message) as caught:
         single(acceleration).simulate(x=1)
     assert caught.value.partial.t[-1] == approx(end, abs=0.02)
+
+
+def test_a_stalled_solver_stops_at_every_tolerance(silence):
+    system = single(-x - 0.3 * sp.sign(v))
+    for tolerance in np.geomspace(1e-12, 1e-9, 12):
+        with pytest.raises(SolverError, match="gave up") as caught:
+            system.simulate(x=1, tolerance=tolerance)
+        assert caught.value.partial.x[-1] == approx(-0.2, abs=1e-3)
