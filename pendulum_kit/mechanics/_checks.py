@@ -43,7 +43,7 @@ def store(model: object, **values: float) -> None:
 
 
 def _as_float(value: Any) -> float:
-    if isinstance(value, str | bytes | complex) or getattr(value, "ndim", 0):
+    if isinstance(value, str | bytes | complex) or getattr(value, "ndim", 0) > 0:
         return math.nan
     try:
         return float(value)

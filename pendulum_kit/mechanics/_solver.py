@@ -124,11 +124,15 @@ def solve(
                 derivative, found[0][0], earlier, rtol=rtol, atol=atol, work_limit=work_limit,
                 longest_step=longest_step,
             )  # fmt: skip
-            return Solution(again.states, guard.work, guard.trouble)
-        reached &= report["nfe"] <= guard.work - work_before
-        count = len(ahead) if reached.all() else reached.argmin()
-        found.append(states[1 : count + 1])
-        ahead = ahead[count:]
+            found = [again.states.T]
+            ahead = times[len(found[0]) :]
+            if again.trouble:
+                break
+        else:
+            reached &= report["nfe"] <= guard.work - work_before
+            count = len(ahead) if reached.all() else reached.argmin()
+            found.append(states[1 : count + 1])
+            ahead = ahead[count:]
         if guard.stuck_at is None:
             break
         (now, start), guard.stuck_at, guard.trouble = guard.stuck_at, None, None
