@@ -1,0 +1,97 @@
+"""What lessons 03 and 06 share: the two-link arm's picture, its sliders, and dragging its tip."""
+
+import math
+from types import SimpleNamespace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pendulum_kit.display.slider import Slider
+from pendulum_kit.mechanics.arm import TwoLinkArm
+from pendulum_kit.scene.drawing import Point
+from pendulum_kit.scene.scene import Scene
+
+ORIGIN = (0.0, 0.0)
+LENGTHS = {"L1": 1.0, "L2": 0.8}
+
+
+def mass(value: float) -> Slider:
+    return Slider(value=value, min=0, max=10, unit="kg")
+
+
+def length(value: float) -> Slider:
+    return Slider(value=value, min=0.1, max=2, unit="m")
+
+
+def angle(degrees: float) -> Slider:
+    """Return a slider with steps fine enough for a dragged tip to stay under the pointer."""
+    return Slider(value=degrees, min=-180, max=180, step=0.1, unit="°")
+
+
+def rate(degrees: float) -> Slider:
+    return Slider(value=degrees, min=-180, max=180, unit="°/s")
+
+
+def towards(direction: ArrayLike) -> np.ndarray:
+    """Return the unit vector at an angle from the +x axis."""
+    return np.array([np.cos(direction), np.sin(direction)])
+
+
+def joints(
+    theta1: ArrayLike, theta2: ArrayLike, L1: float = 1.0, L2: float = 0.8
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the elbow and the tip of the kit's own arm, for diagrams and ghosts."""
+    theta1, theta2 = np.broadcast_arrays(theta1, theta2)
+    elbow = L1 * towards(theta1)
+    return elbow, elbow + L2 * towards(theta1 + theta2)
+
+
+def stage(reach: float, description: str, t: ArrayLike | None = None) -> Scene:
+    """Return a scene framed on all that the arm can reach, so that dragging does not move it."""
+    limits = (-1.05 * reach, 1.05 * reach)
+    return Scene(t=t, description=description, x_limits=limits, y_limits=limits)
+
+
+def draw_arm(scene: Scene, elbow: Point, tip: Point, color: str = "grey") -> None:
+    scene.line(ORIGIN, elbow, tip, color=color, width=6)
+    scene.dot(ORIGIN, size=6)
+    scene.dot(elbow, size=5, color="blue")
+    scene.dot(tip, size=5, color="orange")
+
+
+def draw_masses(scene: Scene, run: SimpleNamespace) -> None:
+    """Draw the masses at the elbow and the tip, each with a volume that shows its size."""
+    unit = 0.055 * (run.L1 + run.L2)
+    scene.ball(run.elbow, unit * run.m1 ** (1 / 3), color="blue")
+    scene.ball(run.tip, unit * run.m2 ** (1 / 3), color="orange")
+
+
+def draw_ring(scene: Scene, L1: float, L2: float) -> None:
+    """Draw the two edges of the ring that the tip can reach."""
+    for radius in (abs(L1 - L2), L1 + L2):
+        scene.ellipse(ORIGIN, (radius, 0), (0, radius), dashed=True)
+
+
+def add_tip_handle(scene: Scene, run: SimpleNamespace) -> None:
+    """Let the tip's first position be dragged. The elbow stays on its side, and within reach."""
+    arm = TwoLinkArm(L1=run.L1, L2=run.L2)
+    side = -1 if np.ravel(run.theta2)[0] < 0 else 0
+
+    def angles(x: float, y: float) -> tuple[float, float]:
+        nearest = min(max(math.hypot(x, y), abs(arm.L1 - arm.L2), 1e-6), arm.L1 + arm.L2)
+        theta1, theta2 = arm.inverse_kinematics(*nearest * towards(math.atan2(y, x)))[side]
+        # Fully folded is both 180° and -180°, and only the sign remembers the side.
+        return math.degrees(theta1), math.degrees(-abs(theta2) if side else theta2)
+
+    scene.handle(first(run.tip), ("theta1", "theta2"), convert=angles)
+
+
+def add_start_handle(scene: Scene, run: SimpleNamespace) -> None:
+    """Outline a moving arm's first pose, whose tip stays put and so is easy to catch."""
+    scene.line(ORIGIN, first(run.elbow), first(run.tip), color="grey", width=1, dashed=True)
+    add_tip_handle(scene, run)
+
+
+def first(point: np.ndarray) -> np.ndarray:
+    """Return where a point, moving or not, is at the start."""
+    return point.reshape(2, -1)[:, 0]

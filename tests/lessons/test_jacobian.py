@@ -1,0 +1,221 @@
+"""Lesson 03: its derivation, its numbers, and what it asks students to try."""
+
+import itertools
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+import sympy as sp
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pytest import approx
+
+import pendulum_kit as pk
+from pendulum_kit.display.packing import pack_scene
+from pendulum_kit.lessons.jacobian_formulas import Formulas
+from tests.lessons.running import Lesson, lesson
+
+CASES = json.loads((Path(__file__).parents[1] / "data/cases.json").read_text(encoding="utf-8"))
+TURN, ELLIPSE, CARRY = range(3)
+
+
+def scene_of(explorer, **shown):
+    """Return the scene for these slider values, as displayed, and the defaults of the rest."""
+    return explorer._solve(explorer._start | shown)
+
+
+def curves(scene):
+    """Return each plotted curve by its name."""
+    return {series["name"]: series["y"] for plot in scene._plots for series in plot._series}
+
+
+def handle(scene):
+    return np.array(next(mark["at"] for mark in scene._marks if mark["kind"] == "handle"))
+
+
+def shown(player, **values):
+    return scene_of(lesson("03").explorers[player], **values)
+
+
+def derived(**values):
+    rest = {"m1": 2, "m2": 1, "g": 9.8, "L1": 1, "L2": 0.8, "omega1": 0, "omega2": 0}
+    return lesson("03").names["loaded"](**rest | values)
+
+
+@pytest.mark.parametrize("case", CASES["arm"], ids=lambda case: case["name"])
+def test_derivation_gives_the_reference_values(case):
+    pose = derived(**case["inputs"])
+    assert pose.tip == approx(np.array(case["tip"]), abs=1e-12)
+    assert np.allclose(pose.J, case["J"], rtol=0, atol=1e-12)
+    assert pose.determinant == approx(case["det"], abs=1e-12)
+
+
+def test_the_checks_on_the_page_come_out_as_the_prose_says():
+    names, printed = lesson("03").names, lesson("03").printed
+    angles = [names["theta1"], names["theta2"]]
+    assert names["J"] == names["tip"].jacobian(angles)
+    assert sp.expand(names["holding"] - sp.Matrix([names["V"]]).jacobian(angles).T).is_zero_matrix
+    assert names["determinant"] == names["L1"] * names["L2"] * sp.sin(names["theta2"])
+    errors = np.array(re.findall(r"within (\S+) m", printed), float)
+    assert errors[:-1] / errors[1:] == approx([10, 10], rel=0.03)
+    assert printed.count("True") == 2
+
+
+@pytest.mark.parametrize(
+    ("edit", "curve", "players"),
+    [
+        ({"tip = elbow + L2 *": "tip = elbow + 2 * L2 *"}, "Tip speed", [TURN, ELLIPSE, CARRY]),
+        ({"[0, m2 * g]": "[0, 2 * m2 * g]"}, "elbow", [CARRY]),
+    ],
+)
+def test_the_sliders_run_what_the_cells_derived(edit, curve, players):
+    edited = Lesson("03", edit)
+    for player in players:
+        change = curves(edited.explorers[player].scene)[curve] - curves(shown(player))[curve]
+        assert np.abs(change).max() > 0.5
+
+
+def test_a_wrong_entry_fails_the_finite_difference_test():
+    printed = Lesson("03", {"dy_dtheta2 = y.diff(theta2)": "dy_dtheta2 = 0"}).printed
+    assert float(re.findall(r"within (\S+) m", printed)[-1]) > 0.1
+    assert "J agrees: False" in printed
+
+
+def test_the_columns_times_the_rates_add_up_to_the_motion_of_the_tip():
+    scene = shown(TURN)
+    shoulder, elbow, total = [mark for mark in scene._marks if mark["kind"] == "arrow"]
+    assert np.add(shoulder["at"], shoulder["shift"]) == approx(np.array(elbow["at"]))
+    assert np.add(shoulder["shift"], elbow["shift"]) == approx(np.array(total["shift"]))
+    velocity = np.gradient(total["at"], scene._t, axis=1, edge_order=2)
+    scale = np.hypot(*total["shift"]) / curves(scene)["Tip speed"]
+    assert total["shift"] / scale == approx(velocity, abs=2e-3)
+
+
+def test_steady_rates_give_a_tip_that_is_slowest_folded_and_fastest_straight():
+    scene = shown(TURN)
+    speed, distance = (
+        curves(scene)["Tip speed"],
+        np.hypot(scene._marks[0]["x"], scene._marks[0]["y"]),
+    )
+    assert (speed.min(), speed.max()) == approx((0.73, 1.78), abs=0.005)
+    assert distance[[speed.argmin(), speed.argmax()]] == approx([0.2, 1.8])
+
+
+@pytest.mark.parametrize("omega2", [0, -30])
+def test_two_elbow_rates_keep_the_speed_constant_while_J_changes(omega2):
+    plotted = curves(shown(TURN, omega2=omega2))
+    assert np.ptp(plotted["Tip speed"]) < 1e-12
+    assert np.ptp(plotted["∂x/∂θ₁"]) > 1
+
+
+def test_an_elbow_twice_as_fast_backwards_draws_an_ellipse():
+    path = shown(TURN, omega2=-60)._marks[0]
+    along, across = np.linalg.svd(np.array([path["x"], path["y"]])[:, :-1])[0].T
+    points = np.array([path["x"], path["y"]])
+    assert np.hypot(along @ points / 1.8, across @ points / 0.2) == approx(1)
+
+
+@pytest.mark.parametrize("theta2", [0, 180, -180])
+def test_straight_and_folded_arms_cannot_move_along_themselves(theta2):
+    assert "singular" in shown(ELLIPSE, theta2=theta2)._notes[0]
+    assert derived(theta1=0, theta2=np.radians(theta2)).J[0] == approx([0, 0])
+
+
+def test_the_ellipse_has_area_pi_det_J_and_ignores_the_shoulder():
+    speed = curves(shown(ELLIPSE, theta2=50))["Tip speed"]
+    assert speed.max() * speed.min() == approx(0.8 * np.sin(np.radians(50)), rel=2e-3)
+    assert curves(shown(ELLIPSE, theta2=50, theta1=-120))["Tip speed"] == approx(speed)
+
+
+def test_one_arm_moves_equally_well_in_every_direction():
+    speed = curves(shown(ELLIPSE, L2=0.71, theta2=135))["Tip speed"]
+    assert speed.min() / speed.max() > 0.99
+
+
+def test_a_straight_arm_reaches_the_top_speed_of_the_exercise():
+    names = lesson("03").names
+    top = float(names["practice"].fastest.expected.subs({names["L1"]: 1, names["L2"]: 0.8}))
+    assert top == approx(1.97, abs=0.005)
+    assert curves(shown(ELLIPSE, theta2=0))["Tip speed"].max() == approx(top, rel=1e-3)
+
+
+def test_the_mass_at_the_elbow_loads_only_the_shoulder():
+    light, heavy = curves(shown(CARRY)), curves(shown(CARRY, m1=4))
+    assert len(light) == 4
+    assert [name for name in light if not np.allclose(light[name], heavy[name])] == ["shoulder"]
+
+
+def test_a_level_arm_is_hardest_to_hold_and_a_vertical_link_needs_no_torque():
+    theta1, theta2 = np.radians(np.mgrid[-180:180:5, -180:180:5]).reshape(2, -1)
+    shoulder, elbow = derived(theta1=theta1, theta2=theta2).holding
+    assert shoulder.max() == derived(theta1=0, theta2=0).holding[0] == approx(37.2, abs=0.05)
+    assert np.array_equal(np.abs(elbow) < 1e-9, np.abs(np.cos(theta1 + theta2)) < 1e-9)
+    assert derived(theta1=np.pi / 2, theta2=0).holding == approx([0, 0], abs=1e-12)
+
+
+def test_the_right_torques_hold_the_bar_still_and_too_little_lets_it_sag():
+    bar = lesson("03").names["practice"].bar
+
+    def height(answer):
+        ghost, _ = bar.check(answer)._ghost()._ghosts[0]
+        return ghost._marks[0]["points"][-1][1]
+
+    assert np.ptp(height(bar.expected)) < 1e-6
+    sagging = height(bar.expected / 2)
+    assert sagging[-1] < sagging[0] - 0.1
+
+
+@pytest.mark.parametrize("name", ["telescope", "belt", "wrist"])
+def test_a_right_answers_arrow_lies_on_the_true_one(name):
+    exercise = getattr(lesson("03").names["practice"], name)
+    scene = exercise.check(exercise.expected)._ghost()
+    for part, values in curves(scene._ghosts[0][0]).items():
+        assert values == approx(curves(scene)[part], abs=1e-3)
+
+
+def agrees_with_the_kit(values):
+    scene = shown(CARRY, **values)
+    arm = pk.TwoLinkArm(**{name: values[name] for name in ("m1", "m2", "L1", "L2")})
+    angles = [np.radians(values[f"theta{n}"] + values[f"omega{n}"] * scene._t) for n in (1, 2)]
+    velocity = arm.jacobian(*angles) @ np.radians([values["omega1"], values["omega2"]])
+    plotted = curves(scene)
+    assert np.allclose(plotted["Tip speed"], np.hypot(*velocity.T))
+    assert np.allclose([plotted["shoulder"], plotted["elbow"]], arm.holding_torques(*angles))
+    assert np.isfinite(scene._encode()["bounds"]).all()
+
+
+def test_every_corner_of_the_sliders_agrees_with_the_kit():
+    sliders = lesson("03").names["lesson"].sliders
+    for corner in itertools.product(*((each.min, each.max) for each in sliders.values())):
+        agrees_with_the_kit(dict(zip(sliders, corner, strict=True)))
+
+
+@settings(max_examples=40)
+@given(st.data())
+def test_any_setting_of_the_sliders_agrees_with_the_kit(data):
+    sliders = lesson("03").names["lesson"].sliders
+    agrees_with_the_kit({name: data.draw(st.floats(s.min, s.max)) for name, s in sliders.items()})
+
+
+@settings(max_examples=60)
+@given(st.floats(-3, 3), st.floats(-3, 3), st.sampled_from([-60, 60]), st.sampled_from([0.8, 1]))
+def test_a_dragged_tip_goes_as_near_as_it_can_and_keeps_its_elbow(x, y, theta2, L2):
+    _, convert = shown(ELLIPSE, theta2=theta2, L2=L2)._handles[0]
+    first, second = convert(x, y)
+    tip = handle(shown(ELLIPSE, theta1=first, theta2=second, L2=L2))
+    distance = np.hypot(x, y)
+    shortfall = max(distance - 1 - L2, 1 - L2 - distance, 0)
+    assert np.hypot(*tip - [x, y]) == approx(shortfall, abs=2e-6)
+    assert second * theta2 >= 0
+
+
+def test_a_slider_move_sends_under_100_kB():
+    for explorer in lesson("03").explorers:
+        assert len(pack_scene(explorer.scene._encode())[0]) < 100_000
+
+
+def test_a_formula_with_a_stray_symbol_names_it():
+    with pytest.raises(ValueError, match="No value was given for b"):
+        Formulas(total=sum(sp.symbols("a b")))(a=1)
