@@ -37,8 +37,8 @@ export class Player {
     // Without this, JupyterLab takes keys pressed here as commands on the cell.
     this.root.dataset.lmSuppressShortcuts = "true";
     this.root.addEventListener("keydown", (event) => this.onKey(event));
-    // player.css gives the canvas a transition that fires when the theme changes.
-    canvas.addEventListener("transitionend", () => this.restyle());
+    // player.css gives the canvas an animation that starts when the theme changes.
+    canvas.addEventListener("animationstart", () => this.restyle());
     this.observers = [
       new IntersectionObserver((entries) => {
         this.visible = entries.at(-1).isIntersecting;

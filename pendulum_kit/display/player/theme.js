@@ -8,7 +8,7 @@
  */
 export function readTheme(root, palette) {
   const style = getComputedStyle(root);
-  const dark = style.getPropertyValue("--pk-dark").trim() === "1";
+  const dark = style.getPropertyValue("--pk-theme").trim() === "pk-dark";
   const family = style.fontFamily || "sans-serif";
   /** @param {string} name */
   const color = (name) => palette[name]?.[Number(dark)] ?? name;

@@ -58,7 +58,8 @@
  * returns true has used the event; the board then redraws.
  * @typedef {object} View
  * @property {(scene: Scene, ghosts: Scene[]) => void} setScene
- * @property {(context: CanvasRenderingContext2D, rect: Rect, time: number, theme: Theme) => void} draw
+ * @property {(context: CanvasRenderingContext2D, rect: Rect, time: number,
+ *   theme: Theme) => void} draw
  * @property {(x: number, y: number) => boolean} [pointerDown]
  * @property {(x: number, y: number) => void} [pointerMove]
  * @property {() => void} [pointerUp]

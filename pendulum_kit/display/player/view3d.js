@@ -230,7 +230,7 @@ export class SpaceView {
 }
 
 /**
- * The boxes and upright cylinders with the largest tops, which catch the shadows of the other bodies.
+ * The boxes and upright cylinders with the largest tops, which catch the others' shadows.
  * @param {SpaceBody[]} bodies
  */
 function floorsAmong(bodies) {
