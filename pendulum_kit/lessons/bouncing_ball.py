@@ -11,7 +11,19 @@ from pendulum_kit.mechanics.motion import Motion
 from pendulum_kit.scene.scene import Scene
 from pendulum_kit.scene.shape import Shape
 
-__all__ = ["Floor", "slow_motion"]
+__all__ = [
+    "Floor",
+    "animation",
+    "animation_3d",
+    "beside_ideal",
+    "beside_solver",
+    "contact_sliders",
+    "diagram",
+    "opening",
+    "sliders",
+    "slow_motion",
+    "solver_sliders",
+]
 
 sliders = {
     "m": Slider(value=1, min=0.01, max=10, unit="kg", log=True),
@@ -145,7 +157,12 @@ def _draw_in_3d(scene: Scene, ball: BouncingBall, run: Motion, x: np.ndarray) ->
         specular=0,
     )
     sphere = Shape(
-        "sphere", length=2 * radius, r_shape=(-radius, 0, 0), t=run.t, r=(x, run.height, 0)
+        "sphere",
+        length=2 * radius,
+        r_shape=(-radius, 0, 0),
+        t=run.t,
+        r=(x, run.height, 0),
+        label="ball" if radius < border / 10 else "",  # A long throw makes it a speck.
     )
     scene.add(plane, sphere)
     scene.curve(x, run.height, color="blue", trail=True)

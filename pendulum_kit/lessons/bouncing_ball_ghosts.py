@@ -72,7 +72,7 @@ def deepest(answer: Any) -> Scene:
 
 def stored(answer: Any) -> Scene:
     ball = BouncingBall(floor=ElastoGap(c=2e4, d=0, n=1.5))
-    run = ball.simulate(height=RADIUS + 0.02, velocity=-4, duration=0.06)
+    run = ball.simulate(height=RADIUS + 0.02, velocity=-4, duration=0.058)
     formula = sp.sympify(answer).subs({**_VALUES, c: 2e4, n: 1.5})
     elastic = np.full_like(run.t, np.nan)
     if formula.free_symbols <= {p}:
@@ -128,7 +128,7 @@ def rival(right: Callable[..., Any], answer: Callable[..., Any]) -> Scene:
         ball = BouncingBall(floor=SimpleNamespace(force=force))
         run: Motion
         try:
-            run = ball.simulate(height=RADIUS + 0.02, velocity=-4, duration=0.05, work_limit=20_000)
+            run = ball.simulate(height=RADIUS + 0.02, velocity=-4, duration=0.048, work_limit=9999)
         except SolverError as error:
             if error.partial is None:
                 raise
