@@ -3,7 +3,6 @@
 from functools import cache
 from typing import Any
 
-
 import sympy as sp
 from sympy import cos, sin
 

@@ -18,7 +18,7 @@ m, L, g = sp.symbols("m L g", positive=True)
 theta = sp.Function("theta")(t)
 
 
-def pendulum(acceleration: sp.Expr = -g * sp.sin(theta) / L) -> System:
+def pendulum(acceleration: sp.Expr) -> System:
     """Return the system whose angle has this second derivative."""
     energy = m * (L * theta.diff(t)) ** 2 / 2 + m * g * L * (1 - sp.cos(theta))
     return System(
@@ -29,7 +29,7 @@ def pendulum(acceleration: sp.Expr = -g * sp.sin(theta) / L) -> System:
     )
 
 
-_PENDULUM = pendulum()
+_PENDULUM = pendulum(-g * sp.sin(theta) / L)
 
 
 def opening(**settings: float) -> Scene:

@@ -1,0 +1,20 @@
+"""Answers as students might type them, one file for each lesson.
+
+They are model-labelled: a language model wrote them from the notebooks alone, before it saw the
+checker or the exercises' declared mistakes. None comes from a real student. Each has
+
+exercise  its name in the lesson's `practice` module
+code      what is typed in the exercise's cell
+label     "right" or "wrong"
+slip      for a wrong one, what its writer meant to get wrong
+cause     the diagnosis that it gets, added after reading that it is true of the answer
+"""
+
+import tomllib
+from pathlib import Path
+
+ANSWERS = [
+    {"lesson": path.stem, **answer}
+    for path in sorted(Path(__file__).parent.glob("*.toml"))
+    for answer in tomllib.loads(path.read_text(encoding="utf-8"))["answer"]
+]
