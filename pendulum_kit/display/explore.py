@@ -229,6 +229,6 @@ def _close_on_rerun(explorer: Explorer) -> None:
 
 def _close_stale(_info: object) -> None:
     metadata = _cell_metadata()
-    for cell in [metadata.get("cellId"), *metadata.get("deletedCells", [])]:
+    for cell in [metadata.get("cellId", ""), *metadata.get("deletedCells", [])]:
         for explorer in _by_cell.pop(cell, []):
             explorer._close()

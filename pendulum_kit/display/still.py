@@ -78,11 +78,9 @@ def _frame_plot(axes: Axes, plot: dict[str, Any], last: bool) -> None:
     if plot["log"]:
         axes.set_yscale("log")
         axes.minorticks_off()
-    for fixed, bounds, limit in zip(
-        plot["fixed"], plot["bounds"], (axes.set_xlim, axes.set_ylim), strict=True
-    ):
+    for name, fixed, bounds in zip(("xlim", "ylim"), plot["fixed"], plot["bounds"], strict=True):
         if fixed:
-            limit(*bounds)
+            axes.set(**{name: bounds})
     entries = [Patch(color=entry["color"], label=entry["name"]) for entry in plot["key"]]
     if len(plot["series"]) > 1 or entries:
         handles = [*axes.get_legend_handles_labels()[0], *entries]
@@ -109,16 +107,18 @@ def _draw_marks(axes: Axes, marks: list[Mark], t: np.ndarray, time: float, ghost
         return np.interp(time, t, tracks) if np.ndim(tracks) else tracks
 
     for order, mark in enumerate(marks):
-        style = {"color": _shade(mark["color"]), "alpha": 0.45 if ghost else 1, "zorder": order}
+        style: dict[str, Any] = {"color": _shade(mark["color"]), "zorder": order}
+        style["alpha"] = 0.45 if ghost else 1
         match mark["kind"]:
             case "line":
-                _outline(axes, *now(mark["points"]).T, mark, style)
+                _outline(axes, now(mark["points"]).T, mark, style)
             case "path":
-                _outline(axes, mark["x"], mark["y"], mark, style)
+                _outline(axes, (mark["x"], mark["y"]), mark, style)
             case "arc":
-                s = np.linspace(*now(mark["span"]), 60)[:, None]
+                first, last = now(mark["span"])
+                s = np.linspace(first, last, 60)[:, None]
                 points = now(mark["at"]) + now(mark["a"]) * np.cos(s) + now(mark["b"]) * np.sin(s)
-                _outline(axes, *points.T, mark, style)
+                _outline(axes, points.T, mark, style)
             case "trail":
                 past = (t <= time) & (t >= time - (mark["seconds"] or np.inf))
                 x, y = (np.broadcast_to(track, t.shape)[past] for track in mark["at"])
@@ -139,7 +139,8 @@ def _draw_marks(axes: Axes, marks: list[Mark], t: np.ndarray, time: float, ghost
                 axes.imshow(pixels, extent=extent, aspect="auto", zorder=order)
 
 
-def _outline(axes: Axes, x: np.ndarray, y: np.ndarray, mark: Mark, style: dict[str, Any]) -> None:
+def _outline(axes: Axes, points: Any, mark: Mark, style: dict[str, Any]) -> None:
+    x, y = points
     if mark["fill"]:
         axes.fill(x, y, **{**style, "alpha": 0.2 * style["alpha"]})
         x, y = np.append(x, x[:1]), np.append(y, y[:1])

@@ -55,7 +55,7 @@ class BouncingBall:
         height: float = 1,
         velocity: float = 0,
         duration: float = 5,
-        work_limit: int = 400_000,
+        work_limit: float = 400_000,
     ) -> Bounce:
         """Release the ball at this `height` (m) and upward `velocity` (m/s).
 

@@ -42,7 +42,7 @@ class DoublePendulum:
         omega2: float = 0,
         duration: float = 10,
         tolerance: float = 1e-10,
-        work_limit: int = _solver.WORK_LIMIT,
+        work_limit: float = _solver.WORK_LIMIT,
     ) -> Motion:
         """Swing for `duration` seconds from these angles (rad) and rates (rad/s).
 

@@ -109,7 +109,7 @@ class System:
         *,
         duration: float = 10,
         tolerance: float = 1e-10,
-        work_limit: int = _solver.WORK_LIMIT,
+        work_limit: float = _solver.WORK_LIMIT,
         **values: float,
     ) -> Motion:
         """Solve from t = 0 for `duration` seconds, and return the motion.

@@ -107,7 +107,8 @@ export function drawAxes(context, rect, plot, ghosts, theme) {
     context.fillRect(Math.round(pixelX(x)), area.y, 1, area.height);
     context.fillStyle = theme.muted;
     const label = `${shortNumber(x * unit.perSecond, 7)} ${unit.name}`.trim();
-    context.fillText(label, pixelX(x), bottom + 9);
+    const furthest = rect.x + rect.width - context.measureText(label).width / 2 - 1;
+    context.fillText(label, Math.min(pixelX(x), furthest), bottom + 9);
   }
   context.fillText(plot.xLabel, area.x + area.width / 2, bottom + 23);
   context.fillRect(area.x, Math.round(bottom), area.width, 1);
