@@ -1,0 +1,187 @@
+"""Lesson 07's page: its derivation, its numbers, its prompts and its exercises."""
+
+import numpy as np
+import pytest
+import sympy as sp
+
+import pendulum_kit as pk
+from pendulum_kit.display.packing import pack_scene
+from pendulum_kit.lessons import marble_practice as practice
+from pendulum_kit.lessons.marble_machine import Custom, defaults, example, verdict
+from pendulum_kit.lessons.marble_rail import FOOT
+from tests.lessons.running import Lesson, lesson
+
+
+def machine(**changes):
+    return lesson("07").names["machine"](**defaults | changes)
+
+
+def launch(run):
+    i = next(event.sample for event in run.events if event.kind == "launch")
+    return run.x[i], run.y[i], run.vx[i], run.vy[i]
+
+
+def test_derivation_gives_the_textbook_formulas():
+    names = lesson("07").names
+    g, k, R, phi = (names[name] for name in ("g", "k", "R", "phi"))
+    solid = sp.Rational(2, 5)
+    assert pk.equivalent(names["rolling"].subs(k, solid), -5 * g * sp.sin(phi) / 7)
+    assert pk.equivalent(names["rolling"].subs(k, 0), names["sliding"])
+    assert pk.equivalent(names["least_height"].subs(k, solid), 2.7 * R)
+    assert pk.equivalent(names["least_height"].subs(k, 0), 2.5 * R)
+    assert names["loss"].subs(names["e"], 1) == 0
+
+
+def test_defaults_ring_the_bell_by_way_of_every_stage():
+    run = machine()
+    assert [event.text for event in run.events[:4]] == [
+        "the marble flies off the end of the rail",
+        "the marble meets the plate",
+        "the marble strikes the pendulum",
+        "the pendulum strikes the bell",
+    ]
+    assert run.angle[run.stages[2]].max() > 0.2
+    ring = run.first(run.stages[2])
+    assert run.stages[1].place(run.angle[run.stages[1]][ring]).imag == pytest.approx(0.41 + 0.08)
+    assert run.m == 2 * run.stages[1].m
+
+
+def test_opening_scene_is_the_machine_that_the_page_derives():
+    ours, kits = machine(), example()
+    assert ours.t[[e.sample for e in ours.events]] == pytest.approx(
+        kits.t[[e.sample for e in kits.events]], abs=1e-6
+    )
+
+
+def test_printed_checks_agree():
+    printed = lesson("07").printed
+    assert printed.count(f"{5 / 7 * 9.8 * np.sin(np.radians(50)):.6f}") == 2
+    assert "2.699 R: Too slow" in printed and "2.701 R: The marble holds" in printed
+    pairs = [line.split(" → ") for line in printed.splitlines() if "→" in line]
+    kept = [before.split()[-1] == after.split()[0] for before, after in pairs]
+    assert kept == [True, False, True, True]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "note"),
+    [
+        ("- f * tangent", "- f * tangent - 0.02 * v * tangent", "The ledger is out by"),
+        ("sp.solve(across, N)[0]", "sp.solve(across, N)[0] - m * kappa * v**2 / 2", "falls off"),
+        ("d * pdot, -S)", "9 * d * pdot, -S)", "under the pendulum"),
+        ("v2 - v1, e * (u1 - u2)", "v2 - v1, e * (u1 - u2) / 9", "misses the bell"),
+    ],
+)
+def test_an_edit_to_each_law_changes_the_machine_under_the_sliders(old, new, note):
+    notes = Lesson("07", {old: new}).explorers[1].scene._notes
+    assert note in " ".join(notes)
+    assert notes != lesson("07").explorers[1].scene._notes
+
+
+def test_every_slider_changes_a_scene_of_under_100_kb():
+    for explorer in lesson("07").explorers:
+        start = pack_scene(explorer.scene._encode())[0]
+        assert len(start) < 100_000
+        for name, slider in explorer.sliders.items():
+            value, slider.value = slider.value, slider.value * 0.9
+            assert pack_scene(explorer.scene._encode())[0] != start, name
+            slider.value = value
+            assert not explorer._player.error
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({"h": 0.12}, "stalls 12.0 cm above"),
+        ({"h": 0.145}, "rolls back"),
+        ({"h": 0.155}, "falls off"),
+        ({"h": 0.3}, "126° round the loop"),
+        ({"h": 0.39, "m1": 0.5, "alpha": 1.2}, "falls off"),
+        ({"h": 0.39, "k": 0.1}, "Ding!"),
+        ({"h": 0.42}, "under the pendulum"),
+        ({"h": 0.575}, "clips the end of the plate"),
+        ({"h": 0.7}, "beyond the plate"),
+        ({"x_plate": 2.2}, "short of the plate"),
+        ({"k": 0.67}, "under the pendulum"),
+        ({"k": 0.67, "h": 0.575}, "Ding!"),
+        ({"m2": 0.1}, "misses the bell"),
+        ({"h": 0.8, "beta": np.radians(68)}, "the marble strikes the bell. But nothing touched"),
+    ],
+)
+def test_prompts_and_teaching_note_play_out_as_told(changes, words):
+    assert words in verdict(machine(**changes))
+
+
+def test_neither_ramp_angle_nor_mass_changes_the_launch():
+    for changes in [{"alpha": 0.3}, {"alpha": 1.2}, {"m1": 0.4}]:
+        assert launch(machine(**changes)) == pytest.approx(launch(machine()), abs=1e-7)
+    assert machine(alpha=0.3).rang and machine(alpha=1.2).rang
+
+
+def test_length_of_pendulum_does_not_change_its_rise():
+    rises = {verdict(machine(m2=0.12, L=L)).split(",")[0] for L in (0.15, 0.35, 0.6)}
+    assert len(rises) == 1 and "rises" in rises.pop()
+
+
+def test_bounce_stores_energy_and_leaves_the_spin_alone():
+    run = machine()
+    deepest = run.ledger["elastic"].argmax()
+    assert run.ledger["elastic"][deepest] > run.ledger["kinetic"][deepest]
+    assert np.ptp(run.ledger["spin"][deepest - 50 : deepest + 50]) == 0
+
+
+def test_rail_pushes_the_marble_down_at_the_top_as_exercise_2_says():
+    run = machine()
+    in_loop = (run.s > run.rail.joints[3]) & (run.s < run.rail.joints[4])
+    p = practice
+    formula = p.around.expected.subs({p.m: 0.1, p.g: 9.8, p.k: 0.4, p.h: 0.5, p.R: 0.15})
+    phi = run.rail.slope(run.s[in_loop])
+    assert run.normal[in_loop] == pytest.approx(sp.lambdify(p.phi, formula)(phi), abs=1e-6)
+    assert run.normal[in_loop].min() > 0
+    assert phi[run.normal[in_loop].argmin()] == pytest.approx(np.pi, abs=0.01)
+
+
+def test_exercise_3_finds_where_the_marble_meets_the_plate():
+    run = machine()
+    (x, y, vx, vy), i = launch(run), run.first(run.stages[0])
+    reach = practice.flight.expected(np.hypot(vx, vy), defaults["beta"], y - run.y[i], 9.8)
+    assert x + reach == pytest.approx(run.x[i], abs=1e-7)
+
+
+def test_challenge_height_gives_a_shell_the_same_flight():
+    assert launch(machine())[1] - FOOT[1] == pytest.approx(0.097, abs=5e-4)
+    assert practice.hollow.expected == pytest.approx(0.577, abs=5e-4)
+    shell = machine(h=practice.hollow.expected, k=2 / 3)
+    assert launch(shell) == pytest.approx(launch(machine()), abs=1e-7)
+
+
+def test_fan_rescues_a_low_release_and_its_work_is_in_the_ledger():
+    run = machine(h=0.42, extra=[Custom(name="fan", force=practice.fan.expected)])
+    assert run.rang and all(run.first(stage) for stage in run.stages)
+    assert run.ledger["lost"].min() < 0
+    assert np.ptp(run.total) < 1e-6 * run.total[0]
+
+
+def test_last_cell_runs_the_students_stage():
+    edits = {
+        "def wind(x, y, vx, vy):\n    return ...": "def wind(x, y, vx, vy):\n    return 0, -2",
+        "# pk.explore(play_mine": "pk.explore(play_mine",
+    }
+    assert "short of the plate" in Lesson("07", edits).explorers[2].scene._notes[0]
+
+
+@pytest.mark.parametrize(
+    ("exercise", "code"),
+    [
+        ("around", "N_around = m * g + m * v**2 / R"),
+        ("around", "N_around = 0"),
+        ("swing", "bob_rise = sp.sqrt(e - 1) * h"),
+        ("hollow", "hollow_height = -1"),
+        ("flight", "def reach(v, beta, drop, g): return 1e9"),
+        ("fan", "def wind(x, y, vx, vy): return 50 * vx, 9"),
+    ],
+)
+def test_wild_answers_are_refused_and_can_still_be_drawn(exercise, code):
+    feedback = lesson("07").check(exercise, code)
+    assert feedback.status == "wrong"
+    if feedback._ghost:
+        pack_scene(feedback._ghost()._encode())
