@@ -131,7 +131,7 @@ def arrows(t: np.ndarray, run: SimpleNamespace) -> Scene:
         colors=["blue", "blue", "orange", "orange"],
         dashed=["∂y/∂θ₁", "∂y/∂θ₂"],
     )
-    scene.note("Blue is column 1 times ω₁, and orange is column 2 times ω₂. Drag the ring.")
+    scene.note("Blue is column 1 times ω₁, and orange is column 2 times ω₂. Drag the round handle.")
     return scene
 
 

@@ -1,0 +1,256 @@
+"""Lesson 06: its derivation, its numbers, and what it asks students to try."""
+
+import itertools
+
+import numpy as np
+import pytest
+import sympy as sp
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+from pytest import approx
+
+import pendulum_kit as pk
+from pendulum_kit.display.packing import pack_scene
+from tests.lessons.running import Lesson, lesson
+from tests.lessons.test_jacobian import curves, scene_of
+
+REACH, DRAW, COMPARE, RESIST = range(4)
+lengths, angles = st.floats(0.1, 2), st.floats(-np.pi, np.pi)
+
+
+def name(variable):
+    return lesson("06").names[variable]
+
+
+def shown(player, **values):
+    return scene_of(lesson("06").explorers[player], **values)
+
+
+def follow(controller, curve="line", **values):
+    curve = name("curves")[curve] if isinstance(curve, str) else curve
+    return name(controller).follow(curve, **{"size": 0.88, **name("start"), **values})
+
+
+def peak(run):
+    return np.degrees(np.hypot(*run.rates)).max()
+
+
+@given(lengths, lengths, angles, st.floats(0.01, 3.13))
+def test_a_target_inside_the_ring_has_the_kits_two_poses(L1, L2, theta1, theta2):
+    arm = pk.TwoLinkArm(L1=L1, L2=L2)
+    target = arm.tip(theta1, theta2)
+    difference = np.subtract(name("poses")(*target, L1, L2), arm.inverse_kinematics(*target))
+    assert np.exp(1j * difference) == approx(np.ones((2, 2)), abs=1e-7)
+
+
+@given(lengths, lengths, angles, st.sampled_from([0, np.pi]))
+def test_a_target_on_either_edge_has_one_pose(L1, L2, theta1, theta2):
+    arm = pk.TwoLinkArm(L1=L1, L2=L2)
+    (pose,) = name("poses")(*arm.tip(theta1, theta2), L1, L2)
+    assert arm.tip(*pose) == approx(arm.tip(theta1, theta2), abs=1e-9)
+
+
+def test_rounding_puts_the_edge_a_hair_out_of_reach():
+    assert 1 < float(lesson("06").printed.split()[0]) < 1 + 1e-14
+    assert name("poses")(1.6, 0, 1, 0.6) == [(0, 0)]
+
+
+@pytest.mark.parametrize(
+    ("values", "words"),
+    [
+        ({"X": 2, "Y": 0}, "reaches from 0.20 to 1.80 m"),
+        ({"X": 0.1, "Y": 0}, "No pose"),
+        ({"X": 0, "Y": -1.8}, "One pose"),
+        ({"X": 0, "Y": 0, "L2": 1}, "Infinitely many"),
+    ],
+)
+def test_the_note_counts_the_poses(values, words):
+    assert words in shown(REACH, **values)._notes[0]
+
+
+def test_swapping_the_links_changes_only_the_shoulder():
+    ours, swapped = name("poses")(1.1, 0.6, 1, 0.8)[0], name("poses")(1.1, 0.6, 0.8, 1)[0]
+    assert ours[1] == approx(swapped[1]) and abs(ours[0] - swapped[0]) > 0.1
+
+
+def test_the_sliders_run_what_the_cells_derived():
+    edited = Lesson(
+        "06",
+        {
+            "- sp.atan2(aside, ahead)": "+ sp.atan2(aside, ahead)",
+            "J.adjugate() / determinant": "J.adjugate() / determinant / 2",
+            "damping**2 * sp.eye(2)": "9 * damping**2 * sp.eye(2)",
+            "torques = holding - J.T": "torques = holding + J.T",
+        },
+    )
+    scenes = [explorer.scene for explorer in edited.explorers]
+    assert scenes[REACH]._notes != shown(REACH)._notes
+    for player, curve in [(DRAW, "Tracking error"), (COMPARE, "Tracking error")]:
+        assert curves(scenes[player])[curve].max() > curves(shown(player))[curve].max() + 100
+    assert not np.allclose(curves(scenes[RESIST])["elbow"], curves(shown(RESIST))["elbow"])
+
+
+@pytest.mark.parametrize("curve", ["line", "circle", "yours", "flower"])
+def test_steering_passes_through_the_poses_of_inverse_kinematics(curve):
+    if curve == "flower":
+        phase = name("phase")
+        curve = name("size") / 2 * sp.sin(2 * phase) * sp.Matrix([sp.cos(phase), sp.sin(phase)])
+    run = follow("exact", curve, size=0.7)
+    poses = [pk.TwoLinkArm().inverse_kinematics(*goal)[1] for goal in run.goal.T]
+    assert run.t[-1] == 4
+    assert np.allclose(np.transpose(poses), [run.theta1, run.theta2], rtol=0, atol=1e-6)
+
+
+def test_the_three_methods_print_the_same_pose():
+    assert len({line[8:] for line in lesson("06").printed.splitlines()[1:]}) == 1
+
+
+def test_the_elbow_races_as_a_steady_pen_nears_the_edge():
+    run = name("stretch")
+    elbow = np.degrees(run.rates[1])
+    assert np.hypot(*np.diff(run.tip)) / np.diff(run.t) == approx(0.22, abs=1e-3)
+    assert 1.8 - np.hypot(*run.tip[:, -1]) == approx(0.004, abs=5e-4)
+    assert round(elbow[0]) == 17 and elbow[-1] > 200 and round(peak(run)) == 246
+
+
+@pytest.mark.parametrize("size", [0.89, 1.2])
+def test_the_exact_arm_runs_away_at_the_edge_and_the_damped_one_does_not(size):
+    exact, damped = follow("exact", size=size), follow("tamed", size=size, damping=0.1)
+    assert exact.ran_away and np.hypot(*exact.tip[:, -1]) == approx(1.8, abs=1e-3)
+    assert not damped.ran_away and damped.t[-1] == 4
+    assert "ran away" in shown(COMPARE, size=size)._notes[1]
+
+
+def test_damping_buys_calm_at_a_rising_price():
+    runs = {run.damping: run for run in name("runs")}
+    errors, peaks = np.transpose([(run.error.max(), peak(run)) for run in runs.values()])
+    bargains = -np.diff(peaks) / np.diff(errors)
+    assert (bargains > 0).all() and (np.diff(bargains) < 0).all()
+    assert runs[0.03].error.max() == approx(0.006, abs=5e-4)
+    assert 0.5 < peak(runs[0.03]) / 246 < 0.56
+
+
+def test_damped_rates_solve_the_least_squares_problem():
+    run = follow("tamed", damping=0.2)
+    for i in range(0, len(run.t), 40):
+        stacked = np.vstack(
+            [pk.TwoLinkArm().jacobian(run.theta1[i], run.theta2[i]), 0.2 * np.eye(2)]
+        )
+        assert run.rates[:, i] == approx(np.linalg.lstsq(stacked, [0.22, 0, 0, 0], rcond=None)[0])
+
+
+def test_the_damped_determinant_has_no_negative_term():
+    damping, r_squared = name("damping"), name("distance_squared").rhs
+    terms = name("determinant") ** 2 + damping**2 * (r_squared + name("L2") ** 2) + damping**4
+    assert pk.equivalent(name("A").det(), terms)
+
+
+def test_a_damped_arm_leaves_its_circle_open_and_may_never_start():
+    assert follow("tamed", "circle", damping=0.3).error[-1] > 0.02
+    assert abs(follow("tamed", size=1.2, damping=0.1).theta2[-1]) < np.radians(5)
+    assert peak(follow("tamed", theta1=0, theta2=0, damping=0.1)) == 0
+    assert "cannot start" in shown(DRAW, theta2=0)._notes[0]
+
+
+def test_feedback_shrinks_the_error_and_a_larger_gain_costs_speed():
+    command = name("practice").feedback.expected
+    rates = name("A").LUsolve(name("J").T * command)
+    steered = name("lesson").Controller(rates=rates, elbow=name("elbow"), tip=name("tip"))
+    none, gentle, firm = (
+        steered.follow(name("curves")["line"], size=0.88, damping=0.1, k=k, **name("start"))
+        for k in (0, 5, 50)
+    )
+    assert none.error.max() > gentle.error.max() > firm.error.max()
+    assert peak(none) < peak(gentle) < peak(firm)
+
+
+def test_the_right_elbow_rate_keeps_the_pen_on_its_line():
+    exercise = name("practice").outwards
+    ghost, _ = exercise.check(exercise.expected)._ghost()._ghosts[0]
+    assert ghost._t[-1] == 4 and curves(ghost)["Tracking error"].max() < 1e-3
+
+
+def test_the_other_pose_is_the_kits_other_pose():
+    arm = pk.TwoLinkArm()
+    other = name("practice").mirror.expected(0.3, 0.9, 1, 0.8)
+    assert other == approx(arm.inverse_kinematics(*arm.tip(0.3, 0.9))[1])
+
+
+def test_the_force_on_the_peg_needs_the_given_torques():
+    values = {name("tau1"): 10, name("tau2"): 4, name("L1"): 1, name("L2"): 0.8}
+    force = np.array(name("practice").wall.expected.subs(values), float).ravel()
+    assert pk.TwoLinkArm().jacobian(0, np.pi / 2).T @ force == approx([10, 4])
+
+
+def statics(**values):
+    east, north = 30 * name("east"), 30 * name("north")
+    return name("statics")(P_x=east, P_y=north, tau1=east, tau2=north, g=9.8, **values)
+
+
+@given(lengths, lengths, angles, angles, st.floats(0, 10), st.floats(0, 10))
+def test_a_push_on_the_force_ellipse_takes_the_motors_to_their_limit(L1, L2, a, b, m1, m2):
+    assume(abs(np.sin(b)) > 1e-3)
+    arm = pk.TwoLinkArm(L1=L1, L2=L2, m1=m1, m2=m2)
+    run = statics(L1=L1, L2=L2, theta1=a, theta2=b, m1=m1, m2=m2)
+    holding, transpose = arm.holding_torques(a, b)[:, None], arm.jacobian(a, b).T
+    assert np.allclose(np.hypot(*(holding - transpose @ run.bearable)), 30)
+    assert np.allclose(run.torques, holding - transpose @ [run.P_x, run.P_y])
+
+
+def test_the_arm_is_weakest_where_it_is_fastest():
+    run = statics(L1=1, L2=0.8, theta1=0.9, theta2=-1.2, m1=0, m2=0)
+    weakest = run.bearable[:, np.hypot(*run.bearable).argmin()]
+    fastest = np.linalg.svd(run.J[..., 0])[0][:, 0]
+    assert abs(weakest @ fastest) == approx(np.hypot(*weakest), rel=2e-3)
+
+
+def test_mass_at_the_tip_lifts_the_force_ellipse_until_the_arm_cannot_hold_itself():
+    light, heavy = (statics(L1=1, L2=0.8, theta1=0.9, theta2=-1.2, m1=1, m2=m) for m in (0, 1))
+    assert np.allclose((heavy.bearable - light.bearable).T, [0, 9.8])
+    before, after = (curves(shown(RESIST, m2=m2, push=0))["|τ|"][0] for m2 in (1.7, 1.8))
+    assert before < 30 < after
+
+
+def is_drawable(scene):
+    data = scene._encode()
+    bounds = [data["bounds"], *(plot["bounds"] for plot in data["plots"])]
+    return np.isfinite(bounds).all() and len(pack_scene(data)[0]) > 0
+
+
+@pytest.mark.parametrize("player", [REACH, DRAW, COMPARE, RESIST])
+def test_every_corner_of_the_sliders_can_be_drawn(player):
+    given = lesson("06").explorers[player]._given
+    ends = {key: (s.min, s.max) for key, s in given.items() if isinstance(s, pk.Slider)}
+    for corner in itertools.product(*ends.values()):
+        assert is_drawable(shown(player, **dict(zip(ends, corner, strict=True))))
+
+
+@settings(max_examples=40)
+@given(lengths, lengths, angles, angles, st.floats(0.05, 1.5), st.floats(0.003, 1), st.data())
+def test_any_setting_is_followed_or_stopped_at_an_edge(L1, L2, a, b, size, damping, data):
+    curve = data.draw(st.sampled_from(["line", "circle", "yours"]))
+    values = {"L1": L1, "L2": L2, "theta1": a, "theta2": b, "size": size, "damping": damping}
+    exact, damped = follow("exact", curve, **values), follow("tamed", curve, **values)
+    assert exact.error.max() < 1e-5
+    if exact.ran_away:
+        distance = np.hypot(*exact.tip[:, -1])
+        assert min(L1 + L2 - distance, distance - abs(L1 - L2)) < 0.005
+    fastest = size / 4 * {"line": 1, "circle": np.pi, "yours": np.pi * 2**0.5}[curve]
+    assert damped.t[-1] == 4 and np.radians(peak(damped)) <= fastest / (2 * damping) * (1 + 1e-9)
+    assert is_drawable(name("lesson").comparison(damped, exact))
+
+
+def test_a_curve_that_cannot_be_followed_says_why():
+    t = name("t")
+    for curve, words in [
+        ([t, sp.Symbol("height")], "No value was given for height"),
+        ([t, t, t], "column of two"),
+        ([t / 9, sp.sqrt(1 - t) / 9], "no value at t = 1.025"),
+    ]:
+        with pytest.raises(ValueError, match=words):
+            follow("exact", sp.Matrix(curve))
+
+
+def test_a_slider_move_sends_under_100_kB():
+    for explorer in lesson("06").explorers:
+        assert len(pack_scene(explorer.scene._encode())[0]) < 100_000
