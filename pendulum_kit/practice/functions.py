@@ -168,7 +168,8 @@ class Trials:
             got = got.reshape(want.shape)
         relative, absolute = self._allowed[index]
         limit = relative * abs(want) + absolute
-        return (got == want) | ((abs(got - want) <= limit) & (limit < math.inf))
+        both_nan = np.isnan(got) & np.isnan(want)  # A mistake may leave the real numbers.
+        return (got == want) | both_nan | ((abs(got - want) <= limit) & (limit < math.inf))
 
     def failures(self, results: Sequence[Any]) -> list[int]:
         return [index for index, got in enumerate(results) if not self.agrees(index, got).all()]

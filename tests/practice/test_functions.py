@@ -183,3 +183,9 @@ def test_a_loop_that_swallows_every_exception_is_given_up_on():
     with pytest.raises(Endless):
         quietly(stubborn, seconds=0.05)
     running.clear()
+
+
+def test_a_mistake_that_leaves_the_real_numbers_is_still_named():
+    unclipped = Mistake(answer=lambda p: p**1.5, name="no gap", message="And in the air?")
+    hertz = Exercise(expected=lambda p: max(p, 0) ** 1.5, mistakes=[unclipped])
+    assert hertz.check(lambda p: p * p**0.5).cause == "no gap"
