@@ -1,0 +1,51 @@
+"""Checking the model-labelled answers that are formulas, against `sympy.simplify`."""
+
+import statistics
+import sys
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+import sympy as sp
+from sympy.core.cache import clear_cache
+
+from benchmarks.report import Row, print_table, ratio
+from tests.lessons.answers import ANSWERS
+from tests.lessons.running import lesson
+
+
+def milliseconds(task: Callable[[], Any]) -> float:
+    clear_cache()
+    start = time.process_time()
+    task()
+    return 1000 * (time.process_time() - start)
+
+
+def difference(answer: Any, expected: Any) -> Any:
+    """Return answer - expected, or None where SymPy cannot subtract the two."""
+    try:
+        sides = [x.lhs - x.rhs if isinstance(x, sp.Eq) else x for x in (answer, expected)]
+        return sp.sympify(sides[0] - sides[1], strict=True)
+    except (TypeError, ValueError):
+        return None
+
+
+def measure() -> Iterator[Row]:
+    ours, theirs = [], []
+    for entry in ANSWERS:
+        run = lesson(entry["lesson"])
+        exercise = getattr(run.names["practice"], entry["exercise"])
+        answer = run.answer(entry["exercise"], entry["code"])
+        gap = difference(answer, exercise.expected)
+        if gap is not None and any(
+            getattr(x, "free_symbols", 0) for x in (answer, exercise.expected)
+        ):
+            ours.append(milliseconds(partial(exercise.check, answer)))
+            theirs.append(milliseconds(partial(sp.simplify, gap)))
+    for name, pick in [("Median", statistics.median), ("Slowest", max)]:
+        yield ratio(f"{name} of {len(ours)} checks", pick(ours), pick(theirs), "ms", 1)
+
+
+if __name__ == "__main__":
+    sys.exit(print_table(measure()))
