@@ -10,6 +10,7 @@ from pendulum_kit.lessons.marble_laws import plain, textbook_laws
 from pendulum_kit.lessons.marble_machine import example, picture, sliders
 from pendulum_kit.lessons.marble_rail import FOOT, Rail, arc, straight
 from pendulum_kit.lessons.marble_run import Run
+from pendulum_kit.lessons.marble_shapes import fixed_parts
 from pendulum_kit.lessons.marble_stages import RADIUS, Custom, Pendulum
 from pendulum_kit.lessons.marble_story import verdict
 from pendulum_kit.scene.scene import Scene
@@ -68,6 +69,9 @@ def bob_swing(right: Any, answer: Any) -> Scene:
     t, place = run.t[shown] - run.t[shown[0]], bob.place(run.angle[bob][shown])
     scene = Scene(t=t, speed=0.3, description="A struck bob swings up. A line marks your height.")
     yours = Scene(t=t)
+    s = np.linspace(run.s[shown[0]], run.rail.length, 30)
+    (x, y), phi = run.rail.point(s), run.rail.slope(s)
+    scene.path(x + RADIUS * np.sin(phi), y - RADIUS * np.cos(phi), width=3)
     scene.line((bob.x, bob.y + bob.L), (place.real, place.imag), color="grey")
     scene.ball((run.x[shown], run.y[shown]), RADIUS)
     scene.ball((place.real, place.imag), bob.radius, color="orange")
@@ -80,7 +84,8 @@ def bob_swing(right: Any, answer: Any) -> Scene:
 
 
 def _beside(right: Run, theirs: Run) -> Scene:
-    scene = picture(right)
+    scene = picture(right, fixed_parts=False)
+    scene.add(*fixed_parts(max(right, theirs, key=lambda run: run.y[0])))  # the longer ramp
     scene.ghost(picture(theirs, fixed_parts=False), label="yours")
     scene.note(f"Your run: {verdict(theirs)}")
     return scene

@@ -74,8 +74,8 @@ def _stage_fault(run: Run) -> str:
             subject = f"The marble clips the end of the {before.name}, and"
         if isinstance(stage, Plate):
             gaps = -stage.penetration(run.x, run.y)
-            side = "short of" if run.x[gaps.argmin()] < stage.x else "beyond"
-            return f"{subject} passes {_cm(gaps.min())} {side} the {stage.name}."
+            miss = "falls short of" if run.x[gaps.argmin()] < stage.x else "overshoots"
+            return f"{subject} {miss} the {stage.name}, missing it by {_cm(gaps.min())}."
         if not isinstance(stage, Pendulum):
             return f"The {stage.name} never acts on the marble."
         centre = stage.place(0)
@@ -86,9 +86,9 @@ def _stage_fault(run: Run) -> str:
             return f"The {before.name} rises {rise}, and misses the {stage.name} by {_cm(gap)}."
         offsets = run.x + 1j * run.y - centre
         nearest = offsets[abs(offsets).argmin()]
-        side = "over" if nearest.imag > 0 else "under"
+        miss = "passes over" if nearest.imag > 0 else "passes under"
         if run.x.max() < stage.x:
-            side = "short of"
+            miss = "falls short of"
         gap = abs(nearest) - RADIUS - stage.radius
-        return f"{subject} passes {_cm(gap)} {side} the {stage.name}."
+        return f"{subject} {miss} the {stage.name}, missing it by {_cm(gap)}."
     return "Every stage plays its part, but there is no bell to ring." if run.stages else ""

@@ -55,6 +55,7 @@ def test_opening_scene_is_the_machine_that_the_page_derives():
 
 def test_printed_checks_agree():
     printed = lesson("07").printed
+    assert lesson("07").names["run"].t[200] == pytest.approx(0.2, abs=0.002)
     assert printed.count(f"{5 / 7 * 9.8 * np.sin(np.radians(50)):.6f}") == 2
     assert "2.699 R: Too slow" in printed and "2.701 R: The marble holds" in printed
     pairs = [line.split(" → ") for line in printed.splitlines() if "→" in line]
@@ -99,7 +100,7 @@ def test_every_slider_changes_a_scene_of_under_100_kb():
         ({"h": 0.39, "k": 0.1}, "Ding!"),
         ({"h": 0.42}, "under the pendulum"),
         ({"h": 0.575}, "clips the end of the plate"),
-        ({"h": 0.7}, "beyond the plate"),
+        ({"h": 0.7}, "overshoots the plate"),
         ({"x_plate": 2.2}, "short of the plate"),
         ({"k": 0.67}, "under the pendulum"),
         ({"k": 0.67, "h": 0.575}, "Ding!"),
