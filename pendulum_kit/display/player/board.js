@@ -8,6 +8,8 @@ import { SpaceView } from "./view3d.js";
 
 const BOARD_HEIGHT = 350;
 const NARROW_WIDTH = 560;
+/** The 3D view's width, against that of another column. */
+const SPACE_SHARE = 1.4;
 
 /** The one canvas on which all the views are laid out, and the pointer that goes to them. */
 export class Board {
@@ -62,15 +64,19 @@ export class Board {
   layOut(width) {
     const columns = [...this.pictures.map((view) => [view]), this.plots].filter((c) => c.length);
     const stacked = width < NARROW_WIDTH;
-    const columnWidth = Math.floor(stacked ? width : width / (columns.length || 1));
+    const shares = columns.map(([view]) => (view === this.space ? SPACE_SHARE : 1));
+    const shareWidth = width / shares.reduce((sum, share) => sum + share, 0);
     const columnHeight = Math.max(BOARD_HEIGHT, 85 * this.plots.length);
+    let [x, y] = [0, 0];
     this.placed = columns.flatMap((views, column) => {
-      const height = Math.floor(columnHeight / views.length);
-      const [x, top] = stacked ? [0, column * columnHeight] : [column * columnWidth, 0];
-      return views.map((view, row) => ({
-        view,
-        rect: { x, y: top + row * height, width: columnWidth, height },
-      }));
+      const size = {
+        width: Math.floor(stacked ? width : shareWidth * shares[column]),
+        height: Math.floor(columnHeight / views.length),
+      };
+      const rectOf = (row) => ({ x, y: y + row * size.height, ...size });
+      const placed = views.map((view, row) => ({ view, rect: rectOf(row) }));
+      [x, y] = stacked ? [0, y + columnHeight] : [x + size.width, 0];
+      return placed;
     });
     return columnHeight * (stacked ? columns.length || 1 : 1);
   }
