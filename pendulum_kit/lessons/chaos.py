@@ -28,6 +28,7 @@ from pendulum_kit.scene.scene import Scene
 __all__ = ["FlipMap", "release"]
 
 APART = 0.1  # rad: the separation at which two pendulums plainly differ.
+_GROWTH_TO_BE_LOST = 16  # λt at which an error of 1e-8 rad has grown to that.
 
 _BODIES = {
     "m1": shared.mass(2),
@@ -195,6 +196,8 @@ def fan(runs: Sequence[Run], gap: Array, rate: float, values: Values) -> Scene:
     else:
         outcome = f"They are {APART} rad apart after {t[early.sum()]:.3g} s"
     scene.note(f"{outcome}. The fitted growth rate is λ = {rate:.2f} per second.")
+    if rate * t[-1] > _GROWTH_TO_BE_LOST:
+        scene.note("Before the end, the solver's own errors take over: see step 5.")
     if runs[0].cut_short:
         scene.note(f"This pendulum is so quick that only its first {t[-1]:.2g} s were solved.")
     return scene

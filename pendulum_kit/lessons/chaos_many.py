@@ -19,7 +19,7 @@ from pendulum_kit.mechanics.system import System
 Formulas = Callable[[Any, Any], list[Any]]  # From the time and the state to a list of values.
 
 _TOLERANCE = 1e-9
-_WORK_LIMIT = 25_000  # Evaluations: about a second's work, and six times what a usual fan needs.
+_WORK_LIMIT = 25_000  # Evaluations: several times what a usual fan needs, in under a second.
 _FINEST, _COARSEST = 600, 30  # Samples a second.
 _LARGEST_STEP = 0.3  # rad between samples, the briefest whips aside.
 _FIRST_STEP = 0.03  # rad. A fan that opens at once still leaves two samples to fit a line to.

@@ -147,6 +147,11 @@ coil = Exercise(
             r"$\mathcal{L} = E_k - E_p$, and one in Lagrange's equation.",
         ),
         Mistake(
+            answer=-k * sin(delta),
+            name="sine of the bend",
+            message="Gravity's sines came from cosines in its energy. Has the spring's energy any?",
+        ),
+        Mistake(
             answer=k * delta**2 / 2,
             name="energy for its derivative",
             message="That is the spring's energy. What does Lagrange's equation do with it?",
@@ -338,6 +343,11 @@ barrier = Exercise(
             answer=lambda m1, m2, L1, L2, g: 2 * g * (m1 + m2) * L1,
             name="only rod 1 considered",
             message="That turns rod 1 over. A flip of either rod counts.",
+        ),
+        Mistake(
+            answer=lambda m1, m2, L1, L2, g: 2 * g * max((m1 + m2) * L1, m2 * L2),
+            name="dearer flip taken",
+            message="That is enough to turn either rod over. A flip needs only one of them.",
         ),
         Mistake(
             answer=lambda m1, m2, L1, L2, g: 2 * g * min(m1 * L1, m2 * L2),

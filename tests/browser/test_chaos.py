@@ -1,10 +1,19 @@
 """Lesson 05's flip map in a real JupyterLab: picking a start, and interrupting the work."""
 
-from tests.lab import NOTEBOOKS, PANEL
+from tests.lab import PANEL
+from tests.lessons.running import read
+
+
+def map_cells():
+    """Return the derivation and the map, without the pictures and exercises in between."""
+    cells = [cell.source for cell in read("05").cells if cell.cell_type == "code"]
+    end = next(index for index, cell in enumerate(cells) if "pk.System(" in cell)
+    derivation = [cell for cell in cells[: end + 1] if "pk.show(" not in cell]
+    return ["\n".join(derivation), *(cell for cell in cells if "flips" in cell)]
 
 
 def test_map_plays_the_start_that_is_clicked_and_survives_an_interrupt(lab):
-    with lab.open(NOTEBOOKS / "05_energy_modes_and_chaos.ipynb") as notebook:
+    with lab.open(map_cells()) as notebook:
         view = notebook.explorers()[-1].show()
         box = view.canvas.bounding_box()
         # The map fills the right half of the canvas: click near its middle, then at upper right.

@@ -166,6 +166,15 @@ def test_quarter_length_rods_double_the_growth_rate(n):
     assert fan_at(n, L1=0.25, L2=0.375)[1] == pytest.approx(2 * fan_at(n)[1], rel=0.05)
 
 
+def test_fan_warns_only_when_it_outruns_the_solver(n):
+    for size in (1, 0.25):
+        values = n["values"] | {"L1": size, "L2": 1.5 * size}
+        (run,) = chaos.release(n["system"], theta1=HIGH, theta2=HIGH, **values)
+        error = np.abs(run.theta2 - by_momenta(HIGH, HIGH, 12, values).sol(run.t)[1]).max()
+        notes = n["fan"](HIGH, HIGH, 1e-3, **{name: values[name] for name in BODIES})._notes
+        assert (error > 0.1) == ("see step 5" in notes[-1]) == (size < 1)
+
+
 def test_fan_follows_hamiltons_equations_and_resolves_the_smallest_nudge(n):
     starts = [HIGH, HIGH + 1e-7]
     runs = chaos.release(n["system"], theta1=HIGH, theta2=starts, duration=6, **n["values"])
