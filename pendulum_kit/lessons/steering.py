@@ -170,7 +170,10 @@ def drawing(run: SimpleNamespace, *, draggable: bool = True) -> Scene:
     if draggable:
         arm.add_tip_handle(scene, run)
     shoulder, elbow = np.degrees(run.rates)
-    scene.plot("Joint rate", {"ω₁": shoulder, "ω₂": elbow}, unit="°/s")
+    # A runaway leaves the plot, or its last sample would flatten all that came before.
+    top = 10 * np.median(_speed(run))
+    limits = (-top, top) if run.ran_away and 0 < top < np.inf else None
+    scene.plot("Joint rate", {"ω₁": shoulder, "ω₂": elbow}, unit="°/s", limits=limits)
     plot_error(scene, run)
     scene.note(_verdict(run))
     return scene

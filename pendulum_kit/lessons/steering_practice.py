@@ -149,6 +149,11 @@ outwards = Exercise(
             name="speed taken along link 1",
             message="That lengthens the reach measured along link 1. Measure it along $r$.",
         ),
+        Mistake(
+            answer=_ELBOW_RATE.subs(r, sp.sqrt(tip.dot(tip))),
+            name="distance written out",
+            message="The physics is right. Now write `r` in place of that square root.",
+        ),
     ],
     hints=[
         r"Step 1 links $r^2$ to $\theta_2$ alone. Differentiate both sides with respect to time.",
