@@ -197,7 +197,7 @@ def run(
     per_frame = max(1, min(_SAMPLES_PER_FRAME, _MOST_SAMPLES // frames))
     times = np.linspace(0, duration, frames * per_frame + 1)
     # A fast whirl is ruled by the relative tolerance, and needs the margin to keep its energy.
-    solver = partial(solve, derivative, rtol=max(tolerance / 10, 1e-14), atol=tolerance)
+    solver = partial(solve, derivative, rtol=max(tolerance / 10, 3e-14), atol=tolerance)
     states, _, trouble = solver(start, times, work_limit=work_limit)
     keep = _worth_keeping(states[: 2 * coordinates], per_frame)
     times, states = times[keep], states[:, keep]

@@ -124,3 +124,9 @@ def test_the_limit_of_work_is_stated_and_the_part_done_is_right(silence):
     assert 1 < partial.t[-1] < 9
     whole = DoublePendulum().simulate()
     assert_allclose(partial.theta1[-5:], whole.at(partial.t[-5:]).theta1, atol=1e-8)
+
+
+@pytest.mark.parametrize("tolerance", [1e-13, 1e-14])
+def test_the_tightest_tolerances_allowed_give_a_run(tolerance):
+    tight, usual = (DoublePendulum().simulate(duration=1, tolerance=x) for x in (tolerance, 1e-10))
+    assert tight.theta2[-1] == pytest.approx(usual.theta2[-1], abs=1e-8)
