@@ -59,7 +59,8 @@ class Slider:
         # The browser moves any value to the nearest step, even the first: 2 kg would become 1.995.
         if self.log:
             low, high = math.log10(self.min), math.log10(self.max)
-            return FloatLogSlider(min=low, max=high, step=None, readout_format=".3g", **common)
+            digits = ".3g" if self.min >= 1e-3 else ".1e"
+            return FloatLogSlider(min=low, max=high, step=None, readout_format=digits, **common)
         coarse = 10 ** math.floor(math.log10((self.max - self.min) / 100))
         step = self.step or next(filter(self._lands_on_value, (coarse, coarse / 10)), None)
         decimals = f"{step or coarse / 10:.10f}".rstrip("0").partition(".")[2]

@@ -38,7 +38,7 @@ class Plot(Drawing):
         bands = list(pairwise(levels))
         if grid.ndim != 2 or not bands or any(low >= high for low, high in bands):
             raise ValueError("a heat map needs a 2D array of values and two or more rising levels")
-        shades = colormaps["viridis"](np.linspace(0.95, 0.1, len(bands)), bytes=True)
+        shades = colormaps["viridis"](np.linspace(0.95, 0.2, len(bands)), bytes=True)
         pixels = shades[np.digitize(grid, levels[1:-1], right=True)]
         pixels[~((grid >= levels[0]) & (grid <= levels[-1]))] = 0
         extent = {"x": checked_range("x", x), "y": checked_range("y", y)}
