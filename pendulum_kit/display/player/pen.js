@@ -85,7 +85,7 @@ export class Pen {
   outline(mark) {
     const { context } = this;
     if (mark.fill) context.closePath();
-    context.stroke();
+    if (mark.width !== 0) context.stroke();
     context.globalAlpha *= 0.2;
     if (mark.fill) context.fill();
   }
