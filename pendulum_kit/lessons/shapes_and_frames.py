@@ -195,7 +195,7 @@ def free_bodies() -> Scene:
     )
     force = np.array([-0.3, 0.5])
     for n, start, angle, pull, color in [
-        ("₁", np.zeros(2), 0.35, (-0.15, 0.9), "blue"),
+        ("₁", np.zeros(2), 0.35, np.array([-0.15, 0.9]), "blue"),
         ("₂", np.array([2.7, 0]), 0.95, force, "orange"),
     ]:
         half = 0.75 * _heading(angle)
@@ -262,7 +262,7 @@ def _draw_stand(scene: Scene, motion: Motion, values: Values) -> None:
 
 def opening() -> Scene:
     motion = example_system().simulate(theta1=0.1, theta2=0.3, duration=8)
-    scene = Scene(t=motion.t, description="Two solid bars swing and tumble from a post.")
+    scene = Scene(t=motion.t, description="Two solid bars swing from a bracket on a post.")
     bracket = Shape.from_dxf(bracket_file(), width_direction=(0, 0, -1), color="seagreen")
     scene.add(bracket, *example_bars(motion))
     _draw_stand(scene, motion, EXAMPLE)

@@ -49,12 +49,14 @@ def baton(answer: Any) -> Scene:
     return scene
 
 
-def corner(answer: Any) -> Scene:
+def corner(right: Any, answer: Any) -> Scene:
     scene, yours = Scene(description="The box, and a ball at the point that you gave."), Scene()
     directions: dict[str, Any] = {"length_direction": (0, 0, 2), "width_direction": (1, 0, 1)}
     scene.add(Shape("box", length=2, width=1, height=0.3, r=(1, 0, 0), **directions))
     point = _numbers(answer)
     scene.add(_ball(point, 0.08, color="orange", label="yours"))
+    if not np.allclose(point, right, atol=0.01):
+        scene.add(_ball(right, 0.08, color="silver", label="the corner"))
     yours.curve(*np.column_stack([np.zeros(3), point]), color="orange")
     scene.ghost(yours, label="yours")
     return scene
@@ -78,6 +80,7 @@ def beacon(answer: Callable[..., Any]) -> Scene:
         seen = r + R.apply(np.reshape(results, (-1, 3)))
         yours.add(_ball(seen, 0.4, t=_TIMES, color="orange"))
         scene.curve(*seen.T, color="orange", dashed=True)
+        scene.note("The pale ball is where your coordinates lead, along the aeroplane's axes.")
     else:
         scene.note("Your function does not return three numbers, so there is no point to draw.")
     scene.ghost(yours, label="yours")

@@ -56,9 +56,11 @@ baton = Exercise(
     ghost=ghosts.baton,
 )
 
+_CORNER = [1.5, 0.15, 2]
+
 corner = Exercise(
     title="A corner of a box",
-    expected=[1.5, 0.15, 2],
+    expected=_CORNER,
     tolerance=0.001,
     mistakes=[
         Mistake(
@@ -104,7 +106,7 @@ corner = Exercise(
         ```
         """,
     praise="Your ball sits on the corner.",
-    ghost=ghosts.corner,
+    ghost=partial(ghosts.corner, _CORNER),
 )
 
 _POSES = [
