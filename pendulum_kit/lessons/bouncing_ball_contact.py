@@ -125,7 +125,7 @@ def draw_contact(scene: Scene, ball: BouncingBall, run: Motion) -> None:
     scene.floor()
     scene.ball((0, run.height), radius)
     scene.arrow((0, run.height), (0, push), scale=scale, label="on the ball")
-    scene.arrow((0, -run.penetration), (0, -push), scale=scale, color="grey", label="on the floor")
+    scene.arrow((0, -run.penetration), (0, -push), scale=scale, label="on the floor")
     moving = (0, run.velocity / np.abs(run.velocity).max())
     scene.arrow((-1.4 * radius, run.height), moving, scale=radius, color="green", label="v")
     scene.readout("p", 1000 * (radius - run.height), unit="mm")

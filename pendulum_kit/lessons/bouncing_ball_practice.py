@@ -208,9 +208,19 @@ half = Exercise(
             message="That halves the height of the *centre*. The gap is under the ball.",
         ),
         Mistake(
+            answer=lambda: _damping_for((RADIUS + GAP) / 2),
+            name="starting height for the starting gap",
+            message="That gives a gap of about 0.5 m. How big is the gap at the start?",
+        ),
+        Mistake(
             answer=lambda: _damping_for(GAP / 4),
             name="speed halved for height",
             message="That halves the ball's *speed*. How does the height depend on the speed?",
+        ),
+        Mistake(
+            answer=50,
+            name="damping of step 2 reused",
+            message="The damping that we tried in step 2 leaves much less than half of the gap.",
         ),
     ],
     hints=[
@@ -321,6 +331,11 @@ rival = Exercise(
             answer=_in_contact(lambda spring, x: abs(spring * (1 + x))),
             name="pull turned into a push",
             message="Where the formula would pull, yours pushes. The floor should just let go.",
+        ),
+        Mistake(
+            answer=lambda p, pdot, c, k: _hunt_crossley(p, pdot, c, k) if pdot >= 0 else 0.0,
+            name="no push on the way out",
+            message=r"Yours is 0 whenever $\dot p < 0$. What is left to throw the ball back up?",
         ),
         Mistake(
             answer=_in_contact(lambda spring, x: spring * max(1 - x, 0)),

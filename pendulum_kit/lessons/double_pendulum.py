@@ -134,7 +134,7 @@ def animation(motion: Motion, values: Values) -> Scene:
     scene = Scene(
         t=motion.t,
         description="A double pendulum with arrows for the weights and the rods' pulls, beside "
-        "plots of both angles, both tensions and the energy error against time.",
+        "plots of both angles, both tensions and the change in energy against time.",
         # Framed on the bobs alone, so that a spike of tension does not shrink the picture.
         x_limits=(-half_width, half_width),
         y_limits=(min(y.min(), 0) - 0.15 * reach, max(y.max(), 0) + 0.02 * reach),
@@ -147,9 +147,12 @@ def animation(motion: Motion, values: Values) -> Scene:
     scene.arrow(bob2, (0, -weight2), scale=scale, color="purple", label="m₂g")
     scene.arrow(bob1, -motion.T1 * rod1, scale=scale, label="T₁")
     scene.arrow(bob1, motion.T2 * rod2, scale=scale)
-    scene.arrow(bob2, -motion.T2 * rod2, scale=scale, label="T₂")
+    scene.arrow(bob2, -motion.T2 * rod2, scale=scale)
+    scene.text((bob1 + bob2) / 2, "T₂", color="red")  # Between its two arrows, clear of the bobs.
     plot_angles(scene, motion)
     tensions = {"T₁": motion.T1, "T₂": motion.T2, "m₂g": weight2}
     scene.plot("Tension", tensions, unit="N", colors=["blue", "orange", "purple"], dashed=["m₂g"])
-    scene.plot("Energy error, E − E(0)", motion.energy - motion.energy[0], unit="J", colors=["ink"])
+    scene.plot(
+        "Energy change, E − E(0)", motion.energy - motion.energy[0], unit="J", colors=["ink"]
+    )
     return scene

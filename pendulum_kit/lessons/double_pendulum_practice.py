@@ -27,6 +27,8 @@ _PULL2 = m2 * (
     L1 * (alpha1 * sin(delta) + omega1**2 * cos(delta)) + L2 * omega2**2 + g * cos(theta2)
 )
 _PULL1 = m1 * (L1 * omega1**2 + g * cos(theta1)) + _PULL2 * cos(delta)
+_VX2 = L1 * omega1 * cos(theta1) + L2 * omega2 * cos(theta2)
+_VY2 = L1 * omega1 * sin(theta1) + L2 * omega2 * sin(theta2)
 _SPEED2_SQUARED = (
     (L1 * omega1) ** 2 + (L2 * omega2) ** 2 + 2 * L1 * L2 * omega1 * omega2 * cos(delta)
 )
@@ -179,6 +181,11 @@ across = Exercise(
             message="$T_2$ lies along rod 2. What angle does it make with *rod 1*?",
         ),
         Mistake(
+            answer=T2 * cos(delta) - m1 * g * sin(theta1),
+            name="part along the rod for the part across",
+            message="With the rods in line, can rod 2 pull bob 1 *across* rod 1? Yours does.",
+        ),
+        Mistake(
             answer=T2 * sin(delta) - m1 * g * sin(theta1),
             name="rod 2 pulls the wrong way",
             message=r"When $\theta_2 > \theta_1$, which way does rod 2 tug bob 1?",
@@ -214,7 +221,7 @@ def _start_ghost(answer: Any) -> Scene:
         return {**EXAMPLE, "duration": 5, **dict(zip(names, map(float, vector), strict=True))}
 
     system = _system()
-    scene = _swing(system.simulate(**named(_START_VECTOR)))  # type: ignore[arg-type]
+    scene = _swing(system.simulate(**named(_START_VECTOR)))
     return add_trial(scene, system, _swing, **named(answer))
 
 
@@ -232,6 +239,11 @@ start = Exercise(
             answer=sp.Matrix([-20, 1.5, 60, 0]),
             name="degrees for radians",
             message="The order is right, but the program would read those angles as radians.",
+        ),
+        Mistake(
+            answer=sp.Matrix([60, 0, -20, 1.5]),
+            name="our order, in degrees",
+            message="Two things: which rod comes first in their state, and in what unit?",
         ),
         Mistake(
             answer=sp.Matrix([-sp.pi / 9, -1.5, sp.pi / 3, 0]),
@@ -274,7 +286,10 @@ greatest = Exercise(
             message="That is the tension at 2.5 s. Look through the whole run.",
         ),
     ],
-    hints=["`motion.T1` is an array of tensions.", "`np.max` finds an array's largest entry."],
+    hints=[
+        "`motion.T1` is the array of rod 1's tensions.",
+        "Put it in the brackets of `np.max()`.",
+    ],
     solution="""
         The samples are close enough together for their largest to be well within 1%.
 
@@ -304,6 +319,11 @@ vertical = Exercise(
             answer=m1 * (g + L1 * w1**2) + m2 * (g + L2 * w2**2),
             name="motion of bob 1 left out",
             message="Bob 2 circles bob 1, but bob 1 is itself accelerating upwards.",
+        ),
+        Mistake(
+            answer=m1 * (g + L1 * w1**2) + m2 * (g + (L1 + L2) * w2**2),
+            name="bob 2 taken to circle the pivot",
+            message="Bob 2 circles the pivot only if the rods turn as one. Here they need not.",
         ),
         Mistake(
             answer=m1 * (g + L1 * w1**2) + m2 * g,
@@ -372,6 +392,11 @@ drag = Exercise(
             answer=-b * sp.sqrt(_SPEED2_SQUARED),
             name="force for power",
             message="That is the size of the force. How fast does a force do work?",
+        ),
+        Mistake(
+            answer=-b * (_VX2 + _VY2) ** 2,
+            name="components added as numbers",
+            message="The two components are at right angles. Is their sum the speed?",
         ),
     ],
     hints=[

@@ -39,7 +39,7 @@ swing = Exercise(
         Mistake(
             answer=g * sp.sin(theta) / L,
             name="weight does not restore",
-            message="Your weight drives the bob *away* from the bottom. Which way should it act?",
+            message="That drives the bob *away* from the bottom. Which way does its weight act?",
         ),
         Mistake(
             answer=-g * sp.sin(theta),
