@@ -38,8 +38,9 @@ def extremes(marks: list[Mark], axis: int) -> Iterator[Track]:
             case "disc":
                 yield from (mark["at"][axis] + sign * mark["radius"] for sign in (-1, 1))
             case "arc":
-                reach = np.hypot(mark["a"][axis], mark["b"][axis])
-                yield from (mark["at"][axis] + sign * reach for sign in (-1, 1))
+                for angle in np.linspace(mark["span"][0], mark["span"][1], 17):
+                    offset = mark["a"][axis] * np.cos(angle) + mark["b"][axis] * np.sin(angle)
+                    yield mark["at"][axis] + offset
             case "arrow" | "text":
                 yield from (mark["at"][axis], mark["at"][axis] + mark["shift"][axis])
             case _:

@@ -77,3 +77,9 @@ def test_a_track_used_twice_is_sent_once():
 def test_bad_drawing_names_the_cause(action, message):
     with pytest.raises(ValueError, match=message):
         action()
+
+
+def test_an_arc_takes_only_the_room_that_it_covers():
+    scene = pk.Scene()
+    scene.angle((0, 0), 0, np.pi / 2, radius=2)
+    assert np.ravel(scene._encode()["bounds"]) == pytest.approx([0, 2, 0, 2])

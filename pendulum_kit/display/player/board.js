@@ -123,7 +123,7 @@ export class Board {
       ...readouts.map(
         (each) => `${each.name} = ${shortNumber(now.value(each.value))} ${each.unit}`,
       ),
-      ...this.ghosts.map((ghost) => `pale, dashed: ${ghost.label}`),
+      ...this.ghosts.map((ghost) => `pale: ${ghost.label}`),
     ];
     // Without a picture the corner on the left holds the first plot's title.
     const [x, align] = this.pictures.length ? [8, "left"] : [width - 16, "right"];
