@@ -33,9 +33,9 @@ def loop_push(right: Any, answer: Any) -> Scene:
     rail = Rail(h=h, alpha=1, pieces=[arc(R, 2 * np.pi), straight(0.1)])
     run = Run(textbook_laws(), rail)
     shown = np.flatnonzero((run.s > rail.joints[2]) & (run.s < rail.joints[3]))[::3]
-    t, phi, place = run.t[shown] - run.t[shown[0]], rail.slope(run.s[shown]), (run.x, run.y)
+    t, phi = run.t[shown] - run.t[shown[0]], rail.slope(run.s[shown])
     scene = Scene(t=t, speed=0.15, description="The rail's push round the loop, and yours.")
-    yours, marble = Scene(t=t), [part[shown] for part in place]
+    yours, marble = Scene(t=t), (run.x[shown], run.y[shown])
     scene.ellipse((FOOT[0], FOOT[1] + R), (R + 0.012, 0), (0, R + 0.012))
     scene.ball(marble, 0.012)
     for drawing, formula in [(scene, right), (yours, answer)]:
@@ -46,6 +46,7 @@ def loop_push(right: Any, answer: Any) -> Scene:
     return scene
 
 
+@np.errstate(invalid="ignore")  # An answer with no real value is simply not drawn.
 def landing(right: Callable[..., float], answer: Callable[..., float]) -> Scene:
     v, beta, drop = 2.4, 0.9, 0.25
     reach = right(v, beta, drop, _G)

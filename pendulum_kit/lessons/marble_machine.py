@@ -139,14 +139,11 @@ def diagram() -> Scene:
     scene.text((start[0], start[1] + 0.03), "m₁", side="above", color="blue")
     scene.box((plate.x, plate.y), plate.length, 0.012, color="green")
     scene.text((plate.x + plate.length / 2, plate.y), "plate", side="right", color="green")
-    scene.line((bob.x, bob.y), (bob.x, bob.y + bob.L), color="grey", label="L")
-    scene.dot((bob.x, bob.y + bob.L))
-    scene.ball((bob.x, bob.y), bob.radius, color="orange")
-    scene.text((bob.x, bob.y - bob.radius), "m₂", side="below", color="orange")
-    scene.line((bell.x, bell.y), (bell.x, bell.y + bell.L), color="grey")
-    scene.dot((bell.x, bell.y + bell.L))
-    scene.ball((bell.x, bell.y), bell.radius, color="goldenrod")
-    scene.text((bell.x, bell.y - bell.radius), "bell", side="below")
+    for body, color, name, rod in [(bob, "orange", "m₂", "L"), (bell, "goldenrod", "bell", "")]:
+        scene.line((body.x, body.y), (body.x, body.y + body.L), color="grey", label=rod)
+        scene.dot((body.x, body.y + body.L))
+        scene.ball((body.x, body.y), body.radius, color=color)
+        scene.text((body.x, body.y - body.radius), name, side="below", color=color)
     scene.text((0, 0), "sand", side="above", color="grey")
     return scene
 

@@ -8,8 +8,7 @@ import sympy as sp
 from sympy import cos, sin, sqrt
 
 from pendulum_kit.lessons import marble_ghosts as ghosts
-from pendulum_kit.lessons.marble_machine import defaults, example
-from pendulum_kit.lessons.marble_rail import FOOT
+from pendulum_kit.lessons.marble_machine import defaults
 from pendulum_kit.practice.exercise import Exercise, Mistake
 from pendulum_kit.practice.prediction import Prediction
 
@@ -29,13 +28,18 @@ race = Exercise(
         ),
         Mistake(
             answer=sqrt(D * (1 + k) / (g * sin(alpha))),
-            name="final speed used throughout",
+            name="half left out",
             message="The ball starts from rest. Is the distance $a t^2$, or only part of that?",
         ),
         Mistake(
-            answer=sqrt(2 * D * (1 + k) / g),
-            name="all of g along the ramp",
-            message="That is for a vertical ramp. How much of the weight acts along this one?",
+            answer=sqrt(D * (1 + k) / (2 * g * sin(alpha))),
+            name="final speed used throughout",
+            message="That is the time at the ball's final speed. Does it go so fast all the way?",
+        ),
+        Mistake(
+            answer=sqrt(-2 * D * (1 + k) / (g * sin(alpha))),
+            name="ramp taken as uphill",
+            message=r"Your acceleration is negative. What sign has $\phi$ on the way down?",
         ),
         Mistake(
             answer=sqrt(2 * D / ((1 + k) * g * sin(alpha))),
@@ -72,9 +76,8 @@ top = Prediction(
 )
 
 
-def _push(height: Any, inertia: Any = 1 + k, weight: Any = None) -> Any:
-    weight = cos(phi) if weight is None else weight
-    return m * g * (weight + 2 * (h - height) / (inertia * R))
+def _push(height: Any, inertia: Any = 1 + k) -> Any:
+    return m * g * (cos(phi) + 2 * (h - height) / (inertia * R))
 
 
 _HEIGHT = R * (1 - cos(phi))
@@ -83,11 +86,17 @@ around = Exercise(
     title="The push all round the loop",
     expected=_push(_HEIGHT),
     units={m: "kg", g: "m/s^2", h: "m", R: "m", phi: "rad", k: "rad"},
+    ranges={h: (0.45, 0.8), R: (0.06, 0.15), k: (0.1, 0.7)},
     mistakes=[
         Mistake(
-            answer=m * g * cos(phi),
-            name="curvature left out",
-            message="That would do on a straight rail. What bends the marble's path?",
+            answer=_push(2 * R),
+            name="speed at the top used throughout",
+            message="You used the speed at the top. Is the marble as slow as that lower down?",
+        ),
+        Mistake(
+            answer=_push(R * sin(phi)),
+            name="height taken as R sin phi",
+            message=r"Try $\phi = \pi$ in your height. The marble is then at the top.",
         ),
         Mistake(
             answer=_push(0),
@@ -100,7 +109,7 @@ around = Exercise(
             message="That is right for a sliding point. Some of this marble's energy is in spin.",
         ),
         Mistake(
-            answer=_push(_HEIGHT, weight=0),
+            answer=_push(_HEIGHT) - m * g * cos(phi),
             name="weight left out",
             message="That is $m v^2 / R$, the *net* force inwards. The weight has a part in it.",
         ),
@@ -148,6 +157,18 @@ flight = Exercise(
             message="You timed a fall from rest. This marble sets off upwards.",
         ),
         Mistake(
+            answer=lambda v, beta, drop, g: _reach(v, beta, -drop, g),
+            name="drop taken as a rise",
+            message="You sought a point *above* the launch. What sign has the final height?",
+        ),
+        Mistake(
+            answer=lambda v, beta, drop, g: (
+                _reach(v, beta, 0, g) + v * np.cos(beta) * np.sqrt(2 * drop / g)
+            ),
+            name="last part timed from rest",
+            message="You timed the drop from rest. How fast is the marble falling as it begins?",
+        ),
+        Mistake(
             answer=lambda v, beta, drop, g: _reach(v, beta, drop, g, root=-1),
             name="wrong root",
             message="The quadratic has two roots, and yours is *before* the launch.",
@@ -176,17 +197,17 @@ flight = Exercise(
     ghost=lambda answer: ghosts.landing(_reach, answer),
 )
 
-harder = Prediction(
-    question="The marble has twice the bob's mass. Which pushes harder when they collide?",
+kick = Prediction(
+    question="A marble at 1 m/s hits a bob of half its mass. How fast does the bob set off?",
     choices={
-        "marble": "It is heavier and it is the one moving, but a push is shared by both.",
-        "bob": "The bob is knocked about more, but only because it has less mass.",
-        "neither": "Mass and speed make no difference to Newton's third law.",
+        "slower": "Energy is lost, but a lighter body needs less of it for the same speed.",
+        "same": "With these masses, that takes a much deader collision: $e = 0.5$.",
+        "faster": "A light body can leave faster than the heavy one came.",
     },
-    correct="neither",
+    correct="faster",
     result="""
-        The two forces are equal and opposite at every instant, which is why one $J$ serves for
-        both. The bob gains just the momentum that the marble loses.
+        The marble carries on at 0.37 m/s, and the bob must draw away from it at 0.9 m/s. That
+        makes 1.27 m/s, and yet the two together have less kinetic energy than before.
         """,
 )
 
@@ -222,6 +243,11 @@ swing = Exercise(
             message="That is for a collision that loses nothing, with $e = 1$.",
         ),
         Mistake(
+            answer=m1 * u1**2 * (m1 + e**2 * m2) / (2 * g * m2 * (m1 + m2)),
+            name="marble's remaining energy left out",
+            message="You gave the bob all the energy that is not lost. Does the marble keep none?",
+        ),
+        Mistake(
             answer=(1 + k) * _rise(1 + e),
             name="bob taken as rolling",
             message="The bob does not roll, so it has no energy of spin to spend on climbing.",
@@ -244,17 +270,12 @@ swing = Exercise(
 )
 
 _SLOWER = (1 + 2 / 3) / (1 + 2 / 5)  # how much more drop a hollow ball needs for the same speed
-
-
-def _release(factor: float) -> float:
-    rail = example().rail
-    lip = float(rail.point(rail.length)[1]) - FOOT[1]
-    return lip + factor * (defaults["h"] - lip)
-
+_LIP = 0.15 * (1 - np.cos(defaults["beta"])) + 0.04 * np.sin(defaults["beta"])  # the rail's end
+_DROP = defaults["h"] - _LIP
 
 hollow = Exercise(
     title="A hollow marble",
-    expected=lambda: _release(_SLOWER),
+    expected=_LIP + _DROP * _SLOWER,
     tolerance=0.01,
     mistakes=[
         Mistake(
@@ -268,19 +289,19 @@ hollow = Exercise(
             message="That matches the speeds at the foot of the ramp. Where must they match?",
         ),
         Mistake(
-            answer=lambda: _release(1 / _SLOWER),
+            answer=_LIP + _DROP / _SLOWER,
             name="ratio upside down",
             message="Should the ball that is harder to spin start lower, or higher?",
         ),
         Mistake(
-            answer=lambda: _release((2 / 3) / (2 / 5)),
+            answer=_LIP + _DROP * (2 / 3) / (2 / 5),
             name="k for 1 + k",
             message="The drop pays for the motion of the centre as well as for the spin.",
         ),
         Mistake(
-            answer=lambda: 100 * _release(_SLOWER),
-            name="centimetres for metres",
-            message="The slider is in metres.",
+            answer=_DROP * _SLOWER,
+            name="drop given for the height",
+            message="That is the drop to the end of the rail. From where is $h$ measured?",
         ),
     ],
     hints=[

@@ -81,8 +81,9 @@ class Run:
         self._draw_up()
 
     @property
-    def rang(self) -> bool:
-        return any(isinstance(body, Bell) for e in self.events for body in (e.stage, e.by))
+    def rang(self) -> Event | None:
+        """The first strike on a bell, if there was one."""
+        return next((e for e in self.events if Bell in (type(e.stage), type(e.by))), None)
 
     def first(self, stage: Stage) -> int | None:
         """Return the last sample before anything touched a stage, or None if nothing did."""

@@ -4,7 +4,7 @@ import numpy as np
 
 from pendulum_kit.lessons.marble_rail import FOOT
 from pendulum_kit.lessons.marble_run import Run
-from pendulum_kit.lessons.marble_stages import RADIUS, Bell, Pendulum, Plate
+from pendulum_kit.lessons.marble_stages import RADIUS, Pendulum, Plate
 
 
 def timeline(run: Run) -> str:
@@ -15,8 +15,7 @@ def timeline(run: Run) -> str:
 def verdict(run: Run) -> str:
     """Say whether the bell rang, and where the run first went wrong."""
     sentences = [_rail_fault(run)]
-    if run.rang:
-        ring = next(e for e in run.events if isinstance(e.stage, Bell) or isinstance(e.by, Bell))
+    if ring := run.rang:
         sentences.append(f"Ding! At {run.t[ring.sample]:.2f} s {ring.text}.")
         if skipped := [stage.name for stage in run.stages if run.first(stage) is None]:
             sentences.append(f"But nothing touched the {' or the '.join(skipped)}.")

@@ -32,6 +32,29 @@ def test_derivation_gives_the_textbook_formulas():
     assert names["loss"].subs(names["e"], 1) == 0
 
 
+def test_friction_points_forwards_on_the_way_up():
+    names = lesson("07").names
+    assert names["solved"][names["f"]].subs(names["phi"], 0.5).is_negative
+
+
+def test_light_bob_leaves_faster_than_the_marble_came_and_yet_energy_is_lost():
+    names, run = lesson("07").names, machine()
+    case, bob = names["head_on"], run.stages[1]
+    assert [case[names[name]] for name in ("m1", "m2", "e")] == pytest.approx([run.m, bob.m, bob.e])
+    after = [float(names[v].subs(names["J"], names["impulse"]).subs(case)) for v in ("v1", "v2")]
+    assert after == pytest.approx([0.37, 1.27], abs=0.005)
+    assert names["loss"].subs(case) > 0
+    dead = names["impulse"].subs(case | {names["e"]: 0.5})
+    assert float(dead) / bob.m == pytest.approx(1)
+
+
+def test_normal_force_jumps_just_where_the_curvature_does():
+    run = machine()
+    on_rail = ~np.isnan(run.s)
+    jumps = np.abs(np.diff(run.normal[on_rail])) > 0.5
+    assert jumps.any() and (jumps == (np.diff(run.rail.curvature(run.s[on_rail])) != 0)).all()
+
+
 def test_defaults_ring_the_bell_by_way_of_every_stage():
     run = machine()
     assert [event.text for event in run.events[:4]] == [
