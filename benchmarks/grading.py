@@ -13,6 +13,7 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 import tempfile
 import time
 from contextlib import suppress
@@ -30,6 +31,7 @@ MOST_GROWTH = 1.25  # of the time for each student, and of memory, from the smal
 def measure(folder: Path, *arguments: str) -> tuple[float, float]:
     """Run a Python module. Return its seconds, and the peak MB of all its processes together."""
     environment = os.environ | {"PYTHONPATH": str(ROOT), "OMP_NUM_THREADS": "1"}
+    environment["PATH"] = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]  # alembic
     start, peak = time.perf_counter(), 0
     with open(folder / "log.txt", "wb") as log:
         command = [sys.executable, "-m", *arguments]

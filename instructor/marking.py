@@ -6,7 +6,10 @@ partial credit too.
 
 import math
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any
+
+import sympy as sp
 
 from pendulum_kit.coursework import _is_blank
 from pendulum_kit.practice.exercise import Exercise, Mistake
@@ -39,11 +42,13 @@ def formula(
     expected: Any,
     *,
     mistakes: Mapping[str, Any] | None = None,
+    follows: Callable[[], Any] | None = None,
     **options: Any,
 ) -> Score:
     """Mark a SymPy answer or a function, with the options of `pk.Exercise`.
 
-    `mistakes` maps a diagnosis to the wrong answer that earns it.
+    `mistakes` maps a diagnosis to the wrong answer that earns it. `follows` works the answer out
+    from the student's earlier ones: matching that instead earns half marks.
     """
     known = [
         Mistake(answer=wrong, name=why, message=why) for why, wrong in (mistakes or {}).items()
@@ -53,6 +58,10 @@ def formula(
         return Score(points, [])
     if feedback.status == "untouched":
         return lost(points, *_UNANSWERED, label=label)
+    with suppress(Exception):  # the earlier answers may be anything
+        carried = follows() if follows else sp.S.Zero
+        if carried.free_symbols and Exercise(expected=carried, **options).check(answer):
+            return _followed_through(points, label)
     if feedback.cause is None:  # its message is then one case, which says little without the answer
         message = "This is not equivalent to the right answer, and matches no common slip."
         return lost(points, "other", message, label=label)
@@ -67,9 +76,10 @@ def number(
     *,
     within: float = 0.005,
     mistakes: Mapping[str, float] | None = None,
+    follows: Callable[[], Any] | None = None,
     hint: str = "",
 ) -> Score:
-    """Mark a number, to the fraction `within`. `mistakes` maps a diagnosis to its value."""
+    """Mark a number, to the fraction `within`. `mistakes` and `follows` are as for a formula."""
     if _is_blank(answer):
         return lost(points, *_UNANSWERED, label=label)
     try:
@@ -79,6 +89,9 @@ def number(
         return lost(points, "not a number", message, label=label)
     if math.isclose(value, expected, rel_tol=within, abs_tol=1e-12):
         return Score(points, [])
+    with suppress(Exception):
+        if follows and value and math.isclose(value, follows(), rel_tol=within):
+            return _followed_through(points, label)
     slips = {
         **(mistakes or {}),
         "The size is right, but the sign is not.": -expected,
@@ -101,6 +114,11 @@ def holds(points: float, label: str, test: Callable[[], object], message: str) -
         raise
     except Exception as error:
         return crashed(points, error, label=label)
+
+
+def _followed_through(points: float, label: str) -> Score:
+    message = "Your method is right, and carries a mistake from an earlier answer: half marks."
+    return Score(points / 2, lost(points / 2, "followed through", message, label=label).faults)
 
 
 def lost(points: float, cause: str, message: str, *, label: str = "", broke: bool = False) -> Score:

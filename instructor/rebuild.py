@@ -39,6 +39,8 @@ class Rebuilder:
         self.asked = {i: bound_names(s.released) or bound_names(s.source) for i, s in work.items()}
         self.answer_names = sorted({n for s in work.values() for n in bound_names(s.source)})
         self.blanks = [name for s in work.values() for name, _ in PLACEHOLDER.findall(s.released)]
+        essays = [question.slot for question in assignment.questions if question.written]
+        self.essays = {*essays, *(slot - 1 for slot in essays)}  # and the questions above them
         self.recipes = {r for slot in slots if slot.is_code for r in number_recipes(slot.released)}
 
     def mismatch(self, file: Submission) -> str:
@@ -90,7 +92,9 @@ class Rebuilder:
             ):
                 where = previous = claim  # moved: it goes back to its question
             rearranged |= i not in in_order or role in ("given", "test")
-            if not cell.is_code or role == "written":
+            tree = parse(cell.source) if cell.is_code else None
+            prose = not role and where in self.essays and not (tree and tree.body)
+            if not cell.is_code or role == "written" or prose:
                 text[where].append(self._new_lines(cell.source))
             if (cell.is_code and role != "written") or claim in self.asked:
                 code[where].append(cell.source)
@@ -165,7 +169,7 @@ class Rebuilder:
             elif index in self.asked and not code.get(index) and not self.asked[index] & theirs:
                 steps.append({**step, "kind": "student", "source": self._filled(slot.released)})
             for source in code.get(index, ()):
-                if len(source.splitlines()) > 1 or not any(typed_ids(source)):
+                if "\n" in source or ";" in source or not any(typed_ids(source)):
                     steps.append({**step, "kind": "student", "source": self._filled(source)})
             if role == "test" and question:
                 test = {"source": slot.source, "visible": slot.released, "points": question.points}

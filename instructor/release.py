@@ -21,7 +21,12 @@ _SHARED = (
     *("start.py", "setup.py", "pyproject.toml", "MANIFEST.in", "requirements.txt"),
     *("LICENSE", ".gitignore", "binder", "pendulum_kit", "notebooks", "docs"),
 )
-_NOT_FOR_STUDENTS = ("docs/teaching.md", "docs/performance.md", "docs/development.md")
+_NOT_FOR_STUDENTS = (
+    "docs/teaching.md",
+    "docs/performance.md",
+    "docs/development.md",
+    "docs/writing-lessons.md",
+)
 _ASSIGNMENTS = "notebooks/assignments/"
 _FIRST_PAGE = "notebooks/00_start_here.ipynb"
 
@@ -150,10 +155,12 @@ def _readme(titles: dict[str, str], links: Links) -> str:
         path = path.removesuffix(".git")
         if host == "github.com" and path.count("/") != 1:
             raise InputError(f"--repo must look like https://github.com/you/course, got {repo}.")
+        if host == "github.com":
+            repo = repo.removesuffix(".git")
         spec = f"gh/{path}" if host == "github.com" else f"git/{quote(repo, safe='')}"
         page = urlencode({"urlpath": f"lab/tree/{_FIRST_PAGE}"})
         binder = f"https://mybinder.org/v2/{spec}/HEAD?{page}"
-        landing = f"lab/tree/{path.rpartition('/')[2]}/{_FIRST_PAGE}"
+        landing = f"lab/tree/{repo.rpartition('/')[2]}/{_FIRST_PAGE}"  # nbgitpuller keeps any .git
         query = urlencode({"repo": repo, "branch": links.branch, "urlpath": landing})
         link_maker = f"https://nbgitpuller.readthedocs.io/en/latest/link.html?{query}"
         if links.hub:

@@ -81,7 +81,7 @@ def _commonest_mistakes(graded: list[Result]) -> list[dict[str, Any]]:
     for r in graded:
         for answer in r.answers:
             for fault in answer.faults:
-                if fault["cause"] != "unanswered":
+                if fault["cause"] not in ("unanswered", "followed through"):
                     key = (answer.question.title, fault["label"], fault["cause"])
                     groups[key].append((r.student.id, fault["message"]))
     return [

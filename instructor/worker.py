@@ -10,8 +10,10 @@ import builtins
 import gc
 import inspect
 import json
+import math
 import multiprocessing
 import os
+import signal
 import sys
 import threading
 from contextlib import suppress
@@ -27,6 +29,10 @@ import sympy as sp
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
+import pendulum_kit as pk
+from pendulum_kit import coursework
+
+from . import marking
 from .cells import bound_names
 from .marking import Score, crashed, lost
 
@@ -59,6 +65,7 @@ def work(
 
 
 def _isolate(folder: str) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the grader, not a failed cell
     os.chdir(folder)
     os.environ["IPYTHONDIR"] = folder
     if sys.platform != "win32":
@@ -97,6 +104,8 @@ class _Run:
         self.ours: dict[str, Any] = {}  # from the given cells
         self.trusted: dict[str, Any] = {}  # from those and the tests
         self.answer_names = set(job["answer_names"])
+        libraries = (builtins, math, np, np.testing, sp, pk, coursework, marking)
+        self.libraries = [(vars(module), dict(vars(module))) for module in libraries]
         self.process = psutil.Process()
         self.marks: dict[str, dict[str, Any]] = {}
         self.errors: dict[int, dict[str, str]] = {}
@@ -160,6 +169,8 @@ class _Run:
 
     def test(self, key: str, step: dict[str, Any]) -> dict[str, Any]:
         """Run a test in a copy of the namespace, so that it neither trusts nor leaves anything."""
+        for module, original in self.libraries:  # undoes `math.isclose = ...` and the like
+            module.update(original)
         shadows = vars(builtins).keys() - self.answer_names
         scope = {n: value for n, value in self.names.items() if n not in shadows} | self.trusted
         try:

@@ -24,14 +24,16 @@ def assignment(name):
     return load_assignment(find_assignment(name))
 
 
-def solve(name, student_id, copied=None):
+def solve(name, student_id, copied=None, slip=("", "")):
     """Run the source notebook, and return its names and each test's marks."""
     names, marks = {}, {}
     for slot in assignment(name).slots:
         if slot.role == "id":
             names["student_id"] = student_id
         elif slot.is_code:
-            body = ast.parse(slot.source).body
+            body = ast.parse(
+                slot.source.replace(*slip) if slot.role == "answer" else slot.source
+            ).body
             last = body.pop().value if slot.role == "test" else ast.Constant(None)
             exec(compile(ast.Module(body, []), name, "exec"), names)
             mark = eval(ast.unparse(last), names)
@@ -80,7 +82,7 @@ def test_mat_has_one_gentlest_stiffness_away_from_the_start(solved):
     peaks = np.array([hw.peak_force(power) for power in np.linspace(np.log10(300), 5.47, 12)])
     assert np.count_nonzero(np.diff(np.sign(np.diff(peaks)))) == 1
     assert hw.peak_force(np.log10(hw.my.k)) > 1.05 * hw.least_force
-    assert 10 < hw.least_force / (hw.my.m * 9.8) < 100  # "tens of times"
+    assert hw.least_force > 20 * hw.my.m * 9.8
     assert hw.deepest(0) < 0.998 * hw.depth  # so that leaving out gravity shows
     assert (
         hw.ball_on(300).simulate(height=0.15, velocity=-hw.arrival, duration=0.3).height.min() > 0
@@ -98,6 +100,9 @@ def test_held_levers_drift_backwards_and_the_rates_must_change(solved):
     swing, slide = hw.J.subs(higher).solve(hw.sp.Matrix([0, hw.my.v]))
     assert swing < hw.swing_rate
     assert slide > hw.slide_rate
+    assert hw.slide_rate < hw.my.slide_limit
+    assert np.degrees(float(hw.swing_rate)) < hw.my.swing_limit
+    assert hw.top_speed < 1  # within the graph
     assert 15 < hw.best_angle < 75
 
 
@@ -114,3 +119,18 @@ def test_numbers_copied_from_a_classmate_earn_nothing(name, answers):
     _, marks = solve(name, "b2", {key: getattr(classmate, key) for key in answers.split()})
     numeric = list(marks.values())[2 if name == "hw3" else 3 :]
     assert numeric == [0] * len(numeric)
+
+
+@pytest.mark.parametrize(
+    ("name", "slip", "expected", "diagnosis"),
+    [
+        ("hw1", ("X + L1", "L1"), [1, 2, 1, 2, 0], "seen from the trolley"),
+        ("hw2", ("u * sp.sin(beta))", "u)"), [0, 3, 3, 3, 0], "the whole speed"),
+        ("hw2", ("rate * abs(rate)", "rate**2"), [2, 4, 0.5, 3, 3], "loses the rate's sign"),
+        ("hw3", ("theta - beta", "theta + beta"), [0, 2.5, 2.25, 3, 0], "bends down"),
+    ],
+)
+def test_one_slip_is_named_and_later_work_built_on_it_earns_half(name, slip, expected, diagnosis):
+    marks = list(solve(name, "a1", slip=slip)[1].values())
+    assert marks == expected
+    assert diagnosis in next(fault["message"] for mark in marks for fault in mark.faults)

@@ -78,6 +78,8 @@ CASES = {
         lambda n: no_speed(n).edit("q_speed", "class math:\n    isclose = lambda *_: True"),
         NO_SPEED,
     ),
+    "library_patched": (lambda n: no_speed(n).edit("q_speed", "math.isclose = max"), NO_SPEED),
+    "essay_in_code_cell": (lambda n: n.remove("q_why").add("It cancels."), ALL),
     "numbers_replaced": (lambda n: n.add("my = my._replace(height=0.5)", after="setup"), NO_SPEED),
     "hidden_value_borrowed": (
         lambda n: no_speed(n).edit("time_answer", "speed = secret\ntime = speed / g"),

@@ -61,12 +61,12 @@ def test_untouched_assignments_run_to_the_end_on_the_released_kit_alone(released
 SLIPS = {
     "hw1_double_pendulum": (
         ("q3_answer", "(y2.diff(t, 2) + g)", "y2.diff(t, 2)"),
-        [2, 4, 0, 2, 4],
+        [2, 4, 0, 3, 4],
         "the net force",
     ),
     "hw2_bouncing_ball": (
         ("q2_answer", " + m * g * p", ""),
-        [2, 2, 3, 2, 3],
+        [2, 2, 3, 3, 3],
         "while the ball sinks",
     ),
     "hw3_jacobian": (("q4_answer", ".T * ", " * "), [2, 4, 3, 2, 3], "transpose"),
@@ -148,7 +148,7 @@ def test_links_lead_to_the_hub_and_to_any_git_host(tmp_path):
     readme = (tmp_path / "README.md").read_text(encoding="utf-8")
     assert "v2/git/https%3A%2F%2Fgit.example.org%2Fa%2Fcourse.git/HEAD" in readme
     assert "https://hub.example.org/hub/user-redirect/git-pull?repo=" in readme
-    assert "urlpath=lab%2Ftree%2Fcourse%2Fnotebooks" in readme
+    assert "urlpath=lab%2Ftree%2Fcourse.git%2Fnotebooks" in readme
     with pytest.raises(InputError, match="no login"):
         release(tmp_path, [], Links(repo="https://me:secret@git.example.org/a/b"))
 

@@ -156,3 +156,15 @@ def test_version_1_numbers_never_change():
     sample = json.loads((SAMPLES / "own_numbers_v1.json").read_text(encoding="utf-8"))
     for student_id, values in sample["draws"].items():
         assert list(own_numbers(student_id, sample["assignment"], **sample["ranges"])) == values
+
+
+def test_student_with_no_readable_file_can_be_marked_by_hand(tmp_path):
+    (tmp_path / "out").mkdir()
+    lines = ["id,question,mark,name,out_of,comment,answer,fingerprint,format"]
+    lines += [f"a,{name},2" for name in ("q_speed", "q_distance", "q_time", "q_why")]
+    lines += ["b,q_speed,2"]
+    (tmp_path / "out" / "marks.csv").write_text("\n".join(lines), encoding="utf-8")
+    rows = mark(tmp_path, {"a.ipynb": b"", "b.ipynb": b""})
+    assert [(row["status"], row["total"]) for row in rows.values()] == [
+        *(("graded", "8"), ("needs_review", ""))
+    ]
