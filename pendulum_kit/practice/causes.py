@@ -55,8 +55,8 @@ def found(cause: str, *details: str) -> Finding:
 def from_ratio(ratio: float, *, lone_number: bool, tolerance: float) -> Finding | None:
     """Explain an answer that is `ratio` times the right one."""
 
-    def near(values: Iterable[float]) -> bool:
-        return any(abs(ratio / v**power - 1) <= tolerance for v in values for power in (1, -1))
+    def near(values: Iterable[float], within: float = tolerance) -> bool:
+        return any(abs(ratio / v**power - 1) <= within for v in values for power in (1, -1))
 
     if near([-1]):
         return found("sign", "The whole answer")
@@ -64,8 +64,8 @@ def from_ratio(ratio: float, *, lone_number: bool, tolerance: float) -> Finding 
         return found("degrees")
     if abs(ratio - 1) < max(2e-3, min(3 * tolerance, 0.05)):
         return found("close")
-    # Any number is some multiple of any other, so only a telling factor counts.
-    if lone_number and not near([2, 4, 10, 100, 1000, 1e6, 2 * math.pi]):
+    # Any number is some multiple of any other, so only a telling factor, closely met, counts.
+    if lone_number and not near([2, 4, 10, 100, 1000, 1e6, 2 * math.pi], min(tolerance, 0.005)):
         return None
     finding = found("factor", "The whole answer", "large" if abs(ratio) > 1 else "small")
     return finding._replace(message=finding.message + " Its sign is wrong too." * (ratio < 0))

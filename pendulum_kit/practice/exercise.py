@@ -15,7 +15,7 @@ from pendulum_kit.practice.causes import found
 from pendulum_kit.practice.diagnosis import diagnose
 from pendulum_kit.practice.domain import Domain, read_ranges
 from pendulum_kit.practice.equivalence import Formula, Judge, read
-from pendulum_kit.practice.feedback import Feedback, Finding, Note, quote
+from pendulum_kit.practice.feedback import Feedback, Finding, Note, quote, spell_derivatives
 from pendulum_kit.practice.functions import Trials, Untouched
 from pendulum_kit.practice.guard import Endless, quietly
 from pendulum_kit.practice.tree import Unreadable
@@ -194,7 +194,9 @@ class Exercise:
         if not right.accepts(got):
             reading.require_evaluable(got, want)
             matches = (judge(mistaken).accepts(got) for mistaken in self._mistaken)
-            finding = self._particular(matches) or diagnose(got, right, self._units)
+            finding = self._particular(matches) or spell_derivatives(
+                diagnose(got, right, self._units)
+            )
         drawable = self._ghost and got.shape == want.shape and reading.is_tame(got)
         return self._verdict(
             finding,

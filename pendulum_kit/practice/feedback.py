@@ -41,6 +41,16 @@ def quote(text: object) -> str:
     return f"\x02{line[:160]}{'…' * (len(line) > 160)}\x03"
 
 
+def spell_derivatives(finding: Finding) -> Finding:
+    """Write the quoted name ``x''`` as a student would type it: ``x.diff(t, 2)``."""
+
+    def typed(match: re.Match[str]) -> str:
+        order = len(match[2])
+        return f"{match[1]}.diff(t{f', {order}' * (order > 1)})"
+
+    return finding._replace(message=re.sub(r"(\x02\w+)('+)", typed, finding.message))
+
+
 def plain(message: str) -> str:
     return _QUOTED.sub(r"`\1`", message)
 

@@ -44,6 +44,8 @@ def in_one_place(answer: Node, wanted: frozenset[str]) -> Repairs:
     def exchange(node: Node) -> Iterator[tuple[Node, Finding]]:
         if node.op in _OTHER:
             yield Node(_OTHER[node.op], *node.args), found("sine-cosine")
+            if node.args[0].op == "Add":  # SymPy rewrites sin(b - a) as -sin(a - b).
+                yield -Node(_OTHER[node.op], *node.args), found("sine-cosine")
         elif node.op == "var":
             for name in sorted(wanted - node.names):
                 if name.rstrip("0123456789'") == node.value.rstrip("0123456789'"):

@@ -112,7 +112,8 @@ def test_a_concrete_case_is_true_as_printed_and_can_be_withheld():
 
 def test_a_wrong_equation_is_shown_as_two_accelerations():
     assert (
-        "your equation gives `theta''`" in swing.check(L * acceleration + g * sp.tan(theta)).message
+        "your equation gives `theta.diff(t, 2)`"
+        in swing.check(L * acceleration + g * sp.tan(theta)).message
     )
 
 
@@ -154,3 +155,14 @@ def test_a_named_cause_is_true_of_the_answer(parts, data):
         assert feedback.cause == "missing-term"
     else:
         assert feedback.cause in (None, "missing-symbol")
+
+
+def test_cosine_for_the_sine_of_a_difference_is_named():
+    a, b, pull = sp.symbols("a b pull")
+    across = Exercise(expected=pull * sp.sin(b - a) - sp.sin(a))
+    assert across.check(pull * sp.cos(b - a) - sp.sin(a)).cause == "sine-cosine"
+
+
+def test_a_guess_near_half_the_number_is_not_blamed_on_a_factor():
+    damping = Exercise(expected=23.5, tolerance=0.05)
+    assert damping.check(12).cause is None and damping.check(11.75).cause == "factor"
