@@ -1,7 +1,7 @@
 """Run a two-angle `System` for many pendulums at once.
 
-A state has the rows θ1, ω1, θ2, ω2, and one column for each pendulum. NumPy takes little longer
-over a hundred columns than over one.
+A state has the rows θ1, ω1, θ2, ω2, and one column for each pendulum. The map's thousands are
+solved with NumPy, and the fan's dozen with plain floats, which are quicker for so few.
 """
 
 from collections.abc import Callable, Mapping
@@ -12,13 +12,14 @@ import numpy as np
 import sympy as sp
 from numpy.typing import ArrayLike
 
-from pendulum_kit.mechanics import _checks, _solver
+from pendulum_kit.mechanics import _checks, _solver, _symbolic
 from pendulum_kit.mechanics.motion import Array, SolverError
 from pendulum_kit.mechanics.system import System
 
 Formulas = Callable[[Any, Any], list[Any]]  # From the time and the state to a list of values.
 
-_TOLERANCE = 1e-9
+# For each quarter of a run. Early errors have the longest to grow, so the care is spent on them.
+_TOLERANCES = (1e-10, 1e-9, 1e-8, 1e-7)
 _WORK_LIMIT = 25_000  # Evaluations: several times what a usual fan needs, in under a second.
 _FINEST, _COARSEST = 600, 30  # Samples a second.
 _LARGEST_STEP = 0.3  # rad between samples, the briefest whips aside.
@@ -36,10 +37,14 @@ class Run(NamedTuple):
 
 def vectorise(system: System, values: Mapping[str, float], formulas: tuple = ()) -> Formulas:
     """Return the system's first-order form, or other `formulas` of its state, for arrays."""
+    numbers = _parameters(system, values)
+    return partial(_compiled(system, formulas), numbers)
+
+
+def _parameters(system: System, values: Mapping[str, float]) -> list[float]:
     if not isinstance(system, System) or len(system.state) != 4:
         raise ValueError(f"system must be a pk.System with two angles, got {system!r:.80}")
-    numbers = system._parameter_values(values, also=())
-    return partial(_compiled(system, formulas), numbers)
+    return system._parameter_values(values, also=())
 
 
 @lru_cache(maxsize=8)
@@ -51,6 +56,18 @@ def _compiled(system: System, formulas: tuple) -> Callable[..., list[Any]]:
     return variables.function(plain or system._right_side, np)
 
 
+@lru_cache(maxsize=8)
+def _in_a_row(system: System, count: int) -> Callable[..., list[float]]:
+    """Write the equations out `count` times, so that the copies share their constant terms."""
+    variables = system._variables
+    states = [sp.symbols(f"_s{copy}_:4") for copy in range(count)]
+    renamings = [dict(zip(variables.state, state, strict=True)) for state in states]
+    rows = [row.xreplace(names) for names in renamings for row in system._right_side]
+    arguments = [variables.parameters, variables.t, sp.flatten(states)]
+    modules = ["math", {"numpy": np}]
+    return sp.lambdify(arguments, rows, modules, cse=_symbolic._shared, docstring_limit=0)
+
+
 def release(
     system: System, *, theta1: ArrayLike, theta2: ArrayLike, duration: float = 12, **values: float
 ) -> list[Run]:
@@ -59,26 +76,27 @@ def release(
     They share every step of the solver, so its errors hardly affect the gaps between them. Very
     quick pendulums reach a limit of work, and their runs are `cut_short`.
     """
-    rates = vectorise(system, values)
+    numbers = _parameters(system, values)
     angles = np.reshape(np.broadcast_arrays(theta1, theta2), (2, -1)).astype(float)
     if not angles.size or not np.isfinite(angles).all():
         raise ValueError("theta1 and theta2 must be finite angles in radians, or arrays of them")
-    start = np.zeros((4, angles.shape[1]))
-    start[::2] = angles
-    slope = np.empty_like(start)
-
-    def derivative(t: float, state: list[float]) -> list[float]:
-        slope[0], slope[1], slope[2], slope[3] = rates(t, np.array(state).reshape(4, -1))
-        return slope.ravel().tolist()
-
+    start = np.zeros((angles.shape[1], 4))
+    start[:, ::2] = angles.T
+    derivative = partial(_in_a_row(system, len(start)), numbers)
     frames = int(np.ceil(_checks.positive("duration", duration, "time in seconds") * _COARSEST))
     times = np.linspace(0, duration, frames * _FINEST // _COARSEST + 1)
-    with np.errstate(all="ignore"):  # The solver notices a NaN, and says what it means.
+
+    parts, work, size = [start.reshape(-1, 1)], 0, len(times) // len(_TOLERANCES)
+    for stage, tolerance in enumerate(_TOLERANCES):
         found = _solver.solve(
-            derivative, start.ravel(), times,
-            rtol=_TOLERANCE / 100, atol=_TOLERANCE, work_limit=_WORK_LIMIT,
+            derivative, parts[-1][:, -1], times[stage * size : (stage + 1) * size + 1],
+            rtol=tolerance / 100, atol=tolerance, work_limit=_WORK_LIMIT - work,
         )  # fmt: skip
-    states = found.states.reshape(*start.shape, -1)
+        parts.append(found.states[:, 1:])
+        work += found.work
+        if found.trouble:
+            break
+    states = np.hstack(parts).reshape(*start.shape, -1).swapaxes(0, 1)
     if found.trouble not in (None, _solver.OUT_OF_WORK) or states.shape[2] < 3:
         end = times[states.shape[2] - 1]
         raise SolverError(f"The fan stopped at t = {end:.4g} s of {duration:g} s: {found.trouble}.")
