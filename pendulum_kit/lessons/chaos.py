@@ -1,6 +1,7 @@
 """Lesson 05's diagrams, scenes and sliders. Angles are from the downward vertical."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from itertools import cycle
 from typing import Any
 
@@ -58,6 +59,7 @@ def _draw_crowd(scene: Scene, runs: Sequence[Any], values: Values, colors: Seque
     scene.dot((0, 0))
 
 
+@cache
 def _shades(count: int) -> list[str]:
     return [to_hex(shade) for shade in colormaps["plasma"](np.linspace(0.3, 0.85, count))]
 
@@ -90,7 +92,7 @@ def diagram() -> Scene:
     scene.line((-1.15, 0), (2.5, 0), color="grey", width=1, dashed=True)
     scene.text((2.5, 0), "y = 0", side="right", color="grey")
     for n, top, bob, theta, color, x in [
-        ("₁", np.zeros(2), bob1, theta1, "blue", -0.5),
+        ("₁", np.zeros(2), bob1, theta1, "blue", -0.4),
         ("₂", bob1, bob2, theta2, "orange", -1.0),
     ]:
         scene.line(top, top + (0.85 if n == "₁" else 0.45) * along(0), color="grey", width=1)
@@ -99,7 +101,7 @@ def diagram() -> Scene:
         scene.line(top, bob, color="grey", label=f"L{n}")
         scene.line((x, bob[1]), bob, color="purple", width=1, dashed=True)
         scene.arrow((x, 0), (0, bob[1]), color="purple")
-        scene.text((x, bob[1] / 2), f"y{n}", side="left", color="purple")
+        scene.text((x, bob[1] / 2), f"y{n} < 0", side="left", color="purple")
     scene.arrow(bob1, carried, color="green", label="v₁ = L₁ω₁")
     scene.line(bob2, bob2 + carried, bob2 + carried + own, color="green", width=1.5, dashed=True)
     scene.text(bob2 + 0.7 * carried - (0, 0.05), "L₁ω₁", side="below", color="green")
@@ -183,10 +185,10 @@ def fan(runs: Sequence[Run], gap: Array, rate: float, values: Values) -> Scene:
     _draw_crowd(scene, runs, values, _shades(len(runs)))
     scene.plot(
         "Separation",
-        {"first from last": gap, "fit": _fitted(t, gap, rate)},
+        {"first and last": gap, "fit": _fitted(t, gap, rate)},
         unit="rad",
         log=True,
-        limits=(1e-8, 100),
+        limits=(1e-8, 300),
         colors=["orange", "ink"],
         dashed=["fit"],
     )

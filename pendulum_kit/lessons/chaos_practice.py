@@ -230,6 +230,11 @@ mixture = Exercise(
             r"$\theta_2 = 0$?",
         ),
         Mistake(
+            answer=A * (_SLOW - _FAST) / 2,
+            name="equal angles in the slow mode",
+            message="That would be right if the slow mode had equal angles. What is its ratio?",
+        ),
+        Mistake(
             answer=2 * A * (_FAST - _SLOW) / 3,
             name="modes swapped",
             message="That has the two modes the wrong way round. In which one does rod 2 follow "
@@ -290,6 +295,11 @@ ahead = Exercise(
             message=r"The gap grows as $e^{\lambda t}$, not $10^{\lambda t}$.",
         ),
         Mistake(
+            answer=lambda error, allowed, rate: np.log(allowed - error) / rate,
+            name="difference for ratio",
+            message="That subtracts the two gaps. Does an exponential add, or multiply?",
+        ),
+        Mistake(
             answer=lambda error, allowed, rate: np.log(allowed / error) * rate,
             name="multiplied by the rate",
             message="That gives more time when the gap grows faster. Check the units.",
@@ -302,7 +312,7 @@ ahead = Exercise(
     ],
     hints=[
         r"The gap at time $t$ is `error` times $e^{\lambda t}$. Set that equal to `allowed`.",
-        "`np.log` is the natural logarithm.",
+        "Get the exponential alone on one side, then take the logarithm of both.",
     ],
     solution=r"""
         From $\delta_0 e^{\lambda t} = \delta$, the time is $t = \ln(\delta/\delta_0)/\lambda$.
@@ -316,12 +326,14 @@ ahead = Exercise(
 )
 
 steady = Prediction(
-    question="A 20 s run keeps its energy to a millionth of a joule. Must its path be right?",
+    question="A 20 s run keeps its energy to a millionth of a joule. By what part of a radian do "
+    "its angles stray?",
     choices={
-        "yes": "Countless other paths have the very same energy, and it cannot tell them apart.",
-        "no": "Energy is one number, and the state has four.",
+        "millionth": "Countless paths have the same energy, so it cannot tell them apart.",
+        "thousandth": "The error passes that on its way up, and nothing stops it there.",
+        "tenth": "The path's error multiplies, while the energy's only adds up.",
     },
-    correct="no",
+    correct="tenth",
     result="""
         The blue run keeps its energy that well, yet its path is lost before the end. Bad energy
         proves a run wrong; good energy does not prove it right. For that, tighten the tolerance
@@ -415,6 +427,11 @@ stiffer = Exercise(
             answer=_K + sp.Matrix([[0, 0], [-k, k]]),
             name="no reaction on rod 1",
             message="The spring twists rod 2. What does its other end do?",
+        ),
+        Mistake(
+            answer=2 * _K - _K_SPRING,
+            name="spring that bends the joint further",
+            message="That spring pushes the rods out of line. Should it make them less stiff?",
         ),
         Mistake(
             answer=_K_SPRING - _K,

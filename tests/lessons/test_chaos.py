@@ -119,6 +119,8 @@ def test_linear_theory_fails_as_the_amplitude_squared_and_first_in_the_fast_mode
     assert mode_errors(n, 10) / mode_errors(n, 5) == pytest.approx([4, 4], rel=0.05)
     slow, fast = mode_errors(n, 45)
     assert fast > 100 and slow < 15
+    scene = n["in_each_mode"](radians(10), **BODIES)
+    assert [np.ptp(curves(scene, plot)[:, 0]) for plot in (0, 1)] == pytest.approx([5, 20])
 
 
 def test_real_pendulum_runs_late_in_both_modes(n):
@@ -181,6 +183,14 @@ def test_fan_follows_hamiltons_equations_and_resolves_the_smallest_nudge(n):
     a, b = (by_momenta(HIGH, start, 6, n["values"]).sol(runs[0].t)[:2] for start in starts)
     assert np.array([runs[0].theta1, runs[0].theta2]) == pytest.approx(a, abs=1e-4)
     assert n["separation"](*runs) == pytest.approx(np.hypot(*(a - b)), rel=0.01)
+
+
+def test_default_fan_is_right_to_its_last_frame(n):
+    starts = HIGH + np.linspace(0, 1e-3, 12)
+    runs = chaos.release(n["system"], theta1=HIGH, theta2=starts, **n["values"])
+    for run, start in zip(runs, starts, strict=True):
+        truth = by_momenta(HIGH, start, 12, n["values"]).sol(run.t)[:2]
+        assert run.t[-1] == 12 and np.abs([run.theta1, run.theta2] - truth).max() < chaos.APART
 
 
 def test_two_digits_buy_three_seconds_and_steady_energy_proves_nothing(n):
