@@ -35,9 +35,7 @@ def opening() -> Scene:
     scene.trail(tip, seconds=1.5)
     draw_arm(scene, elbow, tip)
     scene.arrow(tip, np.gradient(tip, t, axis=1), scale=0.2, color="green", label="v")
-    scene.plot(
-        "Joint angle", {"shoulder": np.degrees(theta1), "elbow": np.degrees(theta2)}, unit="°"
-    )
+    scene.plot("Joint angle", {"θ₁": np.degrees(theta1), "θ₂": np.degrees(theta2)}, unit="°")
     return scene
 
 
@@ -59,8 +57,8 @@ def diagram() -> Scene:
     scene.line(elbow, tip, color="grey", label="L₂")
     draw_arm(scene, elbow, tip)
     scene.text((-0.03, 0), "shoulder", side="left")
-    scene.text(elbow + np.array([0.06, -0.02]), "elbow", side="below", color="blue")
-    scene.text(tip + np.array([0.03, 0]), "tip, at (x, y)", side="right", color="orange")
+    scene.text(elbow + np.array([0.06, -0.02]), "elbow", side="below")
+    scene.text(tip + np.array([0.03, 0]), "tip, at (x, y)", side="right")
     return scene
 
 
@@ -89,7 +87,7 @@ def columns(pose: SimpleNamespace) -> Scene:
         x, y = pose.tip - centre
         arc = np.hypot(x, y) * towards(np.arctan2(y, x) + np.linspace(-0.6, 0.8, 40))
         scene.path(*(centre[:, None] + arc), color=color, dashed=True)
-        scene.arrow(pose.tip, pose.J[:, n], scale=0.7, color=color, label=f"column {n + 1}")
+        scene.arrow(pose.tip, pose.J[:, n], color=color, label=f"column {n + 1}")
     return scene
 
 
@@ -171,7 +169,7 @@ def animation(t: np.ndarray, run: SimpleNamespace) -> Scene:
             scene.arrow(point, (0, -mass), scale=scale, color="purple", label=label)
     scene.plot("det J", run.determinant.round(9), unit="m²", colors=["ink"])
     shoulder, elbow = run.holding.round(9)
-    scene.plot("Holding torque", {"shoulder": shoulder, "elbow": elbow}, unit="N m")
+    scene.plot("Holding torque", {"τ₁": shoulder, "τ₂": elbow}, unit="N m")
     scene.note(
         f"To hold any of these poses takes up to {np.abs(shoulder).max():.1f} N m at the shoulder "
         f"and {np.abs(elbow).max():.1f} N m at the elbow."

@@ -102,6 +102,11 @@ telescope = Exercise(
             name="derivative of cosine",
             message="As the arm swings up from the $x$ axis, does $x$ grow or shrink?",
         ),
+        Mistake(
+            answer=Matrix([[sin(phi), r * cos(phi)], [-cos(phi), r * sin(phi)]]),
+            name="angle from the vertical",
+            message=r"That is a pendulum's angle. Where is this arm's tip when $\phi = 0$?",
+        ),
     ],
     hints=[
         r"The tip is at $x = r\cos\phi$, $y = r\sin\phi$.",
@@ -317,6 +322,13 @@ wrist = Exercise(
             answer=lambda: _three_links(theta1 + theta2, theta1 + theta3),
             name="elbow left out of link 3",
             message="When the elbow turns, does link 3 not turn with it?",
+        ),
+        Mistake(
+            answer=lambda: _three_links(theta1 + theta2, 0)[:, :2].row_join(
+                _three_links(theta1 + theta2, theta1 + theta2 + theta3)[:, 2]
+            ),
+            name="old columns kept",
+            message="Column 3 is right. But the other two still move the *old* tip.",
         ),
     ],
     hints=[

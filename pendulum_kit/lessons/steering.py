@@ -24,10 +24,10 @@ target_sliders = {
     **_LENGTHS,
 }
 push_sliders = {
-    "m1": arm.mass(0.5),
+    "m1": arm.mass(0),
     "L1": arm.length(1),
     "theta1": arm.angle(50),
-    "m2": arm.mass(0.5),
+    "m2": arm.mass(0),
     "L2": arm.length(0.8),
     "theta2": arm.angle(-70),
     "push": Slider(value=30, min=0, max=100, unit="N"),
@@ -66,8 +66,7 @@ def opening() -> Scene:
     scene.path(x, y, width=1)
     scene.trail((x, y), seconds=None)
     draw_arm(scene, *joints(theta1, theta2))
-    angles = {"shoulder": np.degrees(theta1), "elbow": np.degrees(theta2)}
-    scene.plot("Joint angle", angles, unit="°")
+    scene.plot("Joint angle", {"θ₁": np.degrees(theta1), "θ₂": np.degrees(theta2)}, unit="°")
     return scene
 
 
@@ -90,7 +89,7 @@ def diagram() -> Scene:
     scene.text(0.75 * elbow + np.array([0, 0.02]), "L₁", side="above", color="grey")
     scene.line(elbow, tip, color="grey", label="L₂")
     draw_arm(scene, elbow, tip)
-    scene.text(tip + np.array([0.03, 0]), "target, at (X, Y)", side="right", color="orange")
+    scene.text(tip + np.array([0.03, 0]), "target, at (X, Y)", side="right")
     return scene
 
 
@@ -103,7 +102,7 @@ def reaching(X: float, Y: float, L1: float, L2: float, poses: Sequence[SimpleNam
     )
     circle = arm.towards(np.linspace(0, 2 * np.pi, 121))
     ring = np.hstack([(L1 + L2) * circle, abs(L1 - L2) * circle[:, ::-1]])
-    scene.path(*ring, width=0.01, color="green", fill=True)
+    scene.path(*ring, width=0, color="grey", fill=True)
     draw_ring(scene, L1, L2)
     turn = (-185, 185)
     chart = scene.plot("θ₂", {}, unit="°", x_label="θ₁ (°)", limits=turn, x_limits=turn)
@@ -114,7 +113,7 @@ def reaching(X: float, Y: float, L1: float, L2: float, poses: Sequence[SimpleNam
         scene.text(pose.elbow + 0.3 * (pose.elbow - pose.tip / 2), name, color=color)
         angles = math.remainder(math.degrees(pose.theta1), 360), math.degrees(pose.theta2)
         chart.dot(angles, size=6, color=color, label=name)
-        names.append(f"{name} has θ₁ = {angles[0]:.1f}°, θ₂ = {angles[1]:.1f}°")
+        names.append(f"{name} has θ₁ = {angles[0]:.1f}°, θ₂ = {angles[1]:.1f}°".replace("-", "−"))
     scene.dot(ORIGIN, size=6)
     scene.handle((X, Y), ("X", "Y"))
     if not poses:
@@ -216,7 +215,8 @@ def price(runs: Sequence[SimpleNamespace]) -> Scene:
         x_limits=(0, 1.15 * max(errors)),
     )
     for run, error, peak in zip(runs, errors, peaks, strict=True):
-        plot.dot((error, peak), label=f"λ = {run.damping:g} m")
+        plot.dot((error, peak))
+        plot.text((error, peak + 0.04 * max(peaks)), f"λ = {run.damping:g} m", side="right")
     return scene
 
 
@@ -245,11 +245,11 @@ def pushing(t: np.ndarray, run: SimpleNamespace, limit: float) -> Scene:
     arm.add_tip_handle(scene, still)
     tau1, tau2 = run.torques.round(9)
     effort = np.hypot(tau1, tau2)
-    scene.plot("Torque", {"shoulder": tau1, "elbow": tau2}, unit="N m")
+    scene.plot("Torque", {"τ₁": tau1, "τ₂": tau2}, unit="N m")
     curves = {"|τ|": effort, "limit": limit}
     scene.plot("Effort", curves, unit="N m", colors=["ink", "red"], dashed=["limit"])
     scene.note(
         f"The motors can bear this push from {np.mean(effort[:-1] <= limit):.0%} of directions. "
-        "Red is the force ellipse, and dashed green the velocity ellipse."
+        "The force ellipse is shaded, and the velocity ellipse is dashed."
     )
     return scene

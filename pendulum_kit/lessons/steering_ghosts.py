@@ -13,7 +13,7 @@ from pendulum_kit.lessons.steering_control import Controller
 from pendulum_kit.scene.scene import Scene
 
 theta1, theta2, t, X, Y, vx, vy = sp.symbols("theta1 theta2 t X Y vx vy", real=True)
-L1, L2, k, r, v = sp.symbols("L1 L2 k r v", positive=True)
+L1, L2, k, v = sp.symbols("L1 L2 k v", positive=True)
 elbow = L1 * sp.Matrix([sp.cos(theta1), sp.sin(theta1)])
 tip = elbow + L2 * sp.Matrix([sp.cos(theta1 + theta2), sp.sin(theta1 + theta2)])
 
@@ -57,10 +57,9 @@ def outwards(answer: Any, expected: Any) -> Scene:
     squared = L1**2 + L2**2 + 2 * L1 * L2 * sp.cos(theta2)
     # The shoulder turns just enough to keep the tip on its ray, whatever the elbow does.
     both = sp.Matrix([-L2 * (L2 + L1 * sp.cos(theta2)) / squared, 1])
-    laws = [both * rate.subs(r, sp.sqrt(squared)) for rate in (expected, answer)]
     start = joints(_START["theta1"], _START["theta2"])[1]
     line = sp.Matrix(start / np.hypot(*start)) * v * t
-    return _race(laws[0], laws[1], line, v=0.2)
+    return _race(both * expected, both * answer, line, v=0.2)
 
 
 def feedback(answer: Any, expected: Any) -> Scene:

@@ -1,13 +1,15 @@
 """Lesson 06's exercises and predictions."""
 
 import math
+from typing import Any
 
 import sympy as sp
 from sympy import Matrix, pi, sin
 
 from pendulum_kit.lessons import steering_ghosts as ghosts
-from pendulum_kit.lessons.steering_ghosts import L1, L2, X, Y, k, r, theta1, theta2, tip, v, vx, vy
+from pendulum_kit.lessons.steering_ghosts import L1, L2, X, Y, k, theta1, theta2, tip, v, vx, vy
 from pendulum_kit.practice.exercise import Exercise, Mistake
+from pendulum_kit.practice.feedback import Feedback
 from pendulum_kit.practice.prediction import Prediction
 
 damping = sp.Symbol("damping", positive=True)
@@ -33,6 +35,11 @@ ring = Exercise(
             answer=pi * (2 * L2) ** 2,
             name="radii subtracted before squaring",
             message="Take one disc's area from the other's, not one radius from the other.",
+        ),
+        Mistake(
+            answer=pi * (L1**2 - L2**2),
+            name="links taken for the radii",
+            message="The edges are not at $L_1$ and $L_2$. How far does the straight arm reach?",
         ),
     ],
     hints=[
@@ -122,12 +129,29 @@ edge = Prediction(
         """,
 )
 
-_ELBOW_RATE = -r * v / (L1 * L2 * sin(theta2))
+_DISTANCE = sp.sqrt(L1**2 + L2**2 + 2 * L1 * L2 * sp.cos(theta2))
+_ELBOW_RATE = -_DISTANCE * v / (L1 * L2 * sin(theta2))
 
-outwards = Exercise(
+
+def _without_r(answer: Any) -> Any:
+    if isinstance(answer, list | tuple):
+        return [_without_r(each) for each in answer]
+    if not isinstance(answer, sp.Basic | sp.MatrixBase):
+        return answer
+    return answer.subs({s: _DISTANCE for s in answer.free_symbols if str(s) == "r"})
+
+
+class _WithDistance(Exercise):
+    """The pose fixes `r`, so answers are compared only once it has been written out."""
+
+    def check(self, answer: Any = ...) -> Feedback:
+        return super().check(_without_r(answer))
+
+
+outwards = _WithDistance(
     title="The elbow's rate",
     expected=_ELBOW_RATE,
-    units={**_UNITS, r: "m", v: "m/s"},
+    units={**_UNITS, v: "m/s"},
     mistakes=[
         Mistake(
             answer=-_ELBOW_RATE,
@@ -135,7 +159,7 @@ outwards = Exercise(
             message=r"To reach further, does a positive $\theta_2$ grow or shrink?",
         ),
         Mistake(
-            answer=_ELBOW_RATE / r / 2,
+            answer=_ELBOW_RATE / _DISTANCE / 2,
             name="chain rule forgotten",
             message="The left side is $r^2$, not $r$. What is its rate of change?",
         ),
@@ -150,9 +174,14 @@ outwards = Exercise(
             message="That lengthens the reach measured along link 1. Measure it along $r$.",
         ),
         Mistake(
-            answer=_ELBOW_RATE.subs(r, sp.sqrt(tip.dot(tip))),
-            name="distance written out",
-            message="The physics is right. Now write `r` in place of that square root.",
+            answer=-_DISTANCE * v / (L1 * L2 * abs(sin(theta2))),
+            name="one elbow only",
+            message=r"That holds for a positive $\theta_2$. Which way must a negative one turn?",
+        ),
+        Mistake(
+            answer=v / L2,
+            name="speed taken across link 2",
+            message="That gives a speed $v$ across link 2. How much of it is along $r$?",
         ),
     ],
     hints=[

@@ -67,7 +67,7 @@ def test_the_checks_on_the_page_come_out_as_the_prose_says():
     ("edit", "curve", "players"),
     [
         ({"tip = elbow + L2 *": "tip = elbow + 2 * L2 *"}, "Tip speed", [TURN, ELLIPSE, CARRY]),
-        ({"[0, m2 * g]": "[0, 2 * m2 * g]"}, "elbow", [CARRY]),
+        ({"[0, m2 * g]": "[0, 2 * m2 * g]"}, "τ₂", [CARRY]),
     ],
 )
 def test_the_sliders_run_what_the_cells_derived(edit, curve, players):
@@ -91,6 +91,13 @@ def test_the_columns_times_the_rates_add_up_to_the_motion_of_the_tip():
     velocity = np.gradient(total["at"], scene._t, axis=1, edge_order=2)
     scale = np.hypot(*total["shift"]) / curves(scene)["Tip speed"]
     assert total["shift"] / scale == approx(velocity, abs=2e-3)
+
+
+def test_each_column_is_drawn_as_long_as_the_radius_of_its_circle():
+    pose = derived(theta1=0.2, theta2=1.4)
+    marks = lesson("03").names["lesson"].columns(pose)._marks
+    lengths = [np.hypot(*mark["shift"]) for mark in marks if mark["kind"] == "arrow"]
+    assert lengths == approx([np.hypot(*pose.tip), 0.8])
 
 
 def test_steady_rates_give_a_tip_that_is_slowest_folded_and_fastest_straight():
@@ -144,7 +151,7 @@ def test_a_straight_arm_reaches_the_top_speed_of_the_exercise():
 def test_the_mass_at_the_elbow_loads_only_the_shoulder():
     light, heavy = curves(shown(CARRY)), curves(shown(CARRY, m1=4))
     assert len(light) == 4
-    assert [name for name in light if not np.allclose(light[name], heavy[name])] == ["shoulder"]
+    assert [name for name in light if not np.allclose(light[name], heavy[name])] == ["τ₁"]
 
 
 def test_a_level_arm_is_hardest_to_hold_and_a_vertical_link_needs_no_torque():
@@ -182,7 +189,7 @@ def agrees_with_the_kit(values):
     velocity = arm.jacobian(*angles) @ np.radians([values["omega1"], values["omega2"]])
     plotted = curves(scene)
     assert np.allclose(plotted["Tip speed"], np.hypot(*velocity.T))
-    assert np.allclose([plotted["shoulder"], plotted["elbow"]], arm.holding_torques(*angles))
+    assert np.allclose([plotted["τ₁"], plotted["τ₂"]], arm.holding_torques(*angles))
     assert np.isfinite(scene._encode()["bounds"]).all()
 
 

@@ -77,7 +77,7 @@ def test_the_sliders_run_what_the_cells_derived():
     edited = Lesson(
         "06",
         {
-            "- sp.atan2(aside, ahead)": "+ sp.atan2(aside, ahead)",
+            "sp.atan2(Y, X) - lead": "sp.atan2(Y, X) + lead",
             "J.adjugate() / determinant": "J.adjugate() / determinant / 2",
             "damping**2 * sp.eye(2)": "9 * damping**2 * sp.eye(2)",
             "torques = holding - J.T": "torques = holding + J.T",
@@ -87,7 +87,7 @@ def test_the_sliders_run_what_the_cells_derived():
     assert scenes[REACH]._notes != shown(REACH)._notes
     for player, curve in [(DRAW, "Tracking error"), (COMPARE, "Tracking error")]:
         assert curves(scenes[player])[curve].max() > curves(shown(player))[curve].max() + 100
-    assert not np.allclose(curves(scenes[RESIST])["elbow"], curves(shown(RESIST))["elbow"])
+    assert not np.allclose(curves(scenes[RESIST])["τ₂"], curves(shown(RESIST))["τ₂"])
 
 
 @pytest.mark.parametrize("curve", ["line", "circle", "yours", "flower"])
@@ -99,6 +99,15 @@ def test_steering_passes_through_the_poses_of_inverse_kinematics(curve):
     poses = [pk.TwoLinkArm().inverse_kinematics(*goal)[1] for goal in run.goal.T]
     assert run.t[-1] == 4
     assert np.allclose(np.transpose(poses), [run.theta1, run.theta2], rtol=0, atol=1e-6)
+
+
+def test_the_elbow_stops_nearest_and_furthest_and_the_other_pose_reverses_it():
+    ours = follow("exact", "circle", size=0.7)
+    distance = np.hypot(*ours.tip)
+    assert ours.rates[1][[distance.argmin(), distance.argmax()]] == approx([0, 0], abs=0.03)
+    other = follow("exact", "circle", size=0.7, theta1=np.radians(-48.2), theta2=np.radians(120))
+    assert np.allclose(other.path, ours.path, atol=1e-3)
+    assert np.allclose(np.interp(ours.t, other.t, other.rates[1]), -ours.rates[1], atol=2e-3)
 
 
 def test_the_three_methods_print_the_same_pose():
@@ -170,6 +179,21 @@ def test_the_right_elbow_rate_keeps_the_pen_on_its_line():
     assert ghost._t[-1] == 4 and curves(ghost)["Tracking error"].max() < 1e-3
 
 
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "-v * sp.sqrt(distance_squared.rhs) / determinant",
+        "-v * sp.sqrt(tip.dot(tip)) / J.det()",
+        "(J_inverse * tip * v / r)[1]",
+        "sp.solve(2 * r * v + 2 * determinant * sp.Symbol('w'), sp.Symbol('w'))",
+    ],
+)
+def test_the_elbow_rate_is_right_with_the_distance_named_or_written_out(formula):
+    feedback = lesson("06").check("outwards", f"elbow_rate = {formula}")
+    assert feedback, feedback.message
+    assert curves(feedback._ghost()._ghosts[0][0])["Tracking error"].max() < 1e-3
+
+
 def test_the_other_pose_is_the_kits_other_pose():
     arm = pk.TwoLinkArm()
     other = name("practice").mirror.expected(0.3, 0.9, 1, 0.8)
@@ -207,7 +231,7 @@ def test_the_arm_is_weakest_where_it_is_fastest():
 def test_mass_at_the_tip_lifts_the_force_ellipse_until_the_arm_cannot_hold_itself():
     light, heavy = (statics(L1=1, L2=0.8, theta1=0.9, theta2=-1.2, m1=1, m2=m) for m in (0, 1))
     assert np.allclose((heavy.bearable - light.bearable).T, [0, 9.8])
-    before, after = (curves(shown(RESIST, m2=m2, push=0))["|τ|"][0] for m2 in (1.7, 1.8))
+    before, after = (curves(shown(RESIST, m2=m2, push=0))["|τ|"][0] for m2 in (1.9, 2))
     assert before < 30 < after
 
 
