@@ -97,4 +97,5 @@ def describe(powers: Any) -> str:
 
     if same(powers, _NONE):
         return "a pure number"
-    return "in " + "/".join(filter(None, [side(1) or "1", side(-1)]))
+    below = f"({side(-1)})" if " " in side(-1) else side(-1)
+    return "in " + "/".join(filter(None, [side(1) or "1", below]))

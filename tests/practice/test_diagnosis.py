@@ -166,3 +166,9 @@ def test_cosine_for_the_sine_of_a_difference_is_named():
 def test_a_guess_near_half_the_number_is_not_blamed_on_a_factor():
     damping = Exercise(expected=23.5, tolerance=0.05)
     assert damping.check(12).cause is None and damping.check(11.75).cause == "factor"
+
+
+def test_several_units_below_the_line_are_bracketed():
+    length, time = sp.symbols("length time", positive=True)
+    speed = Exercise(expected=length / time, units={length: "m", time: "s"})
+    assert "1/(m s)" in speed.check(3 / (length * time)).message
