@@ -109,7 +109,7 @@ def frames() -> Scene:
     scene.text(r + 0.6 * (start - r) + (-0.05, 0.05), "r_shape", side="left", color="orange")
     scene.text(start + 0.7 * ex, "shape", color="blue")
     scene.text((0, 0), "world", side="below")
-    scene.text(r, "body", side="below")
+    scene.text(r + np.array([0.1, -0.05]), "body", side="below")
     return scene
 
 
@@ -153,7 +153,10 @@ def two_orders(t: ArrayLike, shapes: Iterable[Shape], one: Rotation, other: Rota
     scene = Scene(t=t, description="Two aeroplanes make the same two turns, in opposite orders.")
     scene.add(*shapes)
     apart = np.degrees((one[-1].inv() * other[-1]).magnitude())
-    scene.note(f"Blue turns about x first, and orange about y first. They end {apart:.1f}° apart.")
+    scene.note(
+        "Blue turns about x first, and orange about y first. "
+        f"The gap at the end is {apart:.1f}°: one turn of that size would line them up."
+    )
     scene.camera(azimuth=0.4, elevation=0.35)
     return scene
 

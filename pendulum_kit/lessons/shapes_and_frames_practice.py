@@ -65,23 +65,29 @@ corner = Exercise(
     mistakes=[
         Mistake(
             answer=[0.5, 0.15, 2],
-            name="r left out",
-            message="That is the corner in the body's frame. Where is that frame's origin?",
+            name="r left out, or e_y reversed",
+            message=r"Two slips lead there. Did you leave out `r`, or reverse $\mathbf{e}_y$?",
         ),
         Mistake(
             answer=[3, 0.5, 0.15],
             name="directions ignored",
             message="That would do if the box lay along the world's $x$. Which way does it lie?",
         ),
-        Mistake(
-            answer=[1.5, 0.15, 4],
-            name="direction not made a unit vector",
-            message="A direction says only which way. Its size does not stretch the box.",
+        *(
+            Mistake(
+                answer=answer,
+                name="direction not made a unit vector",
+                message="A direction says only which way. Its size does not stretch the box.",
+            )
+            for answer in ([1.5, 0.15, 4], [1.5, 0.15, 4.5], [1.5, 0.3, 4.5], [3, 0.3, 4])
         ),
-        Mistake(
-            answer=[1.5, -0.15, 2],
-            name="cross product reversed",
-            message=r"Your $\mathbf{e}_z$ is reversed. The order in a cross product matters.",
+        *(
+            Mistake(
+                answer=[x, -0.15, 2],
+                name="cross product reversed",
+                message=r"Your $\mathbf{e}_z$ is reversed. The order in a cross product matters.",
+            )
+            for x in (1.5, 0.5)
         ),
         *(
             Mistake(
@@ -163,7 +169,7 @@ beacon = Exercise(
     ],
     hints=[
         r"Solve $\mathbf{p} = \mathbf{r} + R\,\mathbf{p}'$ for $\mathbf{p}'$.",
-        "The columns of $R$ are unit vectors at right angles. What does that make $R^T R$?",
+        "Take away $\\mathbf{r}$ first. Which matrix, in step 2, undoes the turn?",
     ],
     solution=r"""
         $\mathbf{p} - \mathbf{r} = R\,\mathbf{p}'$, and a rotation's inverse is its transpose. Each
@@ -237,17 +243,6 @@ climb = Exercise(
     ghost=ghosts.climb,
 )
 
-pose = Prediction(
-    question=r"With $\theta_1 = \theta_2 = -90°$, which way does bar 2 point from its pin?",
-    choices={
-        "down": r"That would hold if $\theta_2$ were measured from the $x$ axis, not from bar 1.",
-        "left": "Bar 1 points down, and bar 2 is a further quarter turn clockwise.",
-        "right": "You turned from bar 1, as you should, but a negative angle is clockwise.",
-    },
-    correct="left",
-    result=r"Bar 2 is at $\theta_1 + \theta_2 = -180°$, so $\mathbf{h}_2$ points along $-x$.",
-)
-
 _WEIGHT_MOMENT = -m1 * g * L1 / 2 * cos(theta1)
 _ABOUT_PIN = I1 + m1 * L1**2 / 4
 
@@ -287,14 +282,29 @@ single = Exercise(
             name="centre a whole length from the pin",
             message="Look at your denominator. How far is the centre from the pin?",
         ),
+        Mistake(
+            answer=_WEIGHT_MOMENT / (I1 + m1 * L1**2 / 2),
+            name="half taken only once",
+            message="Look at your denominator. The centre's distance from the pin enters twice: "
+            "in its acceleration, and in the moment.",
+        ),
+        Mistake(
+            answer=_WEIGHT_MOMENT / (I1 - m1 * L1**2 / 4),
+            name="sign of the centre's acceleration",
+            message="Check the signs in your denominator. Can more mass make a bar easier to turn?",
+        ),
     ],
     hints=[
-        r"With no bar 2, $\mathbf{F}_2 = 0$. Put $m_2$ and $d$ to zero in the first equation.",
-        r"That equation is made of the top rows of $A$ and $\mathbf{f}$.",
+        r"With no bar 2, $\mathbf{F}_2 = 0$. Find $\mathbf{F}_1$ from Newton's law, and put it "
+        "into Euler's.",
+        r"Only the part of $\mathbf{F}_1$ across the bar has a moment. In that direction, the "
+        r"centre accelerates at $\tfrac12 L_1 \ddot\theta_1$.",
     ],
     solution=r"""
-        The first equation becomes
-        $(I_1 + m_1 L_1^2/4)\,\ddot\theta_1 + \tfrac12 m_1 g L_1 \cos\theta_1 = 0$.
+        Call the pin's force across the bar $F$. In that direction, Newton's law is
+        $\tfrac12 m_1 L_1 \ddot\theta_1 = F - m_1 g \cos\theta_1$. Euler's is
+        $I_1 \ddot\theta_1 = -\tfrac12 L_1 F$. Eliminating $F$ leaves
+        $(I_1 + m_1 L_1^2/4)\,\ddot\theta_1 = -\tfrac12 m_1 g L_1 \cos\theta_1$.
 
         ```python
         bar_acceleration = -m1 * g * L1 / 2 * sp.cos(theta1) / (I1 + m1 * L1**2 / 4)

@@ -62,6 +62,7 @@ def test_typeset_rotations_are_the_ones_that_scipy_draws(names):
     for axis in "xyz":
         ours = np.array(names[f"R{axis}"](0.7), float)
         assert ours == pytest.approx(names["about"](axis, 0.7).as_matrix()[0])
+        assert ours.T @ ours == pytest.approx(np.eye(3))
 
 
 def test_three_boxes_rest_move_and_turn_as_described(names):
@@ -107,7 +108,7 @@ def test_nose_ends_along_minus_z_in_one_order_and_up_in_the_other():
 
 @pytest.mark.parametrize(("angle", "gap"), [(90, 120), (20, 6.9), (10, 1.7), (180, 0)])
 def test_gap_between_orders_shrinks_as_the_square_and_closes_for_half_turns(angle, gap):
-    assert f"end {gap:.1f}° apart" in scene_at(2, a=angle, b=angle)._notes[0]
+    assert f"is {gap:.1f}°" in scene_at(2, a=angle, b=angle)._notes[0]
 
 
 def test_bracket_is_a_closed_upright_part_in_metres(names):
@@ -235,6 +236,7 @@ def test_exercise_answers_agree_with_the_shapes_and_the_derivation(names):
         ("baton", "baton_r_shape = sp.Matrix([0, -0.8 / 2, 0])", "right"),
         ("corner", "corner = np.array([1, 0, 0]) + np.array([0.5, 0.15, 2])", "right"),
         ("corner", "corner = (1.354, 0.15, 2.354)", "width_direction taken as the width's axis"),
+        ("corner", "corner = (0.5, -0.15, 2)", "cross product reversed"),
         ("beacon", "in_body = lambda p, r, R: np.linalg.solve(R, p - r)", "right"),
         ("beacon", "in_body = lambda p, r, R: (p - r) @ R", "right"),
         ("climb", "R_climb = Rz(alpha) * Ry(psi)", "world's axis for the body's"),
