@@ -36,6 +36,7 @@ from . import marking
 from .cells import bound_names
 from .marking import Score, crashed, lost
 
+sp.simplify(sp.sin(sp.Symbol("x")) ** 2 + 1)  # SymPy imports much more on first use
 gc.freeze()  # or the collector would touch, and so copy, every page shared with the fork server
 
 
