@@ -1,6 +1,7 @@
 """Write the students' repository: lessons, kit and assignments, with nothing secret in it."""
 
 import json
+import posixpath
 import re
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -21,12 +22,7 @@ _SHARED = (
     *("start.py", "setup.py", "pyproject.toml", "MANIFEST.in", "requirements.txt"),
     *("LICENSE", ".gitignore", "binder", "pendulum_kit", "notebooks", "docs"),
 )
-_NOT_FOR_STUDENTS = (
-    "docs/teaching.md",
-    "docs/performance.md",
-    "docs/development.md",
-    "docs/writing-lessons.md",
-)
+_NOT_FOR_STUDENTS = ("docs/teaching.md", "docs/performance.md", "docs/development.md")
 _ASSIGNMENTS = "notebooks/assignments/"
 _FIRST_PAGE = "notebooks/00_start_here.ipynb"
 
@@ -49,6 +45,9 @@ def release(folder: Path, assignments: list[Assignment], links: Links) -> list[s
     recorded = _read_manifest(folder / _MANIFEST)
     titles = recorded["titles"] | {assignment.name: assignment.title for assignment in assignments}
     files = {name: path.read_bytes() for name, path in _shared_files()}
+    for name in files:
+        if name.startswith("docs/") and name.endswith(".md"):
+            files[name] = _without_dead_links(files[name].decode(), files).encode()
     for assignment in assignments:
         text = nbformat.writes(assignment.notebook) + "\n"
         files[f"{_ASSIGNMENTS}{assignment.name}.ipynb"] = text.encode()
@@ -104,6 +103,16 @@ def _files_under(folder: Path) -> Iterator[Path]:
         parts = path.relative_to(folder).parts
         if path.is_file() and not any(part.startswith((".", "__pycache__")) for part in parts):
             yield path
+
+
+def _without_dead_links(page: str, files: dict[str, bytes]) -> str:
+    """Turn a link from the manual to something that students do not get into its plain words."""
+
+    def unlink(link: re.Match[str]) -> str:
+        target = posixpath.normpath("docs/" + link[2].partition("#")[0])
+        return link[0] if any(name.startswith(target) for name in files) else link[1]
+
+    return re.sub(r"\[([^]]+)\]\(([\w./#-]+)\)", unlink, page)
 
 
 def _fingerprint(data: bytes) -> str:

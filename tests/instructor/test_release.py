@@ -29,6 +29,7 @@ def test_release_has_the_workbook_and_nothing_of_the_instructors(released):
     assert top >= {"README.md", "binder", "pendulum_kit", "notebooks", "setup.py", "LICENSE"}
     assert not top & {"instructor", "tests", "benchmarks"}
     assert not (released / "docs" / "teaching.md").exists()
+    assert not any(b"(teaching.md" in page.read_bytes() for page in released.glob("docs/*.md"))
     for name in NAMES:
         path = released / "notebooks" / "assignments" / f"{name}.ipynb"
         nbformat.validate(nbformat.read(path, 4))
