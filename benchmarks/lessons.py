@@ -18,7 +18,7 @@ from tests.lab import NOTEBOOKS, running_lab
 IMPORTS = "import numpy, scipy.integrate, sympy, matplotlib.pyplot, ipywidgets, anywidget"
 # For the last player that has all of these sliders.
 SLOWEST_CORNERS = {
-    "01": {"m1": 0.1, "m2": 10, "L1": 3, "L2": 0.1, "theta1": 170, "theta2": -170}
+    "01": {"m1": 0.1, "m2": 10, "L1": 3, "L2": 0.1, "theta1": 180, "theta2": 180}
     | {"omega1": 10, "omega2": -10, "g": 25},
     "02": {"m": 0.01, "gap": 0.01, "c": 1e9, "d": 0, "n": 1, "g": 25},
 }

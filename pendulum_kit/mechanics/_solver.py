@@ -101,6 +101,7 @@ def solve(
     atol: ArrayLike,
     work_limit: float = WORK_LIMIT,
     longest_step: float = FRAME,
+    stiff_order: int = 5,
 ) -> Solution:
     """Integrate from `start` at the first of the rising `times` through all the others."""
     guard = _Guard(derivative, times[-1] - times[0], work_limit)
@@ -110,19 +111,18 @@ def solve(
         work_before = guard.work
         try:
             with warnings.catch_warnings():
-                warnings.simplefilter(
-                    "ignore"
-                )  # odeint only warns when it gives up; see `reached`.
+                warnings.simplefilter("ignore")  # It only warns on giving up; see `reached`.
                 states, report = odeint(
                     guard.evaluate, start, np.append(now, ahead), rtol=rtol, atol=atol,
                     tcrit=ahead[-1:], hmax=longest_step, mxstep=2**30, full_output=True,
+                    mxords=stiff_order,
                 )  # fmt: skip
                 reached = report["tcur"] >= ahead * (1 - 1e-12)
         except _NotCoasting:  # The samples are lost, so solve again and stop short of the trouble.
             earlier = times[: max(np.searchsorted(times[:-1], guard.stopped_at), 1)]
             again = solve(
                 derivative, found[0][0], earlier, rtol=rtol, atol=atol, work_limit=work_limit,
-                longest_step=longest_step,
+                longest_step=longest_step, stiff_order=stiff_order,
             )  # fmt: skip
             found = [again.states.T]
             ahead = times[len(found[0]) :]
@@ -198,6 +198,7 @@ def run(
     times = np.linspace(0, duration, frames * per_frame + 1)
     # A fast whirl is ruled by the relative tolerance, and needs the margin to keep its energy.
     solver = partial(solve, derivative, rtol=max(tolerance / 10, 3e-14), atol=tolerance)
+    solver = _cheaper_method(solver, start, times, work_limit)
     states, _, trouble = solver(start, times, work_limit=work_limit)
     keep = _worth_keeping(states[: 2 * coordinates], per_frame)
     times, states = times[keep], states[:, keep]
@@ -214,6 +215,22 @@ def run(
             motion if len(times) > 1 else None,
         )
     return motion
+
+
+def _cheaper_method(
+    solver: partial[Solution], start: Sequence[float], times: Array, work_limit: float
+) -> partial[Solution]:
+    """Race two methods over the first hundredth of a run that looks like being hard work.
+
+    odeint can take a fast vibration for stiffness, and its method for stiff equations is then three
+    times slower. Held to first order, that method never looks worth switching to.
+    """
+    opening = times[: len(times) // 100 + 2]
+    usual = solver(start, opening, work_limit=work_limit / 50)
+    if usual.work < 500:
+        return solver
+    smooth = partial(solver, stiff_order=1)
+    return solver if smooth(start, opening, work_limit=usual.work).trouble else smooth
 
 
 def _worth_keeping(states: Array, per_frame: int) -> np.ndarray:
