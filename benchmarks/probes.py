@@ -41,25 +41,21 @@ def animate(m1):
 ipywidgets.interactive(animate, m1=(1.0, 3.0)).add_class("jshtml")
 """
 
-# Moves the first slider by a hundredth of its track, and waits until its answer has been painted.
+# Presses an arrow key on the first slider, and waits until its answer has been painted.
 _MOVE = """(root, direction) => new Promise((resolve) => {
-    const slider = root.querySelector(".noUi-target").noUiSlider;
     const revision = () => root.querySelector("[data-revision]")?.dataset.revision;
     const before = revision(), start = performance.now();
-    let busy = false;
     const observer = new MutationObserver(() => {
         const solving = root.querySelector(".pk-busy:not([hidden])");
-        const failed = busy && !solving && root.querySelector(".pk-error:not([hidden])");
-        busy ||= Boolean(solving);
+        const failed = !solving && root.querySelector(".pk-error:not([hidden])");
         if (!failed && [before, undefined].includes(revision())) return;
         observer.disconnect();
         requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start)));
     });
     observer.observe(root, { subtree: true, attributes: true, childList: true });
-    const { min, max } = slider.options.range;
-    const step = direction * Math.max((max - min) / 100, slider.options.step || 0);
-    const value = Number(slider.get(true));
-    slider.set(value + step < min || value + step > max ? value - step : value + step);
+    const key = direction > 0 ? "ArrowRight" : "ArrowLeft";
+    root.querySelector(".noUi-handle").dispatchEvent(new KeyboardEvent("keydown", { key }));
+    setTimeout(() => resolve(NaN), 60000);
 })"""
 
 _FRAMES = """(player) => new Promise((resolve) => {
@@ -76,7 +72,7 @@ _FRAMES = """(player) => new Promise((resolve) => {
 })"""
 
 
-def latency(root: Any, moves: int = 21) -> float:
+def latency(root: Any, moves: int = 20) -> float:
     """Return the median milliseconds from a slider's move to the first frame of its answer."""
     root.evaluate("root => root.scrollIntoView({block: 'center'})")
     times = []

@@ -1,5 +1,6 @@
 """Sliders that re-solve a system: each move is one call in the kernel and one message back."""
 
+import threading
 import traceback
 from collections import defaultdict
 from collections.abc import Callable, Mapping
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 Sliders = Mapping[str, Slider | ipywidgets.ValueWidget]
+
+_PATIENCE = 0.15  # s
 
 
 def explore(function: Callable[..., Scene], sliders: Sliders, *, live: bool = True) -> "Explorer":
@@ -68,7 +71,7 @@ class _Player(anywidget.AnyWidget):
 
     scene = traitlets.Bytes().tag(sync=True)
     assets = traitlets.Bytes().tag(sync=True)
-    busy = traitlets.Bool(False).tag(sync=True)
+    answers = traitlets.Int().tag(sync=True)  # How many solves have ended, well or badly.
     error = traitlets.Unicode().tag(sync=True)
     saved_name = traitlets.Unicode().tag(sync=True)
 
@@ -159,7 +162,9 @@ class Explorer:
 
     def _update(self, changes: Callable[[], dict[str, Any]]) -> None:
         """Move any number of sliders, solve once, and send the new scene or what went wrong."""
-        self._player.busy = True
+        # Every message costs the browser a frame, so only a slow solve says that it is busy.
+        busy = threading.Timer(_PATIENCE, self._player.send, ["busy"])
+        busy.start()
         with self._player.hold_sync():
             try:
                 self._setting = True
@@ -171,7 +176,10 @@ class Explorer:
             except Exception as error:  # Jupyter would hide it in the log.
                 self._player.error = _explain(error)
             finally:
-                self._setting = self._player.busy = False
+                busy.cancel()
+                busy.join()
+                self._setting = False
+                self._player.answers += 1
 
     def _close(self) -> None:
         self._player.on_msg(self._on_request, remove=True)

@@ -101,6 +101,18 @@ def test_starting_and_typed_values_reach_the_function_exactly(notebook, view):
     assert notebook.evaluate(momentum) == "3.3"
 
 
+def test_a_new_run_starts_again_unless_it_is_paused(view):
+    view.pause_at(0.75)
+    view.set("v", 2)
+    assert view.time() == 1.5
+    view.player.get_by_label("Speed").select_option("0.1")
+    view.press("Play")
+    view.page.wait_for_timeout(500)  # A quicker change would count as the same drag.
+    view.set("v", 3)
+    assert view.time() < 1
+    view.player.get_by_label("Speed").select_option("1")
+
+
 def test_pinned_run_stays_as_a_ghost_until_unpinned(view):
     view.set("y", 2)
     alone = view.pixels()

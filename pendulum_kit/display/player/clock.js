@@ -1,5 +1,7 @@
 /** @import {Scene} from "./types.js" */
 
+const DRAG_PAUSE_MS = 400;
+
 /** The time on show, shared by every view of a player. */
 export class Clock {
   time = 0;
@@ -9,6 +11,7 @@ export class Clock {
   speed = 1;
   sceneSpeed = 1;
   loop = true;
+  changedAt = -Infinity;
   /** Whether the reader wants it to run; it also stands still at the end of a run. */
   wanted = !matchMedia("(prefers-reduced-motion: reduce)").matches;
 
@@ -18,12 +21,15 @@ export class Clock {
   }
 
   /**
-   * A new run plays from its start. A paused one keeps its time, to compare the two there.
+   * A new run plays from its start, and plays on through the further runs of the same drag. A
+   * paused one keeps its time, to compare the two there.
    * @param {Scene} scene
    */
   setScene({ t, speed }) {
     [this.start, this.end, this.sceneSpeed] = [t[0], t[t.length - 1], speed];
-    this.seek(this.wanted ? this.start : this.time);
+    const sameDrag = performance.now() - this.changedAt < DRAG_PAUSE_MS;
+    this.changedAt = performance.now();
+    this.seek(this.wanted && !sameDrag ? this.start : this.time);
   }
 
   /** @param {number} time */

@@ -83,7 +83,9 @@ export class Controls {
     const position = Math.round(
       (SCRUB_STEPS * (clock.time - clock.start)) / (clock.end - clock.start),
     );
-    if (moving && Number(this.scrub.value) !== position) this.scrub.value = position;
+    // Moving the thumb makes the browser lay the page out, which costs more than our whole frame.
+    const behind = Math.abs(position - Number(this.scrub.value));
+    if (behind >= (clock.playing ? SCRUB_STEPS / 100 : 1)) this.scrub.value = position;
     const state = [moving, board.solid, clock.playing, clock.loop, !pinned, !recorder].join();
     if (state === this.state) return;
     this.state = state;

@@ -46,8 +46,9 @@ export class Pen {
     const solid = marks.filter((mark) => mark.kind !== "text");
     const labels = this.ghost ? [] : marks.filter((mark) => mark.kind === "text");
     context.save();
-    context.lineJoin = "round";
     for (const mark of [...solid, ...labels]) {
+      // Round joins are slow to stroke, and cannot be seen on a curve of hundreds of points.
+      context.lineJoin = ["path", "trail"].includes(mark.kind) ? "bevel" : "round";
       context.strokeStyle = context.fillStyle = this.theme.color(mark.color);
       context.globalAlpha = this.ghost ? GHOST_OPACITY : 1;
       context.lineWidth = mark.width ?? 1.5;

@@ -6,12 +6,15 @@ import { readTheme } from "./theme.js";
 
 /** @import {Drag, Scene} from "./types.js" */
 
+const REST_MS = 70;
+
 /** Plays a scene. It draws only while it is on screen and something is changing. */
 export class Player {
   clock = new Clock();
   visible = false;
   width = 0;
   frame = 0;
+  restUntil = 0;
   /** @type {number | undefined} When the last frame was drawn, if the clock was running. */
   lastFrame = undefined;
   /** @type {Scene | undefined} */
@@ -57,13 +60,13 @@ export class Player {
     const first = !this.scene;
     this.scene = scene;
     this.clock.setScene(scene);
-    this.lastFrame = undefined;
+    this.restUntil = 0;
     this.showGhosts();
     if (this.notes.textContent !== scene.notes.join(" "))
       this.notes.textContent = scene.notes.join(" ");
     if (first) this.controls.update();
     else this.draw();
-    this.requestDraw();
+    if (first || this.clock.playing) this.requestDraw();
   }
 
   /**
@@ -75,6 +78,12 @@ export class Player {
     this.error.hidden = !error;
     const text = error && `${error.replace(/\.$/, "")}. The last good run is still shown.`;
     if (this.error.textContent !== text) this.error.textContent = text;
+  }
+
+  /** Draws no more of the old run for a moment: the new one's messages would queue behind it. */
+  expectScene() {
+    const now = performance.now();
+    if (now > this.restUntil + REST_MS) this.restUntil = now + REST_MS;
   }
 
   showGhosts() {
@@ -149,7 +158,7 @@ export class Player {
     const seconds = Math.min(0.25, (now - (this.lastFrame ?? now)) / 1000);
     if (!this.board.active?.held) clock.advance(seconds);
     if (this.recorder && clock.time >= clock.end) this.toggleRecording();
-    this.draw();
+    if (!clock.playing || performance.now() > this.restUntil) this.draw();
     const running = clock.playing && (this.visible || this.recorder);
     this.lastFrame = running ? now : undefined;
     if (running) this.requestDraw();

@@ -86,9 +86,15 @@ export class PlotView extends FlatView {
    * @param {Theme} theme
    */
   drawBackdrop(rect, ratio, theme) {
-    this.backdrop.width = Math.ceil(rect.width * ratio);
-    this.backdrop.height = Math.ceil(rect.height * ratio);
-    const context = this.backdrop.getContext("2d");
+    const { backdrop } = this;
+    const [width, height] = [Math.ceil(rect.width * ratio), Math.ceil(rect.height * ratio)];
+    if (backdrop.width !== width || backdrop.height !== height) {
+      Object.assign(backdrop, { width, height });
+    }
+    const context = backdrop.getContext("2d");
+    context.fillStyle = theme.background;
+    context.fillRect(0, 0, width, height);
+    context.save();
     context.scale(ratio, ratio);
     context.translate(-rect.x, -rect.y);
     this.projection = drawAxes(context, rect, this.plot, this.ghosts, theme);
@@ -97,5 +103,6 @@ export class PlotView extends FlatView {
     pen.draw([...this.fixedMarks, ...curvesOf(this.plot)]);
     pen.ghost = true;
     pen.draw(this.ghosts.flatMap(curvesOf));
+    context.restore();
   }
 }

@@ -40,22 +40,34 @@ function renderWidget({ model, el }) {
     player.setScene(unpack(model.get("scene"), assets));
   };
   const showStatus = () => {
-    player.setStatus(model.get("busy"), model.get("error"));
-    if (model.get("busy")) return;
+    player.setStatus(false, model.get("error"));
     askedAt = -Infinity;
     sendDrag();
   };
-  model.on("change:scene", showScene);
-  model.on("change:busy", showStatus);
+  const listeners = Object.entries({
+    "change:scene": showScene,
+    "change:answers": showStatus,
+    "msg:custom": () => player.setStatus(true, model.get("error")),
+  });
+  for (const [event, listener] of listeners) model.on(event, listener);
   showScene();
   showStatus();
+
+  const watching = new AbortController();
+  const onInput = (event) => {
+    const sliders = (event.key || event.buttons) && event.target.closest?.(".pk-sliders");
+    if (sliders && sliders.parentElement.contains(el)) player.expectScene();
+  };
+  for (const type of ["keydown", "pointermove"]) {
+    document.addEventListener(type, onInput, { capture: true, signal: watching.signal });
+  }
 
   const saved = `.${CSS.escape(model.get("saved_name"))}`;
   const hideSaved = `${saved}, .jp-OutputArea-child:has(${saved}) { display: none !important }`;
   el.append(element("style", {}, hideSaved), player.root);
   return () => {
-    model.off("change:scene", showScene);
-    model.off("change:busy", showStatus);
+    for (const [event, listener] of listeners) model.off(event, listener);
+    watching.abort();
     player.dispose();
   };
 }
