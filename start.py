@@ -76,7 +76,8 @@ def main(arguments: list[str]) -> int:
 
     environment = dict(os.environ, PATH=f"{PROGRAMS}{os.pathsep}{os.environ.get('PATH', '')}")
     if command == "test":
-        module, start_in = ["pytest", *arguments[1:]], ROOT
+        parallel = ["-n", "auto", "--maxprocesses=4", "--dist=loadfile"]
+        module, start_in = ["pytest", *parallel, *arguments[1:]], ROOT
     elif command:
         # Started where the instructor is, so that the paths that they typed keep their meaning.
         module, start_in = ["instructor", *arguments], Path.cwd()

@@ -1,10 +1,10 @@
 """Checking the model-labelled answers that are formulas, against `sympy.simplify`."""
 
-import statistics
 import sys
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
+from statistics import median
 from typing import Any
 
 import sympy as sp
@@ -43,8 +43,8 @@ def measure() -> Iterator[Row]:
         ):
             ours.append(milliseconds(partial(exercise.check, answer)))
             theirs.append(milliseconds(partial(sp.simplify, gap)))
-    for name, pick in [("Median", statistics.median), ("Slowest", max)]:
-        yield ratio(f"{name} of {len(ours)} checks", pick(ours), pick(theirs), "ms", 1)
+    yield ratio(f"Median of {len(ours)} checks", median(ours), median(theirs), "ms", 1)
+    yield ratio("Slowest check", max(ours), max(theirs), "ms", 1)
 
 
 if __name__ == "__main__":
