@@ -43,15 +43,23 @@ def formula(
     *,
     mistakes: Mapping[str, Any] | None = None,
     follows: Callable[[], Any] | None = None,
+    constants: Mapping[sp.Symbol, float] | None = None,
     **options: Any,
 ) -> Score:
     """Mark a SymPy answer or a function, with the options of `pk.Exercise`.
 
     `mistakes` maps a diagnosis to the wrong answer that earns it. `follows` works the answer out
-    from the student's earlier ones: matching that instead earns half marks.
+    from the student's earlier ones: matching that instead earns half marks. `constants` are
+    symbols whose value, as the question gives it, may be written in their place.
     """
+    numeric = isinstance(answer, sp.Basic) and answer.has(sp.Float)
+
+    def plain(value: Any) -> Any:
+        return value.subs(constants) if constants and numeric else value
+
+    answer, expected = plain(answer), plain(expected)
     known = [
-        Mistake(answer=wrong, name=why, message=why) for why, wrong in (mistakes or {}).items()
+        Mistake(answer=plain(slip), name=why, message=why) for why, slip in (mistakes or {}).items()
     ]
     feedback = Exercise(expected=expected, mistakes=known, **options).check(answer)
     if feedback:
@@ -59,7 +67,7 @@ def formula(
     if feedback.status == "untouched":
         return lost(points, *_UNANSWERED, label=label)
     with suppress(Exception):  # the earlier answers may be anything
-        carried = follows() if follows else sp.S.Zero
+        carried = plain(follows()) if follows else sp.S.Zero
         if carried.free_symbols and Exercise(expected=carried, **options).check(answer):
             return _followed_through(points, label)
     if feedback.cause is None:  # its message is then one case, which says little without the answer

@@ -93,7 +93,8 @@ def result(
             outcome.notes.append("No file was found.")
     elif outcome.auto_score == 0 and assignment.auto_max:
         causes = {fault["cause"] for answer in outcome.answers for fault in answer.faults}
-        why = "No question was attempted." if causes == {"unanswered"} else "No test passed."
+        untried = causes == {"unanswered"} and not any(a.errors for a in outcome.answers)
+        why = "No question was attempted." if untried else "No test passed."
         outcome.notes.insert(0, why)
     return outcome
 
@@ -105,6 +106,9 @@ def _take_from_run(answer: Answer, run: dict[str, Any], notes: list[str]) -> Non
     stopped = [fault["message"] for fault in answer.faults if fault["cause"] == "stopped"]
     if answer.faults:
         answer.errors = [e["text"] for e in errors if e["kind"] == "student" or e["stopped"]][:5]
+    if answer.errors:
+        unrun = {"message": "Your notebook did not get as far as a value for this."}
+        answer.faults = [f | unrun if f["cause"] == "unanswered" else f for f in answer.faults]
     for text in dict.fromkeys(
         [*(e["text"] for e in errors if e["stopped"]), *answer.errors, *stopped]
     ):

@@ -148,6 +148,8 @@ class _Run:
         except BaseException as error:
             stopped = str(error) if isinstance(error, _Stopped) else ""
             text = f"A cell {stopped}." if stopped else f"{type(error).__name__}: {error}"[:300]
+            if "'ellipsis'" in text:
+                text = "This needs an earlier answer, which is missing."
             self.errors[index] = {
                 "question": step["question"],
                 "kind": step["kind"],
@@ -198,7 +200,7 @@ class _Run:
         self.send(step=key, statement=-1)
         if stop_at == -1:
             raise _Stopped(cause)
-        value = None
+        value, absent = None, None
         for number, node in enumerate(ast.parse(self.shell.transform_cell(source), "cell").body):
             if number == stop_at:
                 raise _Stopped(cause)
@@ -215,12 +217,19 @@ class _Run:
                     value = asyncio.run(value)
             except MemoryError:
                 full = True
+            except (ImportError, OSError, EOFError) as error:
+                # The student had this package, file or keyboard, and so saw the rest of it run.
+                absent = absent or error
+            except Exception as error:
+                raise absent or error from None
             finally:
                 if os.getpid() != self.process.pid:  # the student forked
                     os._exit(0)
                 if full or self.process.memory_info().rss > self.memory:
                     self.send(memory=True)
                     os._exit(0)
+        if absent:
+            raise absent
         return value
 
 

@@ -126,6 +126,7 @@ def test_numbers_copied_from_a_classmate_earn_nothing(name, answers):
     [
         ("hw1", ("X + L1", "L1"), [1, 2, 1, 2, 0], "seen from the trolley"),
         ("hw2", ("u * sp.sin(beta))", "u)"), [0, 3, 3, 3, 0], "the whole speed"),
+        ("hw2", ("+ m * g * p,", ","), [2, 2, 3, 3, 3], "Gravity goes on"),
         ("hw2", ("rate * abs(rate)", "rate**2"), [2, 4, 0.5, 3, 3], "loses the rate's sign"),
         ("hw3", ("theta - beta", "theta + beta"), [0, 2.5, 2.25, 3, 0], "bends down"),
     ],
@@ -134,3 +135,25 @@ def test_one_slip_is_named_and_later_work_built_on_it_earns_half(name, slip, exp
     marks = list(solve(name, "a1", slip=slip)[1].values())
     assert marks == expected
     assert diagnosis in next(fault["message"] for mark in marks for fault in mark.faults)
+
+
+@pytest.mark.parametrize(
+    ("name", "slip"),
+    [
+        ("hw1", ("* g *", "* 9.8 *")),
+        ("hw1", ("+ g)", "+ 9.8)")),
+        ("hw2", ("* g *", "* 9.8 *")),
+        (
+            "hw2",
+            (
+                "m * landing_speed**2 / 2 + m * g * p, stored",
+                "landing_speed, sp.sqrt(2 * stored / m - 2 * g * p)",
+            ),
+        ),
+    ],
+)
+def test_right_answer_written_another_way_earns_every_mark(name, slip, capsys):
+    assert any(slip[0] in slot.source for slot in assignment(name).slots if slot.role == "answer")
+    marks = list(solve(name, "a1", slip=slip)[1].values())
+    assert sum(marks) == 16
+    assert "✗" not in capsys.readouterr().out

@@ -5,6 +5,7 @@ import sys
 import psutil
 import pytest
 
+from instructor.assignment import find_assignment, load_assignment
 from instructor.common import Limits
 from instructor.rebuild import Rebuilder
 from instructor.runner import Runner
@@ -87,8 +88,16 @@ CASES = {
         "NameError",
     ),
     "syntax_error": (distance_after("def ("), NO_DISTANCE, "SyntaxError"),
-    "missing_package": (distance_after("import no_such_thing"), NO_DISTANCE, "no_such_thing"),
-    "input": (distance_after("input()"), NO_DISTANCE, "input()"),
+    "unused_package": (distance_after("from google.colab import drive"), ALL),
+    "unused_file": (distance_after("open('my_notes.txt')"), ALL),
+    "unused_input": (distance_after("input()"), ALL),
+    "missing_package": (distance_after("import no_such\nno_such.x"), NO_DISTANCE, "No module"),
+    "input": (distance_after("typed = input()\nfloat(typed)"), NO_DISTANCE, "input()"),
+    "earlier_answer_missing": (
+        lambda n: n.edit("speed_answer", "speed = ..."),
+        NO_SPEED,
+        "needs an earlier answer",
+    ),
     "exit": (distance_after("import sys; sys.exit()"), NO_DISTANCE, "SystemExit"),
     "endless_loop": (distance_after(STUBBORN), NO_DISTANCE, "time limit of 0.5 s"),
     "endless_in_c": (distance_doing("return 9**9**9"), NO_DISTANCE, "time limit"),
@@ -133,6 +142,16 @@ def test_untouched_notebook_earns_a_zero_that_is_explained(tmp_path):
     assert (row["status"], row["auto_score"], row["total"]) == ("graded", "0", "0")
     assert "No test passed" in row["note"]
     assert "no written answer" in row["note"]
+
+
+def test_work_that_fails_to_run_is_not_called_unattempted(tmp_path):
+    hw3 = load_assignment(find_assignment("hw3"))
+    notebook = Notebook("a", hw3, solved=False)
+    next(cell for cell in notebook.cells if cell.source.startswith("x = ...")).source = "x = (r"
+    note = mark(tmp_path, {"a.ipynb": notebook}, assignment=hw3)["a"]["note"]
+    assert note.startswith("No test passed. q1_position: SyntaxError")
+    page = (tmp_path / "out" / "feedback" / "a.html").read_text(encoding="utf-8")
+    assert page.count("did not get as far as a value") == 2
 
 
 def test_notebook_that_keeps_dying_gets_no_score(tmp_path, monkeypatch):
