@@ -146,9 +146,11 @@ def animation(motion: Motion, values: Values) -> Scene:
     scene.arrow(bob1, (0, -weight1), scale=scale, color="purple", label="m₁g")
     scene.arrow(bob2, (0, -weight2), scale=scale, color="purple", label="m₂g")
     scene.arrow(bob1, -motion.T1 * rod1, scale=scale, label="T₁")
-    scene.arrow(bob1, motion.T2 * rod2, scale=scale)
-    scene.arrow(bob2, -motion.T2 * rod2, scale=scale)
-    scene.text((bob1 + bob2) / 2, "T₂", color="red")  # Between its two arrows, clear of the bobs.
+    # One on each side of the rod: two long pulls that overlapped would look like a push.
+    aside = 0.02 * reach * along(motion.theta2 + np.pi / 2)
+    scene.arrow(bob1 + aside, motion.T2 * rod2, scale=scale)
+    scene.arrow(bob2 - aside, -motion.T2 * rod2, scale=scale)
+    scene.text((bob1 + bob2) / 2 + 3.5 * aside, "T₂", color="red")
     plot_angles(scene, motion)
     tensions = {"T₁": motion.T1, "T₂": motion.T2, "m₂g": weight2}
     scene.plot("Tension", tensions, unit="N", colors=["blue", "orange", "purple"], dashed=["m₂g"])

@@ -66,7 +66,7 @@ function drawHeading(context, rect, plot, theme) {
     context.fillText(entry.name, x + 18, y);
     x += width;
   }
-  return y - rect.y + 10;
+  return y - rect.y + 13;
 }
 
 /**
