@@ -138,8 +138,10 @@ def grade(
     review.update(doubts)
     marks.save()
     review.save()
-    write_reports(assignment, results, strays + marks.unused, limits, out)
-    return results, strays + marks.unused
+    checks = [f"{r.student.id} is graded, but: {' '.join(r.notes)}" for r in results if r.check]
+    warnings = strays + marks.unused + checks
+    write_reports(assignment, results, warnings, limits, out)
+    return results, warnings
 
 
 def _claim_folder(out: Path, name: str) -> None:

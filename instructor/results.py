@@ -20,6 +20,7 @@ class Answer:
     errors: list[str] = field(default_factory=list)
     text: str = ""
     comment: str = ""
+    stopped: bool = False  # marks were lost, and a cell had to be stopped
 
 
 @dataclass
@@ -32,6 +33,7 @@ class Result:
     notes: list[str]
     answers: list[Answer] = field(default_factory=list)
     other_text: str = ""
+    check: bool = False  # graded, but the instructor should read the notes before uploading
 
     @property
     def auto_score(self) -> float | None:
@@ -72,12 +74,15 @@ def result(
         if entry.mark is not None:
             answer.mark = entry.mark
             if entry.stale:
+                outcome.check = True
                 outcome.notes.append(
                     f"{question.id}: the answer has changed since you marked it. Check the mark, "
                     "then clear its fingerprint in marks.csv."
                 )
             elif not question.written:
                 outcome.notes.append(f"{question.id}: mark taken from marks.csv.")
+        elif answer.stopped:
+            outcome.check = True
         elif run and question.written:
             if answer.text or outcome.other_text:
                 outcome.notes.append(f"{question.id}: awaits your mark in marks.csv.")
@@ -96,6 +101,7 @@ def result(
         untried = causes == {"unanswered"} and not any(a.errors for a in outcome.answers)
         why = "No question was attempted." if untried else "No test passed."
         outcome.notes.insert(0, why)
+        outcome.check |= any(answer.errors for answer in outcome.answers)
     return outcome
 
 
@@ -106,6 +112,7 @@ def _take_from_run(answer: Answer, run: dict[str, Any], notes: list[str]) -> Non
     stopped = [fault["message"] for fault in answer.faults if fault["cause"] == "stopped"]
     if answer.faults:
         answer.errors = [e["text"] for e in errors if e["kind"] == "student" or e["stopped"]][:5]
+        answer.stopped = bool(stopped) or any(error["stopped"] for error in errors)
     if answer.errors:
         unrun = {"message": "Your notebook did not get as far as a value for this."}
         answer.faults = [f | unrun if f["cause"] == "unanswered" else f for f in answer.faults]

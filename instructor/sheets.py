@@ -82,7 +82,8 @@ class MarksSheet(_Sheet):
                 if row["mark"]:
                     self.unused.append(
                         f"{where}: the mark for {row['id']!r} in {row['question']!r} is kept but "
-                        "not used, because that student or question is unknown."
+                        "not used, because that student or question is unknown. The questions are "
+                        f"{', '.join(self.points)}."
                     )
                 continue
             earlier = self.index.get((student, row["question"]))

@@ -60,7 +60,8 @@ def read_submissions(source: Path, *, file_mb: float, zip_mb: float) -> list[Sub
                 found += reader.archive(archive, "")
         except zipfile.BadZipFile as error:
             raise InputError(
-                f"{source} is neither a folder nor a complete zip. Download it again."
+                f"{source} is neither a folder nor a complete zip. Download it again, "
+                "or put a single notebook in a folder."
             ) from error
     if not found:
         raise InputError(f"There are no files in {source}.")

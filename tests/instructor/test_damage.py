@@ -1,5 +1,6 @@
 """Work earns its marks whatever was done to the notebook, and trouble costs only its question."""
 
+import re
 import sys
 
 import psutil
@@ -9,7 +10,7 @@ from instructor.assignment import find_assignment, load_assignment
 from instructor.common import Limits
 from instructor.rebuild import Rebuilder
 from instructor.runner import Runner
-from tests.instructor.course import FALL, Notebook, mark
+from tests.instructor.course import FALL, Notebook, fill_in, mark
 
 ALL, NO_DISTANCE, NO_SPEED = "2 3 4", "2 0 4", "0 3 0"
 STUB = "def distance(t):\n    return ...  # YOUR CODE HERE"
@@ -152,6 +153,22 @@ def test_work_that_fails_to_run_is_not_called_unattempted(tmp_path):
     assert note.startswith("No test passed. q1_position: SyntaxError")
     page = (tmp_path / "out" / "feedback" / "a.html").read_text(encoding="utf-8")
     assert page.count("did not get as far as a value") == 2
+    assert "a is graded, but" in (tmp_path / "out" / "report.html").read_text(encoding="utf-8")
+
+
+def test_marks_lost_at_a_limit_or_given_to_an_older_answer_head_the_report(tmp_path):
+    die = "import os; os._exit(1)"
+    files = {
+        "lost.ipynb": distance_after(die)(Notebook("lost")),
+        "unharmed.ipynb": Notebook("unharmed").add(die),
+        "rewritten.ipynb": Notebook("rewritten"),
+    }
+    mark(tmp_path, files)
+    fill_in(tmp_path / "out" / "marks.csv", lambda row: {"mark": "1"})
+    files["rewritten.ipynb"].swap("q_why", "It cancels.", "It does not.")
+    mark(tmp_path, files)
+    report = (tmp_path / "out" / "report.html").read_text(encoding="utf-8")
+    assert re.findall(r"(\w+) is graded, but", report) == ["lost", "rewritten"]
 
 
 def test_notebook_that_keeps_dying_gets_no_score(tmp_path, monkeypatch):
