@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import nbformat
@@ -207,18 +208,30 @@ class Notebook:
 
     def explorers(self):
         """Return the players that have sliders, from the top of the notebook down."""
-        return [Explorer(root) for root in self.page.locator(".pk-explorer").all()]
+        # By cell, since JupyterLab 4.4 takes the cells that are off screen out of the page.
+        places = self.page.evaluate(
+            f"""{PANEL}.content.widgets.flatMap((cell, index) =>
+            [...cell.node.querySelectorAll(".pk-explorer")].map((root, order) =>
+                [index, root.dataset.place = `${{index}}-${{order}}`]))"""
+        )
+        return [
+            Explorer(self.page.locator(f"[data-place='{place}']"), partial(self.scroll_to, index))
+            for index, place in places
+        ]
 
 
 class Explorer:
     """A player and its sliders."""
 
-    def __init__(self, root):
-        self.root, self.page = root, root.page
+    def __init__(self, root, go_to_cell):
+        self.root, self.page, self._go_to_cell = root, root.page, go_to_cell
         self.player = root.locator(".pk-player")
         self.canvas = self.player.locator("canvas")
 
     def show(self):
+        if not self.root.is_visible():
+            self._go_to_cell()
+            self.root.wait_for()
         self.root.evaluate("root => root.scrollIntoView({block: 'center'})")
         self.settle()
         return self

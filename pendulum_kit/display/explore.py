@@ -4,6 +4,7 @@ import threading
 import traceback
 from collections import defaultdict
 from collections.abc import Callable, Mapping
+from contextvars import copy_context
 from typing import TYPE_CHECKING, Any
 
 import anywidget
@@ -163,7 +164,8 @@ class Explorer:
     def _update(self, changes: Callable[[], dict[str, Any]]) -> None:
         """Move any number of sliders, solve once, and send the new scene or what went wrong."""
         # Every message costs the browser a frame, so only a slow solve says that it is busy.
-        busy = threading.Timer(_PATIENCE, self._player.send, ["busy"])
+        # ipykernel 7.0 cannot send from a thread that lacks this one's context.
+        busy = threading.Timer(_PATIENCE, copy_context().run, [self._player.send, "busy"])
         busy.start()
         with self._player.hold_sync():
             try:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.lab import PANEL
 from tests.lessons.running import LESSONS
 
 TOO_WIDE = """() => [...document.querySelectorAll('.jp-Cell mjx-container')].filter((formula) => {
@@ -18,7 +19,7 @@ def test_lesson_runs_and_each_slider_changes_its_picture(lab, path):
         assert explorers
         for explorer in explorers:
             explorer.show().pause_at(0.3)
-            page_height = notebook.page.locator(".jp-WindowedPanel-outer").bounding_box()["height"]
+            page_height = notebook.page.evaluate(f"{PANEL}.content.outerNode.clientHeight")
             assert explorer.root.bounding_box()["height"] < page_height
             for label in explorer.labels():
                 before = explorer.pixels()
