@@ -223,7 +223,7 @@ class Notebook:
 class Explorer:
     """A player and its sliders."""
 
-    def __init__(self, root, go_to_cell):
+    def __init__(self, root, go_to_cell=lambda: None):
         self.root, self.page, self._go_to_cell = root, root.page, go_to_cell
         self.player = root.locator(".pk-player")
         self.canvas = self.player.locator("canvas")
