@@ -270,6 +270,19 @@ def test_saved_picture_is_the_view(play, page):
     assert where(image, RED).sum() > 1000
 
 
+def test_moving_shapes_are_saved_as_video_and_as_numbers(play, page):
+    t = np.linspace(0, 1, 11)
+    view = play(scene_of(ball(lambda time: (time, 1, 0), label="bob"), slab(), t=t))
+    with page.expect_download() as video:
+        view.press("Video")
+    assert video.value.path().stat().st_size > 2000
+    with page.expect_download() as data:
+        view.press("CSV")
+    header, *rows = data.value.path().read_text(encoding="utf-8-sig").splitlines()
+    assert header.startswith('"t (s)","bob x (m)","bob y (m)","bob z (m)","box x (m)"')
+    assert rows[5] == "0.5,0.5,1,0,0,0,0"
+
+
 TWENTY = """
 import pendulum_kit as pk
 

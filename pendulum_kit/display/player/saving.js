@@ -48,7 +48,7 @@ function csvText(text) {
 }
 
 /**
- * Saves the time, the named points, the readouts and every curve, one column each.
+ * Saves the time, the named points, each shape's r, the readouts and every curve, one column each.
  * @param {Scene} scene
  */
 export function saveData(scene) {
@@ -56,6 +56,12 @@ export function saveData(scene) {
   const columns = [["t (s)", scene.t]];
   for (const { name, at } of scene.marks.filter((mark) => mark.name)) {
     columns.push([`${name} x (m)`, at[0]], [`${name} y (m)`, at[1]]);
+  }
+  for (const { label, kind, position } of scene.shapes) {
+    [..."xyz"].forEach((name, axis) => {
+      const track = position.filter((_, index) => index % 3 === axis);
+      columns.push([`${label || kind} ${name} (m)`, track.length > 1 ? track : track[0]]);
+    });
   }
   for (const { name, unit, value } of scene.readouts) columns.push([withUnit(name, unit), value]);
   for (const { title, unit, timed, x, xLabel, series } of scene.plots) {
