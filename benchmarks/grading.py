@@ -1,6 +1,6 @@
 """Compare grading with `nbgrader autograde`, and see how time and memory grow with the class.
 
-    python benchmarks/grading.py [--compare 30] [--sizes 50 100 200] [--assignment hw1]
+    python -m benchmarks.grading [--compare 30] [--sizes 50 100 200] [--assignment hw1]
 
 Every student has their own id. A fifth hand in an untouched notebook and a fifth leave out one
 answer; none is damaged, so that nbgrader can mark them all. Both programs are timed from the

@@ -1,4 +1,4 @@
-"""The lessons in a real JupyterLab: python -m benchmarks.lessons [NUMBER ...]"""
+"""The lessons in a real JupyterLab: python -m benchmarks.lessons [01 02 ... robot]"""
 
 import ast
 import os
@@ -28,7 +28,7 @@ _views = [view for views in _by_cell.values() for view in views]
 
 def _wiggle(count):
     for index in range(count):
-        slider = next(iter(_views[index % len(_views)].sliders.values()))
+        slider = next(s for s in _views[index % len(_views)].sliders.values() if hasattr(s, "step"))
         step = (slider.step or slider.value / 100) * (-1) ** (index // len(_views))
         slider.value += step
 
@@ -128,7 +128,7 @@ def measure(numbers: list[str]) -> Iterator[Row]:
             if not numbers or path.name[:2] in numbers:
                 yield from measure_lesson(lab, path)
         if (parts := os.environ.get("PENDULUM_KIT_ROBOT_PARTS")) and (
-            not numbers or "04" in numbers
+            not numbers or "robot" in numbers
         ):
             with lab.open([ROBOT.format(folder=parts)]) as notebook:
                 (explorer,) = notebook.explorers()
