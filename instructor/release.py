@@ -22,7 +22,7 @@ _SHARED = (
     *("start.py", "setup.py", "pyproject.toml", "MANIFEST.in", "requirements.txt"),
     *("LICENSE", ".gitignore", "binder", "pendulum_kit", "notebooks", "docs"),
 )
-_NOT_FOR_STUDENTS = ("docs/teaching.md", "docs/performance.md", "docs/development.md")
+_NOT_FOR_STUDENTS = ("docs/teaching.md", "docs/performance.md")
 _ASSIGNMENTS = "notebooks/assignments/"
 _FIRST_PAGE = "notebooks/00_start_here.ipynb"
 
