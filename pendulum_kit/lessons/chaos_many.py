@@ -12,7 +12,7 @@ import numpy as np
 import sympy as sp
 from numpy.typing import ArrayLike
 
-from pendulum_kit.mechanics import _checks, _solver, _symbolic
+from pendulum_kit.mechanics import _checks, _solver
 from pendulum_kit.mechanics.motion import Array, SolverError
 from pendulum_kit.mechanics.system import System
 
@@ -63,9 +63,7 @@ def _in_a_row(system: System, count: int) -> Callable[..., list[float]]:
     states = [sp.symbols(f"_s{copy}_:4") for copy in range(count)]
     renamings = [dict(zip(variables.state, state, strict=True)) for state in states]
     rows = [row.xreplace(names) for names in renamings for row in system._right_side]
-    arguments = [variables.parameters, variables.t, sp.flatten(states)]
-    modules = ["math", {"numpy": np}]
-    return sp.lambdify(arguments, rows, modules, cse=_symbolic._shared, docstring_limit=0)
+    return variables.function(rows, state=sp.flatten(states))
 
 
 def release(

@@ -8,7 +8,11 @@ import sympy as sp
 from sympy import cos, sin
 
 from pendulum_kit.lessons.chaos_many import Run
-from pendulum_kit.lessons.double_pendulum import EXAMPLE, START, draw_pendulum, plot_angles
+from pendulum_kit.lessons.double_pendulum import (
+    EXAMPLE,
+    START,
+    trial_scene,
+)
 from pendulum_kit.lessons.trial import add_trial
 from pendulum_kit.mechanics.motion import Motion
 from pendulum_kit.mechanics.system import System
@@ -56,18 +60,9 @@ def _system(rows: Any, **outputs: Any) -> System:
     )
 
 
-def _swing(motion: Motion) -> Scene:
-    scene = Scene(t=motion.t, description="The real pendulum, and a pale one from your answer.")
-    draw_pendulum(scene, motion, EXAMPLE)
-    plot_angles(scene, motion)
-    if "energy" in dir(motion):
-        scene.plot("Energy", motion.energy, unit="J", colors=["ink"])
-    return scene
-
-
 def _compare(right: System, yours: System, start: dict[str, float]) -> Scene:
     settings: dict[str, Any] = {**EXAMPLE, **start, "duration": 8}
-    return add_trial(_swing(right.simulate(**settings)), yours, _swing, **settings)
+    return add_trial(trial_scene(right.simulate(**settings)), yours, trial_scene, **settings)
 
 
 _BIRD_HEIGHT = -L1 * cos(theta1) - L2 * cos(theta2) / 2
@@ -203,8 +198,8 @@ def _mixture_ghost(answer: Any) -> Scene:
     angles = sp.lambdify(t, [(A * (_SLOW + 2 * _FAST) / 3).subs(numbers), answer.subs(numbers)])
     upper, lower = np.broadcast_arrays(*angles(motion.t))
     yours: Any = Run(motion.t, upper, lower, cut_short=False)
-    scene = _swing(motion)
-    scene.ghost(_swing(yours), label="yours")
+    scene = trial_scene(motion)
+    scene.ghost(trial_scene(yours), label="yours")
     return scene
 
 

@@ -57,6 +57,16 @@ def plot_angles(scene: Scene, motion: Motion) -> None:
     scene.plot("Angle", angles, unit="°")
 
 
+def trial_scene(motion: Motion) -> Scene:
+    """Show an exercise's run of the example pendulum, with its energy if the run has one."""
+    scene = Scene(t=motion.t, description="The real pendulum, and a pale one from your answer.")
+    draw_pendulum(scene, motion, EXAMPLE)
+    plot_angles(scene, motion)
+    if "energy" in dir(motion):
+        scene.plot("Energy", motion.energy, unit="J", colors=["ink"])
+    return scene
+
+
 def opening() -> Scene:
     motion = DoublePendulum(**EXAMPLE).simulate(theta1=2.0, theta2=2.6, duration=15)
     scene = Scene(

@@ -6,7 +6,12 @@ from typing import Any
 import sympy as sp
 from sympy import cos, sin
 
-from pendulum_kit.lessons.double_pendulum import EXAMPLE, START, draw_pendulum, plot_angles
+from pendulum_kit.lessons.double_pendulum import (
+    EXAMPLE,
+    START,
+    draw_pendulum,
+    trial_scene,
+)
 from pendulum_kit.lessons.trial import add_trial
 from pendulum_kit.mechanics.motion import Motion
 from pendulum_kit.mechanics.pendulum import DoublePendulum
@@ -61,19 +66,6 @@ def _system(force_across: Any = _FORCE_ACROSS, drag: float = 0, **fields: Any) -
 @cache
 def _example() -> Motion:
     return DoublePendulum(**EXAMPLE).simulate(**START, duration=10)
-
-
-def _swing(motion: Motion) -> Scene:
-    scene = Scene(t=motion.t, description="The real pendulum, and a pale one from your answer.")
-    draw_pendulum(scene, motion, EXAMPLE)
-    plot_angles(scene, motion)
-    return scene
-
-
-def _swing_and_energy(motion: Motion) -> Scene:
-    scene = _swing(motion)
-    scene.plot("Energy", motion.energy, unit="J", colors=["ink"])
-    return scene
 
 
 def _fly_ghost(answer: Any) -> Scene:
@@ -156,8 +148,8 @@ bottom = Prediction(
 
 def _across_ghost(answer: Any) -> Scene:
     system = _system(answer, outputs={"energy": _ENERGY})
-    scene = _swing_and_energy(_example())
-    return add_trial(scene, system, _swing_and_energy, duration=10, **EXAMPLE, **START)
+    scene = trial_scene(_example())
+    return add_trial(scene, system, trial_scene, duration=10, **EXAMPLE, **START)
 
 
 across = Exercise(
@@ -221,8 +213,8 @@ def _start_ghost(answer: Any) -> Scene:
         return {**EXAMPLE, "duration": 5, **dict(zip(names, map(float, vector), strict=True))}
 
     system = _system()
-    scene = _swing(system.simulate(**named(_START_VECTOR)))
-    return add_trial(scene, system, _swing, **named(answer))
+    scene = trial_scene(system.simulate(**named(_START_VECTOR)))
+    return add_trial(scene, system, trial_scene, **named(answer))
 
 
 start = Exercise(
@@ -367,7 +359,7 @@ def _drag_ghost(answer: Any) -> Scene:
         drag=strength, outputs={"energy": _ENERGY}, integrals={"change": answer.subs(b, strength)}
     )
     motion = system.simulate(duration=10, **EXAMPLE, **START)
-    scene, yours = _swing_and_energy(motion), Scene(t=motion.t)
+    scene, yours = trial_scene(motion), Scene(t=motion.t)
     yours.plot("Energy", motion.energy[0] + motion.change, unit="J", colors=["ink"])
     scene.ghost(yours, label="your dE/dt, integrated")
     return scene

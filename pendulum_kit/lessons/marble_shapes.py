@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from scipy.spatial.transform import Rotation
 
 from pendulum_kit.lessons.marble_rail import Rail
 from pendulum_kit.lessons.marble_run import Run
 from pendulum_kit.lessons.marble_stages import RADIUS, THICKNESS, Bell, Pendulum, Plate
+from pendulum_kit.lessons.shapes_and_frames import about_z
 from pendulum_kit.scene.colors import PALETTE
 from pendulum_kit.scene.shape import Shape
 
@@ -36,12 +36,12 @@ def marble_path(run: Run, shown: np.ndarray) -> tuple[np.ndarray, ...]:
 def moving_parts(run: Run, shown: np.ndarray) -> Iterator[Shape]:
     """Yield the marble and the pendulums at the samples `shown`."""
     t = run.t[shown]
-    turn = _about_z(-run.turn[shown] * (run.k > 0))
+    turn = about_z(-run.turn[shown] * (run.k > 0))
     marble = {"t": t, "r": marble_path(run, shown)}
     yield _ball(RADIUS, (0, 0, 0), color=_BLUE, **marble)
     yield _rod((-0.005, 0, 0), (0.005, 0, 0), 2.03 * RADIUS, color="white", R=turn, **marble)
     for bob, angle in run.angle.items():
-        swing = {"t": t, "r": (bob.x, bob.y + bob.L, 0), "R": _about_z(angle[shown])}
+        swing = {"t": t, "r": (bob.x, bob.y + bob.L, 0), "R": about_z(angle[shown])}
         centre, size = np.array([0, -bob.L, 0]), bob.radius
         if isinstance(bob, Bell):
             yield _rod((0, 0, 0), centre, 0.006, color=_STEEL, **swing)
@@ -67,7 +67,7 @@ def normal_arrow(run: Run, shown: np.ndarray) -> Iterator[Shape]:
     shaft = np.where(outside > 0, RADIUS + outside - head, 0)
     centre = np.array(marble_path(run, shown))
     neck = centre + shaft * np.array([-np.sin(phi), np.cos(phi), 0 * phi])
-    look: dict[str, Any] = {"t": t, "R": _about_z(phi + np.pi / 2), "color": PALETTE["red"][0]}
+    look: dict[str, Any] = {"t": t, "R": about_z(phi + np.pi / 2), "color": PALETTE["red"][0]}
     yield Shape("cylinder", length=shaft, width=0.012, r=tuple(centre), **look)
     yield Shape("cone", length=head, width=0.034, r=tuple(neck), **look)
 
@@ -84,7 +84,7 @@ def fixed_parts(run: Run) -> Iterator[Shape]:
         if isinstance(stage, Plate):
             yield Shape(
                 "box", length=stage.length, width=THICKNESS, height=0.16, color=_GREEN,
-                r=(stage.x, stage.y, 0), r_shape=(-stage.length / 2, 0, 0), R=_about_z(stage.tilt),
+                r=(stage.x, stage.y, 0), r_shape=(-stage.length / 2, 0, 0), R=about_z(stage.tilt),
             )  # fmt: skip
             yield _post(stage.x, stage.y - THICKNESS / 2, 0, 0.05)
         elif isinstance(stage, Pendulum):
@@ -129,10 +129,6 @@ def _chime(run: Run, bell: Bell, t: np.ndarray) -> Iterator[Shape]:
     for angle in np.radians(np.arange(-60, 241, 37.5)):
         place = (bell.x + 0.13 * np.cos(angle), bell.y + 0.13 * np.sin(angle), 0)
         yield Shape("sphere", t=t, length=size, r=place, color="#ff5a3c")
-
-
-def _about_z(angle: Any) -> Rotation:
-    return Rotation.from_rotvec(np.multiply.outer(angle, _OUT))
 
 
 def _ball(radius: float, centre: Any, **look: Any) -> Shape:

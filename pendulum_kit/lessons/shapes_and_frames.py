@@ -10,6 +10,7 @@ from scipy.spatial.transform import Rotation
 
 from pendulum_kit.display.slider import Slider
 from pendulum_kit.lessons import sliders as shared
+from pendulum_kit.lessons.arm_drawing import towards
 from pendulum_kit.lessons.shapes_and_frames_part import bracket_file as bracket_file
 from pendulum_kit.mechanics.motion import Motion
 from pendulum_kit.mechanics.system import System
@@ -57,12 +58,9 @@ order_sliders = {
 }
 
 
-def _about_z(angle: ArrayLike) -> Rotation:
-    return Rotation.from_euler("z", np.reshape(angle, (-1, 1)))
-
-
-def _heading(angle: ArrayLike) -> np.ndarray:
-    return np.array([np.cos(angle), np.sin(angle)])
+def about_z(angle: ArrayLike) -> Rotation:
+    """Return the turn about z by one angle, or by each of an array of them."""
+    return Rotation.from_rotvec(np.multiply.outer(angle, (0, 0, 1)))
 
 
 def _arrow(vector: ArrayLike, color: str, label: str, **frame: Any) -> list[Shape]:
@@ -94,11 +92,11 @@ def frames() -> Scene:
         "and y′ are turned by θ. From there, r_shape leads to the middle of one end of a box."
     )
     angle, r = 0.4, np.array([2.0, 0.6])
-    ex, ey = _heading(angle), _heading(angle + np.pi / 2)
+    ex, ey = towards(angle), towards(angle + np.pi / 2)
     start = r + 1.1 * ex + 0.75 * ey
     for origin, axis, name in [((0, 0), (1, 0), "x"), ((0, 0), (0, 1), "y")]:
         scene.arrow(origin, axis, color="ink", label=name)
-    scene.line(r, r + 1.1 * _heading(0), color="grey", width=1, dashed=True)
+    scene.line(r, r + 1.1 * towards(0), color="grey", width=1, dashed=True)
     scene.angle(r, 0, angle, radius=0.75, label="θ")
     scene.arrow(r, 1.2 * ex, color="red", label="x′")
     scene.arrow(r, 1.2 * ey, color="green", label="y′")
@@ -116,7 +114,7 @@ def frames() -> Scene:
 def _outline(
     scene: Scene, start: np.ndarray, angle: float, length: float, width: float, color: str
 ) -> None:
-    along, side = length * _heading(angle), width / 2 * _heading(angle + np.pi / 2)
+    along, side = length * towards(angle), width / 2 * towards(angle + np.pi / 2)
     corners = [start - side, start + along - side, start + along + side, start + side]
     scene.line(*corners, corners[0], color=color, width=2)
 
@@ -169,21 +167,21 @@ def diagram() -> Scene:
         y_limits=(-0.15, 1.8),
     )
     theta1, theta2 = 0.35, 0.6
-    pin = 1.5 * _heading(theta1)
+    pin = 1.5 * towards(theta1)
     scene.arrow((0, 0), (1.4, 0), color="ink", label="x")
     scene.arrow((0, 0), (0, 0.8), color="ink", label="y")
     scene.arrow((-0.5, 1.4), (0, -0.5), color="purple", label="g")
-    scene.line(pin, pin + 1.3 * _heading(theta1), color="grey", width=1, dashed=True)
+    scene.line(pin, pin + 1.3 * towards(theta1), color="grey", width=1, dashed=True)
     for n, start, low, high, color in [
         ("₁", np.zeros(2), 0, theta1, "blue"),
         ("₂", pin, theta1, theta1 + theta2, "orange"),
     ]:
-        centre = start + 0.75 * _heading(high)
+        centre = start + 0.75 * towards(high)
         _outline(scene, start, high, 1.5, 0.16, color)
         scene.angle(start, low, high, radius=1.1, color=color, label=f"θ{n}")
         scene.dot(start)
         scene.dot(centre, color=color)
-        beside = centre + 0.3 * _heading(high + np.pi / 2)
+        beside = centre + 0.3 * towards(high + np.pi / 2)
         scene.text(beside, f"m{n}, L{n}, I{n}", color=color)
     scene.text((-0.08, -0.05), "pin 1, with damper d", side="left")
     scene.text((pin[0] + 0.1, pin[1] - 0.1), "pin 2", side="below")
@@ -201,17 +199,17 @@ def free_bodies() -> Scene:
         ("₁", np.zeros(2), 0.35, np.array([-0.15, 0.9]), "blue"),
         ("₂", np.array([2.7, 0]), 0.95, force, "orange"),
     ]:
-        half = 0.75 * _heading(angle)
+        half = 0.75 * towards(angle)
         _outline(scene, start, angle, 1.5, 0.16, color)
         scene.arrow(start, half, color=color)
-        scene.text(start + 0.6 * half + 0.2 * _heading(angle + np.pi / 2), f"h{n}", color=color)
+        scene.text(start + 0.6 * half + 0.2 * towards(angle + np.pi / 2), f"h{n}", color=color)
         scene.arrow(start + half, (0, -0.7), color="purple", label=f"m{n}g")
         scene.arrow(start, pull, label=f"F{n}")
         scene.dot(start)
-    scene.arrow(1.5 * _heading(0.35), -force, label="−F₂")
-    scene.dot(1.5 * _heading(0.35))
+    scene.arrow(1.5 * towards(0.35), -force, label="−F₂")
+    scene.dot(1.5 * towards(0.35))
     scene.angle((0, 0), 4.9, 2.3, radius=0.25, color="red")
-    scene.arrow(0.25 * _heading(2.5), 0.1 * _heading(2.3 - np.pi / 2))
+    scene.arrow(0.25 * towards(2.5), 0.1 * towards(2.3 - np.pi / 2))
     scene.text((-0.3, -0.1), "damper", side="left", color="red")
     return scene
 
@@ -239,7 +237,7 @@ def example_system(moments: Any = (0, 0)) -> System:
 def example_bars(motion: Motion) -> list[Shape]:
     """Return the example's two bars, moving as in ``motion``."""
     L, w = EXAMPLE["L1"], EXAMPLE["w"]
-    R1, R2 = _about_z(motion.theta1), _about_z(motion.theta1 + motion.theta2)
+    R1, R2 = about_z(motion.theta1), about_z(motion.theta1 + motion.theta2)
     bar: dict[str, Any] = {"length": L, "width": w, "t": motion.t}
     return [
         Shape("box", R=R1, **bar),
@@ -249,8 +247,8 @@ def example_bars(motion: Motion) -> list[Shape]:
 
 def _draw_stand(scene: Scene, motion: Motion, values: Values) -> None:
     """Draw the post under the bracket, the two pins, and the trail of bar 2's far end."""
-    pin = values["L1"] * _heading(motion.theta1)
-    tip = pin + values["L2"] * _heading(motion.theta1 + motion.theta2)
+    pin = values["L1"] * towards(motion.theta1)
+    tip = pin + values["L2"] * towards(motion.theta1 + motion.theta2)
     post = values["L1"] + values["L2"]
     steel: dict[str, Any] = {"width": 0.038, "length_direction": (0, 0, 1), "color": "silver"}
     down: dict[str, Any] = {"length_direction": (0, -1, 0), "width_direction": (1, 0, 0)}

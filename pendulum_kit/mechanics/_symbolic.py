@@ -57,9 +57,11 @@ class Variables:
         named = {symbol: self._named[str(symbol)] for symbol in formula.free_symbols}
         return formula.xreplace(self._moving | named)
 
-    def function(self, formulas: Iterable[Any], module: Any = "math") -> Callable[..., Any]:
+    def function(
+        self, formulas: Iterable[Any], module: Any = "math", state: Sequence[Any] = ()
+    ) -> Callable[..., Any]:
         """Return `f(parameters, t, state)`, which gives a list of the formulas' values."""
-        arguments = [self.parameters, self.t, self.state]
+        arguments = [self.parameters, self.t, state or self.state]
         modules = [module, {"numpy": np}]  # SymPy 1.13 prints Max and Min with this prefix.
         return sp.lambdify(arguments, list(formulas), modules, cse=_shared, docstring_limit=0)
 
