@@ -15,9 +15,9 @@ LESSONS = sorted((Path(__file__).parents[2] / "notebooks").glob("[0-9]*.ipynb"))
 CHECK = re.compile(r"^practice\.(\w+)\.check\((\w+)\)$", re.MULTILINE)
 
 
-def read(number):
+def read(number, among=LESSONS):
     """Return the notebook whose file name starts with `number`, such as "01"."""
-    return nbformat.read(next(path for path in LESSONS if path.name.startswith(number)), 4)
+    return nbformat.read(next(path for path in among if path.name.startswith(number)), 4)
 
 
 class Lesson:
@@ -27,8 +27,8 @@ class Lesson:
     and `exercises` the variable that each exercise checks and the names as they stood at its cell.
     """
 
-    def __init__(self, number, edits=None):
-        cells = [cell.source for cell in read(number).cells if cell.cell_type == "code"]
+    def __init__(self, number, edits=None, among=LESSONS):
+        cells = [cell.source for cell in read(number, among).cells if cell.cell_type == "code"]
         for old, new in (edits or {}).items():
             assert sum(cell.count(old) for cell in cells) == 1, f"{old!r} must occur exactly once"
             cells = [cell.replace(old, new) for cell in cells]
