@@ -1,8 +1,11 @@
-"""Give setuptools the packages in requirements.txt, whose `-e .` line it cannot read itself."""
+"""Give setuptools what it cannot find alone: requirements.txt, less `-e .`, and the notebooks."""
 
 from pathlib import Path
 
-from setuptools import setup
+from setuptools import find_packages, setup
 
 lines = Path(__file__).with_name("requirements.txt").read_text(encoding="utf-8").splitlines()
-setup(install_requires=[line for line in lines if line[:1].isalpha()])
+setup(
+    install_requires=[line for line in lines if line[:1].isalpha()],
+    packages=[*find_packages(include=["pendulum_kit*"]), "pendulum_kit.notebooks"],
+)

@@ -8,7 +8,8 @@ from pendulum_kit.display.slider import Slider
 from pendulum_kit.mechanics.arm import TwoLinkArm
 from pendulum_kit.mechanics.ball import BouncingBall
 from pendulum_kit.mechanics.floors import ElastoGap, Restitution
-from pendulum_kit.mechanics.motion import SolverError
+from pendulum_kit.mechanics.formulas import Formulas
+from pendulum_kit.mechanics.motion import Motion, SolverError
 from pendulum_kit.mechanics.pendulum import DoublePendulum
 from pendulum_kit.mechanics.system import System
 from pendulum_kit.practice.equivalence import equivalent
@@ -22,7 +23,9 @@ __all__ = [
     "DoublePendulum",
     "ElastoGap",
     "Exercise",
+    "Formulas",
     "Mistake",
+    "Motion",
     "Prediction",
     "Restitution",
     "Scene",

@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.integrate import odeint
 
-from . import _checks
+from pendulum_kit import checks
+
 from .motion import Array, Field, Motion, SolverError
 
 Derivative = Callable[[float, list[float]], Sequence[float]]
@@ -166,7 +167,7 @@ def resume(
 
 def checked_duration(duration: float) -> float:
     """Return the length of a run in seconds."""
-    duration = _checks.positive("duration", duration, "time in seconds")
+    duration = checks.positive("duration", duration, "time in seconds")
     if duration > LONGEST_RUN:
         raise ValueError(f"duration must be at most {LONGEST_RUN} seconds, got {duration:g}")
     return duration
@@ -189,8 +190,8 @@ def run(
 ) -> Motion:
     """Solve for a state that begins with a position and a rate for each of its `coordinates`."""
     duration = checked_duration(duration)
-    tolerance = _checks.between(1e-14, 0.1, "tolerance", tolerance)
-    work_limit = _checks.at_least(1, "work_limit", work_limit)
+    tolerance = checks.between(1e-14, 0.1, "tolerance", tolerance)
+    work_limit = checks.at_least(1, "work_limit", work_limit)
 
     # Asking odeint for more times costs it no more steps, so ask for plenty and keep a few.
     frames = frame_count(duration)

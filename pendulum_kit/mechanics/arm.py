@@ -9,7 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _checks
+from pendulum_kit import checks
+
 from .motion import Array
 
 
@@ -24,13 +25,13 @@ class TwoLinkArm:
     g: float = 9.8  # m/s²
 
     def __post_init__(self) -> None:
-        _checks.store(
+        checks.store(
             self,
-            L1=_checks.positive("L1", self.L1, "length in metres"),
-            L2=_checks.positive("L2", self.L2, "length in metres"),
-            m1=_checks.at_least(0, "m1", self.m1, "mass in kilograms"),
-            m2=_checks.at_least(0, "m2", self.m2, "mass in kilograms"),
-            g=_checks.at_least(0, "g", self.g, "acceleration in m/s²"),
+            L1=checks.positive("L1", self.L1, "length in metres"),
+            L2=checks.positive("L2", self.L2, "length in metres"),
+            m1=checks.at_least(0, "m1", self.m1, "mass in kilograms"),
+            m2=checks.at_least(0, "m2", self.m2, "mass in kilograms"),
+            g=checks.at_least(0, "g", self.g, "acceleration in m/s²"),
         )
 
     def tip(self, theta1: ArrayLike, theta2: ArrayLike) -> Array:
@@ -56,7 +57,7 @@ class TwoLinkArm:
         There are two inside the reachable ring, the one with positive `theta2` first, and one on
         either edge of it.
         """
-        x, y = _checks.number("x", x), _checks.number("y", y)
+        x, y = checks.number("x", x), checks.number("y", y)
         distance, inner, outer = math.hypot(x, y), abs(self.L1 - self.L2), self.L1 + self.L2
         rounding = 1e-12 * outer
         if not inner - rounding <= distance <= outer + rounding:

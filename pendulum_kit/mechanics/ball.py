@@ -8,7 +8,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from . import _checks, _solver
+from pendulum_kit import checks
+
+from . import _solver
 from ._contact import Pressing
 from ._timeline import Contact, Timeline
 from .floors import ElastoGap, Floor, Restitution
@@ -33,11 +35,11 @@ class BouncingBall:
     g: float = 9.8  # m/s²
 
     def __post_init__(self) -> None:
-        _checks.store(
+        checks.store(
             self,
-            m=_checks.positive("m", self.m, "mass in kilograms"),
-            radius=_checks.positive("radius", self.radius, "length in metres"),
-            g=_checks.at_least(0, "g", self.g, "acceleration in m/s²"),
+            m=checks.positive("m", self.m, "mass in kilograms"),
+            radius=checks.positive("radius", self.radius, "length in metres"),
+            g=checks.at_least(0, "g", self.g, "acceleration in m/s²"),
         )
         if not isinstance(self.floor, Restitution):
             try:
@@ -47,7 +49,7 @@ class BouncingBall:
                     "floor must be ElastoGap(), Restitution(), or an object with a method "
                     f"force(penetration, rate), got {self.floor!r} ({error})"
                 ) from error
-            _checks.number("The floor's force", push, "number of newtons")
+            checks.number("The floor's force", push, "number of newtons")
 
     def simulate(
         self,
@@ -63,10 +65,10 @@ class BouncingBall:
         ledger in joules: `energy` is `kinetic + gravitational + elastic`, and `dissipated` is
         what the floor has taken. More than `work_limit` evaluations raise `SolverError`.
         """
-        height = _checks.number("height", height, "height in metres")
-        velocity = _checks.number("velocity", velocity, "velocity in m/s")
+        height = checks.number("height", height, "height in metres")
+        velocity = checks.number("velocity", velocity, "velocity in m/s")
         duration = _solver.checked_duration(duration)
-        work = _checks.at_least(1, "work_limit", work_limit)
+        work = checks.at_least(1, "work_limit", work_limit)
 
         floor = self.floor
         pressing = None if isinstance(floor, Restitution) else Pressing(floor, self.m, self.g)

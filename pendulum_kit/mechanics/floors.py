@@ -6,7 +6,7 @@
 from dataclasses import dataclass
 from typing import Protocol
 
-from . import _checks
+from pendulum_kit import checks
 
 
 class Floor(Protocol):
@@ -25,11 +25,11 @@ class ElastoGap:
     n: float = 1.0
 
     def __post_init__(self) -> None:
-        _checks.store(
+        checks.store(
             self,
-            c=_checks.positive("c", self.c, "stiffness in N/m^n"),
-            d=_checks.at_least(0, "d", self.d, "damping in N s/m"),
-            n=_checks.at_least(1, "n", self.n, "exponent"),
+            c=checks.positive("c", self.c, "stiffness in N/m^n"),
+            d=checks.at_least(0, "d", self.d, "damping in N s/m"),
+            n=checks.at_least(1, "n", self.n, "exponent"),
         )
 
     def force(self, penetration: float, rate: float) -> float:
@@ -50,4 +50,4 @@ class Restitution:
     e: float = 0.7
 
     def __post_init__(self) -> None:
-        _checks.store(self, e=_checks.between(0, 1, "e", self.e))
+        checks.store(self, e=checks.between(0, 1, "e", self.e))

@@ -9,7 +9,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from . import _checks, _solver
+from pendulum_kit import checks
+
+from . import _solver
 from .motion import Array, Motion, state_fields
 
 
@@ -24,13 +26,13 @@ class DoublePendulum:
     g: float = 9.8  # m/s²
 
     def __post_init__(self) -> None:
-        _checks.store(
+        checks.store(
             self,
-            m1=_checks.positive("m1", self.m1, "mass in kilograms"),
-            m2=_checks.positive("m2", self.m2, "mass in kilograms"),
-            L1=_checks.positive("L1", self.L1, "length in metres"),
-            L2=_checks.positive("L2", self.L2, "length in metres"),
-            g=_checks.at_least(0, "g", self.g, "acceleration in m/s²"),
+            m1=checks.positive("m1", self.m1, "mass in kilograms"),
+            m2=checks.positive("m2", self.m2, "mass in kilograms"),
+            L1=checks.positive("L1", self.L1, "length in metres"),
+            L2=checks.positive("L2", self.L2, "length in metres"),
+            g=checks.at_least(0, "g", self.g, "acceleration in m/s²"),
         )
 
     def simulate(
@@ -56,7 +58,7 @@ class DoublePendulum:
         fields["energy"] = lambda _, states: self._energy(states)
         return _solver.run(
             self._derivative,
-            [_checks.number(name, value) for name, value in start.items()],
+            [checks.number(name, value) for name, value in start.items()],
             fields,
             coordinates=2,
             duration=duration,

@@ -12,7 +12,9 @@ import numpy as np
 import sympy as sp
 from sympy.core.function import AppliedUndef
 
-from . import _checks, _solver, _symbolic
+from pendulum_kit import checks
+
+from . import _solver, _symbolic
 from .motion import Array, Motion, SolverError, state_fields
 
 _RESERVED_INPUTS = ("t", "state", "duration", "tolerance", "work_limit", "self")
@@ -100,9 +102,9 @@ class System:
             raise ValueError(
                 f"state must hold {len(self.state)} numbers ({', '.join(self.state)}), got {state}"
             )
-        numbers = [_checks.number(*pair) for pair in zip(self.state, entries, strict=True)]
+        numbers = [checks.number(*pair) for pair in zip(self.state, entries, strict=True)]
         values = self._parameter_values(parameters, also=())
-        return self._checked_derivative(values, _checks.number("t", t), numbers)[: len(numbers)]
+        return self._checked_derivative(values, checks.number("t", t), numbers)[: len(numbers)]
 
     def simulate(
         self,
@@ -119,7 +121,7 @@ class System:
         the equations more than `work_limit` times raises `SolverError`.
         """
         parameters = self._parameter_values(values, also=self.state)
-        start = [_checks.number(name, values.get(name, 0)) for name in self.state]
+        start = [checks.number(name, values.get(name, 0)) for name in self.state]
         self._checked_derivative(parameters, 0.0, start)
         size, function = len(start), self._derivative
 
@@ -262,7 +264,7 @@ def _residuals(equations: Any, variables: _symbolic.Variables) -> list[Any]:
 
 def _parameter_value(symbol: Any, value: Any) -> float:
     if symbol.is_positive:
-        return _checks.positive(symbol.name, value)
+        return checks.positive(symbol.name, value)
     if symbol.is_nonnegative:
-        return _checks.at_least(0, symbol.name, value)
-    return _checks.number(symbol.name, value)
+        return checks.at_least(0, symbol.name, value)
+    return checks.number(symbol.name, value)

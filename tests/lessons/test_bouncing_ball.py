@@ -14,7 +14,7 @@ from scipy.integrate import trapezoid
 import pendulum_kit as pk
 from pendulum_kit.display.packing import pack_scene
 from pendulum_kit.lessons import bouncing_ball as kit
-from pendulum_kit.lessons import bouncing_ball_practice as practice
+from pendulum_kit.lessons.bouncing_ball import practice
 from tests.lessons.running import Lesson, lesson
 
 CASES = json.loads((Path(__file__).parents[1] / "data/cases.json").read_text(encoding="utf-8"))

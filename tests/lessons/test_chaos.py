@@ -14,8 +14,9 @@ from scipy.integrate import solve_ivp
 
 import pendulum_kit as pk
 from pendulum_kit.display.packing import pack_scene
-from pendulum_kit.lessons import chaos, chaos_map
-from pendulum_kit.lessons.chaos_map import FlipMap, first_flip
+from pendulum_kit.lessons import chaos
+from pendulum_kit.lessons.chaos import map as chaos_map
+from pendulum_kit.lessons.chaos.map import FlipMap, first_flip
 from tests.lessons.running import Lesson, lesson
 
 BODIES = {"m1": 2, "m2": 1, "L1": 1, "L2": 1.5}

@@ -14,7 +14,7 @@ from pytest import approx
 
 import pendulum_kit as pk
 from pendulum_kit.display.packing import pack_scene
-from pendulum_kit.lessons.jacobian_formulas import Formulas
+from pendulum_kit.mechanics.formulas import Formulas
 from tests.lessons.running import Lesson, lesson
 
 CASES = json.loads((Path(__file__).parents[1] / "data/cases.json").read_text(encoding="utf-8"))

@@ -6,9 +6,8 @@ import sympy as sp
 
 import pendulum_kit as pk
 from pendulum_kit.display.packing import pack_scene
-from pendulum_kit.lessons import marble_practice as practice
-from pendulum_kit.lessons.marble_machine import Custom, defaults, example, verdict
-from pendulum_kit.lessons.marble_rail import FOOT
+from pendulum_kit.lessons.marble_machine import Custom, defaults, example, practice, verdict
+from pendulum_kit.lessons.marble_machine.rail import FOOT
 from tests.lessons.running import Lesson, lesson
 
 

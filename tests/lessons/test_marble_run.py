@@ -10,11 +10,11 @@ from scipy.spatial import KDTree
 import pendulum_kit as pk
 from pendulum_kit.display.packing import pack_scene
 from pendulum_kit.lessons import marble_machine as lesson
-from pendulum_kit.lessons import marble_shapes
-from pendulum_kit.lessons.marble_laws import Laws, textbook_laws
 from pendulum_kit.lessons.marble_machine import Bell, Custom, Pendulum, Plate, Rail, Run, verdict
-from pendulum_kit.lessons.marble_rail import FOOT, arc, straight
-from pendulum_kit.lessons.marble_stages import RADIUS, THICKNESS
+from pendulum_kit.lessons.marble_machine import shapes as marble_shapes
+from pendulum_kit.lessons.marble_machine.laws import Laws, textbook_laws
+from pendulum_kit.lessons.marble_machine.rail import FOOT, arc, straight
+from pendulum_kit.lessons.marble_machine.stages import RADIUS, THICKNESS
 
 G = 9.8
 

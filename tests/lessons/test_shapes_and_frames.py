@@ -11,7 +11,7 @@ from scipy.spatial.transform import Rotation
 import pendulum_kit as pk
 from pendulum_kit.display.packing import pack_scene
 from pendulum_kit.lessons import shapes_and_frames as kit
-from pendulum_kit.lessons import shapes_and_frames_part as part
+from pendulum_kit.lessons.shapes_and_frames import part
 from tests.lessons.running import Lesson, lesson
 
 # The Modelica Association's results for MultiBody.Examples.Elementary.DoublePendulum, 4.0.0.

@@ -31,4 +31,4 @@ def test_imports_point_one_way(part):
                 top, _, rest = (node.module or "").partition(".")
                 assert node.level < 2 and top != "instructor", path
                 if top == "pendulum_kit":
-                    assert rest.partition(".")[0] in MAY_IMPORT[part] | {part}, path
+                    assert rest.partition(".")[0] in MAY_IMPORT[part] | {part, ""}, path

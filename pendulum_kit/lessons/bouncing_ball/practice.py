@@ -1,0 +1,369 @@
+"""Lesson 02's exercises and predictions."""
+
+from collections.abc import Callable
+from functools import cache, partial
+
+import numpy as np
+import sympy as sp
+from scipy.optimize import brentq
+
+from pendulum_kit.lessons.bouncing_ball import ghosts
+from pendulum_kit.lessons.bouncing_ball.ghosts import GAP, RADIUS, D, c, e, g, h, m, n, p, u
+from pendulum_kit.mechanics.ball import BouncingBall
+from pendulum_kit.mechanics.floors import ElastoGap
+from pendulum_kit.practice.exercise import Exercise, Mistake
+from pendulum_kit.practice.prediction import Prediction
+
+catch = Exercise(
+    title="A catch",
+    expected=m * g + m * u**2 / (2 * D),
+    units={m: "kg", g: "m/s^2", u: "m/s", D: "m"},
+    mistakes=[
+        Mistake(
+            answer=m * u**2 / (2 * D),
+            name="weight left out",
+            message="That is the *net* force on the ball. What else acts on it besides your hand?",
+        ),
+        Mistake(
+            answer=m * g,
+            name="contact force taken as weight",
+            message="That only cancels the weight, so the ball would sail on at the same speed.",
+        ),
+        Mistake(
+            answer=m * u**2 / (2 * D) - m * g,
+            name="weight helps the hand",
+            message="Does gravity help you to stop a falling ball, or work against you?",
+        ),
+        Mistake(
+            answer=m * g - m * u**2 / (2 * D),
+            name="acceleration taken along the motion",
+            message="The ball moves down, but it is slowing. Which way does it accelerate?",
+        ),
+        Mistake(
+            answer=m * g + m * u**2 / D,
+            name="first speed taken as the mean",
+            message="The ball does not cover all of $D$ at speed $u$. What is its mean speed?",
+        ),
+    ],
+    hints=[
+        "Start from the motion. What steady acceleration removes a speed $u$ in a distance $D$?",
+        r"Use $u^2 = 2 a D$, then put that $a$ in for $\ddot y$ in `newton`.",
+    ],
+    solution=r"""
+        The acceleration is $u^2 / 2D$, upwards, and the hand must carry the weight as well.
+
+        ```python
+        catching_force = m * g + m * u**2 / (2 * D)
+        ```
+        """,
+    praise="The shorter the distance, the greater the force, and a floor gives very little.",
+    ghost=ghosts.catch,
+)
+
+harder = Prediction(
+    question="While the ball is being thrown back up, which pushes harder on the other?",
+    choices={
+        "floor": "The floor is bigger and the ball does go up, but that is because the push on the "
+        "ball beats the ball's *weight*. The push on the floor acts on another body.",
+        "ball": "The ball brings the speed, but no body can push harder than it is pushed back.",
+        "neither": "The two pushes are the two ends of one spring.",
+    },
+    correct="neither",
+    result="""
+        The two arrows are equal and opposite at every instant: Newton's third law. Only the
+        effects differ, since the floor has the whole Earth behind it.
+        """,
+)
+
+_SAG = m * g / c
+
+deepest = Exercise(
+    title="The deepest point",
+    expected=_SAG + sp.sqrt(_SAG**2 + 2 * _SAG * h),
+    units={m: "kg", g: "m/s^2", h: "m", c: "N/m"},
+    mistakes=[
+        Mistake(
+            answer=_SAG,
+            name="contact force taken as weight",
+            message="There the spring just balances the weight, and the ball is at its *fastest*.",
+        ),
+        Mistake(
+            answer=sp.sqrt(2 * _SAG * h),
+            name="fall during the contact left out",
+            message="Close, on a stiff floor. But does the ball stop falling when it touches?",
+        ),
+        Mistake(
+            answer=_SAG + sp.sqrt(2 * _SAG * h),
+            name="resting depth added on",
+            message="The two depths do not simply add. Write one energy balance, and solve it.",
+        ),
+        Mistake(
+            answer=_SAG - sp.sqrt(_SAG**2 + 2 * _SAG * h),
+            name="wrong root",
+            message="That root of the quadratic is negative. Is the ball in the floor there?",
+        ),
+        Mistake(
+            answer=-_SAG + sp.sqrt(_SAG**2 + 2 * _SAG * h),
+            name="penetration taken off the fall",
+            message="By its deepest point, has the ball fallen less than $h$, or more?",
+        ),
+        Mistake(
+            answer=(_SAG + sp.sqrt(_SAG**2 + 4 * _SAG * h)) / 2,
+            name="peak force taken as the mean",
+            message="The spring's force grows from zero. How much work does squeezing it take?",
+        ),
+    ],
+    hints=[
+        "The ball is at rest at the start and at its deepest point. Compare the energies.",
+        r"It has fallen $h + p$, and the spring holds $\tfrac12 c p^2$. Solve for $p$.",
+    ],
+    solution=r"""
+        The energy balance $m g (h + p) = \tfrac12 c p^2$ is a quadratic. Take its positive root.
+
+        ```python
+        greatest_depth = (m * g + sp.sqrt((m * g)**2 + 2 * c * m * g * h)) / c
+        ```
+        """,
+    praise="Even with $h = 0$, the ball goes twice as deep as it would rest.",
+    ghost=ghosts.deepest,
+)
+
+stored = Exercise(
+    title="The energy in the floor",
+    expected=c * p ** (n + 1) / (n + 1),
+    ranges={p: (0.01, 2), n: (1, 2)},
+    mistakes=[
+        Mistake(
+            answer=c * p**2 / 2,
+            name="linear spring assumed",
+            message="That holds only for $n = 1$. Where does it come from?",
+        ),
+        Mistake(
+            answer=c * p ** (n + 1) / 2,
+            name="area taken as a triangle",
+            message="Half of force times distance is a triangle's area, but this graph is curved.",
+        ),
+        Mistake(
+            answer=c * p ** (n + 1),
+            name="peak force taken as the mean",
+            message="That is the final force times the distance. The force was smaller on the way.",
+        ),
+        Mistake(
+            answer=n * c * p ** (n - 1),
+            name="differentiated for integrated",
+            message="That is the slope of the force's graph. Which feature of it is the work?",
+        ),
+        Mistake(
+            answer=c * p**n,
+            name="force for energy",
+            message="That is the force. How much work is done against it?",
+        ),
+    ],
+    hints=["It is the work done against $S$.", r"Integrate $c\,p^n$ from 0 to $p$."],
+    solution=r"""
+        The work is the area under the graph of $S$. For $n = 1$ it is the usual $\tfrac12 c p^2$.
+
+        ```python
+        stored_energy = c * p**(n + 1) / (n + 1)
+        ```
+        """,
+    praise="With your formula, the energy of an undamped ball stays level through the contact.",
+    ghost=ghosts.stored,
+)
+
+top = Prediction(
+    question="At the very top of a bounce, what is the ball's acceleration?",
+    choices={
+        "up": "The floor's push ended at lift-off. The ball keeps a velocity from it, not a force.",
+        "zero": "The *velocity* is zero. With no acceleration, the ball would stay there.",
+        "down": "The velocity is passing through zero, and changing as fast as ever.",
+    },
+    correct="down",
+    result=r"""
+        In flight $F = 0$, so `newton` gives $\ddot y = -g$: on the way up, at the top and on the
+        way down. The readout `a` changes only in a contact.
+        """,
+)
+
+
+@cache
+def _damping_for(rebound: float) -> float:
+    """Return the d at which the default ball, dropped, comes back to a gap of `rebound` metres."""
+
+    def excess(d: float) -> float:
+        run = BouncingBall(floor=ElastoGap(d=d)).simulate(height=RADIUS + GAP, duration=0.9)
+        return run.height[run.t > run.contacts[0].start].max() - RADIUS - rebound
+
+    return brentq(excess, 10, 100, xtol=0.01)
+
+
+half = Exercise(
+    title="A floor to order",
+    expected=lambda: _damping_for(GAP / 2),
+    tolerance=0.05,
+    mistakes=[
+        Mistake(
+            answer=lambda: _damping_for((RADIUS + GAP) / 2 - RADIUS),
+            name="height of the centre for the gap",
+            message="That halves the height of the *centre*. The gap is under the ball.",
+        ),
+        Mistake(
+            answer=lambda: _damping_for((RADIUS + GAP) / 2),
+            name="starting height for the starting gap",
+            message="That gives a gap of about 0.5 m. How big is the gap at the start?",
+        ),
+        Mistake(
+            answer=lambda: _damping_for(GAP / 4),
+            name="speed halved for height",
+            message="That halves the ball's *speed*. How does the height depend on the speed?",
+        ),
+        Mistake(
+            answer=50,
+            name="damping of step 2 reused",
+            message="The damping that we tried in step 2 leaves much less than half of the gap.",
+        ),
+    ],
+    hints=[
+        "The gap starts at 0.9 m, and the note under the picture gives it after the first bounce.",
+        "Click the number beside the slider to type a value. Try between 20 and 30.",
+    ],
+    solution="""
+        The default, 20 N s/m, throws the ball back to 0.507 m. We want 0.45 m, so it takes a
+        little more.
+
+        ```python
+        half_damping = 25
+        ```
+        """,
+    praise="That is how $d$ is found for a real ball and floor: drop it, and match the bounce.",
+    ghost=ghosts.half,
+)
+
+forever = Prediction(
+    question="An ideal ball keeps the same fraction of its speed at every bounce. Does it stop?",
+    choices={
+        "yes": "Endlessly many bounces need not take an endless time.",
+        "no": "It has no *last* bounce, true. But the bounces get shorter as well as lower.",
+    },
+    correct="yes",
+    result="""
+        Each flight lasts $e$ times as long as the one before, and such a series has a finite sum.
+        The landings crowd up against one instant, and after it the ball lies still.
+        """,
+)
+
+_FALL = sp.sqrt(2 * h / g)
+
+stop = Exercise(
+    title="When the bouncing ends",
+    expected=_FALL * (1 + e) / (1 - e),
+    units={h: "m", g: "m/s^2"},
+    ranges={e: (0.05, 0.95), g: (1.6, 25)},
+    mistakes=[
+        Mistake(
+            answer=_FALL / (1 - e),
+            name="way up left out",
+            message="You have added up the falls. After each bounce the ball must also rise.",
+        ),
+        Mistake(
+            answer=2 * _FALL / (1 - e),
+            name="first fall counted twice",
+            message="Later flights go up and come down. Does the first?",
+        ),
+        Mistake(
+            answer=2 * e * _FALL / (1 - e),
+            name="first fall left out",
+            message="That is the time from the first landing. The clock starts at the release.",
+        ),
+        Mistake(
+            answer=_FALL * (1 + e**2) / (1 - e**2),
+            name="ratio of heights used for times",
+            message="The *heights* shrink by $e^2$. A flight's time goes with its launch speed.",
+        ),
+    ],
+    hints=[
+        r"The first fall takes $t_0 = \sqrt{2h/g}$. The next flight, up and down, takes $2 e t_0$.",
+        r"$e + e^2 + e^3 + \dots = e / (1 - e)$.",
+    ],
+    solution=r"""
+        With $t_0 = \sqrt{2h/g}$, the total is $t_0 + 2 t_0 (e + e^2 + \dots)$.
+
+        ```python
+        stopping_time = sp.sqrt(2 * h / g) * (1 + e) / (1 - e)
+        ```
+        """,
+    praise="For our drop that is 3.005 s, just where the count of landings shoots up.",
+    ghost=ghosts.stop,
+)
+
+
+def _hunt_crossley(p: float, pdot: float, c: float, k: float) -> float:
+    return max(c * p * (1 + k * pdot), 0.0) if p > 0 else 0.0
+
+
+def _in_contact(law: Callable[..., float]) -> Callable[..., float]:
+    """Return a function that applies `law` to the spring's force and to k ṗ, and is 0 in flight."""
+    return lambda p, pdot, c, k: law(c * p, k * pdot) if p > 0 else 0.0
+
+
+rival = Exercise(
+    title="Another contact law",
+    expected=_hunt_crossley,
+    ranges={"p": (-0.02, 0.05), "pdot": (-5, 5), "c": (1e3, 1e6), "k": (0, 1)},
+    mistakes=[
+        Mistake(
+            answer=_in_contact(lambda spring, x: spring * (1 + x)),
+            name="a damper that pulls",
+            message="When the ball leaves quickly, your force turns negative. Can a floor pull?",
+        ),
+        Mistake(
+            answer=lambda p, pdot, c, k: max(c * p * (1 + k * pdot), 0),
+            name="force without contact",
+            message="Two negative factors make a push. Where is the ball when $p$ is negative?",
+        ),
+        Mistake(
+            answer=lambda p, pdot, c, k: c * p * (1 + k * pdot),
+            name="formula used everywhere",
+            message="That is the formula alone. What should happen in flight, when $p < 0$, and "
+            "when the bracket is negative?",
+        ),
+        Mistake(
+            answer=_in_contact(lambda spring, x: abs(spring * (1 + x))),
+            name="pull turned into a push",
+            message="Where the formula would pull, yours pushes. The floor should just let go.",
+        ),
+        Mistake(
+            answer=lambda p, pdot, c, k: _hunt_crossley(p, pdot, c, k) if pdot >= 0 else 0.0,
+            name="no push on the way out",
+            message=r"Yours is 0 whenever $\dot p < 0$. What is left to throw the ball back up?",
+        ),
+        Mistake(
+            answer=_in_contact(lambda spring, x: spring * max(1 - x, 0)),
+            name="damper that adds energy",
+            message=r"$\dot p$ is positive on the way in. Should the push be weaker then?",
+        ),
+        Mistake(
+            answer=_in_contact(lambda spring, x: spring * (1 + np.clip(x, -1, 1))),
+            name="clipped on the way in",
+            message="This law has no upper limit: it starts from zero without one.",
+        ),
+    ],
+    hints=[
+        "Deal with flight first: `if p <= 0:` and, indented on the next line, `return 0`.",
+        "`max(a, b)` gives the larger of two numbers.",
+    ],
+    solution=r"""
+        The damping is multiplied by $p$, so it cannot jump at touchdown. With $n = 1$, our law
+        loses nearly the same share of the energy at 4 m/s as at 8 m/s. This one loses a larger
+        share in a faster impact, as most real balls do.
+
+        ```python
+        def hunt_crossley(p, pdot, c, k):
+            if p <= 0:
+                return 0
+            return max(c * p * (1 + k * pdot), 0)
+        ```
+        """,
+    praise="Your force starts from zero, ends at zero, and never pulls.",
+    ghost=partial(ghosts.rival, _hunt_crossley),
+)

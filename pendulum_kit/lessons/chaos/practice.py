@@ -1,0 +1,454 @@
+"""Lesson 05's exercises and predictions."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+import sympy as sp
+from sympy import cos, sin
+
+from pendulum_kit.lessons.chaos.many import Run
+from pendulum_kit.lessons.common.trial import add_trial
+from pendulum_kit.lessons.double_pendulum import (
+    EXAMPLE,
+    START,
+    trial_scene,
+)
+from pendulum_kit.mechanics.motion import Motion
+from pendulum_kit.mechanics.system import System
+from pendulum_kit.practice.exercise import Exercise, Mistake
+from pendulum_kit.practice.prediction import Prediction
+from pendulum_kit.scene.scene import Scene
+
+t = sp.symbols("t")
+m1, m2, m3, L1, L2, g, k = sp.symbols("m1 m2 m3 L1 L2 g k", positive=True)
+A, Omega1, Omega2 = sp.symbols("A Omega1 Omega2", positive=True)
+theta1, theta2 = sp.Function("theta1")(t), sp.Function("theta2")(t)
+omega1, omega2, delta = theta1.diff(t), theta2.diff(t), theta1 - theta2
+alpha1, alpha2 = omega1.diff(t), omega2.diff(t)
+
+_UNITS = {
+    **dict.fromkeys([m1, m2, m3], "kg"),
+    **{L1: "m", L2: "m", g: "m/s^2", k: "N m", theta1: "rad", theta2: "rad"},
+}
+_STIFFNESS = 10  # N m/rad, of the coil spring in the ghosts.
+_SMALL = {"theta1": 0.1, "theta2": 0.0}
+_INERTIA1, _COUPLING, _INERTIA2 = (m1 + m2) * L1**2, m2 * L1 * L2, m2 * L2**2
+_WEIGHT1, _WEIGHT2 = (m1 + m2) * g * L1, m2 * g * L2
+_ROW1 = (
+    _INERTIA1 * alpha1
+    + _COUPLING * (alpha2 * cos(delta) + omega2**2 * sin(delta))
+    + _WEIGHT1 * sin(theta1)
+)
+_ROW2 = (
+    _INERTIA2 * alpha2
+    + _COUPLING * (alpha1 * cos(delta) - omega1**2 * sin(delta))
+    + _WEIGHT2 * sin(theta2)
+)
+_KINETIC = (
+    _INERTIA1 * omega1**2 / 2 + _COUPLING * omega1 * omega2 * cos(delta) + _INERTIA2 * omega2**2 / 2
+)
+_ENERGY = _KINETIC - _WEIGHT1 * cos(theta1) - _WEIGHT2 * cos(theta2)
+
+
+def _system(rows: Any, **outputs: Any) -> System:
+    return System(
+        equations=[row.subs(k, _STIFFNESS) for row in rows],
+        coordinates=[theta1, theta2],
+        parameters=[m1, m2, L1, L2, g],
+        outputs={name: formula.subs(k, _STIFFNESS) for name, formula in outputs.items()},
+    )
+
+
+def _compare(right: System, yours: System, start: dict[str, float]) -> Scene:
+    settings: dict[str, Any] = {**EXAMPLE, **start, "duration": 8}
+    return add_trial(trial_scene(right.simulate(**settings)), yours, trial_scene, **settings)
+
+
+_BIRD_HEIGHT = -L1 * cos(theta1) - L2 * cos(theta2) / 2
+
+bird = Exercise(
+    title="The bird's potential energy",
+    expected=m3 * g * _BIRD_HEIGHT,
+    units=_UNITS,
+    mistakes=[
+        Mistake(
+            answer=-m3 * g * _BIRD_HEIGHT,
+            name="depth for height",
+            message="That grows as the bird goes down. Is $y$ positive below the pivot?",
+        ),
+        Mistake(
+            answer=-m3 * g * L2 * cos(theta2) / 2,
+            name="rod 1 left out",
+            message="That measures the height from bob 1, which itself goes up and down.",
+        ),
+        Mistake(
+            answer=-m3 * g * (L1 * cos(theta1) + L2 * cos(theta2)) / 2,
+            name="both rods halved",
+            message="That is half of bob 2's height. Is there only half of rod 1 above the bird?",
+        ),
+        Mistake(
+            answer=-m3 * g * (L1 * cos(theta1) + L2 * cos(theta2)),
+            name="whole rod used",
+            message="That puts the bird on bob 2. It is only halfway along the rod.",
+        ),
+        Mistake(
+            answer=m3 * g * (_BIRD_HEIGHT + L1 + L2 / 2),
+            name="zero at the bottom",
+            message="That would give the right motion, but it is zero at the bird's lowest point. "
+            "This lesson puts the zero at the height of the pivot.",
+        ),
+    ],
+    hints=[
+        "Potential energy is mass times $g$ times height, and the pivot is at height zero.",
+        "The bird's height is midway between those of the two bobs.",
+    ],
+    solution=r"""
+        The bird is at the height $(y_1 + y_2)/2 = -L_1 \cos\theta_1 - \tfrac12 L_2 \cos\theta_2$.
+
+        ```python
+        bird_potential = m3 * g * (r1[1] + r2[1]) / 2
+        ```
+        """,
+    praise="Add its kinetic energy too, and Lagrange's recipe does the rest, with no new forces.",
+)
+
+
+def _coil_ghost(answer: Any) -> Scene:
+    energy, row1 = _ENERGY + k * delta**2 / 2, _ROW1 + k * delta
+    right, yours = (_system([row1, _ROW2 + term], energy=energy) for term in (-k * delta, answer))
+    return _compare(right, yours, START)
+
+
+coil = Exercise(
+    title="A spring between the rods",
+    expected=k * (theta2 - theta1),
+    units=_UNITS,
+    mistakes=[
+        Mistake(
+            answer=k * theta2,
+            name="absolute angle for relative",
+            message=r"$\theta_2$ is from the vertical. Is the spring bent if both rods are at 30°?",
+        ),
+        Mistake(
+            answer=k * (theta1 + theta2),
+            name="angles added",
+            message="With the rods in line the two angles are equal, and the bend must be zero.",
+        ),
+        Mistake(
+            answer=k * delta,
+            name="spring that bends the joint further",
+            message=r"That spring pushes the rods out of line. Count the minus signs: one in "
+            r"$\mathcal{L} = E_k - E_p$, and one in Lagrange's equation.",
+        ),
+        Mistake(
+            answer=-k * sin(delta),
+            name="sine of the bend",
+            message="Gravity's sines came from cosines in its energy. Has the spring's energy any?",
+        ),
+        Mistake(
+            answer=k * delta**2 / 2,
+            name="energy for its derivative",
+            message="That is the spring's energy. What does Lagrange's equation do with it?",
+        ),
+    ],
+    hints=[
+        r"Both angles are from the vertical, so the bend is $\theta_2 - \theta_1$.",
+        r"The spring's energy holds no rates, so only $-\partial\mathcal{L}/\partial\theta_2$ "
+        "changes.",
+    ],
+    solution=r"""
+        $\mathcal{L}$ gains $-\tfrac12 k (\theta_2 - \theta_1)^2$, and the equation takes minus
+        the derivative of that with respect to $\theta_2$. The first equation gains the opposite
+        term, as Newton's third law demands.
+
+        ```python
+        spring_term = k * (theta2 - theta1)
+        ```
+        """,
+    praise="Your pendulum keeps its energy, the spring's included, and you drew no forces.",
+    ghost=_coil_ghost,
+)
+
+line = Prediction(
+    question="Released in a straight line at 5°, do the rods stay in line as they swing?",
+    choices={
+        "yes": "They would if the joint were stiff, but nothing at a free hinge holds them so.",
+        "no": "A free hinge cannot make the lower rod keep pace with the upper one.",
+    },
+    correct="no",
+    result=r"""
+        Only a mode keeps its shape, and neither mode has $\theta_2 = \theta_1$. A straight start
+        is a mixture of the two, which swing at different frequencies, so the joint flexes.
+        """,
+)
+
+_SLOW, _FAST = cos(Omega1 * t), cos(Omega2 * t)
+
+
+@cache
+def _small_swing() -> Motion:
+    settings: dict[str, Any] = {**EXAMPLE, **_SMALL, "duration": 6}
+    return _system([_ROW1, _ROW2]).simulate(**settings)
+
+
+def _mixture_ghost(answer: Any) -> Scene:
+    motion, slow = _small_swing(), np.sqrt(4.9)
+    numbers = {A: _SMALL["theta1"], Omega1: slow, Omega2: 2 * slow}
+    angles = sp.lambdify(t, [(A * (_SLOW + 2 * _FAST) / 3).subs(numbers), answer.subs(numbers)])
+    upper, lower = np.broadcast_arrays(*angles(motion.t))
+    yours: Any = Run(motion.t, upper, lower, cut_short=False)
+    scene = trial_scene(motion)
+    scene.ghost(trial_scene(yours), label="yours")
+    return scene
+
+
+mixture = Exercise(
+    title="A mixture of modes",
+    expected=2 * A * (_SLOW - _FAST) / 3,
+    units={A: "rad", Omega1: "1/s", Omega2: "1/s", t: "s"},
+    mistakes=[
+        Mistake(
+            answer=A * (_SLOW + 2 * _FAST) / 3,
+            name="wrong rod",
+            message=r"That is $\theta_1$. In each mode, what multiple of it is $\theta_2$?",
+        ),
+        Mistake(
+            answer=A * (2 * _SLOW - _FAST),
+            name="whole amplitude in each mode",
+            message="At $t = 0$ that is not zero. The two modes must share the start between them.",
+        ),
+        Mistake(
+            answer=A * (2 * _SLOW - _FAST) / 2,
+            name="equal shares",
+            message=r"Equal shares give the right $\theta_1$ at $t = 0$. Do they give "
+            r"$\theta_2 = 0$?",
+        ),
+        Mistake(
+            answer=A * (_SLOW - _FAST) / 2,
+            name="equal angles in the slow mode",
+            message="That would be right if the slow mode had equal angles. What is its ratio?",
+        ),
+        Mistake(
+            answer=2 * A * (_FAST - _SLOW) / 3,
+            name="modes swapped",
+            message="That has the two modes the wrong way round. In which one does rod 2 follow "
+            "rod 1?",
+        ),
+        Mistake(
+            answer=2 * A * (sin(Omega1 * t) - sin(Omega2 * t)) / 3,
+            name="sines for a start from rest",
+            message="A sine starts at full speed. This pendulum starts from rest.",
+        ),
+    ],
+    hints=[
+        r"Write $\theta_1 = a \cos\Omega_1 t + b \cos\Omega_2 t$. Use the two shapes for "
+        r"$\theta_2$.",
+        r"At $t = 0$, $a + b = A$ and $2a - b = 0$.",
+    ],
+    solution=r"""
+        Take $a$ of the shape $(1, 2)$ and $b$ of $(1, -1)$. The start needs $a + b = A$ and
+        $2a - b = 0$, so $a = A/3$ and $b = 2A/3$.
+
+        ```python
+        theta2_mixed = 2 * A / 3 * (sp.cos(Omega1 * t) - sp.cos(Omega2 * t))
+        ```
+        """,
+    praise="Two cosines follow the full equations closely. What is left is the small-angle error.",
+    ghost=_mixture_ghost,
+)
+
+care = Prediction(
+    question="With a start a thousand times more exact, for how long do the pendulums agree?",
+    choices={
+        "seconds": "A thousand times the care buys only about twice the time.",
+        "minutes": "Even one minute would take a start that is right to some thirty digits.",
+        "hours": "That would follow if the gap grew in proportion to time. It multiplies instead.",
+    },
+    correct="seconds",
+    result=r"""
+        About 11 s. The gap doubles roughly every 0.6 s, and ten doublings undo a factor of a
+        thousand. The equations fix the future exactly, but only from a start that is known
+        exactly: **deterministic does not mean predictable**.
+        """,
+)
+
+ahead = Exercise(
+    title="How far ahead?",
+    expected=lambda error, allowed, rate: np.log(allowed / error) / rate,
+    ranges={"error": (1e-6, 1e-3), "allowed": (0.01, 0.5), "rate": (0.2, 5)},
+    mistakes=[
+        Mistake(
+            answer=lambda error, allowed, rate: allowed / error / rate,
+            name="growth in proportion to time",
+            message="Then half the error would give twice the time. How do you undo an "
+            "exponential?",
+        ),
+        Mistake(
+            answer=lambda error, allowed, rate: np.log10(allowed / error) / rate,
+            name="logarithm to base ten",
+            message=r"The gap grows as $e^{\lambda t}$, not $10^{\lambda t}$.",
+        ),
+        Mistake(
+            answer=lambda error, allowed, rate: np.log(allowed - error) / rate,
+            name="difference for ratio",
+            message="That subtracts the two gaps. Does an exponential add, or multiply?",
+        ),
+        Mistake(
+            answer=lambda error, allowed, rate: np.log(allowed / error) * rate,
+            name="multiplied by the rate",
+            message="That gives more time when the gap grows faster. Check the units.",
+        ),
+        Mistake(
+            answer=lambda error, allowed, rate: np.log(error / allowed) / rate,
+            name="ratio upside down",
+            message="That time is negative. Which of the two gaps is the larger?",
+        ),
+    ],
+    hints=[
+        r"The gap at time $t$ is `error` times $e^{\lambda t}$. Set that equal to `allowed`.",
+        "Get the exponential alone on one side, then take the logarithm of both.",
+    ],
+    solution=r"""
+        From $\delta_0 e^{\lambda t} = \delta$, the time is $t = \ln(\delta/\delta_0)/\lambda$.
+
+        ```python
+        def horizon(error, allowed, rate):
+            return np.log(allowed / error) / rate
+        ```
+        """,
+    praise="Try `horizon(1e-10, 0.1, 1.2)`: a start that is right to an atom's width lasts 17 s.",
+)
+
+steady = Prediction(
+    question="A 20 s run keeps its energy to a millionth of a joule. By what part of a radian do "
+    "its angles stray?",
+    choices={
+        "millionth": "Countless paths have the same energy, so it cannot tell them apart.",
+        "thousandth": "The error passes that on its way up, and nothing stops it there.",
+        "tenth": "The path's error multiplies, while the energy's only adds up.",
+    },
+    correct="tenth",
+    result="""
+        The blue run keeps its energy that well, yet its path is lost before the end. Bad energy
+        proves a run wrong; good energy does not prove it right. For that, tighten the tolerance
+        and see how long the path stays put.
+        """,
+)
+
+barrier = Exercise(
+    title="The least energy for a flip",
+    expected=lambda m1, m2, L1, L2, g: 2 * g * min((m1 + m2) * L1, m2 * L2),
+    ranges={"m1": (0.1, 3), "m2": (0.1, 10), "L1": (0.1, 3), "L2": (0.1, 3), "g": (1.6, 25)},
+    mistakes=[
+        Mistake(
+            answer=lambda m1, m2, L1, L2, g: 2 * g * m2 * L2,
+            name="only rod 2 considered",
+            message="That turns rod 2 over. If rod 1 is very short, is there a cheaper flip?",
+        ),
+        Mistake(
+            answer=lambda m1, m2, L1, L2, g: 2 * g * (m1 + m2) * L1,
+            name="only rod 1 considered",
+            message="That turns rod 1 over. A flip of either rod counts.",
+        ),
+        Mistake(
+            answer=lambda m1, m2, L1, L2, g: 2 * g * max((m1 + m2) * L1, m2 * L2),
+            name="dearer flip taken",
+            message="That is enough to turn either rod over. A flip needs only one of them.",
+        ),
+        Mistake(
+            answer=lambda m1, m2, L1, L2, g: 2 * g * min(m1 * L1, m2 * L2),
+            name="bob 2 not lifted by rod 1",
+            message="When rod 1 goes over the top, is bob 1 the only thing that rises?",
+        ),
+        Mistake(
+            answer=lambda m1, m2, L1, L2, g: g * min((m1 + m2) * L1, m2 * L2),
+            name="lifted only to the horizontal",
+            message="How far does the end of a rod rise between hanging and standing upright?",
+        ),
+        Mistake(
+            answer=lambda m1, m2, L1, L2, g: 2 * g * ((m1 + m2) * L1 + m2 * L2),
+            name="both rods upright",
+            message="That stands both rods up at once. One is enough, while the other hangs.",
+        ),
+        Mistake(
+            answer=lambda m1, m2, L1, L2, g: -g * abs((m1 + m2) * L1 - m2 * L2),
+            name="measured from the pivot",
+            message="That is $E_p$ in the right pose. How far is it above $E_p$ when both hang?",
+        ),
+    ],
+    hints=[
+        "There are two cheapest poses to compare: one rod upright, while the other hangs.",
+        "Turning rod 1 over lifts both bobs by $2 L_1$. Turning rod 2 over lifts only bob 2.",
+    ],
+    solution="""
+        Turning rod 1 over costs $2 (m_1 + m_2) g L_1$, and rod 2 costs $2 m_2 g L_2$.
+
+        ```python
+        def flip_energy(m1, m2, L1, L2, g):
+            return min(2 * (m1 + m2) * g * L1, 2 * m2 * g * L2)
+        ```
+        """,
+    praise="For the map's pendulum that is 19.6 J, the energy of every start on the dashed curve.",
+)
+
+_M = sp.Matrix([[_INERTIA1, _COUPLING], [_COUPLING, _INERTIA2]])
+_K = sp.diag(_WEIGHT1, _WEIGHT2)
+_K_SPRING = _K + sp.Matrix([[k, -k], [-k, k]])
+
+
+def _stiffer_ghost(answer: Any) -> Scene:
+    q = sp.Matrix([theta1, theta2])
+    right, yours = (_system(_M * q.diff(t, 2) + K * q) for K in (_K_SPRING, answer))
+    return _compare(right, yours, _SMALL)
+
+
+stiffer = Exercise(
+    title="The modes with a spring",
+    expected=_K_SPRING,
+    units=_UNITS,
+    mistakes=[
+        Mistake(
+            answer=_K + sp.diag(0, k),
+            name="absolute angle for relative",
+            message="That spring ties rod 2 to the vertical, not to rod 1.",
+        ),
+        Mistake(
+            answer=_K + sp.diag(k, k),
+            name="coupling left out",
+            message="That gives each rod a spring of its own. Does turning rod 1 twist rod 2?",
+        ),
+        Mistake(
+            answer=_K + sp.Matrix([[0, 0], [-k, k]]),
+            name="no reaction on rod 1",
+            message="The spring twists rod 2. What does its other end do?",
+        ),
+        Mistake(
+            answer=2 * _K - _K_SPRING,
+            name="spring that bends the joint further",
+            message="That spring pushes the rods out of line. Should it make them less stiff?",
+        ),
+        Mistake(
+            answer=_K_SPRING - _K,
+            name="gravity left out",
+            message="That is the spring alone. Gravity still pulls the rods back too.",
+        ),
+    ],
+    hints=[
+        "Row 2 gains the term of exercise 2. Row 1 gains its opposite.",
+        r"In each row, column 1 multiplies $\theta_1$ and column 2 multiplies $\theta_2$.",
+    ],
+    solution=r"""
+        The rows gain $k (\theta_1 - \theta_2)$ and $k (\theta_2 - \theta_1)$. The spring raises
+        both frequencies, the fast one far more, because that mode bends the joint most. As $k$
+        grows, the slow mode straightens into one rigid pendulum. Step 2 is left with the spring's
+        two torques, because Newton's side has no spring. On the map, turning one rod over now
+        means winding the spring, so energy forbids more starts.
+
+        ```python
+        K_spring = sp.Matrix([[(m1 + m2) * g * L1 + k, -k], [-k, m2 * g * L2 + k]])
+        ```
+        """,
+    praise="It is symmetric, as every stiffness that comes from a potential energy must be.",
+    ghost=_stiffer_ghost,
+)

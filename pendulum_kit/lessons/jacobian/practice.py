@@ -1,0 +1,350 @@
+"""Lesson 03's exercises and predictions."""
+
+import math
+
+import sympy as sp
+from sympy import Matrix, cos, sin
+
+from pendulum_kit.lessons.jacobian import ghosts
+from pendulum_kit.practice.exercise import Exercise, Mistake
+from pendulum_kit.practice.prediction import Prediction
+
+theta1, theta2, theta3, phi = sp.symbols("theta1 theta2 theta3 phi", real=True)
+L1, L2, L3, M, g, r = sp.symbols("L1 L2 L3 M g r", positive=True)
+_UNITS = {L1: "m", L2: "m", theta1: "rad", theta2: "rad"}
+
+bend = Exercise(
+    title="The elbow's angle",
+    expected=-95,
+    mistakes=[
+        Mistake(
+            answer=-25,
+            name="absolute angle for relative",
+            message="That is link 2's angle from the $x$ axis. From which line is the elbow's?",
+        ),
+        Mistake(
+            answer=95,
+            name="clockwise taken as positive",
+            message="The size is right. From link 1 to link 2, which way do you turn?",
+        ),
+        Mistake(
+            answer=-45,
+            name="below taken as above",
+            message="That would leave link 2 pointing 25° *above* the horizontal.",
+        ),
+        Mistake(
+            answer=45,
+            name="angles added",
+            message="You added the two directions. The elbow's angle is the turn between them.",
+        ),
+        Mistake(
+            answer=85,
+            name="inside angle used",
+            message="That is the angle inside the elbow. A straight arm's bend is 0°, not 180°.",
+        ),
+        Mistake(
+            answer=265,
+            name="outside the range",
+            message="That is the right pose. Now give it as an angle between −180° and 180°.",
+        ),
+    ],
+    hints=[
+        "Sketch it, and continue the line of link 1 past the elbow.",
+        r"Link 2 points at $\theta_1 + \theta_2$ from the $x$ axis, and that must be −25°.",
+    ],
+    solution=r"""
+        Link 2's direction is $\theta_1 + \theta_2 = -25°$, and $\theta_1 = 70°$.
+
+        ```python
+        elbow_degrees = -25 - 70
+        ```
+        """,
+    praise="The elbow turns link 2 clockwise through 70° to the horizontal, and 25° more.",
+    ghost=ghosts.bend,
+)
+
+opposite = Prediction(
+    question="The shoulder turns anticlockwise, and the elbow as fast the other way. And link 2?",
+    choices={
+        "clockwise": "It does as seen from link 1, but link 1 is turning the other way.",
+        "anticlockwise": "It would if the elbow were locked. Here the elbow undoes that turn.",
+        "neither": "The elbow takes away just what the shoulder adds.",
+    },
+    correct="neither",
+    result=r"""
+        Link 2 points along $\theta_1 + \theta_2$, which does not change. This is how you lift a
+        cup without spilling it.
+        """,
+)
+
+telescope = Exercise(
+    title="A telescopic arm",
+    expected=Matrix([[cos(phi), -r * sin(phi)], [sin(phi), r * cos(phi)]]),
+    units={r: "m", phi: "rad"},
+    mistakes=[
+        Mistake(
+            answer=Matrix([[cos(phi), sin(phi)], [-r * sin(phi), r * cos(phi)]]),
+            name="rows for columns",
+            message="The four derivatives are right. Does a row belong to an output or an input?",
+        ),
+        Mistake(
+            answer=Matrix([[-r * sin(phi), cos(phi)], [r * cos(phi), sin(phi)]]),
+            name="inputs in the other order",
+            message="Your first column belongs to the angle. Put the length first.",
+        ),
+        Mistake(
+            answer=Matrix([[cos(phi), -sin(phi)], [sin(phi), cos(phi)]]),
+            name="length left out",
+            message="Swing a long arm and a short one by the same angle. Do the tips go as far?",
+        ),
+        Mistake(
+            answer=Matrix([[cos(phi), r * sin(phi)], [sin(phi), r * cos(phi)]]),
+            name="derivative of cosine",
+            message="As the arm swings up from the $x$ axis, does $x$ grow or shrink?",
+        ),
+        Mistake(
+            answer=Matrix([[sin(phi), r * cos(phi)], [-cos(phi), r * sin(phi)]]),
+            name="angle from the vertical",
+            message=r"That is a pendulum's angle. Where is this arm's tip when $\phi = 0$?",
+        ),
+    ],
+    hints=[
+        r"The tip is at $x = r\cos\phi$, $y = r\sin\phi$.",
+        r"The top row is $\partial x/\partial r$, and then $\partial x/\partial\phi$.",
+    ],
+    solution=r"""
+        Differentiate $x = r\cos\phi$ and $y = r\sin\phi$. The first column points along the arm,
+        and the second across it.
+
+        ```python
+        J_telescope = sp.Matrix([[sp.cos(phi), -r * sp.sin(phi)], [sp.sin(phi), r * sp.cos(phi)]])
+        ```
+        """,
+    praise="Your matrix, times the two rates, gives an arrow that stays tangent to the spiral.",
+    ghost=ghosts.telescope,
+)
+
+steady = Prediction(
+    question="Both joints turn at steady rates. Is the tip's speed constant, or changing?",
+    choices={
+        "constant": "It would be if $J$ were a constant matrix. Look at the plot of its entries.",
+        "changing": "The rates are steady, but the matrix that multiplies them is not.",
+    },
+    correct="changing",
+    result="""
+        $J$ belongs to one pose only. With the sliders as they start, the tip's speed runs from
+        0.73 m/s, when the arm is folded, to 1.78 m/s, when it is straight.
+        """,
+)
+
+
+def _belt(phi1: float, phi2: float, rate1: float, rate2: float) -> tuple[float, float]:
+    return (
+        -math.sin(phi1) * rate1 - 0.8 * math.sin(phi2) * rate2,
+        math.cos(phi1) * rate1 + 0.8 * math.cos(phi2) * rate2,
+    )
+
+
+belt = Exercise(
+    title="A belt-driven arm",
+    expected=_belt,
+    mistakes=[
+        Mistake(
+            answer=lambda phi1, phi2, rate1, rate2: _belt(phi1, phi1 + phi2, rate1, rate1 + rate2),
+            name="relative angle for absolute",
+            message="That is our own arm. On this one, motor 1 does not turn link 2.",
+        ),
+        Mistake(
+            answer=lambda phi1, phi2, rate1, rate2: _belt(phi1, phi2, rate1, rate1 + rate2),
+            name="relative rate for absolute",
+            message="The angles are right, but `rate2` is already the whole of link 2's rate.",
+        ),
+        Mistake(
+            answer=lambda phi1, phi2, rate1, rate2: _belt(phi1, phi1 + phi2, rate1, rate2),
+            name="angles added",
+            message="The rates are right, but `phi2` is already measured from the $x$ axis.",
+        ),
+        Mistake(
+            answer=lambda phi1, phi2, rate1, rate2: _belt(phi1, phi2, 1, 1),
+            name="chain rule forgotten",
+            message="Your tip would move even with both motors stopped. Where are the rates?",
+        ),
+        Mistake(
+            answer=lambda phi1, phi2, rate1, rate2: _belt(phi1, phi2, rate1, rate2 / 0.8),
+            name="length left out",
+            message="You have made both links 1 m long.",
+        ),
+    ],
+    hints=[
+        r"Start again from the position: now $x = L_1\cos\phi_1 + L_2\cos\phi_2$.",
+        r"Each angle appears in one term only. $v_x$ starts with $-L_1\sin\phi_1$ times `rate1`.",
+    ],
+    solution="""
+        Each column of this Jacobian holds one link, turned through a right angle.
+
+        ```python
+        def belt_velocity(phi1, phi2, rate1, rate2):
+            vx = -1.0 * np.sin(phi1) * rate1 - 0.8 * np.sin(phi2) * rate2
+            vy = 1.0 * np.cos(phi1) * rate1 + 0.8 * np.cos(phi2) * rate2
+            return vx, vy
+        ```
+        """,
+    praise="Same links, different Jacobian: it depends on what you choose as the inputs.",
+    ghost=ghosts.belt,
+)
+
+straight = Prediction(
+    question="The arm is straight, along $+x$. Which velocity can its tip *not* have just then?",
+    choices={
+        "upwards": "That is the easy one: either joint alone moves the tip straight up.",
+        "inwards": "Both columns of $J$ are vertical, and so is every sum of them.",
+        "neither": "Two motors usually give two directions, but here both give the same one.",
+    },
+    correct="inwards",
+    result=r"""
+        The top row of $J$ is zero, so $v_x = 0$ whatever the rates. The tip can come inwards
+        *later*, once the elbow has bent, but it cannot set off that way at any speed above zero.
+        """,
+)
+
+fastest = Exercise(
+    title="The fastest tip",
+    expected=sp.sqrt((L1 + L2) ** 2 + L2**2),
+    mistakes=[
+        Mistake(
+            answer=L1 + L2,
+            name="shoulder alone",
+            message="That is the shoulder working alone. Giving the elbow a share does better.",
+        ),
+        Mistake(
+            answer=L1 + 2 * L2,
+            name="both rates at 1",
+            message=r"That takes both rates at 1 rad/s, so that $\omega_1^2 + \omega_2^2 = 2$.",
+        ),
+        Mistake(
+            answer=(L1 + 2 * L2) / sp.sqrt(2),
+            name="equal shares",
+            message="That shares the rates equally. Which joint has the longer lever?",
+        ),
+        Mistake(
+            answer=sp.sqrt(L1**2 + L2**2),
+            name="shoulder's lever too short",
+            message="The shoulder swings the whole arm. How far is the tip from it?",
+        ),
+    ],
+    hints=[
+        r"Both columns point the same way. Write the speed as $a\,\omega_1 + b\,\omega_2$.",
+        "That is the dot product of $(a, b)$ with a unit vector. When is it largest?",
+    ],
+    solution=r"""
+        The speed is $(L_1 + L_2)\,\omega_1 + L_2\,\omega_2$. A dot product with a unit vector is
+        largest when the two are parallel, and then it equals the other vector's length.
+
+        ```python
+        top_speed = sp.sqrt((L1 + L2) ** 2 + L2**2)
+        ```
+        """,
+    praise="For our arm that is 1.97 m/s. Stretch the arm above, and find it on the speed plot.",
+)
+
+_LEVER1, _LEVER2 = L1 * cos(theta1), L2 * cos(theta1 + theta2)
+
+bar = Exercise(
+    title="Holding up a heavy link",
+    expected=M * g * Matrix([_LEVER1 + _LEVER2 / 2, _LEVER2 / 2]),
+    units={**_UNITS, M: "kg", g: "m/s^2"},
+    mistakes=[
+        Mistake(
+            answer=M * g * Matrix([_LEVER1 + _LEVER2, _LEVER2]),
+            name="mass put at the tip",
+            message="That holds a mass at the tip. Where does a uniform bar's weight act?",
+        ),
+        Mistake(
+            answer=M * g * Matrix([_LEVER1 + _LEVER2, _LEVER2]) / 2,
+            name="both links halved",
+            message="The elbow's torque is right. But all of link 1 lies between bar and shoulder.",
+        ),
+        Mistake(
+            answer=-M * g * Matrix([_LEVER1 + _LEVER2 / 2, _LEVER2 / 2]),
+            name="gravity's torque for the motors'",
+            message="That is what gravity does to the joints. The motors must cancel it.",
+        ),
+        Mistake(
+            answer=M * g * Matrix([_LEVER1, _LEVER2 / 2]),
+            name="shoulder's lever too short",
+            message="The shoulder's lever reaches past the elbow, to where the weight acts.",
+        ),
+        Mistake(
+            answer=M * g * Matrix([_LEVER1 + L2 * cos(theta2) / 2, L2 * cos(theta2) / 2]),
+            name="absolute angle for relative",
+            message=r"$\theta_2$ is measured from link 1. What is the bar's angle from the floor?",
+        ),
+    ],
+    hints=[
+        "The weight acts at the bar's centre, which is at `(elbow + tip) / 2`.",
+        "That point has a Jacobian of its own. Use its transpose on an upward force $Mg$.",
+    ],
+    solution="""
+        Every point of the arm has its own Jacobian. Take the one for the bar's centre.
+
+        ```python
+        J_centre = ((elbow + tip) / 2).jacobian([theta1, theta2])
+        bar_torques = J_centre.T * sp.Matrix([0, M * g])
+        ```
+        """,
+    praise="With your torques on its motors, the arm is let go and stays exactly where it is.",
+    ghost=ghosts.bar,
+)
+
+
+def _three_links(second: sp.Expr, third: sp.Expr) -> Matrix:
+    """Return the Jacobian of an arm whose outer links point in these directions."""
+    hand = Matrix([L1 * f(theta1) + L2 * f(second) + L3 * f(third) for f in (cos, sin)])
+    return hand.jacobian([theta1, theta2, theta3])
+
+
+wrist = Exercise(
+    title="An arm with a wrist",
+    expected=lambda: _three_links(theta1 + theta2, theta1 + theta2 + theta3),
+    units={**_UNITS, L3: "m", theta3: "rad"},
+    mistakes=[
+        Mistake(
+            answer=lambda: _three_links(theta1 + theta2, theta3),
+            name="absolute angle for relative",
+            message=r"Your link 3 ignores the other joints. $\theta_3$ is measured from link 2.",
+        ),
+        Mistake(
+            answer=lambda: _three_links(theta1 + theta2, theta2 + theta3),
+            name="shoulder left out of link 3",
+            message="When the shoulder turns, does link 3 not turn with it?",
+        ),
+        Mistake(
+            answer=lambda: _three_links(theta1 + theta2, theta1 + theta3),
+            name="elbow left out of link 3",
+            message="When the elbow turns, does link 3 not turn with it?",
+        ),
+        Mistake(
+            answer=lambda: _three_links(theta1 + theta2, 0)[:, :2].row_join(
+                _three_links(theta1 + theta2, theta1 + theta2 + theta3)[:, 2]
+            ),
+            name="old columns kept",
+            message="Column 3 is right. But the other two still move the *old* tip.",
+        ),
+    ],
+    hints=[
+        r"Link 3 points at $\theta_1 + \theta_2 + \theta_3$ from the $x$ axis. Add it to `tip`.",
+        "Two outputs and three inputs make two rows and three columns.",
+    ],
+    solution="""
+        Three arrows in a plane can always be made to cancel, so the joints can move while the tip
+        stays still. The arm is singular only when all three links lie along one line.
+
+        ```python
+        slope = theta1 + theta2 + theta3
+        hand = tip + L3 * sp.Matrix([sp.cos(slope), sp.sin(slope)])
+        J_wrist = hand.jacobian([theta1, theta2, theta3])
+        ```
+        """,
+    praise="Put a fingertip on the desk and move your elbow: your own arm has joints to spare too.",
+    ghost=ghosts.wrist,
+)

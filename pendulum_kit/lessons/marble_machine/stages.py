@@ -1,0 +1,142 @@
+"""What the marble can meet once it has left the rail. x is to the right, y is up from the sand.
+
+A stage is one of two kinds. `Plate` and `Custom` push on the flying marble with a force.
+A `Pendulum`, and so a `Bell`, is a body of its own, which collides with the marble and with others.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from pendulum_kit import checks
+from pendulum_kit.lessons.marble_machine.laws import Laws
+from pendulum_kit.mechanics.motion import Array
+from pendulum_kit.scene.shape import Shape
+
+RADIUS = 0.03  # m, of the marble
+THICKNESS = 0.012  # m, of a plate
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Plate:
+    """A smooth plate with rounded ends, centred on (x, y) and tilted anticlockwise."""
+
+    x: float
+    y: float
+    length: float = 0.24
+    tilt: float = 0.0
+    c: float = 1e6  # N/m^n
+    d: float = 8.0  # N s/m
+    n: float = 1.5
+    name: str = "plate"
+
+    def __post_init__(self) -> None:
+        checks.store(
+            self,
+            x=checks.number("x", self.x),
+            y=checks.number("y", self.y),
+            length=checks.positive("length", self.length, "length in metres"),
+            tilt=checks.number("tilt", self.tilt),
+            c=checks.positive("c", self.c, "stiffness in N/m^n"),
+            d=checks.at_least(0, "d", self.d, "damping in N s/m"),
+            n=checks.at_least(1, "n", self.n, "exponent"),
+        )
+
+    def offset(self, x: Any, y: Any) -> Any:
+        """Return the step to (x, y) from the nearest point of the plate's midline, as x + iy."""
+        along = complex(math.cos(self.tilt), math.sin(self.tilt))
+        local, half = (x - self.x + 1j * (y - self.y)) / along, self.length / 2
+        clipped = (abs(local.real + half) - abs(local.real - half)) / 2  # for arrays and floats
+        return (local - clipped) * along
+
+    def penetration(self, x: Any, y: Any) -> Any:
+        return RADIUS + THICKNESS / 2 - abs(self.offset(x, y))
+
+    def act(self, laws: Laws, x: float, y: float, vx: float, vy: float) -> tuple[float, ...]:
+        """Return the force on the marble, and the power that is lost."""
+        p = self.penetration(x, y)
+        if p <= 0:
+            return 0.0, 0.0, 0.0
+        offset = self.offset(x, y)
+        normal = offset / abs(offset)
+        rate = -vx * normal.real - vy * normal.imag
+        push, spring = (law(p, rate, self.c, self.d, self.n) for law in (laws.push, laws.spring))
+        return push * normal.real, push * normal.imag, (push - spring) * rate
+
+    def stored(self, laws: Laws, x: Array, y: Array) -> Array:
+        return laws.stored(np.maximum(self.penetration(x, y), 0), 0, self.c, self.d, self.n)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Custom:
+    """A stage of your own: `force(x, y, vx, vy)` returns (Fx, Fy) on the flying marble.
+
+    `shapes` are drawn with the machine. The ledger counts the force's work as a negative loss.
+    """
+
+    force: Callable[[float, float, float, float], Any]
+    shapes: Sequence[Shape] = ()
+    name: str = "new stage"
+
+    def __post_init__(self) -> None:
+        if not callable(self.force):
+            raise ValueError("force must be a function: pass its name, with no brackets after it")
+        self.act(None, 1.0, 0.5, 1.0, 0.0)
+
+    def act(self, _laws: object, x: float, y: float, vx: float, vy: float) -> tuple[float, ...]:
+        """Return the force on the marble, and the power that it takes away."""
+        result = self.force(x, y, vx, vy)
+        try:
+            fx, fy = map(float, result)
+        except (TypeError, ValueError):
+            raise ValueError(
+                f"the {self.name}'s force must return two numbers (Fx, Fy) everywhere, "
+                f"but at x = {x:.3g}, y = {y:.3g} it gave {result!r:.40}"
+            ) from None
+        return fx, fy, -fx * vx - fy * vy
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Pendulum:
+    """A smooth bob that hangs at rest at (x, y). `e` is the restitution when it is struck."""
+
+    x: float
+    y: float
+    L: float = 0.3
+    m: float = 0.05
+    e: float = 0.9
+    radius: float = 0.03
+    name: str = "pendulum"
+
+    def __post_init__(self) -> None:
+        checks.store(
+            self,
+            x=checks.number("x", self.x),
+            y=checks.at_least(2 * RADIUS + self.radius, "y", self.y, "height in metres"),
+            L=checks.positive("L", self.L, "length in metres"),
+            m=checks.positive("m", self.m, "mass in kg"),
+            e=checks.between(0, 1, "e", self.e),
+            radius=checks.positive("radius", self.radius, "length in metres"),
+        )
+
+    def place(self, theta: Any) -> Any:
+        """Return the bob's centre as x + iy, at an angle from the downward vertical."""
+        return self.x + 1j * (self.y + self.L - self.L * np.exp(1j * theta))
+
+
+class Bell(Pendulum):
+    """A pendulum that rings when it is struck."""
+
+    @classmethod
+    def beside(cls, pendulum: Pendulum, *, rise: float) -> "Bell":
+        """Hang a bell where the pendulum's bob touches it on rising by `rise` metres."""
+        rise = checks.between(0, pendulum.L, "rise, in metres,", rise)
+        theta, radius = math.acos(1 - rise / pendulum.L), 0.045
+        centre = pendulum.place(theta) + (pendulum.radius + radius) * np.exp(1j * theta)
+        return cls(x=centre.real, y=centre.imag, L=0.11, m=0.06, e=0.7, radius=radius, name="bell")
+
+
+Stage = Plate | Custom | Pendulum

@@ -1,0 +1,389 @@
+"""Lesson 04's exercises and predictions."""
+
+from functools import partial
+
+import numpy as np
+import sympy as sp
+from scipy.spatial.transform import Rotation
+from sympy import cos, sin
+
+from pendulum_kit.lessons.shapes_and_frames import ghosts
+from pendulum_kit.practice.exercise import Exercise, Mistake
+from pendulum_kit.practice.prediction import Prediction
+
+t, psi, alpha = sp.symbols("t psi alpha")
+m1, L1, I1, g, b = sp.symbols("m1 L1 I1 g b", positive=True)
+theta1, theta2 = sp.Function("theta1")(t), sp.Function("theta2")(t)
+omega1, omega2 = theta1.diff(t), theta2.diff(t)
+
+baton = Exercise(
+    title="Centring a baton",
+    expected=[0, -0.4, 0],
+    mistakes=[
+        Mistake(
+            answer=[-0.4, 0, 0],
+            name="shape's axes for the body's",
+            message="`r_shape` is in the *body's* axes. Along which of those does this baton lie?",
+        ),
+        Mistake(
+            answer=[0, 0.4, 0],
+            name="centre for start",
+            message="That is where the centre is before any shift. Where must the baton *start*?",
+        ),
+        Mistake(
+            answer=[0, 0, 0],
+            name="shape taken as centred",
+            message="A shape starts at the middle of one end, not at its centre.",
+        ),
+        Mistake(
+            answer=[0, -0.8, 0],
+            name="whole length used",
+            message="That brings the far end to the origin, not the centre.",
+        ),
+    ],
+    hints=[
+        "`r_shape` leads from the body's origin to the end at which the baton starts.",
+        "From there, going 0.4 m along `length_direction` must bring you back to the origin.",
+    ],
+    solution="""
+        The baton runs along $y'$, so it must start half its length down that axis.
+
+        ```python
+        baton_r_shape = (0, -0.4, 0)
+        ```
+        """,
+    praise="Your baton spins about its centre, as a thrown one does.",
+    ghost=ghosts.baton,
+)
+
+_CORNER = [1.5, 0.15, 2]
+
+corner = Exercise(
+    title="A corner of a box",
+    expected=_CORNER,
+    tolerance=0.001,
+    mistakes=[
+        Mistake(
+            answer=[0.5, 0.15, 2],
+            name="r left out, or e_y reversed",
+            message=r"Two slips lead there. Did you leave out `r`, or reverse $\mathbf{e}_y$?",
+        ),
+        Mistake(
+            answer=[3, 0.5, 0.15],
+            name="directions ignored",
+            message="That would do if the box lay along the world's $x$. Which way does it lie?",
+        ),
+        *(
+            Mistake(
+                answer=answer,
+                name="direction not made a unit vector",
+                message="A direction says only which way. Its size does not stretch the box.",
+            )
+            for answer in ([1.5, 0.15, 4], [1.5, 0.15, 4.5], [1.5, 0.3, 4.5], [3, 0.3, 4])
+        ),
+        *(
+            Mistake(
+                answer=[x, -0.15, 2],
+                name="cross product reversed",
+                message=r"Your $\mathbf{e}_z$ is reversed. The order in a cross product matters.",
+            )
+            for x in (1.5, 0.5)
+        ),
+        *(
+            Mistake(
+                answer=[1 + part, 0.15, 2 + part],
+                name="width_direction taken as the width's axis",
+                message="`width_direction` is not at right angles to the length, so the width "
+                r"cannot run along it. Find $\mathbf{e}_z$ first.",
+            )
+            for part in (0.5, 0.5 / 2**0.5)
+        ),
+    ],
+    hints=[
+        r"Find three unit vectors, in the order $\mathbf{e}_x$, $\mathbf{e}_z$, $\mathbf{e}_y$.",
+        r"$\mathbf{e}_x = (0, 0, 1)$, and $(0, 0, 1) \times (1, 0, 1) = (0, 1, 0)$.",
+    ],
+    solution=r"""
+        $\mathbf{e}_x = (0, 0, 1)$, $\mathbf{e}_z = (0, 1, 0)$ and $\mathbf{e}_y = (1, 0, 0)$. The
+        corner is at $\mathbf{r} + 2\,\mathbf{e}_x + 0.5\,\mathbf{e}_y + 0.15\,\mathbf{e}_z$.
+
+        ```python
+        corner = (1.5, 0.15, 2)
+        ```
+        """,
+    praise="Your ball sits on the corner.",
+    ghost=partial(ghosts.corner, _CORNER),
+)
+
+_POSES = [
+    (np.array(p, float), np.array(r, float), Rotation.from_rotvec(turn).as_matrix())
+    for p, r, turn in [
+        ((3, 1, -2), (1, 2, 4), (0.4, 1.1, -0.7)),
+        ((-2, 5, 1), (3, -1, 2), (-2.0, 0.3, 0.9)),
+        ((1, 0, 0), (0, 0, 0), (0, 0, np.pi / 2)),
+        ((4, -3, 2), (1, 1, 5), (0, 0, 0)),
+        ((2, 2, 7), (2, 2, 7), (0, np.pi, 0)),
+    ]
+]
+
+beacon = Exercise(
+    title="The beacon, as the pilot sees it",
+    expected=lambda p, r, R: R.T @ (p - r),
+    cases=_POSES,
+    mistakes=[
+        Mistake(
+            answer=lambda p, r, R: r + R @ p,
+            name="body to world",
+            message="That takes a point of the body out to the world. We need the way back.",
+        ),
+        Mistake(
+            answer=lambda p, r, R: R @ (p - r),
+            name="rotation not undone",
+            message="$R$ takes the body's axes to the world's. Which matrix undoes that?",
+        ),
+        Mistake(
+            answer=lambda p, r, R: R.T @ p - r,
+            name="undone in the wrong order",
+            message="`r` is in the world's axes, but you subtract it after leaving those axes.",
+        ),
+        Mistake(
+            answer=lambda p, r, R: R.T @ p,
+            name="r left out",
+            message="That would do for a pilot at the world's origin.",
+        ),
+        Mistake(
+            answer=lambda p, r, R: p - r,
+            name="R left out",
+            message="That leads from the pilot to the beacon, but is still in the world's axes.",
+        ),
+        Mistake(
+            answer=lambda p, r, R: R.T @ (r - p),
+            name="from the beacon to the pilot",
+            message="That leads from the beacon to the pilot.",
+        ),
+        Mistake(
+            answer=lambda p, r, R: R.T * (p - r),
+            name="star for a matrix product",
+            message="In NumPy, unlike SymPy, `*` multiplies entry by entry. Use `@`.",
+        ),
+    ],
+    hints=[
+        r"Solve $\mathbf{p} = \mathbf{r} + R\,\mathbf{p}'$ for $\mathbf{p}'$.",
+        "Take away $\\mathbf{r}$ first. Which matrix, in step 2, undoes the turn?",
+    ],
+    solution=r"""
+        $\mathbf{p} - \mathbf{r} = R\,\mathbf{p}'$, and a rotation's inverse is its transpose. Each
+        entry of the result is the dot product of $\mathbf{p} - \mathbf{r}$ with one body axis.
+
+        ```python
+        def in_body(p, r, R):
+            return R.T @ (p - r)
+        ```
+        """,
+    praise="However the aeroplane moves, your point stays on the beacon.",
+    ghost=ghosts.beacon,
+)
+
+order = Prediction(
+    question="After 90° about $y$ and then 90° about $x$, which way does the nose point?",
+    choices={
+        "same": "Steps along a line add up in any order, but turns about different axes do not.",
+        "up": "The nose has left the $x$ axis by then, so this time that turn moves it.",
+        "down": "Order does matter. But a positive turn about $x$ takes $z$ down, so $-z$ rises.",
+    },
+    correct="up",
+    result=r"""
+        The turn about $y$ takes the nose to $-z$, and the turn about $x$ lifts it to $+y$.
+        Rotations do not **commute**: $R_x R_y \ne R_y R_x$.
+        """,
+)
+
+_TURN = sp.Matrix([[cos(psi), 0, sin(psi)], [0, 1, 0], [-sin(psi), 0, cos(psi)]])
+_RAISE = sp.Matrix([[cos(alpha), -sin(alpha), 0], [sin(alpha), cos(alpha), 0], [0, 0, 1]])
+_ROLL = sp.Matrix([[1, 0, 0], [0, cos(alpha), -sin(alpha)], [0, sin(alpha), cos(alpha)]])
+
+climb = Exercise(
+    title="Turn, then climb",
+    expected=_TURN * _RAISE,
+    mistakes=[
+        Mistake(
+            answer=_RAISE * _TURN,
+            name="world's axis for the body's",
+            message="That makes the second turn about the *world's* $z$. The wings have left it.",
+        ),
+        Mistake(
+            answer=_TURN + _RAISE,
+            name="rotations added",
+            message="With both angles zero, that doubles the aeroplane. How do turns combine?",
+        ),
+        Mistake(
+            answer=_TURN * _RAISE.T,
+            name="nose lowered",
+            message="That lowers the nose. Which way does a positive turn about $z$ take $x'$?",
+        ),
+        Mistake(
+            answer=_TURN * _ROLL,
+            name="roll for climb",
+            message="That rolls the aeroplane about its nose. Along which axis do the wings lie?",
+        ),
+    ],
+    hints=[
+        "Could you reach the same attitude with two turns about *world* axes?",
+        "Before any turn, the wings lie along the world's $z$. Try raising the nose then.",
+    ],
+    solution=r"""
+        Raising the nose first, while $z'$ is still $z$, and then turning about $y$ gives the same
+        attitude. In general, a further turn about a *body* axis multiplies **on the right**.
+
+        ```python
+        R_climb = Ry(psi) * Rz(alpha)
+        ```
+        """,
+    praise="The wings stay level. A turn about a body's own axis multiplies on the right.",
+    ghost=ghosts.climb,
+)
+
+_WEIGHT_MOMENT = -m1 * g * L1 / 2 * cos(theta1)
+_ABOUT_PIN = I1 + m1 * L1**2 / 4
+
+single = Exercise(
+    title="One bar alone",
+    expected=_WEIGHT_MOMENT / _ABOUT_PIN,
+    units={m1: "kg", L1: "m", I1: "kg m^2", g: "m/s^2", theta1: "rad"},
+    mistakes=[
+        Mistake(
+            answer=_WEIGHT_MOMENT / I1,
+            name="pin's force taken as weight",
+            message="That would do if the pin just carried the weight. But the centre accelerates, "
+            "and $I_1$ is about the centre, not the pin.",
+        ),
+        Mistake(
+            answer=-2 * g / L1 * cos(theta1),
+            name="bar taken as a point at its centre",
+            message="That is a point mass halfway along. The bar must also turn about its centre.",
+        ),
+        Mistake(
+            answer=-3 * g / (2 * L1) * cos(theta1),
+            name="bar taken as thin",
+            message="That is right for a bar with no width. Keep `I1`, so that it holds for ours.",
+        ),
+        Mistake(
+            answer=-m1 * g * L1 / 2 * sin(theta1) / _ABOUT_PIN,
+            name="angle from the vertical",
+            message=r"Here $\theta_1 = 0$ is level, not hanging. Would your bar fall from there?",
+        ),
+        Mistake(
+            answer=2 * _WEIGHT_MOMENT / _ABOUT_PIN,
+            name="weight at the far end",
+            message="Your moment is twice too large. Where on the bar does its weight act?",
+        ),
+        Mistake(
+            answer=_WEIGHT_MOMENT / (I1 + m1 * L1**2),
+            name="centre a whole length from the pin",
+            message="Look at your denominator. How far is the centre from the pin?",
+        ),
+        Mistake(
+            answer=_WEIGHT_MOMENT / (I1 + m1 * L1**2 / 2),
+            name="half taken only once",
+            message="Look at your denominator. The centre's distance from the pin enters twice: "
+            "in its acceleration, and in the moment.",
+        ),
+        Mistake(
+            answer=_WEIGHT_MOMENT / (I1 - m1 * L1**2 / 4),
+            name="sign of the centre's acceleration",
+            message="Check the signs in your denominator. Can more mass make a bar easier to turn?",
+        ),
+    ],
+    hints=[
+        r"With no bar 2, $\mathbf{F}_2 = 0$. Find $\mathbf{F}_1$ from Newton's law, and put it "
+        "into Euler's.",
+        r"Only the part of $\mathbf{F}_1$ across the bar has a moment. In that direction, the "
+        r"centre accelerates at $\tfrac12 L_1 \ddot\theta_1$.",
+    ],
+    solution=r"""
+        Call the pin's force across the bar $F$. In that direction, Newton's law is
+        $\tfrac12 m_1 L_1 \ddot\theta_1 = F - m_1 g \cos\theta_1$. Euler's is
+        $I_1 \ddot\theta_1 = -\tfrac12 L_1 F$. Eliminating $F$ leaves
+        $(I_1 + m_1 L_1^2/4)\,\ddot\theta_1 = -\tfrac12 m_1 g L_1 \cos\theta_1$.
+
+        ```python
+        bar_acceleration = -m1 * g * L1 / 2 * sp.cos(theta1) / (I1 + m1 * L1**2 / 4)
+        ```
+        """,
+    praise="$I_1 + m_1 (L_1/2)^2$ is the inertia about the pin: the parallel axis theorem.",
+    ghost=partial(ghosts.single, _WEIGHT_MOMENT / _ABOUT_PIN),
+)
+
+release = Prediction(
+    question="Just after both bars are let go from level, which way does pin 2 push bar 2?",
+    choices={
+        "up": "A pin holds up what hangs from it at rest. This pin is itself falling, and fast.",
+        "down": "The far end of bar 1 outruns free fall, and drags bar 2 after it.",
+        "neither": "Then bar 2 would fall at $g$, and pin 2 would have to fall at just that rate.",
+    },
+    correct="down",
+    result=r"""
+        Alone, a level bar's far end starts to fall at nearly $1.5\,g$, while bar 2 alone would fall
+        at $g$. So the pin pulls bar 2 *down*, here with 7% of its weight. A pin's force, like a
+        tension, is whatever it takes to keep the parts together.
+        """,
+)
+
+_DAMPER = [b * omega2, -b * omega2]
+
+damper = Exercise(
+    title="A damper between the bars",
+    expected=_DAMPER,
+    units={b: "N m s", theta1: "rad", theta2: "rad"},
+    mistakes=[
+        Mistake(
+            answer=[0, -b * omega2],
+            name="reaction left off bar 1",
+            message="Bar 2's moment is right. What does the damper push against?",
+        ),
+        Mistake(
+            answer=[-b * omega2, -b * omega2],
+            name="reaction not reversed",
+            message="Bar 2's moment is right. Newton's third law holds for moments too.",
+        ),
+        Mistake(
+            answer=[-b * omega2, b * omega2],
+            name="damper that adds energy",
+            message="Those moments would speed the bending up. Which belongs to which bar?",
+        ),
+        Mistake(
+            answer=[b * (omega2 - omega1), -b * (omega2 - omega1)],
+            name="relative angle taken as absolute",
+            message=r"That would do in lesson 1. Here $\theta_2$ is *already* measured from bar 1.",
+        ),
+        *(
+            Mistake(
+                answer=[reaction, -b * (omega1 + omega2)],
+                name="absolute rate for relative",
+                message="Let the two bars turn together, as one. Should this damper then act?",
+            )
+            for reaction in (0, b * (omega1 + omega2), -b * omega1)
+        ),
+        Mistake(
+            answer=[-b * omega1, -b * omega2],
+            name="each bar damped by its own angle",
+            message="One damper acts on both bars. How must its two moments be related?",
+        ),
+    ],
+    hints=[
+        "The damper feels only how fast the angle *between* the bars is changing.",
+        r"It acts on bar 2 as the first damper does on bar 1. Write $\dot\theta_2$ as "
+        "`theta2.diff(t)`, and remember Newton's third law.",
+    ],
+    solution=r"""
+        The bars turn against each other at $\dot\theta_2$. The damper holds bar 2 back, and drags
+        bar 1 along with an equal and opposite moment. It takes a power $b\,\dot\theta_2^2$, which
+        is what `"lost"` lacks. A huge $b$ locks the joint, and the two swing as one rigid body.
+
+        ```python
+        damper_moments = (b * theta2.diff(t), -b * theta2.diff(t))
+        ```
+        """,
+    praise="The two moments are equal and opposite, and together they can only take energy away.",
+    ghost=partial(ghosts.damper, _DAMPER),
+)
