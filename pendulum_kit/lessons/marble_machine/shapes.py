@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from pendulum_kit.lessons.common.rotations import about_z
 from pendulum_kit.lessons.marble_machine.rail import Rail
 from pendulum_kit.lessons.marble_machine.run import Run
 from pendulum_kit.lessons.marble_machine.stages import RADIUS, THICKNESS, Bell, Pendulum, Plate
-from pendulum_kit.lessons.shapes_and_frames import about_z
 from pendulum_kit.scene.colors import PALETTE
 from pendulum_kit.scene.shape import Shape
 

@@ -11,6 +11,7 @@ from scipy.spatial.transform import Rotation
 from pendulum_kit.display.slider import Slider
 from pendulum_kit.lessons.common import sliders as shared
 from pendulum_kit.lessons.common.arm_drawing import towards
+from pendulum_kit.lessons.common.rotations import about_z
 from pendulum_kit.lessons.shapes_and_frames.part import bracket_file as bracket_file
 from pendulum_kit.mechanics.motion import Motion
 from pendulum_kit.mechanics.system import System
@@ -56,11 +57,6 @@ order_sliders = {
     "a": Slider(value=90, min=-180, max=180, unit="°", label="a, about x"),
     "b": Slider(value=90, min=-180, max=180, unit="°", label="b, about y"),
 }
-
-
-def about_z(angle: ArrayLike) -> Rotation:
-    """Return the turn about z by one angle, or by each of an array of them."""
-    return Rotation.from_rotvec(np.multiply.outer(angle, (0, 0, 1)))
 
 
 def _arrow(vector: ArrayLike, color: str, label: str, **frame: Any) -> list[Shape]:
