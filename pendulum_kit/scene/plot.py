@@ -26,6 +26,16 @@ class Plot(Drawing):
         self._series: list[dict[str, Any]] = []
         self._key: list[dict[str, str]] = []
 
+    @property
+    def x(self) -> np.ndarray:
+        """The curves' values along the horizontal axis: the times, unless ``x`` was given."""
+        return self._x.copy()
+
+    @property
+    def series(self) -> dict[str, np.ndarray]:
+        """The curves by name."""
+        return {series["name"]: series["y"].copy() for series in self._series}
+
     def heatmap(self, values: ArrayLike, *, x: Range, y: Range, levels: Sequence[float]) -> None:
         """Colour a grid by the band of ``levels`` that each value is in; others are left blank.
 

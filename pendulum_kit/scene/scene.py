@@ -1,6 +1,7 @@
 """A scene: everything that one player shows of one run."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -28,6 +29,9 @@ class Scene(Drawing):
         Simulated seconds for each real second; below 1 is slow motion.
     x_limits, y_limits
         The part of the plane to show, in metres. By default everything fits.
+    trusted_until
+        The time in seconds after which the run may be wrong, for the player to mark. Give a
+        function, ``lambda: run.trusted_until``, and it is called only once the slider is at rest.
     """
 
     def __init__(
@@ -38,6 +42,7 @@ class Scene(Drawing):
         speed: float = 1,
         x_limits: Range | None = None,
         y_limits: Range | None = None,
+        trusted_until: float | Callable[[], float] | None = None,
     ) -> None:
         times = np.zeros(1) if t is None else numbers("t", t)
         if times.ndim != 1 or not times.size or not np.isfinite(times).all():
@@ -51,6 +56,7 @@ class Scene(Drawing):
         self._description = str(description)
         self._speed = float(speed)
         self._limits = [checked_range("x_limits", x_limits), checked_range("y_limits", y_limits)]
+        self._trusted_until = _checked_trust(trusted_until)
         self._plots: list[Plot] = []
         self._readouts: list[dict[str, Any]] = []
         self._notes: list[str] = []
@@ -58,6 +64,21 @@ class Scene(Drawing):
         self._shapes: list[Shape] = []
         self._curves: list[dict[str, Any]] = []
         self._camera: dict[str, float] = {}
+
+    @property
+    def notes(self) -> list[str]:
+        """The sentences under the picture."""
+        return list(self._notes)
+
+    @property
+    def plots(self) -> dict[str, Plot]:
+        """The graphs by title, each with its ``x`` and its ``series``."""
+        return {plot._axes["title"]: plot for plot in self._plots}
+
+    @property
+    def readouts(self) -> dict[str, np.ndarray]:
+        """The readouts by name, each with a value for every time."""
+        return {each["name"]: np.full(self._samples, each["value"]) for each in self._readouts}
 
     def plot(
         self,
@@ -175,3 +196,14 @@ class Scene(Drawing):
         kind = f"An animation of {np.ptp(self._t):.3g} s" if len(self._t) > 1 else "A picture"
         titles = ", ".join(plot._axes["title"] for plot in self._plots)
         return f"{kind}, with plots of {titles}." if titles else f"{kind}."
+
+
+def _checked_trust(time: Any) -> float | Callable[[], float] | None:
+    if time is None or callable(time):
+        return time
+    if isinstance(time, bool) or not isinstance(time, Real) or np.isnan(float(time)):
+        raise ValueError(
+            "trusted_until must be a time in seconds, or a function that returns one, "
+            f"such as lambda: run.trusted_until; got {time!r:.80}"
+        )
+    return float(time)

@@ -62,6 +62,8 @@ def test_a_track_used_twice_is_sent_once():
         (lambda: pk.Scene(t=[0, 2, 1]), "rising order"),
         (lambda: pk.Scene(t=[0, np.nan]), "finite times"),
         (lambda: pk.Scene(speed=0), "speed must be positive"),
+        (lambda: pk.Scene(trusted_until="5"), "trusted_until must be a time"),
+        (lambda: pk.Scene(trusted_until=np.nan), "trusted_until must be a time"),
         (lambda: pk.Scene(x_limits=(1, 1)), "x_limits must be two finite numbers"),
         (lambda: pk.Scene().ball((T, 0)), r"Scene\(t=motion.t\)"),
         (lambda: pk.Scene(t=T).ball(T), r"pair \(x, y\)"),
@@ -83,3 +85,21 @@ def test_an_arc_takes_only_the_room_that_it_covers():
     scene = pk.Scene()
     scene.angle((0, 0), 0, np.pi / 2, radius=2)
     assert np.ravel(scene._encode()["bounds"]) == pytest.approx([0, 2, 0, 2])
+
+
+def test_notes_plots_and_readouts_can_be_read_back():
+    scene = everything()
+    scene.note("It swings.")
+    scene.readout("m", 2, unit="kg")
+    assert scene.notes == ["It swings."]
+    assert list(scene.plots) == ["Angle", "Error", "Map"]
+    angle = scene.plots["Angle"]
+    assert angle.x == pytest.approx(T) and angle.series["θ"] == pytest.approx(T)
+    assert list(angle.series["limit"]) == [1.5] * len(T)
+    assert list(scene.readouts["m"]) == [2] * len(T)
+
+
+def test_drawing_a_scene_does_not_ask_how_long_it_is_trusted():
+    scene = pk.Scene(t=T, trusted_until=lambda: pytest.fail("the second solve was made"))
+    scene.dot((T, 0))
+    assert pk.figure(scene).axes
