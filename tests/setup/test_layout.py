@@ -10,6 +10,7 @@ import pendulum_kit as pk
 PACKAGE = Path(pk.__file__).parent
 MAY_IMPORT = {
     "mechanics": set(),
+    "measure": {"mechanics"},
     "scene": set(),
     "display": {"scene"},
     "practice": {"display"},
