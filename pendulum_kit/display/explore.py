@@ -1,5 +1,6 @@
 """Sliders that re-solve a system: each move is one call in the kernel and one message back."""
 
+import math
 import threading
 import traceback
 from collections import defaultdict
@@ -17,6 +18,7 @@ from pendulum_kit.display import bundle
 from pendulum_kit.display.packing import pack_assets, pack_scene
 from pendulum_kit.display.saved import display_saved
 from pendulum_kit.display.slider import Slider
+from pendulum_kit.display.trust import Trust, final_trust, trust_so_far
 from pendulum_kit.scene.scene import Scene
 
 if TYPE_CHECKING:
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
 Sliders = Mapping[str, Slider | ipywidgets.ValueWidget]
 
 _PATIENCE = 0.15  # s
+_WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
 def explore(function: Callable[..., Scene], sliders: Sliders, *, live: bool = True) -> "Explorer":
@@ -49,7 +52,7 @@ def show(scene: Scene) -> None:
     """Show one scene in the player, with no sliders."""
     _require_scene(scene, "show needs")
     if _in_kernel():
-        display_saved(scene._encode())
+        display_saved({**scene._encode(), "trust": final_trust(scene)})
 
 
 def figure(scene: Scene, *, time: float | None = None) -> "Figure":
@@ -74,7 +77,9 @@ class _Player(anywidget.AnyWidget):
     assets = traitlets.Bytes().tag(sync=True)
     answers = traitlets.Int().tag(sync=True)  # How many solves have ended, well or badly.
     error = traitlets.Unicode().tag(sync=True)
+    verdict = traitlets.Dict().tag(sync=True)  # The trust in a run, with that run's revision.
     saved_name = traitlets.Unicode().tag(sync=True)
+    saved_revision = traitlets.Int().tag(sync=True)
 
 
 class Explorer:
@@ -94,6 +99,7 @@ class Explorer:
             name: slider._widget(name, live) if isinstance(slider, Slider) else slider
             for name, slider in sliders.items()
         }
+        self._settings = self._read_settings()  # Those of `scene`, whatever the sliders do next.
         self._setting = False
         self._revision = 0
         self._assets: set[str] = set()
@@ -119,9 +125,15 @@ class Explorer:
                     raise ValueError(f"a handle sets {unknown}, but the sliders are {list(shown)}")
         return scene
 
-    def _send(self, data: dict[str, Any]) -> None:
+    def _read_settings(self) -> list[dict[str, Any]]:
+        return [_setting(name, widget) for name, widget in self.sliders.items()]
+
+    def _send(self, scene: Scene) -> None:
+        settings = self._read_settings()
+        extras = {"settings": settings, "trust": trust_so_far(scene)}
+        packet, assets = pack_scene({**scene._encode(), **extras, "revision": self._revision + 1})
+        self.scene, self._settings = scene, settings
         self._revision += 1
-        packet, assets = pack_scene({**data, "revision": self._revision})
         if not self._assets.issuperset(assets):
             self._player.assets = pack_assets(assets)
             self._assets = set(assets)
@@ -129,28 +141,51 @@ class Explorer:
 
     def _display(self) -> None:
         _close_on_rerun(self)
-        data = self.scene._encode()
-        name = f"pk-saved-{self._player.model_id}"
         with self._player.hold_sync():
-            self._player.saved_name = name
-            self._send(data)
+            self._player.saved_name = f"pk-saved-{self._player.model_id}"
+            self._player.saved_revision = 1
+            self._send(self.scene)
         panel = ipywidgets.Box(list(self.sliders.values()), _dom_classes=["pk-sliders"])
         whole = ipywidgets.VBox([panel, self._player], _dom_classes=["pk-explorer"])
         self._boxes = [whole, panel]
-        display(whole._repr_mimebundle_() | {"text/plain": ""}, raw=True)
-        settings = ", ".join(
-            f"{getattr(widget, 'description', '') or key} = {_shown(widget)}"
-            for key, widget in self.sliders.items()
-        )
+        view = {"model_id": whole.model_id, "version_major": 2, "version_minor": 0}
+        display({_WIDGET_VIEW: view, "text/plain": ""}, raw=True)
+        self._save(update=False)
+
+    def _judge(self) -> Trust | None:
+        """Work out how long the run on show can be trusted, once, and tell the player."""
+        if self._player.verdict.get("revision") != self._revision:
+            try:
+                trust = final_trust(self.scene)
+            except Exception as error:  # The run itself is good to look at.
+                text = f"How long this run can be trusted is not known: {_explain(error)}"
+                trust = {"until": None, "text": text}
+            self._player.verdict = {"revision": self._revision, "trust": trust}
+        return self._player.verdict["trust"]
+
+    def _save(self, *, update: bool) -> None:
+        """Put the run on show into the output that the notebook's file keeps."""
+        data = {**self.scene._encode(), "settings": self._settings, "trust": self._judge()}
+        settings = ", ".join(f"{each['label']} = {each['text']}" for each in self._settings)
         caption = f"A saved run with {settings}. Run the notebook to use the sliders."
-        display_saved(data, name=name, caption=caption)
+        display_saved(data, name=self._player.saved_name, caption=caption, update=update)
+        self._player.saved_revision = self._revision
 
     def _on_slider(self, change: Any) -> None:
         if not self._setting and _tidy(change.new) != _tidy(change.old):
             self._update(dict)
 
     def _on_request(self, _widget: object, request: dict[str, Any], _buffers: object) -> None:
-        self._update(lambda: self._dragged(**request["drag"]) if "drag" in request else self._start)
+        match request:
+            case {"drag": drag}:
+                self._update(lambda: self._dragged(**drag))
+            case {"reset": True}:
+                self._update(lambda: self._start)
+            # The player asks for these once the sliders are at rest; a later run outdates them.
+            case {"judge": self._revision}:
+                self._judge()
+            case {"save": self._revision} if self._player.saved_revision != self._revision:
+                self._save(update=True)
 
     def _dragged(self, plot: int | None, index: int, x: float, y: float) -> dict[str, float]:
         drawing = self.scene if plot is None else self.scene._plots[plot]
@@ -173,8 +208,8 @@ class Explorer:
                 for name, value in changes().items():
                     self.sliders[name].value = value
                 scene = self._solve({name: _tidy(w.value) for name, w in self.sliders.items()})
-                self._send(scene._encode())
-                self.scene, self._player.error = scene, ""
+                self._send(scene)
+                self._player.error = ""
             except Exception as error:  # Jupyter would hide it in the log.
                 self._player.error = _explain(error)
             finally:
@@ -211,9 +246,16 @@ def _tidy(value: Any) -> Any:
     return float(f"{round(value, 14):.12g}") if isinstance(value, float) else value
 
 
-def _shown(widget: ipywidgets.ValueWidget) -> str:
-    value = widget.value
-    return f"{value:.4g}" if isinstance(value, float) else str(getattr(widget, "label", value))
+def _setting(name: str, widget: ipywidgets.ValueWidget) -> dict[str, Any]:
+    """Return a control's label and its value, as text and, if it is one, as a number."""
+    value = _tidy(widget.value)
+    is_number = isinstance(value, int | float) and math.isfinite(value)
+    text = f"{value:.6g}" if isinstance(value, float) else str(value)
+    return {
+        "label": getattr(widget, "description", "") or name,
+        "text": str(getattr(widget, "label", None) or text),
+        "number": float(value) if is_number else None,
+    }
 
 
 def _explain(error: Exception) -> str:

@@ -14,8 +14,10 @@ from pendulum_kit.display import bundle
 from pendulum_kit.display.packing import pack_assets, pack_scene
 
 
-def display_saved(data: dict[str, Any], *, name: str = "", caption: str = "") -> None:
-    """Show an encoded scene. A live player hides the copy that has its ``name``."""
+def display_saved(
+    data: dict[str, Any], *, name: str = "", caption: str = "", update: bool = False
+) -> None:
+    """Show an encoded scene. A live player hides the copy that has its ``name``, and updates it."""
     description = data["description"]
     output = {"text/plain": description}
     still = f"<p>{escape(description)}</p>"
@@ -25,6 +27,8 @@ def display_saved(data: dict[str, Any], *, name: str = "", caption: str = "") ->
         picture = b64encode(draw(data, data["t"][0])._repr_png_()).decode()
         output["image/png"] = picture
         still = f'<img alt="{escape(description)}" src="data:image/png;base64,{picture}">'
+    if trust := data.get("trust"):
+        still += f"<p>{escape(trust['text'])}</p>"
     packet, assets = pack_scene(data)
     packets = ",".join(f'"{b64encode(part).decode()}"' for part in (packet, pack_assets(assets)))
     output["text/html"] = (
@@ -34,4 +38,4 @@ def display_saved(data: dict[str, Any], *, name: str = "", caption: str = "") ->
         + f"<script>(() => {{{bundle.script('saved.js')}"
         f"mountSaved(document.currentScript.parentElement,{packets});}})();</script></div>"
     )
-    display(output, raw=True)
+    display(output, raw=True, display_id=name or None, update=update)

@@ -11,12 +11,15 @@ import pytest
 SETUP = """
 import gc, time, ipywidgets, numpy as np, pendulum_kit as pk
 
+judged = []
+
 def roll(v, m, x, y):
     if v > 4:
         raise ValueError("v is <b>too</b> fast")
     time.sleep(1.5 * (m > 9))
     t = np.linspace(0, 2, 121)
-    scene = pk.Scene(t=t, description="A ball <i>rolls</i>.", x_limits=(-2, 8), y_limits=(-3, 3))
+    scene = pk.Scene(t=t, description="A ball <i>rolls</i>.", x_limits=(-2, 8), y_limits=(-3, 3),
+                     trusted_until=lambda: judged.append(v) or 3 / max(v, 0.1))
     scene.ball((x + v * t, y), 0.3, label="=ball")
     scene.handle((x, y), ("x", "y"))
     scene.plot("Momentum", m * v, unit="kg m/s")
@@ -120,8 +123,44 @@ def test_pinned_run_stays_as_a_ghost_until_unpinned(view):
     view.press("Pin")
     view.set("y", 2)
     assert view.pixels() != alone
+    view.press("Unpin")
+    assert view.pixels() == alone and not view.player.get_by_text("Unpin").is_visible()
+
+
+def test_pin_always_takes_the_present_run_and_reset_removes_it(view):
+    alone = view.pixels()
+    view.set("y", 2)
     view.press("Pin")
+    view.set("y", 0)
+    first_ghost = view.pixels()
+    view.set("y", -2)
+    view.press("Pin")
+    view.set("y", 0)
+    assert view.pixels() not in (alone, first_ghost)
+    with view.new_motion():
+        view.press("Reset")
     assert view.pixels() == alone
+
+
+def test_trust_is_marked_once_the_slider_is_let_go_and_never_on_a_later_run(notebook, view):
+    stripes = view.player.locator(".pk-untrusted")
+    view.set("v", 3)
+    view.player.get_by_text("Trust this run only until t = 1 s").wait_for()
+    timeline = view.player.get_by_label("Time", exact=True).bounding_box()
+    middle = timeline["x"] + timeline["width"] / 2
+    assert stripes.bounding_box()["x"] == pytest.approx(middle, abs=2)
+
+    notebook.evaluate("judged.clear()")
+    view.slider("v").locator(".noUi-handle").hover()
+    view.page.mouse.down()
+    with view.new_motion():
+        view.slider("v").locator(".widget-label").hover()
+    view.page.wait_for_timeout(1200)
+    assert notebook.evaluate("judged") == "[]" and not stripes.is_visible()
+    view.page.mouse.up()
+    view.set("v", 1)
+    view.player.get_by_text("This run can be trusted to its end.").wait_for()
+    assert not stripes.is_visible()
 
 
 def test_error_shows_as_text_and_the_last_motion_stays(view):
@@ -203,11 +242,17 @@ def assert_plays_by_itself(page):
     page.locator(".pk-saved").scroll_into_view_if_needed()
     page.wait_for_function("Number(document.querySelector('.pk-player')?.dataset.time) > 0.2")
     assert page.locator(".pk-player").count() == 1
-    assert "A saved run with v (m/s) = 1" in page.locator(".pk-caption").inner_text()
+    assert "A saved run with v (m/s) = 2.5," in page.locator(".pk-caption").inner_text()
+    assert "only until t = 1.2 s" in page.locator(".pk-trust").inner_text()
 
 
-def test_saved_notebook_plays_without_a_kernel_and_as_html(lab, notebook):
-    notebook.command("docmanager:save")
+def test_saved_notebook_plays_its_last_run_without_a_kernel_and_as_html(lab, notebook, view):
+    view.set("v", 2.5)
+    view.page.keyboard.press("Control+s")
+    for _ in range(300):
+        if "v (m/s) = 2.5," in notebook.path.read_text(encoding="utf-8"):
+            break
+        view.page.wait_for_timeout(100)
     with lab.open(notebook.path, run=False, kernel=False) as reopened:
         assert_plays_by_itself(reopened.page)
         assert not reopened.page.get_by_text("Loading widget").is_visible()

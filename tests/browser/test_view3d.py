@@ -31,7 +31,7 @@ def page(lab):
 def play(page, monkeypatch):
     def play(scene, dark=False):
         outputs = []
-        monkeypatch.setattr(saved, "display", lambda output, raw: outputs.append(output))
+        monkeypatch.setattr(saved, "display", lambda output, **_: outputs.append(output))
         saved.display_saved(scene._encode())
         theme = f'data-jp-theme-light="{str(not dark).lower()}"'
         page.set_content(f"<body {theme}>{outputs[0]['text/html']}</body>")

@@ -23,6 +23,15 @@ export function element(tag, properties, ...children) {
 }
 
 /**
+ * Leaves the same text alone, since writing it makes the browser lay the page out again.
+ * @param {HTMLElement} node
+ * @param {string} text
+ */
+export function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+/**
  * @param {HTMLElement} button
  * @param {keyof ICONS} icon
  * @param {string} name
@@ -54,14 +63,22 @@ export class Controls {
       clock.wanted = false;
       clock.seek(clock.start + ((clock.end - clock.start) * this.scrub.value) / SCRUB_STEPS);
     });
+    this.untrusted = element("div", { className: "pk-untrusted", hidden: true });
+    const timeline = element("div", { className: "pk-timeline" }, this.untrusted, this.scrub);
     const speeds = [0.1, 0.25, 0.5, 1, 2, 4].map((speed) =>
       element("option", { value: speed, selected: speed === 1 }, `${speed}×`),
     );
     const speed = element("select", { ariaLabel: "Speed", title: "Speed" }, ...speeds);
     speed.onchange = () => (clock.speed = Number(speed.value));
     this.loop = button("Loop", "Start again at the end", () => (clock.loop = !clock.loop));
-    this.pin = button("Pin", "Keep this run as a ghost, to compare", () => player.togglePin());
-    const reset = button("Reset", "Put every slider back", () => player.kernel.reset());
+    const pin = button("Pin", "Keep this run as a ghost, to compare", () => player.pin());
+    this.unpin = button("Unpin", "Remove the ghost", () => {
+      pin.focus(); // This button is about to go, and would take the keyboard's place with it.
+      player.unpin();
+    });
+    const reset = button("Reset", "Put the sliders back and remove the ghost", () =>
+      player.reset(),
+    );
     this.view = button("Reset view", "Drag to turn the view; click it, then scroll to zoom", () =>
       player.board.space.reset(),
     );
@@ -69,11 +86,18 @@ export class Controls {
     this.video = button("Video", "Record one run and save it", () => player.toggleRecording());
     const data = button("CSV", "Save the numbers", () => player.saveData());
 
-    this.timed = [this.play, back, forward, this.scrub, speed, this.loop, this.video];
-    const transport = [this.play, back, forward, this.scrub, speed, this.loop];
-    const live = player.kernel ? [this.pin, reset] : [];
+    this.timed = [this.play, back, forward, timeline, speed, this.loop, this.video];
+    const transport = [this.play, back, forward, timeline, speed, this.loop];
+    const live = player.kernel ? [this.unpin, pin, reset] : [];
     const tools = [...live, this.view, picture, this.video, data];
     this.root = element("div", { className: "pk-controls" }, ...transport, ...tools);
+  }
+
+  /** @param {number | null} until The time from which to stripe the timeline, if any. */
+  markTrust(until) {
+    const { start, end } = this.player.clock;
+    this.untrusted.hidden = until === null;
+    if (until !== null) this.untrusted.style.left = `${(100 * (until - start)) / (end - start)}%`;
   }
 
   /** Brings the bar up to date, touching the page only where something has changed. */
@@ -95,7 +119,7 @@ export class Controls {
     if (clock.playing) setIcon(this.play, "pause", "Pause");
     else setIcon(this.play, "play", "Play");
     this.loop.ariaPressed = String(clock.loop);
-    this.pin.ariaPressed = String(Boolean(pinned));
+    this.unpin.hidden = !pinned;
     this.video.ariaPressed = String(Boolean(recorder));
   }
 }

@@ -1,6 +1,6 @@
 import { Board } from "./board.js";
 import { Clock } from "./clock.js";
-import { Controls, element } from "./controls.js";
+import { Controls, element, setText } from "./controls.js";
 import { recordVideo, saveData, savePicture } from "./saving.js";
 import { readTheme } from "./theme.js";
 
@@ -34,8 +34,9 @@ export class Player {
     this.error = element("div", { className: "pk-error", role: "alert", hidden: true });
     this.busy = element("div", { className: "pk-busy", hidden: true }, "Solving…");
     this.notes = element("div", { className: "pk-notes", role: "status" });
+    this.trust = element("div", { className: "pk-trust", hidden: true });
     const { canvas } = this.board;
-    const parts = [canvas, this.error, this.busy, this.controls.root, this.notes];
+    const parts = [canvas, this.error, this.busy, this.controls.root, this.notes, this.trust];
     this.root = element("div", { className: "pk-player mathjax_ignore" }, ...parts);
     // Without this, JupyterLab takes keys pressed here as commands on the cell.
     this.root.dataset.lmSuppressShortcuts = "true";
@@ -62,11 +63,19 @@ export class Player {
     this.clock.setScene(scene);
     this.restUntil = 0;
     this.showGhosts();
-    if (this.notes.textContent !== scene.notes.join(" "))
-      this.notes.textContent = scene.notes.join(" ");
+    setText(this.notes, scene.notes.join(" "));
+    this.setTrust(scene.trust);
     if (first) this.controls.update();
     else this.draw();
     if (first || this.clock.playing) this.requestDraw();
+  }
+
+  /** @param {Scene["trust"]} trust */
+  setTrust(trust) {
+    this.scene.trust = trust;
+    setText(this.trust, trust?.text ?? "");
+    this.trust.hidden = !trust;
+    this.controls.markTrust(trust?.until ?? null);
   }
 
   /**
@@ -77,7 +86,7 @@ export class Player {
     this.busy.hidden = !busy;
     this.error.hidden = !error;
     const text = error && `${error.replace(/\.$/, "")}. The last good run is still shown.`;
-    if (this.error.textContent !== text) this.error.textContent = text;
+    setText(this.error, text);
   }
 
   /** Draws no more of the old run for a moment: the new one's messages would queue behind it. */
@@ -90,9 +99,19 @@ export class Player {
     this.board.setScene(this.scene, [...this.scene.ghosts, ...(this.pinned ? [this.pinned] : [])]);
   }
 
-  togglePin() {
-    this.pinned = this.pinned ? undefined : { ...this.scene, label: "pinned run" };
+  pin() {
+    this.pinned = { ...this.scene, label: "pinned run" };
     this.showGhosts();
+  }
+
+  unpin() {
+    this.pinned = undefined;
+    this.showGhosts();
+  }
+
+  reset() {
+    this.unpin();
+    this.kernel.reset();
   }
 
   savePicture() {

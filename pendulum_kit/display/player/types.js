@@ -40,6 +40,8 @@
  * @property {Scene[]} ghosts
  * @property {string} [label] A ghost's name.
  * @property {number} [revision]
+ * @property {{label: string, text: string, number: number | null}[]} [settings] Of the sliders.
+ * @property {{until: number | null, text: string} | null} [trust] See display/trust.py.
  */
 
 /**

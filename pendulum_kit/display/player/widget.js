@@ -2,6 +2,7 @@
 
 import { element } from "./controls.js";
 import { Player } from "./player.js";
+import { RestWatch } from "./rest.js";
 import { unpack } from "./unpack.js";
 
 /** @import {Drag} from "./types.js" */
@@ -29,6 +30,13 @@ function renderWidget({ model, el }) {
     },
   });
 
+  const watching = new AbortController();
+  const rest = new RestWatch(model, watching.signal);
+  const showVerdict = () => {
+    const { revision, trust } = model.get("verdict");
+    if (revision === player.scene.revision) player.setTrust(trust);
+  };
+
   let packet;
   let assets = {};
   const showScene = () => {
@@ -38,6 +46,8 @@ function renderWidget({ model, el }) {
       assets = Object.fromEntries(entries.map(([key, asset]) => [key, assets[key] ?? asset]));
     }
     player.setScene(unpack(model.get("scene"), assets));
+    showVerdict();
+    rest.expect(player.scene);
   };
   const showStatus = () => {
     player.setStatus(false, model.get("error"));
@@ -46,6 +56,7 @@ function renderWidget({ model, el }) {
   };
   const listeners = Object.entries({
     "change:scene": showScene,
+    "change:verdict": showVerdict,
     "change:answers": showStatus,
     "msg:custom": () => player.setStatus(true, model.get("error")),
   });
@@ -53,7 +64,6 @@ function renderWidget({ model, el }) {
   showScene();
   showStatus();
 
-  const watching = new AbortController();
   const onInput = (event) => {
     const sliders = (event.key || event.buttons) && event.target.closest?.(".pk-sliders");
     if (sliders && sliders.parentElement.contains(el)) player.expectScene();

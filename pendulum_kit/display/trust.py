@@ -1,0 +1,44 @@
+"""What the player says of how long a run can be trusted."""
+
+import math
+from typing import TypedDict
+
+from pendulum_kit.scene.scene import Scene
+
+
+class Trust(TypedDict):
+    until: float | None  # s: where to mark the timeline, if anywhere
+    text: str
+
+
+def trust_so_far(scene: Scene) -> Trust | None:
+    """Return what can be said at no cost, while a slider may still be moving."""
+    if callable(scene._trusted_until):
+        return {"until": None, "text": "Checking how long this run can be trusted…"}
+    return final_trust(scene)
+
+
+def final_trust(scene: Scene) -> Trust | None:
+    """Return the verdict on a run, which may take a second solve."""
+    given = scene._trusted_until
+    if given is None:
+        return None
+    until = float(given() if callable(given) else given)
+    if math.isnan(until):
+        raise ValueError("trusted_until must give a time in seconds, got nan")
+    if until >= scene._t[-1]:
+        return {"until": None, "text": "This run can be trusted to its end."}
+    until = max(until, float(scene._t[0]))
+    text = (
+        f"Trust this run only until t = {_rounded_down(until):g} s. After that, where the timeline "
+        "is striped, the solver's tiny errors have grown large enough to change the motion."
+    )
+    return {"until": until, "text": text}
+
+
+def _rounded_down(time: float) -> float:
+    """Keep three digits, and never promise more than was found."""
+    if time <= 0:
+        return time
+    last_digit = 10 ** (math.floor(math.log10(time)) - 2)
+    return math.floor(time / last_digit + 1e-9) * last_digit
