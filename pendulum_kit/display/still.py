@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.image import imread
 from matplotlib.patches import Circle, Patch
 
 from pendulum_kit.scene.colors import PALETTE
@@ -33,9 +34,10 @@ def draw(data: dict[str, Any], time: float) -> _Still:
     grid = figure.add_gridspec(len(plots) or 1, columns or 1, hspace=0.6, wspace=0.22, **margins)
     if data["marks"]:
         axes = figure.add_subplot(grid[:, 0])
+        _frame_stage(axes, data, time)
         for layer in layers:
             _draw_marks(axes, layer["marks"], layer["t"], time, ghost=layer is not data)
-        _frame_stage(axes, data, time)
+        axes.set_aspect("equal")
     for row, plot in enumerate(plots):
         axes = figure.add_subplot(grid[row, -1])
         for layer in layers:
@@ -59,13 +61,14 @@ def _plain(text: str) -> str:
 
 def _frame_stage(axes: Axes, data: dict[str, Any], time: float) -> None:
     (left, right), (bottom, top) = data["bounds"]
-    margin = 0.08 * max(right - left, top - bottom) or 1
+    margin = 0 if data["yDown"] else 0.08 * max(right - left, top - bottom) or 1
     axes.set(xlim=(left - margin, right + margin), ylim=(bottom - margin, top + margin))
-    axes.set_aspect("equal")
+    axes.yaxis.set_inverted(data["yDown"])
     if len(data["t"]) == 1:
         axes.set_axis_off()
         return
-    axes.set(xlabel="x (m)", ylabel="y (m)")
+    unit = "pixels" if data["yDown"] else "m"
+    axes.set(xlabel=f"x ({unit})", ylabel=f"y ({unit})")
     axes.set_title(f"t = {time:.4g} s", fontsize=10, loc="left", y=1)
     axes.tick_params(labelsize=8)
 
@@ -82,7 +85,7 @@ def _frame_plot(axes: Axes, plot: dict[str, Any], last: bool) -> None:
         if fixed:
             axes.set(**{name: bounds})
     entries = [Patch(color=entry["color"], label=entry["name"]) for entry in plot["key"]]
-    if len(plot["series"]) > 1 or entries:
+    if len(plot["series"]) > 1 or entries or any(mark.get("label") for mark in plot["marks"]):
         handles = [*axes.get_legend_handles_labels()[0], *entries]
         axes.legend(handles=handles, fontsize=7, ncols=4, loc="upper right")
 
@@ -114,6 +117,11 @@ def _draw_marks(axes: Axes, marks: list[Mark], t: np.ndarray, time: float, ghost
                 _outline(axes, now(mark["points"]).T, mark, style)
             case "path":
                 _outline(axes, (mark["x"], mark["y"]), mark, style)
+            case "markers":
+                across, up = (error if np.any(error) else None for error in mark["errors"])
+                style |= {"ms": 2 * _POINTS_PER_PIXEL * mark["pixels"], "elinewidth": 0.8}
+                label = _plain(mark["label"])
+                axes.errorbar(mark["x"], mark["y"], up, across, "o", label=label, **style)
             case "arc":
                 first, last = now(mark["span"])
                 s = np.linspace(first, last, 60)[:, None]
@@ -135,8 +143,17 @@ def _draw_marks(axes: Axes, marks: list[Mark], t: np.ndarray, time: float, ghost
             case "floor":
                 axes.axhline(mark["y"], **style)
             case "image":
-                pixels, extent = mark["image"].arrays["rgba"], (*mark["x"], *mark["y"])
-                axes.imshow(pixels, extent=extent, aspect="auto", zorder=order)
+                _draw_image(axes, mark, order)
+
+
+def _draw_image(axes: Axes, mark: Mark, order: int) -> None:
+    arrays = mark["image"].arrays
+    place = {"extent": (*mark["x"], *mark["y"]), "aspect": "auto", "zorder": order}
+    if "rgba" in arrays:
+        axes.imshow(arrays["rgba"], **place)
+    else:  # A photograph's first row is at the least y.
+        photograph = imread(BytesIO(arrays["jpeg"].tobytes()), format="jpeg")
+        axes.imshow(photograph, origin="lower", cmap="gray", vmin=0, vmax=255, **place)
 
 
 def _outline(axes: Axes, points: Any, mark: Mark, style: dict[str, Any]) -> None:
@@ -150,6 +167,8 @@ def _outline(axes: Axes, points: Any, mark: Mark, style: dict[str, Any]) -> None
 
 def _write(axes: Axes, text: str, at: np.ndarray, shift: np.ndarray, color: str) -> None:
     dx, dy = shift / (np.hypot(*shift) or 1)
+    if axes.yaxis_inverted():
+        dy = -dy
     axes.annotate(
         _plain(text),
         at + shift,

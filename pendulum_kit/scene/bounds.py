@@ -33,6 +33,8 @@ def extremes(marks: list[Mark], axis: int) -> Iterator[Track]:
                 yield from (point[axis] for point in mark["points"])
             case "path" | "image":
                 yield np.asarray(mark["xy"[axis]])
+            case "markers":
+                yield from (mark["xy"[axis]] + sign * mark["errors"][axis] for sign in (-1, 0, 1))
             case "floor":
                 yield from [mark["y"]] if axis else []
             case "disc":

@@ -15,7 +15,7 @@ from pendulum_kit.scene.colors import checked_color
 Track = float | np.ndarray
 Point = Sequence[Any] | np.ndarray
 Mark = dict[str, Any]
-Convert = Callable[[float, float], tuple[float, float]]
+Convert = Callable[[float, float], Any]
 
 # A label is pushed off its anchor along its shift; one this short gives only the direction.
 _NUDGE = 1e-9
@@ -33,13 +33,28 @@ def numbers(name: str, value: ArrayLike) -> np.ndarray:
         ) from None
 
 
+def _errors(name: str, value: ArrayLike, count: int) -> Track:
+    """Return the reach of error bars; one that is not finite gets no bar."""
+    errors = numbers(name, value)
+    if errors.shape not in ((), (count,)):
+        raise ValueError(
+            f"{name} must be one number, or one for each of the {count} markers, "
+            f"got shape {errors.shape}"
+        )
+    if (errors < 0).any():
+        raise ValueError(f"{name} must not be negative, got {np.nanmin(errors):g}")
+    errors = np.where(np.isfinite(errors), errors, 0.0)
+    return errors if errors.ndim else float(errors)
+
+
 class Drawing:
     """The marks that a scene and each of its plots can hold, drawn in the order given."""
 
     def __init__(self, samples: int) -> None:
         self._samples = samples
         self._marks: list[Mark] = []
-        self._handles: list[tuple[tuple[str, str], Convert | None]] = []
+        self._handles: list[tuple[tuple[str, ...], Convert | None]] = []
+        self._y_down = False
 
     def line(
         self,
@@ -76,6 +91,30 @@ class Drawing:
             raise ValueError(f"a path needs as many x as y values, got {x.shape} and {y.shape}")
         self._add("path", color, x=x, y=y, width=width, dashed=dashed, fill=fill)
 
+    def markers(
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        *,
+        error: ArrayLike = 0,
+        x_error: ArrayLike = 0,
+        color: str = "ink",
+        size: float = 2.5,
+        label: str = "",
+    ) -> None:
+        """Draw any number of fixed points, such as measurements at their own times.
+
+        Bars reach ``error`` above and below each point, and ``x_error`` to either side. ``size``
+        is a radius in pixels, and ``label`` goes in a plot's legend.
+        """
+        x, y = np.atleast_1d(numbers("the markers' x", x), numbers("the markers' y", y))
+        if x.ndim != 1 or x.shape != y.shape:
+            raise ValueError(f"markers need as many x as y values, got {x.shape} and {y.shape}")
+        if not 0 < size < np.inf:
+            raise ValueError(f"size must be a positive radius in pixels, got {size}")
+        errors = [_errors("x_error", x_error, len(x)), _errors("error", error, len(x))]
+        self._add("markers", color, x=x, y=y, errors=errors, pixels=size, label=str(label))
+
     def ball(
         self, at: Point, radius: ArrayLike = 0.1, *, color: str = "blue", label: str = ""
     ) -> None:
@@ -90,11 +129,16 @@ class Drawing:
         self._add("disc", color, at=centre, radius=0.0, pixels=size, name=str(label))
         self._label(label, centre, [_NUDGE, _NUDGE], color)
 
-    def box(self, at: Point, width: float, height: float, *, color: str = "grey") -> None:
-        """Draw an upright rectangle centred on a point."""
+    def box(
+        self, at: Point, width: float, height: float, *, angle: ArrayLike = 0, color: str = "grey"
+    ) -> None:
+        """Draw a rectangle centred on a point, and turned about it by ``angle``."""
         x, y = self._point("a box's centre", at)
+        tilt = self._track("a box's angle", angle)
+        cos, sin = np.cos(tilt), np.sin(tilt)
         signs = [(-1, -1), (1, -1), (1, 1), (-1, 1)]
-        corners = [(x + i * width / 2, y + j * height / 2) for i, j in signs]
+        offsets = [(i * width / 2, j * height / 2) for i, j in signs]
+        corners = [(x + u * cos - v * sin, y + u * sin + v * cos) for u, v in offsets]
         self.line(*corners, color=color, width=2, fill=True)
 
     def spring(self, start: Point, end: Point, *, width: float = 0.1, color: str = "ink") -> None:
@@ -155,23 +199,36 @@ class Drawing:
         """Write plain text centred on a point, or to its left or right, or above or below it."""
         if side not in _SIDES:
             raise ValueError(f"side must be one of {', '.join(_SIDES)}, got {side!r}")
-        self._label(text, self._point("at", at), [_NUDGE * part for part in _SIDES[side]], color)
+        right, up = _SIDES[side]
+        shift: list[Track] = [_NUDGE * right, _NUDGE * (-up if self._y_down else up)]
+        self._label(text, self._point("at", at), shift, color)
 
     def floor(self, y: float = 0) -> None:
         """Shade everything below a height."""
         self._add("floor", "grey", y=float(y))
 
     def handle(
-        self, at: Point, sliders: tuple[str, str], *, convert: Convert | None = None
+        self,
+        at: Point,
+        sliders: str | tuple[str | None, str | None],
+        *,
+        convert: Convert | None = None,
     ) -> None:
-        """Let a point be dragged, so that it sets two sliders.
+        """Let a point be dragged, so that it sets two sliders, or one.
 
-        They take the pointer's x and y, or ``convert(x, y)``, in the units that they display.
+        Two take the pointer's x and y, or ``convert(x, y)``, in the units that they display.
+        One takes x, or the one number that ``convert`` returns; ``(None, name)`` takes y.
         """
-        if isinstance(sliders, str) or len(sliders) != 2:
-            raise ValueError(f"a handle needs the names of two sliders, got {sliders!r}")
+        pair = (sliders, None) if isinstance(sliders, str) else sliders
+        if np.shape(np.array(pair, dtype=object)) != (2,) or not any(pair):
+            raise ValueError(f"a handle needs the names of two sliders, or of one, got {sliders!r}")
+        names = tuple(name for name in pair if name is not None)
+
+        def one_value(x: float, y: float) -> tuple[float]:
+            return (convert(x, y) if convert else y if pair[0] is None else x,)
+
         self._add("handle", "ink", at=self._point("at", at), index=len(self._handles))
-        self._handles.append((sliders, convert))
+        self._handles.append((names, one_value if len(names) == 1 else convert))
 
     def _add(self, kind: str, color: str, **fields: Any) -> None:
         self._marks.append({"kind": kind, "color": checked_color(color), **fields})

@@ -52,7 +52,9 @@ class Plot(Drawing):
         pixels = shades[np.digitize(grid, levels[1:-1], right=True)]
         pixels[~((grid >= levels[0]) & (grid <= levels[-1]))] = 0
         extent = {"x": checked_range("x", x), "y": checked_range("y", y)}
-        self._add("image", "ink", image=Asset(rgba=pixels[::-1]), columns=grid.shape[1], **extent)
+        rows, columns = grid.shape
+        image = Asset(rgba=pixels[::-1])
+        self._add("image", "ink", image=image, rows=rows, columns=columns, **extent)
         self._key = [
             {"name": f"{low:g}–{high:g}", "color": to_hex(shade / 255)}
             for (low, high), shade in zip(bands, shades, strict=True)
@@ -72,12 +74,13 @@ class Plot(Drawing):
 
     def _encode(self) -> dict[str, Any]:
         curves = [series["y"] for series in self._series]
+        heights = [*curves, *extremes(self._marks, 1)]
         if self._axes["log"]:
-            curves = [y[y > 0] for y in curves]
+            heights = [np.where(y > 0, y, np.nan) for y in heights]
         x = self._limits[0] or finite_range(
             [self._x if curves or self._axes["timed"] else np.empty(0), *extremes(self._marks, 0)]
         )
-        y = self._limits[1] or finite_range([*curves, *extremes(self._marks, 1)])
+        y = self._limits[1] or finite_range(heights)
         return {
             **self._axes,
             "x": self._x,

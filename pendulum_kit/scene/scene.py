@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 
 from pendulum_kit.scene.bounds import Range, checked_range, extremes, finite_range
 from pendulum_kit.scene.colors import PALETTE, checked_color
-from pendulum_kit.scene.drawing import Drawing, numbers
+from pendulum_kit.scene.drawing import Drawing, Point, Track, numbers
+from pendulum_kit.scene.picture import checked_pixels, compressed
 from pendulum_kit.scene.plot import Plot
 
 if TYPE_CHECKING:
@@ -63,6 +64,7 @@ class Scene(Drawing):
         self._ghosts: list[tuple[Scene, str]] = []
         self._shapes: list[Shape] = []
         self._curves: list[dict[str, Any]] = []
+        self._arrows: list[dict[str, Any]] = []
         self._camera: dict[str, float] = {}
 
     @property
@@ -110,6 +112,38 @@ class Scene(Drawing):
         plot._add_series(series if isinstance(series, Mapping) else {title: series}, colors, dashed)
         self._plots.append(plot)
         return plot
+
+    def image(self, pixels: ArrayLike) -> None:
+        """Begin the scene with a picture, such as a video frame: ``pixels[row, column]``.
+
+        The marks that follow are in its pixels, x to the right and y down from the top left one.
+        A click anywhere on it brings the nearest handle there.
+        """
+        if self._marks:
+            raise ValueError("a scene takes one image, which must come before its other marks")
+        array = checked_pixels(pixels)
+        rows, columns = array.shape[:2]
+        x, y = (-0.5, columns - 0.5), (-0.5, rows - 0.5)
+        image = compressed(array.tobytes(), array.shape)
+        self._add("image", "ink", image=image, rows=rows, columns=columns, x=x, y=y)
+        self._limits = [self._limits[0] or x, self._limits[1] or y]
+        self._y_down = True
+
+    def arrow(
+        self, start: Point, vector: Point, *, scale: float = 1, color: str = "red", label: str = ""
+    ) -> None:
+        """Draw a vector from ``start``, ``scale`` metres long for each of its units.
+
+        Pairs ``(x, y)`` go in the 2D picture, and triples ``(x, y, z)`` in the 3D view.
+        """
+        tail, shift = self._triple("an arrow's start", start), self._triple("its vector", vector)
+        if tail and shift:
+            style = {"color": checked_color(color), "label": str(label)}
+            self._arrows.append({"at": tail, "shift": [scale * part for part in shift], **style})
+        elif tail or shift:
+            raise ValueError("an arrow's start and vector must both be (x, y), or both (x, y, z)")
+        else:
+            super().arrow(start, vector, scale=scale, color=color, label=label)
 
     def readout(self, name: str, value: ArrayLike, *, unit: str = "") -> None:
         """Show the present value of a quantity under the timer."""
@@ -167,6 +201,14 @@ class Scene(Drawing):
                 raise ValueError(f"{name} must be finite, and a zoom positive, got {value}")
         self._camera = chosen
 
+    def _triple(self, name: str, point: Point) -> list[Track] | None:
+        """Return the tracks of (x, y, z), or of an array with such a row for each time."""
+        if isinstance(point, np.ndarray) and point.shape == (self._samples, 3):
+            point = point.T
+        if not hasattr(point, "__len__") or len(point) != 3:
+            return None
+        return [self._track(name, part) for part in point]
+
     def _encode(self, ghosts: bool = True) -> dict[str, Any]:
         """Return the scene as plain data, in the form that player/types.js describes."""
         bounds = [
@@ -180,11 +222,13 @@ class Scene(Drawing):
             "palette": PALETTE,
             "marks": self._marks,
             "bounds": bounds,
+            "yDown": self._y_down,
             "plots": [plot._encode() for plot in self._plots],
             "readouts": self._readouts,
             "notes": self._notes,
             "shapes": [shape.encode(self._t) for shape in self._shapes],
             "curves": self._curves,
+            "arrows": self._arrows,
             "camera": self._camera,
             "ghosts": [
                 {**ghost._encode(ghosts=False), "label": label}

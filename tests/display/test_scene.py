@@ -1,9 +1,12 @@
+from io import BytesIO
+
 import numpy as np
 import pytest
 import sympy as sp
+from PIL import Image
 
 import pendulum_kit as pk
-from pendulum_kit.display.packing import pack_scene
+from pendulum_kit.display.packing import pack_assets, pack_scene
 
 T = np.linspace(0, 2, 201)
 
@@ -23,11 +26,16 @@ def everything():
     scene.path([0, 1, 2], [0, 1, 0])
     scene.text((1, 1), "here", side="above")
     scene.plot("Angle", {"θ": T, "limit": 1.5}, unit="rad", dashed=["limit"])
-    scene.plot("Error", T**4, log=True)
+    scene.plot("Error", T**4, log=True).markers([0.5, 1], [0.1, 1], error=0.2, label="measured")
     scene.plot("Map", {}, x_label="x").heatmap(
         [[1, 2], [np.nan, 4]], x=(0, 1), y=(0, 1), levels=[0, 2, 4]
     )
     return scene
+
+
+def pixels_of(scene, time=None):
+    picture = Image.open(BytesIO(pk.figure(scene, time=time)._repr_png_()))
+    return np.asarray(picture.convert("RGB"), dtype=int)
 
 
 def test_figure_shows_the_scene_at_the_time_asked_for(tmp_path):
@@ -69,6 +77,14 @@ def test_a_track_used_twice_is_sent_once():
         (lambda: pk.Scene(t=T).ball(T), r"pair \(x, y\)"),
         (lambda: pk.Scene().ball((sp.Symbol("x"), 0)), "SymPy formula"),
         (lambda: pk.Scene().dot((0, 0), color="bleu"), "blue, orange.*'bleu'"),
+        (lambda: pk.Scene().markers([1, 2], [1]), "as many x as y"),
+        (lambda: pk.Scene().markers([1, 2], [1, 2], error=[1, 2, 3]), "each of the 2 markers"),
+        (lambda: pk.Scene().markers([1], [1], error=-1), "must not be negative"),
+        (lambda: pk.Scene().arrow((0, 0), (1, 1, 1)), r"both \(x, y, z\)"),
+        (lambda: pk.Scene().image("swing.png"), "array of numbers"),
+        (lambda: pk.Scene().image(np.full((4, 4), 200.0)), "floats from 0 to 1"),
+        (lambda: everything().image(np.zeros((4, 4))), "before its other marks"),
+        (lambda: pk.Scene().handle((0, 0), (None, None)), "two sliders, or of one"),
         (lambda: pk.Scene().line((0, 0)), "two points"),
         (lambda: pk.Scene(t=T).plot("x", T[:5]), "needs 201 values"),
         (lambda: pk.Scene().add([pk.Shape("box")]), "pk.Shape objects"),
@@ -103,3 +119,32 @@ def test_drawing_a_scene_does_not_ask_how_long_it_is_trusted():
     scene = pk.Scene(t=T, trusted_until=lambda: pytest.fail("the second solve was made"))
     scene.dot((T, 0))
     assert pk.figure(scene).axes
+
+
+def test_markers_keep_their_own_times_and_their_bars_fit_the_plot():
+    scene = pk.Scene(t=T)
+    scene.plot("x", T).markers([0.3, 2.5], [1, 3], error=[0.1, 0.5], label="measured")
+    (axes,) = pk.figure(scene).axes
+    (bars,) = axes.collections
+    assert np.array(bars.get_segments()[1]).ravel() == pytest.approx([2.5, 2.5, 2.5, 3.5])
+    assert np.ravel(scene._encode()["plots"][0]["bounds"]) == pytest.approx([0, 2.5, 0, 3.5])
+    assert "measured" in [text.get_text() for text in axes.get_legend().get_texts()]
+
+
+def test_a_box_turns_anticlockwise_about_its_centre():
+    scene = pk.Scene(t=[0, 1])
+    scene.box((1, 0), 4, 2, angle=[0, np.pi / 2])
+    (outline,) = pk.figure(scene, time=1).axes[0].lines
+    assert outline.get_xydata()[:4].ravel() == pytest.approx([2, -2, 2, 2, 0, 2, 0, -2])
+
+
+def test_a_video_frame_is_upright_and_travels_compressed_apart_from_the_scene():
+    frame = np.zeros((1080, 1920, 3), np.uint8)
+    frame[:540, :, 0] = 255
+    scene = pk.Scene()
+    scene.image(frame)
+    packet, assets = pack_scene(scene._encode())
+    assert len(packet) < 1000 and len(pack_assets(assets)) < frame.size / 50
+    rows, _ = np.nonzero(pixels_of(scene) @ [1, -1, -1] > 200)
+    assert rows.max() < 180
+    assert pk.figure(scene).axes[0].get_ylim() == (1079.5, -0.5)

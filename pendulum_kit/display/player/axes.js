@@ -2,10 +2,18 @@
 
 import { multiples, roundStep, shortNumber, timeUnit, unionOf, withUnit } from "./numbers.js";
 
-/** @import {Plot, Range, Rect, Theme} from "./types.js" */
+/** @import {Mark, Plot, Range, Rect, Theme} from "./types.js" */
 /** @import {Projection} from "./pen.js" */
 
 const LEGEND_ROW = 16;
+
+/**
+ * @param {Plot} plot
+ * @returns {Mark[]}
+ */
+export function markersOf(plot) {
+  return plot.marks.filter((mark) => mark.kind === "markers");
+}
 
 /**
  * @param {Plot} plot
@@ -55,11 +63,18 @@ function drawHeading(context, rect, plot, theme) {
   let y = rect.y + 10;
   context.font = theme.font(12);
   const named = plot.series.filter((series) => series.name !== plot.title);
-  for (const entry of [...named, ...plot.key]) {
+  const markers = markersOf(plot)
+    .filter((mark) => mark.label)
+    .map(({ label, color }) => ({ name: label, color, round: true }));
+  for (const entry of [...named, ...markers, ...plot.key]) {
     const width = 28 + context.measureText(entry.name).width;
     if (x + width > rect.x + rect.width + 8) [x, y] = [rect.x + 8, y + LEGEND_ROW];
     context.fillStyle = theme.color(entry.color);
-    if (!entry.y) context.fillRect(x + 3, y - 5, 11, 11);
+    if (entry.round) {
+      context.beginPath();
+      context.arc(x + 9, y, 3.5, 0, 2 * Math.PI);
+      context.fill();
+    } else if (!entry.y) context.fillRect(x + 3, y - 5, 11, 11);
     else if (entry.dashed) [0, 9].forEach((shift) => context.fillRect(x + shift, y - 1, 5, 2));
     else context.fillRect(x, y - 1, 14, 3);
     context.fillStyle = theme.ink;

@@ -1,3 +1,4 @@
+import { imageOf } from "./images.js";
 import { Instant } from "./instant.js";
 import { shortNumber, timeUnit } from "./numbers.js";
 import { clipTo, PlotView } from "./plot.js";
@@ -42,7 +43,8 @@ export class Board {
   setScene(scene, ghosts) {
     this.scene = scene;
     this.ghosts = ghosts;
-    this.solid = scene.shapes.length + scene.curves.length > 0;
+    this.solid = scene.shapes.length + scene.curves.length + scene.arrows.length > 0;
+    if (scene.yDown) imageOf(scene.marks[0], this.requestDraw);
     if (this.solid) this.space ??= new SpaceView(this.requestDraw);
     this.pictures = [scene.marks.length && this.stage, this.solid && this.space].filter(Boolean);
     this.plots = scene.plots.map(

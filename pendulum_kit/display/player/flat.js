@@ -13,6 +13,8 @@ export class FlatView {
   constructor(plotIndex, onDrag) {
     this.plotIndex = plotIndex;
     this.onDrag = onDrag;
+    /** A plot or a photograph is a map to pick from: a press anywhere brings a handle there. */
+    this.picksAnywhere = plotIndex !== null;
     /** @type {Mark[]} */
     this.marks = [];
     /** @type {Mark | undefined} The handle being dragged. */
@@ -31,12 +33,13 @@ export class FlatView {
   handleAt(x, y) {
     if (!this.onDrag || !this.now) return undefined;
     const handles = this.marks.filter((mark) => mark.kind === "handle");
-    const near = handles.find((mark) => {
+    const distanceTo = (mark) => {
       const [left, top] = this.projection.toPixels(...this.now.point(mark.at));
-      return Math.hypot(x - left, y - top) < GRAB_PIXELS;
-    });
-    // A plot is a map to pick from, so a press anywhere brings its handle there.
-    return near ?? (this.plotIndex === null ? undefined : handles[0]);
+      return Math.hypot(x - left, y - top);
+    };
+    const [nearest] = handles.sort((one, other) => distanceTo(one) - distanceTo(other));
+    const inReach = nearest && (this.picksAnywhere || distanceTo(nearest) < GRAB_PIXELS);
+    return inReach ? nearest : undefined;
   }
 
   /**

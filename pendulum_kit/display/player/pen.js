@@ -1,5 +1,7 @@
 // Draws the marks of scene/drawing.py.
 
+import { imageOf } from "./images.js";
+
 /** @import {Mark, Rect, Theme} from "./types.js" */
 /** @import {Instant} from "./instant.js" */
 
@@ -17,8 +19,8 @@ const TRAIL_FADES = 8;
 const LABEL_HEIGHT = 14;
 /** Canvases misdraw, or take seconds to dash, a line that ends much further away than this. */
 const FAR_PIXELS = 2e4;
-/** @type {WeakMap<object, HTMLCanvasElement>} */
-const imageCanvases = new WeakMap();
+/** Half the width of the stroke that ends an error bar. */
+const CAP_PIXELS = 2.5;
 
 /** Each kind of mark is drawn by the method of its name. */
 export class Pen {
@@ -101,6 +103,45 @@ export class Pen {
   path(mark) {
     this.trace(mark.x.length, (index) => [mark.x[index], mark.y[index]]);
     this.outline(mark);
+  }
+
+  /** @param {Mark} mark */
+  markers(mark) {
+    const { context, toPixels } = this;
+    context.lineWidth = 1;
+    context.setLineDash([]);
+    mark.x.forEach((x, index) => {
+      const y = mark.y[index];
+      const [left, top] = toPixels(x, y);
+      if (!Number.isFinite(left + top)) return;
+      const [across, up] = mark.errors.map((error) => error[index] ?? error);
+      for (const sign of [-1, 1]) {
+        if (across) this.errorBar(left, top, toPixels(x + sign * across, y)[0], top);
+        if (up) this.errorBar(left, top, left, toPixels(x, y + sign * up)[1]);
+      }
+      context.beginPath();
+      context.arc(left, top, mark.pixels, 0, FULL_TURN);
+      context.fill();
+    });
+  }
+
+  /**
+   * Half of a level or upright error bar, in pixels.
+   * @param {number} left
+   * @param {number} top
+   * @param {number} endLeft
+   * @param {number} endTop Not finite if the bar passes zero on a logarithmic axis.
+   */
+  errorBar(left, top, endLeft, endTop) {
+    const { context } = this;
+    if (!Number.isFinite(endTop)) endTop = FAR_PIXELS;
+    const [capX, capY] = endLeft === left ? [CAP_PIXELS, 0] : [0, CAP_PIXELS];
+    context.beginPath();
+    context.moveTo(left, top);
+    context.lineTo(endLeft, endTop);
+    context.moveTo(endLeft - capX, endTop - capY);
+    context.lineTo(endLeft + capX, endTop + capY);
+    context.stroke();
   }
 
   /** @param {Mark} mark */
@@ -204,17 +245,13 @@ export class Pen {
 
   /** @param {Mark} mark */
   image(mark) {
-    if (!imageCanvases.has(mark.image)) {
-      const pixels = new ImageData(new Uint8ClampedArray(mark.image.rgba), mark.columns);
-      const canvas = document.createElement("canvas");
-      [canvas.width, canvas.height] = [pixels.width, pixels.height];
-      canvas.getContext("2d").putImageData(pixels, 0, 0);
-      imageCanvases.set(mark.image, canvas);
-    }
-    const [left, top] = this.toPixels(mark.x[0], mark.y[1]);
-    const [right, bottom] = this.toPixels(mark.x[1], mark.y[0]);
-    this.context.imageSmoothingEnabled = false;
-    this.context.drawImage(imageCanvases.get(mark.image), left, top, right - left, bottom - top);
+    if (this.ghost) return;
+    const [x0, y0] = this.toPixels(mark.x[0], mark.y[0]);
+    const [x1, y1] = this.toPixels(mark.x[1], mark.y[1]);
+    const [width, height] = [x1 - x0, Math.abs(y1 - y0)];
+    // A picture is smoothed where it shrinks, and shows its pixels where it is enlarged.
+    this.context.imageSmoothingEnabled = width < mark.columns;
+    this.context.drawImage(imageOf(mark), x0, Math.min(y0, y1), width, height);
   }
 
   /** @param {Mark} mark */

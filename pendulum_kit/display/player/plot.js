@@ -1,4 +1,4 @@
-import { drawAxes } from "./axes.js";
+import { drawAxes, markersOf } from "./axes.js";
 import { FlatView } from "./flat.js";
 import { Instant } from "./instant.js";
 import { Pen } from "./pen.js";
@@ -34,7 +34,7 @@ export class PlotView extends FlatView {
   setScene(scene, ghosts) {
     this.scene = scene;
     this.plot = scene.plots[this.plotIndex];
-    const fixed = (mark) => ["image", "path"].includes(mark.kind);
+    const fixed = (mark) => ["image", "path", "markers"].includes(mark.kind);
     this.fixedMarks = this.plot.marks.filter(fixed);
     this.marks = this.plot.marks.filter((mark) => !fixed(mark));
     const twinIn = (ghost) => ghost.plots.find((plot) => plot.title === this.plot.title) ?? [];
@@ -102,7 +102,7 @@ export class PlotView extends FlatView {
     const pen = new Pen(context, this.projection, theme, this.now);
     pen.draw([...this.fixedMarks, ...curvesOf(this.plot)]);
     pen.ghost = true;
-    pen.draw(this.ghosts.flatMap(curvesOf));
+    pen.draw(this.ghosts.flatMap((ghost) => [...markersOf(ghost), ...curvesOf(ghost)]));
     context.restore();
   }
 }

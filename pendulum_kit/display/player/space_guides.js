@@ -1,10 +1,13 @@
-// The lines and words of the 3D view: the ground grid, curves, axes and labels.
+// The lines and words of the 3D view: the ground grid, curves, arrows, axes and labels.
 
 import { POINT } from "./space_raster.js";
 
-/** @import {Rect, Theme} from "./types.js" */
+/** @import {Arrow, Rect, Theme} from "./types.js" */
+/** @import {Instant} from "./instant.js" */
 /** @import {OrbitCamera} from "./space_camera.js" */
 /** @import {Raster} from "./space_raster.js" */
+
+/** @typedef {{x: number, y: number, dx: number, dy: number}} Tip A line's end and its span. */
 
 const WORLD_AXES = new Float64Array([1, 0, 0, 0, 1, 0, 0, 0, 1]);
 const WORLD_ORIGIN = new Float64Array(3);
@@ -15,6 +18,9 @@ const BODY_AXIS_COLORS = ["red", "green", "blue"];
 /** How far the grid reaches, and the lengths of axes, in scene radii. */
 const GRID_REACH = 1.5;
 export const AXIS_LENGTH = 0.45;
+/** The lengths of arrowheads, in CSS pixels. */
+const AXIS_HEAD = 9;
+const ARROW_HEAD = 14;
 
 /** The raster has the picture while the lines are drawn; the words go on the canvas afterwards. */
 export class SpaceGuides {
@@ -131,22 +137,69 @@ export class SpaceGuides {
 
   /** Draw the heads and names of those axes. */
   axisHeads(body) {
-    const { points } = this.raster;
-    const { rect, density } = this;
     let allShown = true;
     for (let axis = 0; axis < 3; axis++) {
       this.placeAxis(body, axis);
-      const { start, end } = this;
-      const x = points[end + POINT.COLUMN] / density,
-        y = points[end + POINT.ROW] / density;
-      const dx = x - points[start + POINT.COLUMN] / density,
-        dy = y - points[start + POINT.ROW] / density;
-      const ahead =
-        Math.min(points[start + POINT.DEPTH], points[end + POINT.DEPTH]) > this.raster.near;
-      if (ahead && this.inView(x, y)) this.arrowhead(rect.x + x, rect.y + y, dx, dy, body, axis);
+      const tip = this.tipInView();
+      if (tip) this.axisHead(tip, body, axis);
       else allShown = false;
     }
     if (!body && !allShown) this.compass();
+  }
+
+  /**
+   * Draw an arrow's shaft, which shows faintly through solids.
+   * @param {Arrow} arrow
+   * @param {Instant} now
+   * @param {boolean} ghost
+   */
+  arrowShaft(arrow, now, ghost) {
+    this.setPen(this.theme.color(arrow.color), 2.6, ghost, 0.5);
+    if (ghost) this.opacity = 0.5;
+    this.placeArrow(arrow, now);
+    this.raster.line(this.start, this.end);
+  }
+
+  /**
+   * @param {Arrow} arrow
+   * @param {Instant} now
+   * @param {boolean} ghost
+   */
+  arrowHead(arrow, now, ghost) {
+    this.placeArrow(arrow, now);
+    const tip = this.tipInView();
+    if (!tip) return;
+    const color = this.theme.color(arrow.color);
+    this.context.globalAlpha = ghost ? 0.5 : 1;
+    const [alongX, alongY] = this.head(tip, ARROW_HEAD, color);
+    this.context.globalAlpha = 1;
+    if (ghost || !arrow.label) return;
+    const reach = 11 + this.context.measureText(arrow.label).width / 2;
+    this.write(arrow.label, tip.x + reach * alongX, tip.y + 15 * alongY, color);
+  }
+
+  /**
+   * @param {Arrow} arrow
+   * @param {Instant} now
+   */
+  placeArrow({ at, shift }, now) {
+    const tail = at.map((track) => now.value(track));
+    const tip = shift.map((track, axis) => tail[axis] + now.value(track));
+    this.advance(tail, 0);
+    this.advance(tip, 0);
+  }
+
+  /** @returns {Tip | undefined} The end of the latest line, unless it is out of sight. */
+  tipInView() {
+    const { start, end, density, rect } = this;
+    const { points, near } = this.raster;
+    const x = points[end + POINT.COLUMN] / density;
+    const y = points[end + POINT.ROW] / density;
+    const ahead = Math.min(points[start + POINT.DEPTH], points[end + POINT.DEPTH]) > near;
+    if (!ahead || !this.inView(x, y)) return undefined;
+    const dx = x - points[start + POINT.COLUMN] / density;
+    const dy = y - points[start + POINT.ROW] / density;
+    return { x: rect.x + x, y: rect.y + y, dx, dy };
   }
 
   /** Draw the world's directions in a corner, for when its origin is out of sight. */
@@ -164,7 +217,7 @@ export class SpaceGuides {
       context.moveTo(x, y);
       context.lineTo(x + dx, y + dy);
       context.stroke();
-      this.arrowhead(x + dx, y + dy, dx, dy, undefined, axis);
+      this.axisHead({ x: x + dx, y: y + dy, dx, dy }, undefined, axis);
     }
   }
 
@@ -203,18 +256,33 @@ export class SpaceGuides {
     return x >= 0 && x <= this.rect.width && y >= 0 && y <= this.rect.height;
   }
 
-  arrowhead(x, y, dx, dy, body, axis) {
+  /**
+   * Draw an arrowhead, which shrinks as its line turns to face the eye.
+   * @param {Tip} tip
+   * @param {number} size
+   * @param {string} color
+   * @returns {[number, number]} The direction in which it points.
+   */
+  head({ x, y, dx, dy }, size, color) {
     const { context } = this;
-    const length = Math.max(Math.hypot(dx, dy), 8);
-    const alongX = dx / length,
-      alongY = dy / length;
-    const color = this.axisColor(body, axis);
+    const length = Math.max(Math.hypot(dx, dy), size);
+    const alongX = dx / length;
+    const alongY = dy / length;
+    const back = size - 3;
+    const side = 0.39 * size;
     context.fillStyle = color;
     context.beginPath();
     context.moveTo(x + 3 * alongX, y + 3 * alongY);
-    context.lineTo(x - 6 * alongX - 3.5 * alongY, y - 6 * alongY + 3.5 * alongX);
-    context.lineTo(x - 6 * alongX + 3.5 * alongY, y - 6 * alongY - 3.5 * alongX);
+    context.lineTo(x - back * alongX - side * alongY, y - back * alongY + side * alongX);
+    context.lineTo(x - back * alongX + side * alongY, y - back * alongY - side * alongX);
     context.fill();
+    return [alongX, alongY];
+  }
+
+  axisHead(tip, body, axis) {
+    const { x, y } = tip;
+    const color = this.axisColor(body, axis);
+    const [alongX, alongY] = this.head(tip, AXIS_HEAD, color);
     // A body's names stand to one side, clear of a world axis along the same line.
     if (body)
       this.write(

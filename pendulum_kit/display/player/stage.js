@@ -17,6 +17,7 @@ export class StageView extends FlatView {
   setScene(scene, ghosts) {
     this.scene = scene;
     this.marks = scene.marks;
+    this.picksAnywhere = scene.yDown;
     this.ghosts = ghosts.filter((ghost) => ghost.marks.length);
   }
 
@@ -30,11 +31,14 @@ export class StageView extends FlatView {
     // The picture must not rescale under a hand that is dragging part of it.
     if (!this.held) this.projection = this.fit(rect);
     this.now = new Instant(this.scene.t, time);
-    if (this.scene.t.length > 1) this.drawGrid(context, rect, theme);
+    if (this.scene.t.length > 1 && !this.scene.yDown) this.drawGrid(context, rect, theme);
+    const pen = new Pen(context, this.projection, theme, this.now);
+    const isImage = (mark) => mark.kind === "image";
+    pen.draw(this.marks.filter(isImage));
     for (const ghost of this.ghosts) {
       new Pen(context, this.projection, theme, new Instant(ghost.t, time), true).draw(ghost.marks);
     }
-    new Pen(context, this.projection, theme, this.now).draw(this.marks);
+    pen.draw(this.marks.filter((mark) => !isImage(mark)));
   }
 
   /**
@@ -53,11 +57,12 @@ export class StageView extends FlatView {
       (rect.height - 2 * STAGE_MARGIN) / Math.max(top - bottom, size / 100),
     );
     const originX = rect.x + rect.width / 2 - (scale * (left + right)) / 2;
-    const originY = rect.y + rect.height / 2 + (scale * (bottom + top)) / 2;
+    const scaleUp = this.scene.yDown ? -scale : scale;
+    const originY = rect.y + rect.height / 2 + (scaleUp * (bottom + top)) / 2;
     return {
       rect,
-      toPixels: (x, y) => [originX + scale * x, originY - scale * y],
-      fromPixels: (x, y) => [(x - originX) / scale, (originY - y) / scale],
+      toPixels: (x, y) => [originX + scale * x, originY - scaleUp * y],
+      fromPixels: (x, y) => [(x - originX) / scale, (originY - y) / scaleUp],
     };
   }
 

@@ -5,6 +5,7 @@
 /** @typedef {[number, number]} Range */
 /** @typedef {{x: number, y: number, width: number, height: number}} Rect In CSS pixels. */
 /** @typedef {{kind: string, color: string, [field: string]: any}} Mark See scene/drawing.py. */
+/** @typedef {{at: Track[], shift: Track[], color: string, label: string}} Arrow */
 /** @typedef {{plot: number | null, index: number, x: number, y: number}} Drag */
 
 /**
@@ -30,12 +31,14 @@
  * @property {Record<string, [string, string]>} palette A light and a dark shade by name.
  * @property {Mark[]} marks
  * @property {[Range, Range]} bounds
+ * @property {boolean} yDown Whether the first mark is a photograph, and the rest in its pixels.
  * @property {Plot[]} plots
  * @property {{name: string, value: Track, unit: string}[]} readouts
  * @property {string[]} notes
  * @property {any[]} shapes See Shape.encode.
  * @property {{points: Float32Array, color: string, width: number, dashed: boolean,
  *   trail: boolean}[]} curves
+ * @property {Arrow[]} arrows Those in 3D.
  * @property {{azimuth?: number, elevation?: number, zoom?: number, grid?: number}} camera
  * @property {Scene[]} ghosts
  * @property {string} [label] A ghost's name.

@@ -1,5 +1,6 @@
 // The 3D view: shapes and curves over a ground grid, seen through a camera that the reader moves.
 
+import { Instant } from "./instant.js";
 import { fractionalSample, SpaceBody } from "./space_body.js";
 import { boundsOfPoints, OrbitCamera } from "./space_camera.js";
 import { AXIS_LENGTH, SpaceGuides } from "./space_guides.js";
@@ -14,6 +15,9 @@ const FRAME_BUDGET_MS = 9;
 const AT_REST_MS = 200;
 /** Each floor costs one more pass over every mesh. */
 const MOST_FLOORS = 3;
+/** How far from the scene's centre, in its radii, the camera makes room for a ghost. */
+const GHOST_REACH = 3;
+const MOST_ARROW_SAMPLES = 200;
 const RADIANS_PER_PIXEL = 0.008;
 /** Changes of azimuth and elevation, and a factor on the zoom. The scene follows the arrow. */
 const CAMERA_KEYS = new Map([
@@ -56,7 +60,7 @@ export class SpaceView {
     this.scene = scene;
     this.ghosts = ghosts;
     this.bodies = bodiesOf(scene);
-    this.ghostBodies = ghosts.flatMap(bodiesOf);
+    this.ghostBodies = ghosts.map(bodiesOf);
     this.floors = floorsAmong(this.bodies);
     if (restart) camera.setHome(scene.camera);
     if (restart || !this.rect) return this.reset();
@@ -77,18 +81,17 @@ export class SpaceView {
 
   /** Points that outline the whole motion, and the height for a ground below them. */
   measure() {
-    const points = [];
-    for (const body of this.bodies) body.sweep(points);
-    for (const curve of this.scene.curves) {
-      for (let i = 0; i < curve.points.length; i += 3) {
-        const x = curve.points[i],
-          y = curve.points[i + 1],
-          z = curve.points[i + 2];
-        if (Number.isFinite(x + y + z)) points.push(x, y, z);
-      }
-    }
+    const points = outlineOf(this.scene, this.bodies);
     if (!points.length) points.push(0, 0, 0);
-    return { points, ground: Math.min(0, boundsOfPoints(points).lowest) };
+    const { lowest, centre, radius } = boundsOfPoints(points);
+    // A ghost that flies off must not shrink the real motion to a speck.
+    const reach = GHOST_REACH * radius;
+    const ghostPoints = this.ghosts.flatMap((ghost, i) => outlineOf(ghost, this.ghostBodies[i]));
+    for (let at = 0; at < ghostPoints.length; at++) {
+      const middle = centre[at % 3];
+      points.push(Math.max(middle - reach, Math.min(middle + reach, ghostPoints[at])));
+    }
+    return { points, ground: Math.min(0, lowest) };
   }
 
   /** Frame the points, with the ground under them and the world's axes if those are near. */
@@ -131,7 +134,7 @@ export class SpaceView {
     this.drawSolids(time, mixPixels(backdrop, 0, theme.dark ? 170 : 42));
     this.drawLines(time);
     raster.show(context, rect);
-    this.drawWords(context, theme);
+    this.drawWords(context, time, theme);
 
     this.lastDrawn = performance.now();
     if (moving) this.keepPace(this.lastDrawn - started);
@@ -153,7 +156,7 @@ export class SpaceView {
       for (const body of bodies) if (body !== floor) painter.castShadow(body, PAINT.SHADOW);
     }
     this.guides.grid(this.ground);
-    for (const body of this.ghostBodies) {
+    for (const body of this.ghostBodies.flat()) {
       body.pose(fractionalSample(body.times, time));
       painter.draw(body, PAINT.GHOST);
     }
@@ -167,9 +170,18 @@ export class SpaceView {
     for (const curve of scene.curves) guides.curve(curve, fractionalSample(scene.t, time), false);
     guides.axisLines(undefined);
     for (const body of this.bodies) if (body.shape.axes) guides.axisLines(body);
+    for (const { arrow, now, ghost } of this.arrowsAt(time)) guides.arrowShaft(arrow, now, ghost);
   }
 
-  drawWords(context, theme) {
+  /** @param {number} time */
+  arrowsAt(time) {
+    return [...this.ghosts, this.scene].flatMap((layer) => {
+      const now = new Instant(layer.t, time);
+      return layer.arrows.map((arrow) => ({ arrow, now, ghost: layer !== this.scene }));
+    });
+  }
+
+  drawWords(context, time, theme) {
     const { guides } = this;
     context.font = theme.font(13);
     context.textAlign = "center";
@@ -181,6 +193,7 @@ export class SpaceView {
       if (body.shape.axes) guides.axisHeads(body);
       if (body.shape.label) guides.label(body);
     }
+    for (const { arrow, now, ghost } of this.arrowsAt(time)) guides.arrowHead(arrow, now, ghost);
   }
 
   /** Choose the next frame's density from the time that recent frames took. */
@@ -227,6 +240,29 @@ export class SpaceView {
     }
     return Boolean(move) || key === "0";
   }
+}
+
+/**
+ * @param {Scene} scene
+ * @param {SpaceBody[]} bodies
+ * @returns {number[]} Flat x, y, z of enough points to outline all that the scene does in 3D.
+ */
+function outlineOf(scene, bodies) {
+  const points = [];
+  const add = (x, y, z) => Number.isFinite(x + y + z) && points.push(x, y, z);
+  for (const body of bodies) body.sweep(points);
+  for (const { points: curve } of scene.curves) {
+    for (let at = 0; at < curve.length; at += 3) add(curve[at], curve[at + 1], curve[at + 2]);
+  }
+  for (const { at, shift } of scene.arrows) {
+    const stride = Math.ceil(scene.t.length / MOST_ARROW_SAMPLES);
+    for (let sample = 0; sample < scene.t.length; sample += stride) {
+      const [x, y, z, dx, dy, dz] = [...at, ...shift].map((track) => track[sample] ?? track);
+      add(x, y, z);
+      add(x + dx, y + dy, z + dz);
+    }
+  }
+  return points;
 }
 
 /**
