@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
+from pendulum_kit.practice.angles import Angles
 from pendulum_kit.practice.compare import equal
 from pendulum_kit.practice.domain import Domain, read_ranges
 from pendulum_kit.practice.equation import Equation
@@ -67,6 +68,10 @@ class Formula:
 
 def read(thing: Any) -> Formula:
     """Turn an answer into trees, or raise `Unreadable`. Text is never parsed or run."""
+    if is_vector(thing):
+        thing = _components(thing)
+    elif isinstance(thing, sp.NDimArray):
+        thing = thing.tolist()
     formula = Formula(thing)
     if isinstance(thing, sp.MatrixExpr) and not isinstance(thing, sp.MatrixBase):
         thing = thing.as_explicit()
@@ -87,6 +92,26 @@ def read(thing: Any) -> Formula:
         else:
             formula.entries.append(formula.parts(_expression(item)))
     return formula
+
+
+def is_vector(thing: Any) -> bool:
+    """Recognise a vector of `sympy.physics.mechanics`, which is too slow to import for this."""
+    return type(thing).__name__ == "Vector" and hasattr(thing, "to_matrix")
+
+
+def _components(vector: Any) -> Any:
+    """Return a vector as a column, in the first-made of the frames that it is tied to."""
+    frames = [frame for _, frame in vector.args]
+    for frame in frames:  # grows as it goes; SymPy has no public list of a frame's neighbours
+        frames += [other for other in getattr(frame, "_dcm_dict", ()) if other not in frames]
+    if not frames:
+        return sp.zeros(3, 1)
+    try:
+        return vector.to_matrix(min(frames, key=lambda frame: frame.index))
+    except ValueError:
+        raise Unreadable(
+            "wrong-type", "This vector mixes frames that have not been oriented to each other."
+        ) from None
 
 
 def _expression(item: Any) -> Any:
@@ -110,8 +135,9 @@ class Judge:
         *,
         up_to_factor: bool = False,
         tolerance: float = 0.0,
+        angles: Angles | None = None,
     ) -> None:
-        self.expected, self.domain = expected, domain
+        self.expected, self.domain, self.angles = expected, domain, angles or Angles()
         self.up_to_factor, self.tolerance = up_to_factor, tolerance
         # The entries of a matrix share one factor; those of a list are separate equations.
         self.shares_factor = up_to_factor and len(expected.shape) == 2 and not expected.is_equation
@@ -137,6 +163,9 @@ class Judge:
         want = self.expected.entries[index]
         if equal(entry, want, self.domain, self.tolerance):
             return True
+        if unit := self.angles.each(len(self.expected.entries))[index]:
+            (turned,) = Angles(unit).nearest_trees([entry], [want])
+            return equal(turned, want, self.domain, self.tolerance)
         if self.expected.is_equation and equal(-entry, want, self.domain, self.tolerance):
             return True
         if not self.up_to_factor:

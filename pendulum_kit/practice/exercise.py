@@ -11,6 +11,7 @@ import numpy as np
 import sympy as sp
 
 from pendulum_kit.practice import reading, slips
+from pendulum_kit.practice.angles import Angles
 from pendulum_kit.practice.causes import found
 from pendulum_kit.practice.diagnosis import diagnose
 from pendulum_kit.practice.domain import Domain, read_ranges
@@ -18,7 +19,7 @@ from pendulum_kit.practice.equivalence import Formula, Judge, read
 from pendulum_kit.practice.feedback import Feedback, Finding, Note, quote, spell_derivatives
 from pendulum_kit.practice.functions import Trials, Untouched
 from pendulum_kit.practice.guard import Endless, quietly
-from pendulum_kit.practice.tree import Unreadable
+from pendulum_kit.practice.tree import Unreadable, name_of
 from pendulum_kit.practice.units import read_units
 
 _UNTOUCHED = Finding(None, f"Replace {quote('...')} with your answer and run the cell again.")
@@ -54,6 +55,13 @@ class Exercise:
         Accept an equation however it is scaled or rearranged.
     tolerance
         The relative error allowed, for numbers that students round.
+    angle
+        ``"radians"`` or ``"degrees"`` if the answer is an angle, so that whole turns make no
+        difference. For a list, one of those or None for each entry.
+    angle_range
+        ``(low, high)``, if the question asks for the angle in that range.
+    definitions
+        ``{symbol: formula}``, for symbols that an answer may use as shorthand.
     mistakes
         Particular diagnoses, tried in order before the general ones.
     hints, solution
@@ -74,6 +82,9 @@ class Exercise:
         cases: Sequence[Any] | None = None,
         up_to_factor: bool = False,
         tolerance: float = 0.0,
+        angle: str | Sequence[str | None] | None = None,
+        angle_range: tuple[float, float] | None = None,
+        definitions: Mapping[Any, Any] | None = None,
         mistakes: Sequence[Mistake] = (),
         hints: Sequence[str] = (),
         solution: str = "",
@@ -86,6 +97,12 @@ class Exercise:
             raise ValueError(f"tolerance must be relative, from 0 to below 1, got {tolerance}")
         if cases is not None and not len(cases):
             raise ValueError("cases must hold at least one tuple of arguments, or be left out")
+        if angle_range is not None and (angle is None or not angle_range[0] < angle_range[1]):
+            raise ValueError(f"angle_range must be (low, high), and needs angle, got {angle_range}")
+        self._angles, self._angle_range = Angles(angle), angle_range
+        # Within a range, no two answers are a whole turn apart.
+        self._free_angles = Angles() if angle_range else self._angles
+        self._definitions = {name_of(key) or "": new for key, new in (definitions or {}).items()}
         self.title, self.mistakes = title, tuple(mistakes)
         self.hints = (hints,) if isinstance(hints, str) else tuple(hints)
         self.worked_solution = inspect.cleandoc(solution)
@@ -165,7 +182,8 @@ class Exercise:
 
     @cached_property
     def _trials(self) -> Trials:
-        return quietly(lambda: Trials(self.expected, self._ranges, self._cases, self._tolerance))
+        options = self._ranges, self._cases, self._tolerance, self._free_angles
+        return quietly(lambda: Trials(self.expected, *options))
 
     @cached_property
     def _mistaken(self) -> list[Any]:
@@ -181,6 +199,8 @@ class Exercise:
         if (answer is sp.true or answer is sp.false) and (want.is_equation or self._up_to_factor):
             # SymPy has already decided the student's equation.
             return self._verdict(found("trivial" if answer else "impossible"), None)
+        if self._definitions:
+            answer = reading.written_out(answer, self._definitions)
         got = reading.read_like(answer, want, up_to_factor=self._up_to_factor)
         own = self._symbols
         domain = Domain(got.parts.symbols | own, self._ranges)
@@ -188,7 +208,13 @@ class Exercise:
         tolerance = self._tolerance or (0.0 if want.names else 1e-9)
 
         def judge(formula: Formula) -> Judge:
-            return Judge(formula, domain, up_to_factor=self._up_to_factor, tolerance=tolerance)
+            return Judge(
+                formula,
+                domain,
+                up_to_factor=self._up_to_factor,
+                tolerance=tolerance,
+                angles=self._free_angles,
+            )
 
         finding, right = None, judge(want)
         if not right.accepts(got):

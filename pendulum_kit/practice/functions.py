@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from pendulum_kit.practice import causes, slips
+from pendulum_kit.practice.angles import Angles
 from pendulum_kit.practice.causes import DEGREE, found
 from pendulum_kit.practice.compare import constant_ratio
 from pendulum_kit.practice.domain import EVERYWHERE, ORDINARY, Bounds, sample
@@ -45,7 +46,9 @@ class Trials:
         ranges: Mapping[str, Bounds],
         cases: Sequence[Inputs] | None,
         tolerance: float,
+        angles: Angles,
     ) -> None:
+        self.angles = angles
         parameters = inspect.signature(expected).parameters.values()
         self.names = [
             p.name for p in parameters if p.default is p.empty or name_of(p.name) in ranges
@@ -166,6 +169,7 @@ class Trials:
             if got.squeeze().shape != want.squeeze().shape:
                 return np.array(False)
             got = got.reshape(want.shape)
+        got = self.angles.nearest_values(got.ravel(), want.ravel()).reshape(want.shape)
         relative, absolute = self._allowed[index]
         limit = relative * abs(want) + absolute
         both_nan = np.isnan(got) & np.isnan(want)  # A mistake may leave the real numbers.

@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from pendulum_kit.practice.equivalence import Formula, read
+from pendulum_kit.practice.equivalence import Formula, is_vector, read
 from pendulum_kit.practice.feedback import quote
 from pendulum_kit.practice.functions import has_placeholder
 from pendulum_kit.practice.numeric import Spot
 from pendulum_kit.practice.slips import CARET
 from pendulum_kit.practice.tree import Unreadable, name_of, walk
+
+_CONTAINERS = (list, tuple, set, dict, sp.Tuple, sp.FiniteSet, sp.MatrixBase)
 
 
 def is_function(thing: Any) -> bool:
@@ -27,12 +29,19 @@ def is_untouched(answer: Any) -> bool:
 
 def read_like(answer: Any, want: Formula, *, up_to_factor: bool) -> Formula:
     """Read `answer` as the same kind of thing as `want`, or raise `Unreadable` to say why not."""
-    _refuse_other_kinds(answer, want)
     expected = want.original
-    if isinstance(answer, list | tuple) and len(answer) == 1 and not want.shape:
-        return read_like(answer[0], want, up_to_factor=up_to_factor)  # as sp.solve returns it
-    if isinstance(answer, sp.MatrixBase) and answer.shape == (1, 1) and not want.shape:
-        answer = answer[0]
+    if is_vector(answer):
+        answer = read(answer).original
+        answer = answer[:2, :] if len(want.entries) == 2 and answer[2] == 0 else answer
+        answer = list(answer)
+    elif isinstance(answer, np.ndarray | sp.NDimArray):
+        answer = answer.tolist()
+    if not want.shape and isinstance(answer, _CONTAINERS) and len(answer) == 1:
+        (alone,) = answer.values() if isinstance(answer, dict) else answer  # as solvers return it
+        return read_like(alone, want, up_to_factor=up_to_factor)
+    _refuse_other_kinds(answer, want)
+    if isinstance(answer, list | tuple):
+        answer = [_unwrapped(item, want) for item in answer]
     if isinstance(answer, sp.Eq) and not want.is_equation:
         answer = _from_equation(answer, want, up_to_factor)
     elif isinstance(expected, sp.Eq) and not want.shape and not isinstance(answer, sp.Eq):
@@ -45,9 +54,28 @@ def read_like(answer: Any, want: Formula, *, up_to_factor: bool) -> Formula:
     if vectors and len(got.entries) == len(want.entries) and len(got.shape) != len(want.shape):
         got.shape = want.shape
         got.original = list(np.array(answer, dtype=object).flat)
-    if got.shape == want.shape and isinstance(expected, sp.MatrixBase):
+    if got.shape == want.shape and isinstance(expected, sp.MatrixBase) and not got.is_equation:
         got.original = sp.Matrix(*want.shape, list(np.array(got.original, dtype=object).flat))
     return got
+
+
+def _unwrapped(item: Any, want: Formula) -> Any:
+    """Read one item of a list: a matrix as a row or an entry, and ``name = value`` as its value."""
+    if isinstance(item, sp.MatrixBase) and 1 in item.shape:
+        return item[0] if len(item) == 1 else list(item)
+    if isinstance(item, sp.Eq) and not want.is_equation:
+        return item.rhs if name_of(item.lhs) not in {None, *want.names} else item
+    return item
+
+
+def written_out(answer: Any, definitions: Mapping[str, Any]) -> Any:
+    """Replace each symbol that is named in `definitions`."""
+    if isinstance(answer, list | tuple):
+        return [written_out(item, definitions) for item in answer]
+    if not isinstance(answer, sp.Basic | sp.MatrixBase):
+        return answer
+    symbols = [symbol for symbol in answer.free_symbols if name_of(symbol) in definitions]
+    return answer.xreplace({symbol: definitions[name_of(symbol) or ""] for symbol in symbols})
 
 
 def _from_equation(answer: Any, want: Formula, up_to_factor: bool) -> Any:
@@ -77,12 +105,6 @@ def _refuse_other_kinds(answer: Any, want: Formula) -> None:
                 f"This came out as {quote(item)}. Python's {quote('==')} only compares; an "
                 f"equation is {quote('sp.Eq(left, right)')}, with an unknown that does not cancel.",
             )
-    if listed and isinstance(want.original, sp.MatrixBase):
-        raise Unreadable(
-            "list-for-matrix",
-            f"This is a Python {type(answer).__name__}, and a matrix is needed. "
-            f"Put it inside {quote('sp.Matrix(...)')}.",
-        )
     if is_function(answer):
         asked = "a formula" if want.names else "a value"
         raise Unreadable("wrong-type", f"This is a function, and the exercise asks for {asked}.")

@@ -61,7 +61,6 @@ def test_an_untouched_exercise_says_so_calmly(answer, capsys):
         (weight, m > g, "wrong-type"),
         (weight, [[m], [m, g]], "wrong-type"),
         (weight, sp.Integral(m**m, m), "unevaluated"),
-        (column, [m, g], "list-for-matrix"),
     ],
 )
 def test_what_is_not_mathematics_gets_a_plain_message(exercise, answer, cause):
