@@ -56,7 +56,7 @@ def test_an_untouched_exercise_says_so_calmly(answer, capsys):
         (weight, m ^ g, "caret"),
         (weight, m * g == T, "true-or-false"),
         (weight, lambda: m * g, "wrong-type"),
-        (weight, {T: m * g}, "wrong-type"),
+        (weight, {T: m * g, m: 1}, "wrong-type"),
         (weight, object(), "wrong-type"),
         (weight, m > g, "wrong-type"),
         (weight, [[m], [m, g]], "wrong-type"),

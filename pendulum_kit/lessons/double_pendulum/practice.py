@@ -219,6 +219,7 @@ def _start_ghost(answer: Any) -> Scene:
 
 start = Exercise(
     title="A start vector",
+    angle=["radians", None, "radians", None],
     expected=sp.Matrix(_START_VECTOR),
     tolerance=0.01,
     mistakes=[

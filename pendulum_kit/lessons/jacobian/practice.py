@@ -16,6 +16,8 @@ _UNITS = {L1: "m", L2: "m", theta1: "rad", theta2: "rad"}
 bend = Exercise(
     title="The elbow's angle",
     expected=-95,
+    angle="degrees",
+    angle_range=(-180, 180),
     mistakes=[
         Mistake(
             answer=-25,

@@ -1,7 +1,6 @@
 """Lesson 06's exercises and predictions."""
 
 import math
-from typing import Any
 
 import sympy as sp
 from sympy import Matrix, pi, sin
@@ -9,7 +8,6 @@ from sympy import Matrix, pi, sin
 from pendulum_kit.lessons.steering import ghosts
 from pendulum_kit.lessons.steering.ghosts import L1, L2, X, Y, k, theta1, theta2, tip, v, vx, vy
 from pendulum_kit.practice.exercise import Exercise, Mistake
-from pendulum_kit.practice.feedback import Feedback
 from pendulum_kit.practice.prediction import Prediction
 
 damping = sp.Symbol("damping", positive=True)
@@ -63,6 +61,7 @@ def _lead(theta2: float, L1: float, L2: float) -> float:
 
 mirror = Exercise(
     title="The other elbow",
+    angle="radians",
     expected=lambda theta1, theta2, L1, L2: (theta1 + 2 * _lead(theta2, L1, L2), -theta2),
     # No angle here comes near ±π, where one pose has two names.
     cases=[
@@ -133,24 +132,10 @@ _DISTANCE = sp.sqrt(L1**2 + L2**2 + 2 * L1 * L2 * sp.cos(theta2))
 _ELBOW_RATE = -_DISTANCE * v / (L1 * L2 * sin(theta2))
 
 
-def _without_r(answer: Any) -> Any:
-    if isinstance(answer, list | tuple):
-        return [_without_r(each) for each in answer]
-    if not isinstance(answer, sp.Basic | sp.MatrixBase):
-        return answer
-    return answer.subs({s: _DISTANCE for s in answer.free_symbols if str(s) == "r"})
-
-
-class _WithDistance(Exercise):
-    """The pose fixes `r`, so answers are compared only once it has been written out."""
-
-    def check(self, answer: Any = ...) -> Feedback:
-        return super().check(_without_r(answer))
-
-
-outwards = _WithDistance(
+outwards = Exercise(
     title="The elbow's rate",
     expected=_ELBOW_RATE,
+    definitions={"r": _DISTANCE},
     units={**_UNITS, v: "m/s"},
     mistakes=[
         Mistake(
