@@ -6,8 +6,9 @@ caller says how to recognise one, and that settles which separator or which shee
 
 import csv
 import io
+import re
 import zipfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -17,10 +18,12 @@ import python_calamine
 
 MAX_BYTES = 10_000_000
 MAX_UNPACKED_BYTES = 5 * MAX_BYTES  # A workbook spends several bytes of XML on each of a table's.
+MAX_LINES = 200_000
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 TOP_ROWS = 50
 
-_ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+ZIP, XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_SAVE_LESS = "Save only the rows and columns that you need."
 _PADDING = dict.fromkeys((0, 0x1A, 0xFEFF))  # Nulls, the end-of-file mark and the byte-order mark.
 
 Row = tuple[int, list[str]]  # A line number, from 1, and the cells without surrounding spaces.
@@ -69,9 +72,13 @@ def read_table(
         The text's encoding, if it is none of `ENCODINGS`.
     """
     data = read_bytes(path) if data is None else data
-    if data.startswith((_ZIP, _XLS)):
-        return Table(rows=max(_sheets(path, data), key=lambda rows: score(rows[:TOP_ROWS])))
+    if data.startswith((ZIP, XLS)):
+        sheets = read_sheets(path, data).values()
+        return Table(rows=max(sheets, key=lambda rows: score(rows[:TOP_ROWS])))
     text, encoding = decode(data, path, encoding)
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if text.count("\n") > MAX_LINES:
+        raise TableError(f"{path} has more than {MAX_LINES:,} lines, the limit. {_SAVE_LESS}")
 
     def score_with(separator: str) -> float:
         try:
@@ -102,7 +109,7 @@ def require_size(path: Path, size: int, limit: int = MAX_BYTES) -> None:
     if size > limit:
         raise TableError(
             f"{path} holds {size / 1e6:.1f} MB, and the limit is {limit / 1e6:.0f} MB. "
-            "Save only the rows and columns that you need."
+            + _SAVE_LESS
         )
 
 
@@ -125,7 +132,8 @@ def decode(data: bytes, path: Path, encoding: str | None = None) -> tuple[str, s
 
 
 def _split(path: Path, text: str, separator: str) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
+    lines = (line[0] for line in re.finditer(r".*\n|.+", text))
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     start = 1
     try:
         for row in reader:
@@ -139,9 +147,11 @@ def _split(path: Path, text: str, separator: str) -> Iterator[Row]:
         ) from error
 
 
-def _sheets(path: Path, data: bytes) -> Iterable[list[Row]]:
+def read_sheets(path: Path, data: bytes) -> dict[str, list[Row]]:
+    """Return the rows of each sheet of a workbook, by the sheet's name."""
+    sheets = {}
     try:
-        if data.startswith(_ZIP):
+        if data.startswith(ZIP):
             with zipfile.ZipFile(io.BytesIO(data)) as archive:
                 unpacked = sum(member.file_size for member in archive.infolist())
             require_size(path, unpacked, MAX_UNPACKED_BYTES)
@@ -149,11 +159,12 @@ def _sheets(path: Path, data: bytes) -> Iterable[list[Row]]:
         for name in workbook.sheet_names:
             values = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
             rows = enumerate(([_as_typed(value) for value in row] for row in values), start=1)
-            yield [(line, cells) for line, cells in rows if any(cells)]
+            sheets[name] = [(line, cells) for line, cells in rows if any(cells)]
     except (python_calamine.CalamineError, zipfile.BadZipFile) as error:
         raise TableError(
             f"{path} is damaged, or no xls, xlsx or ods workbook ({error}). Save it as CSV UTF-8."
         ) from error
+    return sheets
 
 
 def _as_typed(value: object) -> str:

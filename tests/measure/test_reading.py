@@ -1,0 +1,172 @@
+"""A measurement gives the same numbers however it was saved, or a message that names the cause."""
+
+import zipfile
+
+import numpy as np
+import openpyxl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from numpy import nan
+from numpy.testing import assert_allclose, assert_array_equal
+
+import pendulum_kit as pk
+
+CLEAN = "t\tx\tv_{x}\n0\t1.5\t\n0.04\t\t\n0.08\t-250\t0.003\n"
+NUMBERS = [[0, 0.04, 0.08], [1.5, nan, -250], [nan, nan, 0.003]]
+FILLED = "t\tx\tv_{x}\n0\t1.5\tNaN\n0.04\tNaN\tNaN\n0.08\t-2.5E2\t3.0E-3\n"
+
+
+def read(tmp_path, text):
+    (tmp_path / "swing.txt").write_text(text, encoding="utf-8")
+    return pk.read_measurement(str(tmp_path / "swing.txt"))
+
+
+def numbers(data):
+    return [data[place] for place in range(len(data.columns))]
+
+
+@pytest.mark.parametrize(("separator", "mark"), [(s, m) for s in "\t;, " for m in ".," if s != m])
+@pytest.mark.parametrize("title", ["", "mass_A\n", "Pendulum, run 2; 0.5 m\n\n"])
+@pytest.mark.parametrize("end", ["\n", "\t\n"])
+def test_separator_decimal_mark_and_title_make_no_difference(tmp_path, separator, mark, title, end):
+    text = (FILLED if separator == " " else CLEAN).replace("\n", end)
+    data = read(tmp_path, title + text.replace(".", mark).replace("\t", separator))
+    assert data.columns == ["t", "x", "v_{x}"]
+    assert_array_equal([data.t, data["x"], data["v_{x}"]], NUMBERS)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN.partition("\n")[2],
+        "mass_A\n" + CLEAN.partition("\n")[2],
+        CLEAN.replace("}\n", "}\n(s)\t(m)\t(m/s)\n"),
+        "# " + FILLED.replace("\t", "   ").replace("x ", "x (m) ") + "# the end\n",
+        FILLED.replace("NaN", "#N/A").replace("-2", "−2"),
+        "".join(f"\t{line}\n" for line in CLEAN.splitlines()),
+    ],
+    ids=["no header", "title alone", "units", "aligned", "typeset", "margin"],
+)
+def test_other_forms_give_the_same_numbers(tmp_path, text):
+    assert_array_equal(numbers(read(tmp_path, text)), NUMBERS)
+
+
+@settings(derandomize=True, max_examples=40, deadline=None)
+@given(
+    st.lists(st.floats(allow_nan=False, allow_infinity=False), min_size=1), st.sampled_from(".,")
+)
+def test_any_number_survives_exactly(tmp_path_factory, values, mark):
+    text = "".join(f"{i / 8};{value!r}\n" for i, value in enumerate(values)).replace(".", mark)
+    assert read(tmp_path_factory.getbasetemp(), text)[1].tolist() == values
+
+
+def test_several_tracks_are_told_apart_by_their_names(tmp_path):
+    data = read(tmp_path, "#multi:\n,mass A,,mass B,,\nt,x,y,x,y,\n0,1,2,,,\n0.1,3,4,5,6,\n")
+    assert data.columns == ["t", "mass A x", "mass A y", "mass B x", "mass B y"]
+    assert_array_equal(data["mass B y"], [nan, 6])
+    with pytest.raises(ValueError, match=r"no column 'x'.*1 'mass A x'"):
+        data["x"]
+
+
+def test_tracks_with_their_own_times_are_put_on_one_clock(tmp_path):
+    data = read(tmp_path, "t;x;t;x\n0;1;0,1;7\n0,1;2;0,2;8\n;;0,3;9\n")
+    assert_array_equal(data.t, [0, 0.1, 0.2, 0.3])
+    assert_array_equal([data[1], data[3]], [[1, 2, nan, nan], [nan, 7, 8, 9]])
+    with pytest.raises(ValueError, match="Several columns are called 'x'"):
+        data["x"]
+
+
+def test_row_numbers_are_not_taken_for_times(tmp_path):
+    assert read(tmp_path, ",t,x\n0,0.5,3\n1,0.6,4\n").t.tolist() == [0.5, 0.6]
+
+
+def test_column_of_remarks_is_an_error_only_when_asked_for(tmp_path):
+    data = read(tmp_path, "t,x,note\n0,1,let go\n1,2,\n")
+    assert data["x"].tolist() == [1, 2]
+    with pytest.raises(ValueError, match="line 2, has 'let go'"):
+        data["note"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "no rows of numbers"),
+        ("t,x\n", "no rows of numbers"),
+        ("t,x\n12:00:01,3\n", "needs a time"),
+        ("t,x\n0,5,1,25\n", "line 2, has 4 values under 2 headings. If commas"),
+        ("0,000E0,1,25E0\n", "line 1, has a number that is cut in two"),
+        ("t x y\n0 1 2\n0.1  2\n", "line 3, .* spaces do not show"),
+        ("t;x\n0.5;1,5\n", "both '1,5' on line 2 and '0.5'"),
+        ("t;x\n0;1,250\n1;980\n", "'1,250' on line 2 may mark thousands"),
+        ("t,x\n0,1\n1,2.O\n", "line 3, has '2.O'"),
+        ("t,x\n0,1\nmean,1\n", "line 3, has 'mean'"),
+        ("t,x\n0,1\n1,1e999\n", "line 3, has '1e999'"),
+        ("PK\x03\x04", "damaged"),
+        ("0,1\n" * 200_001, "more than 200,000 lines"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_ambiguous_file_is_refused_with_the_cause(tmp_path, text, cause):
+    with pytest.raises(ValueError, match=cause):
+        read(tmp_path, text)
+
+
+def test_missing_file_is_named(tmp_path):
+    with pytest.raises(ValueError, match=r"Cannot read .*swing\.txt: No such file"):
+        pk.read_measurement(tmp_path / "swing.txt")
+
+
+def test_zip_gives_its_table_and_asks_if_there_are_several(tmp_path):
+    path = tmp_path / "export.zip"
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("meta/time.csv", "0,1\n")
+        archive.writestr("Gyroscope.csv", CLEAN)
+    assert_array_equal(numbers(pk.read_measurement(path)), NUMBERS)
+    with zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("Sound.csv", "0,1\n" * 3_000_000)
+    with pytest.raises(ValueError, match=r"holds 'Gyroscope', 'Sound'.*sheet='Gyroscope'"):
+        pk.read_measurement(path)
+    assert_array_equal(numbers(pk.read_measurement(path, sheet="Gyroscope")), NUMBERS)
+    with pytest.raises(ValueError, match="limit is 10 MB"):
+        pk.read_measurement(path, sheet="Sound")
+
+
+def test_workbook_gives_its_sheet_of_numbers_and_asks_if_there_are_several(tmp_path):
+    path, book = tmp_path / "export.xlsx", openpyxl.Workbook()
+    book.active.append(["version", 1.2])
+    sheet = book.create_sheet("Raw Data")
+    for row in (["t", "x", "v"], [0, 1.5], [0.04], [0.08, -250, 0.003]):
+        sheet.append(row)
+    book.save(path)
+    assert_array_equal(numbers(pk.read_measurement(path)), NUMBERS)
+    book.create_sheet("Light").append([0, 7])
+    book.save(path)
+    with pytest.raises(ValueError, match="holds 'Raw Data', 'Light'"):
+        pk.read_measurement(path)
+    assert pk.read_measurement(path, sheet="Light")[1].tolist() == [7]
+
+
+@pytest.mark.parametrize(
+    ("name", "rows", "columns", "end"),
+    [
+        ("single_pendulum.csv", 4001, 2, 40),
+        ("double_pendulum.csv", 2000, 3, 19.99),
+        ("tracker_pendulum_degrees.txt", 3027, 4, 100.8667),
+        ("tracker_decimal_comma.txt", 104, 3, 1.03),
+        ("phyphox_gyroscope.csv", 982, 5, 9.8479),
+    ],
+)
+def test_real_file_reads_as_numpy_does_when_told_its_form(measured, name, rows, columns, end):
+    data = pk.read_measurement(measured / name)
+    assert (len(data), len(data.columns), data.t[0]) == (rows, columns, 0)
+    assert data.t[-1] == pytest.approx(end, abs=1e-4)
+    lines = (measured / name).read_text(encoding="utf-8").splitlines()[-rows:]
+    mark = "." if name.endswith(".txt") else " "
+    assert_array_equal(numbers(data), np.loadtxt([line.replace(",", mark) for line in lines]).T)
+
+
+def test_real_workbook_agrees_with_the_same_recording_as_text(measured):
+    text, book = (pk.read_measurement(measured / f"phyphox_gyroscope.{e}") for e in ("csv", "xls"))
+    assert book.columns == text.columns and book.columns[3] == "Gyroscope z (rad/s)"
+    assert_allclose(numbers(book), numbers(text), rtol=1e-8)
