@@ -56,13 +56,11 @@ def show(scene: Scene) -> None:
 
 
 def figure(scene: Scene, *, time: float | None = None) -> "Figure":
-    """Return a matplotlib figure of a scene's 2D marks and plots, at a time in seconds."""
+    """Return a matplotlib figure of a scene, at a time in seconds."""
     from pendulum_kit.display.still import draw
 
     _require_scene(scene, "figure needs")
     data = scene._encode()
-    if data["shapes"] and not (data["marks"] or data["plots"]):
-        raise ValueError("this scene is all 3D: save it with the player's Picture button")
     start, end = data["t"][[0, -1]]
     if time is not None and not start <= time <= end:
         raise ValueError(f"time must be within the run, {start:g} to {end:g} s, got {time}")

@@ -18,15 +18,13 @@ def display_saved(
     data: dict[str, Any], *, name: str = "", caption: str = "", update: bool = False
 ) -> None:
     """Show an encoded scene. A live player hides the copy that has its ``name``, and updates it."""
+    from pendulum_kit.display.still import draw
+
     description = data["description"]
     output = {"text/plain": description}
-    still = f"<p>{escape(description)}</p>"
-    if data["marks"] or data["plots"]:
-        from pendulum_kit.display.still import draw
-
-        picture = b64encode(draw(data, data["t"][0])._repr_png_()).decode()
-        output["image/png"] = picture
-        still = f'<img alt="{escape(description)}" src="data:image/png;base64,{picture}">'
+    picture = b64encode(draw(data, data["t"][0])._repr_png_()).decode()
+    output["image/png"] = picture
+    still = f'<img alt="{escape(description)}" src="data:image/png;base64,{picture}">'
     if trust := data.get("trust"):
         still += f"<p>{escape(trust['text'])}</p>"
     packet, assets = pack_scene(data)

@@ -1,4 +1,4 @@
-"""Draw a scene's 2D marks and plots at one instant, with matplotlib."""
+"""Draw a scene's marks, 3D view and plots at one instant, with matplotlib."""
 
 from io import BytesIO
 from typing import Any
@@ -9,10 +9,12 @@ from matplotlib.figure import Figure
 from matplotlib.image import imread
 from matplotlib.patches import Circle, Patch
 
+from pendulum_kit.display.still_space import flatten
 from pendulum_kit.scene.colors import PALETTE
 from pendulum_kit.scene.drawing import Mark
 
 _POINTS_PER_PIXEL = 0.75
+_SPACE_PIXELS_PER_INCH = 135  # Finer than the picture that is shown, so that edges are smooth.
 
 
 class _Still(Figure):
@@ -26,9 +28,10 @@ class _Still(Figure):
 
 def draw(data: dict[str, Any], time: float) -> _Still:
     """Return the figure for an encoded scene."""
-    figure = _Still(figsize=(9, 4))
     plots, layers = data["plots"], [*data["ghosts"], data]
-    columns = bool(data["marks"]) + bool(plots)
+    solid = bool(data["shapes"] or data["curves"] or data["arrows"])
+    columns = bool(data["marks"]) + solid + bool(plots)
+    figure = _Still(figsize=(6 if solid and columns == 1 else 9, 4))
     # Fixed margins, because a layout engine doubles the cost of every run of a lesson.
     margins = {"left": 0.08, "right": 0.98, "top": 0.92, "bottom": 0.12}
     grid = figure.add_gridspec(len(plots) or 1, columns or 1, hspace=0.6, wspace=0.22, **margins)
@@ -48,7 +51,23 @@ def draw(data: dict[str, Any], time: float) -> _Still:
         if plot["timed"] and time > data["t"][0]:
             axes.axvline(time, color=_shade("grey"), linewidth=0.8)
         _frame_plot(axes, plot, last=row == len(plots) - 1)
+    if solid:
+        cell = grid[:, int(bool(data["marks"]))].get_position(figure)
+        left = cell.x0 if data["marks"] else 0
+        _draw_space(figure.add_axes((left, 0, cell.x1 - left, 1)), data, time)
     return figure
+
+
+def _draw_space(axes: Axes, data: dict[str, Any], time: float) -> None:
+    size = axes.bbox.size / axes.figure.dpi * _SPACE_PIXELS_PER_INCH
+    columns, rows = size.astype(int).tolist()
+    pixels, marks = flatten(data, time, rows, columns)
+    axes.imshow(pixels, extent=(0, columns, rows, 0), zorder=-1, interpolation="bilinear")
+    axes.set(xlim=(0, columns), ylim=(rows, 0))
+    axes.set_axis_off()
+    _draw_marks(axes, marks, data["t"], time, ghost=False)
+    if len(data["t"]) > 1:
+        axes.text(0.02, 0.95, f"t = {time:.4g} s", transform=axes.transAxes)
 
 
 def _shade(color: str) -> str:

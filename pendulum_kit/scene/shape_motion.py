@@ -93,7 +93,7 @@ def track(name: str, value: Any, read: Callable[[Any], Floats], t: Floats | None
         raise ValueError(f"{name} holds {len(rows)} samples, so give their times too: t=motion.t")
     if len(rows) != len(t):
         raise ValueError(f"{name} holds {len(rows)} samples but t holds {len(t)}; they must match")
-    return lambda times: rows if np.array_equal(times, t) else _between(t, rows, times)
+    return lambda times: rows if np.array_equal(times, t) else interpolate(t, rows, times)
 
 
 def _follow(name: str, function: Any, read: Callable[[Any], Floats], times: list[float]) -> Floats:
@@ -121,7 +121,7 @@ def _call(name: str, function: Any, read: Callable[[Any], Floats], time: float) 
     return row
 
 
-def _between(t: Floats, rows: Floats, times: Floats) -> Floats:
+def interpolate(t: Floats, rows: Floats, times: Floats) -> Floats:
     """Interpolate, holding the first and last values outside the samples."""
     place = np.interp(times, t, np.arange(len(t)))
     before = np.minimum(place.astype(int), len(t) - 2)

@@ -322,3 +322,61 @@ def test_camera_stays_put_when_a_slider_moves_unless_the_scene_outgrows_it(noteb
     assert box_of(where(after, RED))[1] > box_of(where(before, RED))[1] + 30
     view.set("y", 9)
     assert box_of(where(picture(view), RED))[1] > 0
+
+
+def test_arrow_follows_its_vector_and_alone_makes_a_3d_view(play):
+    scene = scene_of(t=[0, 1], **HEAD_ON)
+    scene.arrow((0, 1, 0), ([2, 0], [0, 2], 0), scale=0.5, color="#ff0000")
+    view = play(scene)
+    width, height = size_of(where(picture(view), RED))
+    assert width > 8 * height
+    view.pause_at(1)
+    assert size_of(where(picture(view), RED))[1] == pytest.approx(width, rel=0.1)
+
+
+@pytest.mark.parametrize(("distance", "seen"), [(0.8, True), (1e4, False)])
+def test_camera_makes_room_for_a_ghost_unless_it_flies_off(play, distance, seen):
+    scene = scene_of(ball((0, 0.2, 0)), **HEAD_ON)
+    scene.ghost(scene_of(ball((distance, 0.2, 0), color=BLUE)))
+    image = picture(play(scene))
+    ghost = (image[..., 2] - image[..., 0] > 30) & (image[..., 0] == image[..., 1])
+    assert where(image, RED).sum() > 2000
+    assert ghost.any() == seen
+    assert not ghost[:, -1].any()
+
+
+def test_a_swipe_scrolls_the_page_a_pinch_zooms_and_a_sideways_drag_orbits(play, page):
+    view = play(scene_of(ball((0, 1, 1), 1), ball((0, 1, -1), 0.7, BLUE), **HEAD_ON))
+    page.evaluate("document.body.style.height = '3000px'")
+    session = page.context.new_cdp_session(page)
+
+    def touch(*fingers):
+        for step, places in enumerate(np.linspace(*np.swapaxes(fingers, 0, 1), 8)):
+            points = [{"x": x, "y": y, "id": index} for index, (x, y) in enumerate(places)]
+            kind = "touchMove" if step else "touchStart"
+            session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+        session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        return picture(view, at_rest=True)
+
+    before = size_of(where(picture(view), RED))[0]
+    pinched = touch([(160, 100), (210, 140)], [(360, 260), (310, 220)])
+    assert size_of(where(pinched, RED))[0] == pytest.approx(before / 2, rel=0.05)
+    assert not where(pinched, BLUE).any()
+    turned = touch([(60, 170), (260, 170)])
+    assert where(turned, BLUE).any()
+    assert page.evaluate("scrollY") == 0
+    swiped = touch([(260, 200), (260, 140)])
+    assert page.evaluate("scrollY") > 30
+    assert box_of(where(swiped, BLUE)) == pytest.approx(box_of(where(turned, BLUE)), abs=1)
+    session.detach()
+
+
+def test_still_picture_shows_the_bodies_from_the_same_side_as_the_player(play):
+    bodies = [ball((1, 0.3, 0.5), 0.6), ball((-0.5, 1, -1), 0.6, BLUE), slab()]
+    scene = scene_of(*bodies, azimuth=2, elevation=0.6)
+    still = Image.open(io.BytesIO(pk.figure(scene)._repr_png_())).convert("RGB")
+    layouts = []
+    for image in (picture(play(scene)), np.asarray(still, dtype=int)):
+        red, blue, floor = (box_of(where(image, color)) for color in (RED, BLUE, YELLOW))
+        layouts.append((red - blue) / (floor[2] - floor[0]))
+    assert layouts[0] == pytest.approx(layouts[1], abs=0.03)

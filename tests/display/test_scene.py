@@ -7,6 +7,7 @@ from PIL import Image
 
 import pendulum_kit as pk
 from pendulum_kit.display.packing import pack_assets, pack_scene
+from pendulum_kit.display.zbuffer import rasterise
 
 T = np.linspace(0, 2, 201)
 
@@ -148,3 +149,38 @@ def test_a_video_frame_is_upright_and_travels_compressed_apart_from_the_scene():
     rows, _ = np.nonzero(pixels_of(scene) @ [1, -1, -1] > 200)
     assert rows.max() < 180
     assert pk.figure(scene).axes[0].get_ylim() == (1079.5, -0.5)
+
+
+@pytest.mark.parametrize(("height", "seen"), [(0.3, True), (-0.35, False)])
+def test_still_of_a_3d_scene_shows_what_is_above_the_floor_and_hides_what_is_below(height, seen):
+    scene = pk.Scene(t=[0, 1])
+    floor = pk.Shape("box", length=4, width=0.1, height=4, r=(-2, -0.05, 0), color="white")
+    scene.add(pk.Shape("sphere", length=0.5, t=[0, 1], r=(0, [9, height], 0), color="red"), floor)
+    scene.curve([-1, -0.3], [height, height], 0, color="#0000ff", width=3)
+    pixels = pixels_of(scene, time=1)
+    red, blue = pixels @ [1, -1, -1] > 80, pixels @ [-1, -1, 1] > 80
+    assert (red.any(), blue.any()) == (seen, seen)
+    if seen:
+        rows, columns = np.nonzero(red)
+        assert red.sum() == pytest.approx(np.pi / 4 * np.ptp(rows) * np.ptp(columns), rel=0.1)
+
+
+@pytest.mark.parametrize("x", [0, np.nan])
+def test_a_3d_scene_with_nothing_to_see_still_has_a_picture(x):
+    scene = pk.Scene(t=T)
+    scene.arrow((x, 0, 0), (0, 0, 0), label="L")
+    scene.curve(x, 0, 0, trail=True)
+    assert pixels_of(scene).size
+
+
+def test_z_buffer_agrees_with_testing_every_pixel_against_every_triangle():
+    corners = np.random.default_rng(1).uniform([-10, -10, 1], [50, 40, 2], (20, 3, 3))
+    column, row = np.meshgrid(np.arange(40) + 0.5, np.arange(30) + 0.5)
+    pixels = np.stack([column, row, np.ones_like(row)], axis=-1)
+    layers = [np.zeros_like(row)]
+    for triangle in corners:
+        weights = pixels @ np.linalg.inv(np.column_stack([triangle[:, :2], np.ones(3)]))
+        layers.append((weights > 0).all(axis=-1) * (weights @ triangle[:, 2]))
+    shown, nearness = rasterise(corners, 30, 40)
+    assert (shown == np.argmax(layers, axis=0) - 1).all()
+    assert nearness == pytest.approx(np.max(layers, axis=0))

@@ -1,6 +1,7 @@
 import { imageOf } from "./images.js";
 import { Instant } from "./instant.js";
 import { shortNumber, timeUnit } from "./numbers.js";
+import { listenForPinch } from "./pinch.js";
 import { clipTo, PlotView } from "./plot.js";
 import { StageView } from "./stage.js";
 import { SpaceView } from "./view3d.js";
@@ -55,7 +56,8 @@ export class Board {
     const draggable = [scene, ...scene.plots].some(({ marks }) =>
       marks.some((mark) => mark.kind === "handle"),
     );
-    this.canvas.style.touchAction = this.solid || draggable ? "none" : "auto";
+    // In 3D a swipe up or down scrolls the page, and one that starts sideways turns the camera.
+    this.canvas.style.touchAction = draggable ? "none" : this.solid ? "pan-y" : "auto";
   }
 
   /**
@@ -157,7 +159,8 @@ export class Board {
     const { canvas } = this;
     canvas.addEventListener("pointerdown", (event) => {
       const view = this.viewUnder(event);
-      if (event.button || !view?.pointerDown?.(event.offsetX, event.offsetY)) return;
+      if (event.button || !event.isPrimary) return;
+      if (!view?.pointerDown?.(event.offsetX, event.offsetY)) return;
       this.active = view;
       canvas.setPointerCapture(event.pointerId);
       this.requestDraw();
@@ -166,9 +169,16 @@ export class Board {
       const view = this.viewUnder(event);
       const grabs = view && (view === this.space || view.grabs(event.offsetX, event.offsetY));
       canvas.style.cursor = this.active ? "grabbing" : grabs ? "grab" : "";
-      if (!this.active) return;
+      if (!this.active || !event.isPrimary) return;
       this.active.pointerMove(event.offsetX, event.offsetY);
       this.requestDraw();
+    });
+    canvas.addEventListener("pointercancel", () => this.active?.cancelDrag?.());
+    listenForPinch(canvas, (factor) => {
+      if (!this.solid) return false;
+      this.space.pinch(factor);
+      this.requestDraw();
+      return true;
     });
     canvas.addEventListener("lostpointercapture", () => {
       this.active?.pointerUp();

@@ -68,6 +68,7 @@
  * @property {(x: number, y: number) => boolean} [pointerDown]
  * @property {(x: number, y: number) => void} [pointerMove]
  * @property {() => void} [pointerUp]
+ * @property {() => void} [cancelDrag] The browser has taken a touch for scrolling.
  * @property {(x: number, y: number) => boolean} [grabs] Whether a press here would drag.
  * @property {(deltaY: number) => boolean} [wheel]
  * @property {(key: string) => boolean} [key]

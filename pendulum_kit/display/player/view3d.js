@@ -208,6 +208,8 @@ export class SpaceView {
   }
 
   pointerDown(x, y) {
+    const { azimuth, elevation } = this.camera;
+    this.anglesBeforeDrag = { azimuth, elevation };
     this.pointer = { x, y };
     return true;
   }
@@ -223,6 +225,18 @@ export class SpaceView {
 
   pointerUp() {
     this.pointer = undefined;
+  }
+
+  /** A touch has turned out to be a scroll or a pinch, so its first pixels must not orbit. */
+  cancelDrag() {
+    if (this.pointer) Object.assign(this.camera, this.anglesBeforeDrag);
+    this.pointerUp();
+  }
+
+  /** @param {number} factor */
+  pinch(factor) {
+    this.cancelDrag();
+    this.camera.magnify(factor);
   }
 
   wheel(deltaY) {
