@@ -9,11 +9,12 @@ import pendulum_kit as pk
 from benchmarks.report import Row, print_table, ratio
 from pendulum_kit.display.packing import pack_scene
 from pendulum_kit.lessons import double_pendulum
+from pendulum_kit.lessons.common.pendulum_drawing import EXAMPLE, START
 
 
 def swing(duration: float) -> None:
-    values = double_pendulum.EXAMPLE
-    motion = pk.DoublePendulum(**values).simulate(**double_pendulum.START, duration=duration)
+    values = EXAMPLE
+    motion = pk.DoublePendulum(**values).simulate(**START, duration=duration)
     pack_scene(double_pendulum.animation(motion, values)._encode())
 
 

@@ -15,8 +15,8 @@ from scipy.integrate import solve_ivp
 import pendulum_kit as pk
 from pendulum_kit.display.packing import pack_scene
 from pendulum_kit.lessons import chaos
-from pendulum_kit.lessons.chaos import map as chaos_map
-from pendulum_kit.lessons.chaos.map import FlipMap, first_flip
+from pendulum_kit.lessons.chaos import flips as chaos_map
+from pendulum_kit.lessons.chaos.flips import FlipMap, first_flip
 from tests.lessons.running import Lesson, lesson
 
 BODIES = {"m1": 2, "m2": 1, "L1": 1, "L2": 1.5}
@@ -191,7 +191,9 @@ def test_default_fan_is_right_to_its_last_frame(n):
     runs = chaos.release(n["system"], theta1=HIGH, theta2=starts, **n["values"])
     for run, start in zip(runs, starts, strict=True):
         truth = by_momenta(HIGH, start, 12, n["values"]).sol(run.t)[:2]
-        assert run.t[-1] == 12 and np.abs([run.theta1, run.theta2] - truth).max() < chaos.APART
+        assert (
+            run.t[-1] == 12 and np.abs([run.theta1, run.theta2] - truth).max() < chaos.scenes.APART
+        )
 
 
 def test_two_digits_buy_three_seconds_and_steady_energy_proves_nothing(n):
@@ -280,7 +282,7 @@ def test_interrupted_map_keeps_its_work_shows_the_rest_in_grey_and_carries_on(n,
     assert np.isfinite(flips.times).any() and not done.all()
     assert flips.times[done] == pytest.approx(whole[done], abs=1e-3)
     scene = pk.Scene()
-    grey = chaos.draw_map(scene, flips)._marks[-1]["x"].reshape(-1, 3)
+    grey = chaos.scenes.draw_map(scene, flips)._marks[-1]["x"].reshape(-1, 3)
     assert (grey[:, 1] - grey[:, 0]).sum() == pytest.approx(18 * (~done).sum())
     assert "not solved yet" in scene._notes[0]
     flips.compute()

@@ -8,7 +8,7 @@ from tests.lessons.running import Lesson, lesson, read
 
 
 def angle_of(explorer):
-    return explorer.scene._plots[0]._series[0]["y"]
+    return explorer.scene.plots["Angle"].series["Angle"]
 
 
 @pytest.mark.parametrize("amplitude", [0.01, 1.0, 3.0])
@@ -33,10 +33,19 @@ def test_friction_added_to_the_cell_damps_the_pendulum_under_the_sliders():
     damped = Lesson("00", {"solutions[0])": "solutions[0] - 0.5 * theta.diff(t))"})
     assert np.abs(angle_of(lesson("00").explorers[-1])[-150:]).max() > 39
     assert np.abs(angle_of(damped.explorers[-1])[-150:]).max() < 8
+    assert "the angle is 0.006" in damped.printed
 
 
-def test_broken_installation_says_what_to_do(monkeypatch):
+def test_broken_installation_stops_on_a_line_that_says_what_to_do(monkeypatch):
     monkeypatch.setitem(sys.modules, "pendulum_kit", None)
-    first = next(cell.source for cell in read("00").cells if cell.cell_type == "code")
-    with pytest.raises(SystemExit, match=r"not fully installed.*python start\.py"):
+    _, first, advice = (cell.source for cell in read("00").cells[:3])
+    with pytest.raises(ImportError) as failure:
         exec(first, {})
+    assert "python start.py" in first.splitlines()[failure.traceback[1].lineno]
+    assert "python start.py" in advice
+
+
+def test_python_that_exercises_need_is_taught_before_the_first_that_needs_it():
+    cells = [cell.source for cell in read("00").cells]
+    exercise = next(index for index, cell in enumerate(cells) if "return ..." in cell)
+    assert all(word in " ".join(cells[:exercise]) for word in ("`def`", "`return`", "`if`"))

@@ -1,70 +1,17 @@
 """Lesson 05's exercises and predictions."""
 
-from functools import cache
-from typing import Any
-
 import numpy as np
 import sympy as sp
 from sympy import cos, sin
 
-from pendulum_kit.lessons.chaos.many import Run
-from pendulum_kit.lessons.common.trial import add_trial
-from pendulum_kit.lessons.double_pendulum import (
-    EXAMPLE,
-    START,
-    trial_scene,
-)
-from pendulum_kit.mechanics.motion import Motion
-from pendulum_kit.mechanics.system import System
-from pendulum_kit.practice.exercise import Exercise, Mistake
-from pendulum_kit.practice.prediction import Prediction
-from pendulum_kit.scene.scene import Scene
+from pendulum_kit import Exercise, Mistake, Prediction
+from pendulum_kit.lessons.chaos import ghosts
+from pendulum_kit.lessons.chaos.ghosts import FAST, K_GRAVITY, K_SPRING, SLOW, A, Omega1, Omega2, k
+from pendulum_kit.lessons.common.pendulum_formulas import L1, L2, UNITS, delta, g, t, theta1, theta2
 
-t = sp.symbols("t")
-m1, m2, m3, L1, L2, g, k = sp.symbols("m1 m2 m3 L1 L2 g k", positive=True)
-A, Omega1, Omega2 = sp.symbols("A Omega1 Omega2", positive=True)
-theta1, theta2 = sp.Function("theta1")(t), sp.Function("theta2")(t)
-omega1, omega2, delta = theta1.diff(t), theta2.diff(t), theta1 - theta2
-alpha1, alpha2 = omega1.diff(t), omega2.diff(t)
+m3 = sp.symbols("m3", positive=True)
 
-_UNITS = {
-    **dict.fromkeys([m1, m2, m3], "kg"),
-    **{L1: "m", L2: "m", g: "m/s^2", k: "N m", theta1: "rad", theta2: "rad"},
-}
-_STIFFNESS = 10  # N m/rad, of the coil spring in the ghosts.
-_SMALL = {"theta1": 0.1, "theta2": 0.0}
-_INERTIA1, _COUPLING, _INERTIA2 = (m1 + m2) * L1**2, m2 * L1 * L2, m2 * L2**2
-_WEIGHT1, _WEIGHT2 = (m1 + m2) * g * L1, m2 * g * L2
-_ROW1 = (
-    _INERTIA1 * alpha1
-    + _COUPLING * (alpha2 * cos(delta) + omega2**2 * sin(delta))
-    + _WEIGHT1 * sin(theta1)
-)
-_ROW2 = (
-    _INERTIA2 * alpha2
-    + _COUPLING * (alpha1 * cos(delta) - omega1**2 * sin(delta))
-    + _WEIGHT2 * sin(theta2)
-)
-_KINETIC = (
-    _INERTIA1 * omega1**2 / 2 + _COUPLING * omega1 * omega2 * cos(delta) + _INERTIA2 * omega2**2 / 2
-)
-_ENERGY = _KINETIC - _WEIGHT1 * cos(theta1) - _WEIGHT2 * cos(theta2)
-
-
-def _system(rows: Any, **outputs: Any) -> System:
-    return System(
-        equations=[row.subs(k, _STIFFNESS) for row in rows],
-        coordinates=[theta1, theta2],
-        parameters=[m1, m2, L1, L2, g],
-        outputs={name: formula.subs(k, _STIFFNESS) for name, formula in outputs.items()},
-    )
-
-
-def _compare(right: System, yours: System, start: dict[str, float]) -> Scene:
-    settings: dict[str, Any] = {**EXAMPLE, **start, "duration": 8}
-    return add_trial(trial_scene(right.simulate(**settings)), yours, trial_scene, **settings)
-
-
+_UNITS = {**UNITS, m3: "kg", k: "N m"}
 _BIRD_HEIGHT = -L1 * cos(theta1) - L2 * cos(theta2) / 2
 
 bird = Exercise(
@@ -85,7 +32,8 @@ bird = Exercise(
         Mistake(
             answer=-m3 * g * (L1 * cos(theta1) + L2 * cos(theta2)) / 2,
             name="both rods halved",
-            message="That is half of bob 2's height. Is there only half of rod 1 above the bird?",
+            message="That uses half of bob 2's height, so it halves both rods. The whole of rod 1 "
+            "lies between the pivot and the bird.",
         ),
         Mistake(
             answer=-m3 * g * (L1 * cos(theta1) + L2 * cos(theta2)),
@@ -113,13 +61,6 @@ bird = Exercise(
     praise="Add its kinetic energy too, and Lagrange's recipe does the rest, with no new forces.",
 )
 
-
-def _coil_ghost(answer: Any) -> Scene:
-    energy, row1 = _ENERGY + k * delta**2 / 2, _ROW1 + k * delta
-    right, yours = (_system([row1, _ROW2 + term], energy=energy) for term in (-k * delta, answer))
-    return _compare(right, yours, START)
-
-
 coil = Exercise(
     title="A spring between the rods",
     expected=k * (theta2 - theta1),
@@ -128,7 +69,8 @@ coil = Exercise(
         Mistake(
             answer=k * theta2,
             name="absolute angle for relative",
-            message=r"$\theta_2$ is from the vertical. Is the spring bent if both rods are at 30°?",
+            message=r"$\theta_2$ is measured from the vertical, not from rod 1. With both rods at "
+            "30° the spring is not bent, yet your term is not zero.",
         ),
         Mistake(
             answer=k * (theta1 + theta2),
@@ -144,7 +86,8 @@ coil = Exercise(
         Mistake(
             answer=-k * sin(delta),
             name="sine of the bend",
-            message="Gravity's sines came from cosines in its energy. Has the spring's energy any?",
+            message="The sines in gravity's terms come from the cosines in its energy. The "
+            "spring's energy has no cosine, so its term has no sine.",
         ),
         Mistake(
             answer=k * delta**2 / 2,
@@ -167,7 +110,7 @@ coil = Exercise(
         ```
         """,
     praise="Your pendulum keeps its energy, the spring's included, and you drew no forces.",
-    ghost=_coil_ghost,
+    ghost=ghosts.spring_term,
 )
 
 line = Prediction(
@@ -183,54 +126,34 @@ line = Prediction(
         """,
 )
 
-_SLOW, _FAST = cos(Omega1 * t), cos(Omega2 * t)
-
-
-@cache
-def _small_swing() -> Motion:
-    settings: dict[str, Any] = {**EXAMPLE, **_SMALL, "duration": 6}
-    return _system([_ROW1, _ROW2]).simulate(**settings)
-
-
-def _mixture_ghost(answer: Any) -> Scene:
-    motion, slow = _small_swing(), np.sqrt(4.9)
-    numbers = {A: _SMALL["theta1"], Omega1: slow, Omega2: 2 * slow}
-    angles = sp.lambdify(t, [(A * (_SLOW + 2 * _FAST) / 3).subs(numbers), answer.subs(numbers)])
-    upper, lower = np.broadcast_arrays(*angles(motion.t))
-    yours: Any = Run(motion.t, upper, lower, cut_short=False)
-    scene = trial_scene(motion)
-    scene.ghost(trial_scene(yours), label="yours")
-    return scene
-
-
 mixture = Exercise(
     title="A mixture of modes",
-    expected=2 * A * (_SLOW - _FAST) / 3,
+    expected=2 * A * (SLOW - FAST) / 3,
     units={A: "rad", Omega1: "1/s", Omega2: "1/s", t: "s"},
     mistakes=[
         Mistake(
-            answer=A * (_SLOW + 2 * _FAST) / 3,
+            answer=A * (SLOW + 2 * FAST) / 3,
             name="wrong rod",
             message=r"That is $\theta_1$. In each mode, what multiple of it is $\theta_2$?",
         ),
         Mistake(
-            answer=A * (2 * _SLOW - _FAST),
+            answer=A * (2 * SLOW - FAST),
             name="whole amplitude in each mode",
             message="At $t = 0$ that is not zero. The two modes must share the start between them.",
         ),
         Mistake(
-            answer=A * (2 * _SLOW - _FAST) / 2,
+            answer=A * (2 * SLOW - FAST) / 2,
             name="equal shares",
             message=r"Equal shares give the right $\theta_1$ at $t = 0$. Do they give "
             r"$\theta_2 = 0$?",
         ),
         Mistake(
-            answer=A * (_SLOW - _FAST) / 2,
+            answer=A * (SLOW - FAST) / 2,
             name="equal angles in the slow mode",
             message="That would be right if the slow mode had equal angles. What is its ratio?",
         ),
         Mistake(
-            answer=2 * A * (_FAST - _SLOW) / 3,
+            answer=2 * A * (FAST - SLOW) / 3,
             name="modes swapped",
             message="That has the two modes the wrong way round. In which one does rod 2 follow "
             "rod 1?",
@@ -254,16 +177,18 @@ mixture = Exercise(
         theta2_mixed = 2 * A / 3 * (sp.cos(Omega1 * t) - sp.cos(Omega2 * t))
         ```
         """,
-    praise="Two cosines follow the full equations closely. What is left is the small-angle error.",
-    ghost=_mixture_ghost,
+    praise="Your two cosines follow the full equations closely. The slight difference comes "
+    "from taking the angles to be small.",
+    ghost=ghosts.mixture,
 )
 
 care = Prediction(
     question="With a start a thousand times more exact, for how long do the pendulums agree?",
     choices={
-        "seconds": "A thousand times the care buys only about twice the time.",
+        "seconds": "A start that is a thousand times as exact lasts only about twice as long.",
         "minutes": "Even one minute would take a start that is right to some thirty digits.",
-        "hours": "That would follow if the gap grew in proportion to time. It multiplies instead.",
+        "hours": "That would follow if the gap grew in proportion to time. Instead, it is "
+        "multiplied by the same factor in every second.",
     },
     correct="seconds",
     result=r"""
@@ -292,7 +217,8 @@ ahead = Exercise(
         Mistake(
             answer=lambda error, allowed, rate: np.log(allowed - error) / rate,
             name="difference for ratio",
-            message="That subtracts the two gaps. Does an exponential add, or multiply?",
+            message="That subtracts the two gaps. An exponential multiplies the gap, so what "
+            "matters is their ratio.",
         ),
         Mistake(
             answer=lambda error, allowed, rate: np.log(allowed / error) * rate,
@@ -324,9 +250,11 @@ steady = Prediction(
     question="A 20 s run keeps its energy to a millionth of a joule. By what part of a radian do "
     "its angles stray?",
     choices={
-        "millionth": "Countless paths have the same energy, so it cannot tell them apart.",
-        "thousandth": "The error passes that on its way up, and nothing stops it there.",
-        "tenth": "The path's error multiplies, while the energy's only adds up.",
+        "millionth": "Countless paths have the same energy, so a steady energy cannot tell you "
+        "which of them the run is on.",
+        "thousandth": "The error does reach a thousandth of a radian, but it goes on growing.",
+        "tenth": "Chaos multiplies each error in the path, whereas errors in the energy only add "
+        "up.",
     },
     correct="tenth",
     result="""
@@ -344,17 +272,20 @@ barrier = Exercise(
         Mistake(
             answer=lambda m1, m2, L1, L2, g: 2 * g * m2 * L2,
             name="only rod 2 considered",
-            message="That turns rod 2 over. If rod 1 is very short, is there a cheaper flip?",
+            message="That is the energy to turn rod 2 over. If rod 1 is very short, does it take "
+            "less to turn that one over?",
         ),
         Mistake(
             answer=lambda m1, m2, L1, L2, g: 2 * g * (m1 + m2) * L1,
             name="only rod 1 considered",
-            message="That turns rod 1 over. A flip of either rod counts.",
+            message="That is the energy to turn rod 1 over. A flip of rod 2 counts too, and may "
+            "take less.",
         ),
         Mistake(
             answer=lambda m1, m2, L1, L2, g: 2 * g * max((m1 + m2) * L1, m2 * L2),
             name="dearer flip taken",
-            message="That is enough to turn either rod over. A flip needs only one of them.",
+            message="That is the larger of the two energies. A flip needs only one rod to go over, "
+            "so take the cheaper one.",
         ),
         Mistake(
             answer=lambda m1, m2, L1, L2, g: 2 * g * min(m1 * L1, m2 * L2),
@@ -392,44 +323,34 @@ barrier = Exercise(
     praise="For the map's pendulum that is 19.6 J, the energy of every start on the dashed curve.",
 )
 
-_M = sp.Matrix([[_INERTIA1, _COUPLING], [_COUPLING, _INERTIA2]])
-_K = sp.diag(_WEIGHT1, _WEIGHT2)
-_K_SPRING = _K + sp.Matrix([[k, -k], [-k, k]])
-
-
-def _stiffer_ghost(answer: Any) -> Scene:
-    q = sp.Matrix([theta1, theta2])
-    right, yours = (_system(_M * q.diff(t, 2) + K * q) for K in (_K_SPRING, answer))
-    return _compare(right, yours, _SMALL)
-
-
 stiffer = Exercise(
     title="The modes with a spring",
-    expected=_K_SPRING,
+    expected=K_GRAVITY + K_SPRING,
     units=_UNITS,
     mistakes=[
         Mistake(
-            answer=_K + sp.diag(0, k),
+            answer=K_GRAVITY + sp.diag(0, k),
             name="absolute angle for relative",
             message="That spring ties rod 2 to the vertical, not to rod 1.",
         ),
         Mistake(
-            answer=_K + sp.diag(k, k),
+            answer=K_GRAVITY + sp.diag(k, k),
             name="coupling left out",
             message="That gives each rod a spring of its own. Does turning rod 1 twist rod 2?",
         ),
         Mistake(
-            answer=_K + sp.Matrix([[0, 0], [-k, k]]),
+            answer=K_GRAVITY + sp.Matrix([[0, 0], [-k, k]]),
             name="no reaction on rod 1",
             message="The spring twists rod 2. What does its other end do?",
         ),
         Mistake(
-            answer=2 * _K - _K_SPRING,
+            answer=K_GRAVITY - K_SPRING,
             name="spring that bends the joint further",
-            message="That spring pushes the rods out of line. Should it make them less stiff?",
+            message="With those signs the spring pushes the rods further out of line. A real "
+            "spring adds to the stiffness.",
         ),
         Mistake(
-            answer=_K_SPRING - _K,
+            answer=K_SPRING,
             name="gravity left out",
             message="That is the spring alone. Gravity still pulls the rods back too.",
         ),
@@ -441,14 +362,12 @@ stiffer = Exercise(
     solution=r"""
         The rows gain $k (\theta_1 - \theta_2)$ and $k (\theta_2 - \theta_1)$. The spring raises
         both frequencies, the fast one far more, because that mode bends the joint most. As $k$
-        grows, the slow mode straightens into one rigid pendulum. Step 2 is left with the spring's
-        two torques, because Newton's side has no spring. On the map, turning one rod over now
-        means winding the spring, so energy forbids more starts.
+        grows, the slow mode straightens into one rigid pendulum.
 
         ```python
         K_spring = sp.Matrix([[(m1 + m2) * g * L1 + k, -k], [-k, m2 * g * L2 + k]])
         ```
         """,
     praise="It is symmetric, as every stiffness that comes from a potential energy must be.",
-    ghost=_stiffer_ghost,
+    ghost=ghosts.stiffness_matrix,
 )

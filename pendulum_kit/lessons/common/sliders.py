@@ -1,6 +1,6 @@
 """The sliders that several lessons share, so that a quantity has one range throughout."""
 
-from pendulum_kit.display.slider import Slider
+from pendulum_kit import Slider
 
 
 def mass(value: float) -> Slider:

@@ -1,170 +1,23 @@
-"""Lesson 01's diagrams, scenes and sliders. Angles are from the downward vertical."""
+"""Lesson 01: the double pendulum, from free-body diagrams to its motion."""
 
-from collections.abc import Mapping
+from pendulum_kit.lessons.double_pendulum.scenes import (
+    animation,
+    diagram,
+    directions,
+    drag_sliders,
+    free_bodies,
+    opening,
+    sliders,
+    state_plot,
+)
 
-import numpy as np
-from numpy.typing import ArrayLike
-
-from pendulum_kit.lessons.common import sliders as shared
-from pendulum_kit.mechanics.motion import Motion
-from pendulum_kit.mechanics.pendulum import DoublePendulum
-from pendulum_kit.scene.scene import Scene
-
-Values = Mapping[str, float]
-
-DOWN = -np.pi / 2  # The direction from which a pendulum's angles are measured.
-EXAMPLE = {"m1": 2.0, "m2": 1.0, "L1": 1.0, "L2": 1.5, "g": 9.8}
-START = {"theta1": np.pi / 6, "theta2": np.pi / 4}
-
-sliders = {
-    "m1": shared.mass(2),
-    "L1": shared.length(1),
-    "theta1": shared.angle(30),
-    "m2": shared.mass(1),
-    "L2": shared.length(1.5),
-    "theta2": shared.angle(45),
-    "omega1": shared.rate(0),
-    "omega2": shared.rate(0),
-    "g": shared.gravity(),
-}
-
-
-def along(angle: ArrayLike) -> np.ndarray:
-    """Return the unit vector that points down a rod."""
-    return np.array([np.sin(angle), -np.cos(angle)])
-
-
-def bob_radius(mass: float) -> float:
-    """Return the radius at which to draw a bob, so that its volume shows its mass."""
-    return 0.08 * mass ** (1 / 3)
-
-
-def draw_pendulum(scene: Scene, motion: Motion, values: Values) -> tuple[np.ndarray, np.ndarray]:
-    """Draw the rods, the bobs and a trail, and return the two bobs' positions."""
-    bob1 = values["L1"] * along(motion.theta1)
-    bob2 = bob1 + values["L2"] * along(motion.theta2)
-    zoom = (values["L1"] + values["L2"]) / 2.5
-    scene.trail(bob2)
-    scene.line((0, 0), bob1, bob2, color="grey", width=2)
-    scene.dot((0, 0))
-    scene.ball(bob1, zoom * bob_radius(values["m1"]), color="blue", label="m₁")
-    scene.ball(bob2, zoom * bob_radius(values["m2"]), color="orange", label="m₂")
-    return bob1, bob2
-
-
-def plot_angles(scene: Scene, motion: Motion) -> None:
-    angles = {"θ₁": np.degrees(motion.theta1), "θ₂": np.degrees(motion.theta2)}
-    scene.plot("Angle", angles, unit="°")
-
-
-def trial_scene(motion: Motion) -> Scene:
-    """Show an exercise's run of the example pendulum, with its energy if the run has one."""
-    scene = Scene(t=motion.t, description="The real pendulum, and a pale one from your answer.")
-    draw_pendulum(scene, motion, EXAMPLE)
-    plot_angles(scene, motion)
-    if "energy" in dir(motion):
-        scene.plot("Energy", motion.energy, unit="J", colors=["ink"])
-    return scene
-
-
-def opening() -> Scene:
-    motion = DoublePendulum(**EXAMPLE).simulate(theta1=2.0, theta2=2.6, duration=15)
-    scene = Scene(
-        t=motion.t, description="A double pendulum, released high up, swings and tumbles."
-    )
-    draw_pendulum(scene, motion, EXAMPLE)
-    return scene
-
-
-def diagram() -> Scene:
-    scene = Scene(
-        description="Rod 1, of length L1, joins the pivot to bob 1. Rod 2, of length L2, joins "
-        "bob 1 to bob 2. Each rod's angle is measured from the downward vertical; y points up."
-    )
-    theta1, theta2 = 0.5, 0.95
-    bob1 = along(theta1)
-    bob2 = bob1 + 1.3 * along(theta2)
-    scene.arrow((0, 0), (0.6, 0), color="ink", label="x")
-    scene.arrow((0, 0), (0, 0.35), color="ink", label="y")
-    scene.arrow((-0.6, -0.3), (0, -0.5), color="purple", label="g")
-    for n, top, bob, theta, color in [
-        ("₁", np.zeros(2), bob1, theta1, "blue"),
-        ("₂", bob1, bob2, theta2, "orange"),
-    ]:
-        scene.line(top, top + 0.8 * along(0), color="grey", width=1, dashed=True)
-        scene.angle(top, DOWN, DOWN + theta, radius=0.5, color=color, label=f"θ{n}")
-        scene.line(top, bob, color="grey", label=f"L{n}")
-    scene.dot((0, 0))
-    scene.ball(bob1, 0.1, color="blue", label="m₁ at (x₁, y₁)")
-    scene.ball(bob2, 0.08, color="orange", label="m₂ at (x₂, y₂)")
-    return scene
-
-
-def free_bodies() -> Scene:
-    scene = Scene(
-        description="Free-body diagrams. Bob 1 feels T1 up along rod 1, T2 down along rod 2, and "
-        "its weight. Bob 2 feels T2 up along rod 2, and its weight."
-    )
-    theta1, theta2 = 0.5, 0.95
-    bob1, bob2 = np.zeros(2), np.array([2.6, 0])
-    for bob, angle, side, name in [
-        (bob1, theta1, -1, "₁"),
-        (bob1, theta2, 1, "₂"),
-        (bob2, theta2, -1, "₂"),
-    ]:
-        start = side * DOWN
-        scene.line(bob, bob + 0.75 * side * along(0), color="grey", width=1, dashed=True)
-        scene.angle(bob, start, start + angle, radius=0.45, label=f"θ{name}")
-        scene.arrow(bob, side * along(angle), scale=1.15 if name == "₁" else 0.85, label=f"T{name}")
-    for bob, n, weight, color in [(bob1, "₁", 0.9, "blue"), (bob2, "₂", 0.6, "orange")]:
-        scene.arrow(bob, (0, -weight), color="purple", label=f"m{n}g")
-        scene.ball(bob, 0.11, color=color, label=f"m{n}")
-    return scene
-
-
-def state_plot(motion: Motion) -> Scene:
-    scene = Scene(t=motion.t, description="The two angles and the two rates, plotted against time.")
-    states = {
-        "θ₁ (rad)": motion.theta1,
-        "ω₁ (rad/s)": motion.omega1,
-        "θ₂ (rad)": motion.theta2,
-        "ω₂ (rad/s)": motion.omega2,
-    }
-    colors = ["blue", "blue", "orange", "orange"]
-    scene.plot("State", states, colors=colors, dashed=["ω₁ (rad/s)", "ω₂ (rad/s)"])
-    return scene
-
-
-def animation(motion: Motion, values: Values) -> Scene:
-    """Show the pendulum with the forces on its bobs, beside its angles, tensions and energy."""
-    L1, L2 = values["L1"], values["L2"]
-    reach, rod1, rod2 = L1 + L2, along(motion.theta1), along(motion.theta2)
-    x, y = np.hstack([L1 * rod1, L1 * rod1 + L2 * rod2])
-    half_width = np.abs(x).max() + 0.1 * reach
-    scene = Scene(
-        t=motion.t,
-        description="A double pendulum with arrows for the weights and the rods' pulls, beside "
-        "plots of both angles, both tensions and the change in energy against time.",
-        # Framed on the bobs alone, so that a spike of tension does not shrink the picture.
-        x_limits=(-half_width, half_width),
-        y_limits=(min(y.min(), 0) - 0.15 * reach, max(y.max(), 0) + 0.02 * reach),
-    )
-    bob1, bob2 = draw_pendulum(scene, motion, values)
-    weight1, weight2 = values["m1"] * values["g"], values["m2"] * values["g"]
-    typical = max(weight1 + weight2, np.median(np.abs(motion.T1)))
-    scale = 0.3 * reach / (typical or 1)
-    scene.arrow(bob1, (0, -weight1), scale=scale, color="purple", label="m₁g")
-    scene.arrow(bob2, (0, -weight2), scale=scale, color="purple", label="m₂g")
-    scene.arrow(bob1, -motion.T1 * rod1, scale=scale, label="T₁")
-    # One on each side of the rod: two long pulls that overlapped would look like a push.
-    aside = 0.02 * reach * along(motion.theta2 + np.pi / 2)
-    scene.arrow(bob1 + aside, motion.T2 * rod2, scale=scale)
-    scene.arrow(bob2 - aside, -motion.T2 * rod2, scale=scale)
-    scene.text((bob1 + bob2) / 2 + 3.5 * aside, "T₂", color="red")
-    plot_angles(scene, motion)
-    tensions = {"T₁": motion.T1, "T₂": motion.T2, "m₂g": weight2}
-    scene.plot("Tension", tensions, unit="N", colors=["blue", "orange", "purple"], dashed=["m₂g"])
-    scene.plot(
-        "Energy change, E − E(0)", motion.energy - motion.energy[0], unit="J", colors=["ink"]
-    )
-    return scene
+__all__ = [
+    "animation",
+    "diagram",
+    "directions",
+    "drag_sliders",
+    "free_bodies",
+    "opening",
+    "sliders",
+    "state_plot",
+]

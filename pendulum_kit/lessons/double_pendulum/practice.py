@@ -1,99 +1,42 @@
 """Lesson 01's exercises and predictions."""
 
-from functools import cache
-from typing import Any
-
 import sympy as sp
 from sympy import cos, sin
 
-from pendulum_kit.lessons.common.trial import add_trial
-from pendulum_kit.lessons.double_pendulum import (
-    EXAMPLE,
-    START,
-    draw_pendulum,
-    trial_scene,
-)
-from pendulum_kit.mechanics.motion import Motion
-from pendulum_kit.mechanics.pendulum import DoublePendulum
-from pendulum_kit.mechanics.system import System
-from pendulum_kit.practice.exercise import Exercise, Mistake
-from pendulum_kit.practice.prediction import Prediction
-from pendulum_kit.scene.scene import Scene
+from pendulum_kit import Exercise, Mistake, Prediction
+from pendulum_kit.lessons.common.pendulum_drawing import EXAMPLE
+from pendulum_kit.lessons.common.pendulum_formulas import (
+    L1,
+    L2,
+    SPEED2_SQUARED,
+    UNITS,
+    delta,
+    g,
+    m1,
+    m2,
+    omega1,
+    omega2,
+    theta1,
+    theta2,
+)  # fmt: skip
+from pendulum_kit.lessons.double_pendulum import ghosts
+from pendulum_kit.lessons.double_pendulum.ghosts import T1, T2, b, example
 
-t, T1, T2, w1, w2 = sp.symbols("t T1 T2 w1 w2")
-m1, m2, L1, L2, g, b = sp.symbols("m1 m2 L1 L2 g b", positive=True)
-theta1, theta2 = sp.Function("theta1")(t), sp.Function("theta2")(t)
-omega1, omega2, delta = theta1.diff(t), theta2.diff(t), theta1 - theta2
-alpha1, alpha2 = omega1.diff(t), omega2.diff(t)
+w1, w2 = sp.symbols("w1 w2")
 
-_UNITS = {m1: "kg", m2: "kg", L1: "m", L2: "m", g: "m/s^2", theta1: "rad", theta2: "rad"}
-_FORCE_ACROSS = -T2 * sin(delta) - m1 * g * sin(theta1)
-_PULL2 = m2 * (
-    L1 * (alpha1 * sin(delta) + omega1**2 * cos(delta)) + L2 * omega2**2 + g * cos(theta2)
-)
-_PULL1 = m1 * (L1 * omega1**2 + g * cos(theta1)) + _PULL2 * cos(delta)
 _VX2 = L1 * omega1 * cos(theta1) + L2 * omega2 * cos(theta2)
 _VY2 = L1 * omega1 * sin(theta1) + L2 * omega2 * sin(theta2)
-_SPEED2_SQUARED = (
-    (L1 * omega1) ** 2 + (L2 * omega2) ** 2 + 2 * L1 * L2 * omega1 * omega2 * cos(delta)
-)
-_ENERGY = (
-    m1 * (L1 * omega1) ** 2 / 2
-    + m2 * _SPEED2_SQUARED / 2
-    - g * ((m1 + m2) * L1 * cos(theta1) + m2 * L2 * cos(theta2))
-)
-
-
-def _system(force_across: Any = _FORCE_ACROSS, drag: float = 0, **fields: Any) -> System:
-    """Return the pendulum as Newton's law across each rod, with any air drag on bob 2."""
-    along2 = -L1 * omega1 * sin(delta)  # Bob 2's velocity along and across its rod.
-    across2 = L1 * omega1 * cos(delta) + L2 * omega2
-    tensions = {T1: _PULL1, T2: _PULL2 - drag * along2}
-    return System(
-        equations=[
-            m1 * L1 * alpha1 - sp.sympify(force_across).subs(tensions),
-            L1 * (alpha1 * cos(delta) - omega1**2 * sin(delta))
-            + L2 * alpha2
-            + g * sin(theta2)
-            + drag * across2 / m2,
-        ],
-        coordinates=[theta1, theta2],
-        parameters=[m1, m2, L1, L2, g],
-        **fields,
-    )
-
-
-@cache
-def _example() -> Motion:
-    return DoublePendulum(**EXAMPLE).simulate(**START, duration=10)
-
-
-def _fly_ghost(answer: Any) -> Scene:
-    x = L1 * sin(theta1) + L2 * sin(theta2) / 2
-    y = -L1 * cos(theta1) - L2 * cos(theta2) / 2
-    outputs = {"x": x, "y": y, "vx": x.diff(t), "vy": y.diff(t), "yours": answer}
-    motion = _system(outputs=outputs).simulate(duration=6, **EXAMPLE, **START)
-    scene = Scene(t=motion.t, speed=0.5, description="The fly's true velocity arrow, and yours.")
-    yours = Scene(t=motion.t)
-    draw_pendulum(scene, motion, EXAMPLE)
-    scene.path(motion.x, motion.y, width=1)
-    for drawing, vx in [(scene, motion.vx), (yours, motion.yours)]:
-        drawing.arrow((motion.x, motion.y), (vx, motion.vy), scale=0.3, color="green", label="v")
-        drawing.plot("Horizontal velocity", vx, unit="m/s", colors=["green"])
-    scene.dot((motion.x, motion.y))
-    scene.ghost(yours, label="yours")
-    return scene
-
 
 fly = Exercise(
     title="The fly's velocity",
     expected=L1 * cos(theta1) * omega1 + L2 * cos(theta2) * omega2 / 2,
-    units=_UNITS,
+    units=UNITS,
     mistakes=[
         Mistake(
             answer=L1 * cos(theta1) + L2 * cos(theta2) / 2,
             name="chain rule forgotten",
-            message="The angles depend on time. What does the chain rule add to each term?",
+            message="The angles depend on time, so the chain rule multiplies each term by a "
+            "further factor. What is that factor?",
         ),
         Mistake(
             answer=L2 * cos(theta2) * omega2 / 2,
@@ -103,7 +46,8 @@ fly = Exercise(
         Mistake(
             answer=(L1 * cos(theta1) * omega1 + L2 * cos(theta2) * omega2) / 2,
             name="both rods halved",
-            message="That is half of bob 2's velocity. Is there only half of rod 1 above the fly?",
+            message="That is half of bob 2's velocity, so it halves both rods. The whole of rod 1 "
+            "lies between the pivot and the fly.",
         ),
         Mistake(
             answer=L1 * cos(theta1) * omega1 + L2 * cos(theta2) * omega2,
@@ -113,7 +57,7 @@ fly = Exercise(
         Mistake(
             answer=L1 * sin(theta1) + L2 * sin(theta2) / 2,
             name="position for velocity",
-            message="That is where the fly is. How fast is that changing?",
+            message="That is the fly's position. Differentiate it with respect to time.",
         ),
     ],
     hints=[
@@ -128,7 +72,7 @@ fly = Exercise(
         ```
         """,
     praise="Your arrow stays tangent to the fly's path, as a velocity must.",
-    ghost=_fly_ghost,
+    ghost=ghosts.fly,
 )
 
 bottom = Prediction(
@@ -145,17 +89,10 @@ bottom = Prediction(
         """,
 )
 
-
-def _across_ghost(answer: Any) -> Scene:
-    system = _system(answer, outputs={"energy": _ENERGY})
-    scene = trial_scene(_example())
-    return add_trial(scene, system, trial_scene, duration=10, **EXAMPLE, **START)
-
-
 across = Exercise(
     title="The force across rod 1",
-    expected=_FORCE_ACROSS,
-    units={**_UNITS, T1: "N", T2: "N"},
+    expected=-T2 * sin(delta) - m1 * g * sin(theta1),
+    units={**UNITS, T1: "N", T2: "N"},
     mistakes=[
         Mistake(
             answer=-m1 * g * sin(theta1),
@@ -175,7 +112,8 @@ across = Exercise(
         Mistake(
             answer=T2 * cos(delta) - m1 * g * sin(theta1),
             name="part along the rod for the part across",
-            message="With the rods in line, can rod 2 pull bob 1 *across* rod 1? Yours does.",
+            message="With the rods in line, $T_2$ has no part across rod 1, yet your answer gives "
+            "it its full size there. Should that cosine be a sine?",
         ),
         Mistake(
             answer=T2 * sin(delta) - m1 * g * sin(theta1),
@@ -201,32 +139,20 @@ across = Exercise(
         ```
         """,
     praise="Your pendulum hides exactly behind the real one, and keeps its energy.",
-    ghost=_across_ghost,
+    ghost=ghosts.force_across,
 )
-
-_START_VECTOR = [-sp.pi / 9, 1.5, sp.pi / 3, 0]
-
-
-def _start_ghost(answer: Any) -> Scene:
-    def named(vector: Any) -> dict[str, float]:
-        names = ["theta2", "theta2_dot", "theta1", "theta1_dot"]
-        return {**EXAMPLE, "duration": 5, **dict(zip(names, map(float, vector), strict=True))}
-
-    system = _system()
-    scene = trial_scene(system.simulate(**named(_START_VECTOR)))
-    return add_trial(scene, system, trial_scene, **named(answer))
-
 
 start = Exercise(
     title="A start vector",
     angle=["radians", None, "radians", None],
-    expected=sp.Matrix(_START_VECTOR),
+    expected=sp.Matrix(ghosts.START_VECTOR),
     tolerance=0.01,
     mistakes=[
         Mistake(
             answer=sp.Matrix([sp.pi / 3, 0, -sp.pi / 9, 1.5]),
             name="our order for theirs",
-            message="That is the order of *our* state. Which rod comes first in theirs?",
+            message="That is the order of *our* state. Which rod comes first in the state of the "
+            "MathWorks program?",
         ),
         Mistake(
             answer=sp.Matrix([-20, 1.5, 60, 0]),
@@ -236,7 +162,8 @@ start = Exercise(
         Mistake(
             answer=sp.Matrix([60, 0, -20, 1.5]),
             name="our order, in degrees",
-            message="Two things: which rod comes first in their state, and in what unit?",
+            message="There are two slips. The MathWorks program puts rod 2 first, and it reads "
+            "angles as radians.",
         ),
         Mistake(
             answer=sp.Matrix([-sp.pi / 9, -1.5, sp.pi / 3, 0]),
@@ -255,12 +182,12 @@ start = Exercise(
         start_vector = sp.Matrix([-sp.pi / 9, 1.5, sp.pi / 3, 0])
         ```
         """,
-    ghost=_start_ghost,
+    ghost=ghosts.start_vector,
 )
 
 greatest = Exercise(
     title="The greatest tension",
-    expected=lambda: _example().T1.max(),
+    expected=lambda: example().T1.max(),
     tolerance=0.01,
     mistakes=[
         Mistake(
@@ -269,12 +196,12 @@ greatest = Exercise(
             message="That is the weight of both bobs. The rod pulls harder when they swing.",
         ),
         Mistake(
-            answer=lambda: _example().T2.max(),
+            answer=lambda: example().T2.max(),
             name="wrong rod",
             message="That is the greatest tension in rod 2.",
         ),
         Mistake(
-            answer=lambda: _example().at(2.5).T1,
+            answer=lambda: example().at(2.5).T1,
             name="one instant for the whole run",
             message="That is the tension at 2.5 s. Look through the whole run.",
         ),
@@ -296,17 +223,19 @@ greatest = Exercise(
 vertical = Exercise(
     title="Tension with both rods vertical",
     expected=(m1 + m2) * (g + L1 * w1**2) + m2 * L2 * w2**2,
-    units={**_UNITS, w1: "1/s", w2: "1/s"},
+    units={**UNITS, w1: "1/s", w2: "1/s"},
     mistakes=[
         Mistake(
             answer=(m1 + m2) * g,
             name="tension taken as weight",
-            message="That holds the bobs up. What bends their paths?",
+            message="That is enough to hold the bobs up while they hang still. Here they move on "
+            "curved paths, which takes a centripetal force as well.",
         ),
         Mistake(
             answer=m1 * (g + L1 * w1**2),
             name="rod 2's pull left off bob 1",
-            message="That would do if bob 1 hung alone. What pulls down on it?",
+            message="That would be right if bob 1 hung alone. Besides its weight, what pulls it "
+            "down?",
         ),
         Mistake(
             answer=m1 * (g + L1 * w1**2) + m2 * (g + L2 * w2**2),
@@ -316,7 +245,8 @@ vertical = Exercise(
         Mistake(
             answer=m1 * (g + L1 * w1**2) + m2 * (g + (L1 + L2) * w2**2),
             name="bob 2 taken to circle the pivot",
-            message="Bob 2 circles the pivot only if the rods turn as one. Here they need not.",
+            message="Bob 2 circles the pivot only if both rods turn at the same rate. Here it "
+            "circles bob 1, which itself circles the pivot.",
         ),
         Mistake(
             answer=m1 * (g + L1 * w1**2) + m2 * g,
@@ -336,7 +266,8 @@ vertical = Exercise(
         T1_at_bottom = m1 * (g + L1 * w1**2) + m2 * (g + L1 * w1**2 + L2 * w2**2)
         ```
         """,
-    praise="It is the weight plus terms that cannot be negative, whichever way the rods turn.",
+    praise="The tension is the weight plus terms that cannot be negative, so it is never less "
+    "than the weight, whichever way the rods turn.",
 )
 
 high = Prediction(
@@ -353,28 +284,16 @@ high = Prediction(
         """,
 )
 
-
-def _drag_ghost(answer: Any) -> Scene:
-    strength = 0.3  # N s/m
-    system = _system(
-        drag=strength, outputs={"energy": _ENERGY}, integrals={"change": answer.subs(b, strength)}
-    )
-    motion = system.simulate(duration=10, **EXAMPLE, **START)
-    scene, yours = trial_scene(motion), Scene(t=motion.t)
-    yours.plot("Energy", motion.energy[0] + motion.change, unit="J", colors=["ink"])
-    scene.ghost(yours, label="your dE/dt, integrated")
-    return scene
-
-
 drag = Exercise(
     title="Energy lost to drag",
-    expected=-b * _SPEED2_SQUARED,
-    units={**_UNITS, b: "kg/s"},
+    expected=-b * SPEED2_SQUARED,
+    units={**UNITS, b: "kg/s"},
     mistakes=[
         Mistake(
-            answer=b * _SPEED2_SQUARED,
+            answer=b * SPEED2_SQUARED,
             name="drag that adds energy",
-            message="That is never negative. Can drag give the pendulum energy?",
+            message="That rate is never negative, so the energy would grow. Drag takes energy "
+            "away.",
         ),
         Mistake(
             answer=-b * (L2 * omega2) ** 2,
@@ -382,14 +301,15 @@ drag = Exercise(
             message="You used bob 2's speed relative to bob 1. The air does not move with bob 1.",
         ),
         Mistake(
-            answer=-b * sp.sqrt(_SPEED2_SQUARED),
+            answer=-b * sp.sqrt(SPEED2_SQUARED),
             name="force for power",
             message="That is the size of the force. How fast does a force do work?",
         ),
         Mistake(
             answer=-b * (_VX2 + _VY2) ** 2,
             name="components added as numbers",
-            message="The two components are at right angles. Is their sum the speed?",
+            message="The two components of the velocity are at right angles, so their sum is not "
+            "the speed. Use Pythagoras.",
         ),
     ],
     hints=[
@@ -406,5 +326,5 @@ drag = Exercise(
         ```
         """,
     praise="Your rate, added up over time, follows the energy of a pendulum with that drag.",
-    ghost=_drag_ghost,
+    ghost=ghosts.energy_rate,
 )

@@ -4,11 +4,9 @@ from typing import Any
 
 import sympy as sp
 
+from pendulum_kit import Exercise, Mistake, Prediction, Scene
 from pendulum_kit.lessons.common.trial import add_trial
-from pendulum_kit.lessons.start_here import G, L, animation, g, m, opening, pendulum, theta
-from pendulum_kit.practice.exercise import Exercise, Mistake
-from pendulum_kit.practice.prediction import Prediction
-from pendulum_kit.scene.scene import Scene
+from pendulum_kit.lessons.start_here.scenes import G, L, animation, g, m, opening, pendulum, theta
 
 _START = {"m": 1.0, "L": 0.5, "theta": 0.9}
 _UNITS = {m: "kg", L: "m", g: "m/s^2", theta: "rad"}
@@ -44,7 +42,8 @@ swing = Exercise(
         Mistake(
             answer=-g * sp.sin(theta),
             name="acceleration for angular acceleration",
-            message="That is the bob's acceleration along its arc, in m/s². We want the angle's.",
+            message="That is the bob's acceleration along its arc, in m/s². The question asks for "
+            "the acceleration of the angle, in rad/s². How are arc and angle related?",
         ),
         Mistake(
             answer=-g * theta / L,
@@ -65,4 +64,46 @@ swing = Exercise(
         """,
     praise="Your pendulum hides exactly behind the real one. Now try a wrong sign, and watch.",
     ghost=_swing_ghost,
+)
+
+cord = Exercise(
+    title="The pull of an elastic cord",
+    expected=lambda k, stretch: k * max(stretch, 0),
+    ranges={"k": (1, 100), "stretch": (-0.5, 0.5)},
+    mistakes=[
+        Mistake(
+            answer=lambda k, stretch: k * stretch,
+            name="cord that pushes",
+            message="That is right for a taut cord, but it makes a slack cord push. Use `if` to "
+            "return 0 when `stretch` is negative.",
+        ),
+        Mistake(
+            answer=lambda k, stretch: k * abs(stretch),
+            name="slack cord that pulls",
+            message="That makes a slack cord pull as hard as a taut one. A slack cord does "
+            "nothing.",
+        ),
+        Mistake(
+            answer=lambda k, stretch: k * min(stretch, 0),
+            name="test the wrong way round",
+            message="Your cord acts only while it is slack. Look at the `<` or `>` in your test.",
+        ),
+    ],
+    hints=[
+        "There are two cases, so follow the pattern of `side`: an `if` with one `return` under it, "
+        "and then another `return`.",
+        "Begin with `if stretch > 0:`. Indent the line below it by four more spaces.",
+    ],
+    solution="""
+        The first `return` is reached only when the cord is taut. Otherwise Python goes on to the
+        second.
+
+        ```python
+        def pull(k, stretch):
+            if stretch > 0:
+                return k * stretch
+            return 0
+        ```
+        """,
+    praise="The floor of lesson 2 obeys a law of this kind: it can push, but it cannot pull.",
 )

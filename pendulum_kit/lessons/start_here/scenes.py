@@ -1,0 +1,71 @@
+"""Lesson 00's diagram, scene and sliders: a simple pendulum, its angle from straight down."""
+
+import numpy as np
+import sympy as sp
+
+from pendulum_kit import Motion, Scene, System
+from pendulum_kit.lessons.common import sliders as shared
+from pendulum_kit.lessons.common.pendulum_drawing import DOWN, Values, across, along, bob_radius
+
+G = 9.8  # m/s²
+
+sliders = {"m": shared.mass(1), "L": shared.length(1), "theta": shared.angle(40)}
+
+t = sp.symbols("t")
+m, L, g = sp.symbols("m L g", positive=True)
+theta = sp.Function("theta")(t)
+
+
+def pendulum(acceleration: sp.Expr) -> System:
+    """Return the system whose angle has this second derivative."""
+    energy = m * (L * theta.diff(t)) ** 2 / 2 + m * g * L * (1 - sp.cos(theta))
+    return System(
+        equations=[theta.diff(t, 2) - acceleration],
+        coordinates=[theta],
+        parameters=[m, L, g],
+        outputs={"energy": energy},
+    )
+
+
+_PENDULUM = pendulum(-g * sp.sin(theta) / L)
+
+
+def opening(**settings: float) -> Scene:
+    return animation(_PENDULUM.simulate(g=G, duration=10, **settings), settings)
+
+
+def animation(motion: Motion, values: Values) -> Scene:
+    """Show the pendulum beside its angle and its energy."""
+    scene = Scene(
+        t=motion.t,
+        description="A simple pendulum swings, beside plots of its angle and its energy.",
+    )
+    bob = values["L"] * along(motion.theta)
+    scene.path(*(values["L"] * along(np.linspace(0, 2 * np.pi, 90))), width=1, dashed=True)
+    scene.trail(bob, seconds=0.4, color="blue")
+    scene.line((0, 0), bob, color="grey")
+    scene.dot((0, 0))
+    scene.ball(bob, bob_radius(values["m"], 2.5 * values["L"]), label="m")
+    scene.plot("Angle", np.degrees(motion.theta), unit="°")
+    energy = scene.plot("Energy", motion.energy, unit="J", colors=["ink"])
+    energy.dot((0, 0), size=0)  # Brings zero into view, so that a steady energy looks steady.
+    return scene
+
+
+def diagram() -> Scene:
+    scene = Scene(
+        description="A bob of mass m hangs on a rod of length L, at an angle theta from the "
+        "downward vertical. Its weight mg has a part mg sin theta across the rod."
+    )
+    angle, weight = 0.6, 0.55
+    bob = along(angle)
+    restoring = -weight * np.sin(angle) * across(angle)
+    scene.line((0, 0), (0, -0.8), color="grey", width=1, dashed=True)
+    scene.angle((0, 0), DOWN, DOWN + angle, radius=0.35, color="blue", label="θ")
+    scene.line((0, 0), bob, color="grey", label="L")
+    scene.dot((0, 0))
+    scene.line(bob + restoring, bob - (0, weight), color="grey", width=1, dashed=True)
+    scene.arrow(bob, (0, -weight), color="purple", label="mg")
+    scene.arrow(bob, restoring, color="purple", label="mg sin θ")
+    scene.ball(bob, 0.07, label="m")
+    return scene
