@@ -7,9 +7,7 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from pendulum_kit.mechanics.ball import BouncingBall
-from pendulum_kit.mechanics.motion import Motion
-from pendulum_kit.scene.scene import Scene
+from pendulum_kit import BouncingBall, Motion, Scene
 
 _PLAYING_TIME = 5  # s on the screen, however brief the contact
 

@@ -7,11 +7,8 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
+from pendulum_kit import BouncingBall, ElastoGap, Motion, Restitution, Scene, SolverError
 from pendulum_kit.lessons.bouncing_ball.contact import draw_contact, figures
-from pendulum_kit.mechanics.ball import BouncingBall
-from pendulum_kit.mechanics.floors import ElastoGap, Restitution
-from pendulum_kit.mechanics.motion import Motion, SolverError
-from pendulum_kit.scene.scene import Scene
 
 m, g, c, n, h, u, D, e = sp.symbols("m g c n h u D e", positive=True)
 p = sp.symbols("p", real=True)

@@ -7,12 +7,9 @@ import numpy as np
 import sympy as sp
 from scipy.optimize import brentq
 
+from pendulum_kit import BouncingBall, ElastoGap, Exercise, Mistake, Prediction
 from pendulum_kit.lessons.bouncing_ball import ghosts
 from pendulum_kit.lessons.bouncing_ball.ghosts import GAP, RADIUS, D, c, e, g, h, m, n, p, u
-from pendulum_kit.mechanics.ball import BouncingBall
-from pendulum_kit.mechanics.floors import ElastoGap
-from pendulum_kit.practice.exercise import Exercise, Mistake
-from pendulum_kit.practice.prediction import Prediction
 
 catch = Exercise(
     title="A catch",

@@ -6,13 +6,11 @@ from types import SimpleNamespace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pendulum_kit.display.slider import Slider
-from pendulum_kit.mechanics.arm import TwoLinkArm
-from pendulum_kit.scene.drawing import Point
-from pendulum_kit.scene.scene import Scene
+from pendulum_kit import Scene, Slider, TwoLinkArm
 
 ORIGIN = (0.0, 0.0)
 LENGTHS = {"L1": 1.0, "L2": 0.8}
+_ANGLE_STEP = 0.1  # degrees
 
 
 def mass(value: float) -> Slider:
@@ -25,7 +23,7 @@ def length(value: float) -> Slider:
 
 def angle(degrees: float) -> Slider:
     """Return a slider with steps fine enough for a dragged tip to stay under the pointer."""
-    return Slider(value=degrees, min=-180, max=180, step=0.1, unit="°")
+    return Slider(value=degrees, min=-180, max=180, step=_ANGLE_STEP, unit="°")
 
 
 def rate(degrees: float) -> Slider:
@@ -52,7 +50,7 @@ def stage(reach: float, description: str, t: ArrayLike | None = None) -> Scene:
     return Scene(t=t, description=description, x_limits=limits, y_limits=limits)
 
 
-def draw_arm(scene: Scene, elbow: Point, tip: Point, color: str = "grey") -> None:
+def draw_arm(scene: Scene, elbow: np.ndarray, tip: np.ndarray, color: str = "grey") -> None:
     scene.line(ORIGIN, elbow, tip, color=color, width=6)
     scene.dot(ORIGIN, size=6)
     scene.dot(elbow, size=5, color="blue")
@@ -75,13 +73,14 @@ def draw_ring(scene: Scene, L1: float, L2: float) -> None:
 def add_tip_handle(scene: Scene, run: SimpleNamespace) -> None:
     """Let the tip's first position be dragged. The elbow stays on its side, and within reach."""
     arm = TwoLinkArm(L1=run.L1, L2=run.L2)
-    side = -1 if np.ravel(run.theta2)[0] < 0 else 0
+    side = -1 if np.ravel(run.theta2)[0] < 0 else 1
 
     def angles(x: float, y: float) -> tuple[float, float]:
         nearest = min(max(math.hypot(x, y), abs(arm.L1 - arm.L2), 1e-6), arm.L1 + arm.L2)
-        theta1, theta2 = arm.inverse_kinematics(*nearest * towards(math.atan2(y, x)))[side]
-        # Fully folded is both 180° and -180°, and only the sign remembers the side.
-        return math.degrees(theta1), math.degrees(-abs(theta2) if side else theta2)
+        poses = arm.inverse_kinematics(*nearest * towards(math.atan2(y, x)))
+        theta1, theta2 = np.degrees(poses[0] if side > 0 else poses[-1]).tolist()
+        # Only the sign of θ2 remembers the elbow's side, so a drag stops a step short of straight.
+        return theta1, side * max(abs(theta2), _ANGLE_STEP)
 
     scene.handle(first(run.tip), ("theta1", "theta2"), convert=angles)
 

@@ -6,12 +6,9 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
+from pendulum_kit import Formulas, Motion, Scene, System
 from pendulum_kit.lessons.common.arm_drawing import LENGTHS, ORIGIN, draw_arm, joints, towards
 from pendulum_kit.lessons.common.trial import add_trial
-from pendulum_kit.mechanics.formulas import Formulas
-from pendulum_kit.mechanics.motion import Motion
-from pendulum_kit.mechanics.system import System
-from pendulum_kit.scene.scene import Scene
 
 _T = np.linspace(0, 5, 151)
 

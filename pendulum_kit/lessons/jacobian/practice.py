@@ -5,9 +5,8 @@ import math
 import sympy as sp
 from sympy import Matrix, cos, sin
 
+from pendulum_kit import Exercise, Mistake, Prediction
 from pendulum_kit.lessons.jacobian import ghosts
-from pendulum_kit.practice.exercise import Exercise, Mistake
-from pendulum_kit.practice.prediction import Prediction
 
 theta1, theta2, theta3, phi = sp.symbols("theta1 theta2 theta3 phi", real=True)
 L1, L2, L3, M, g, r = sp.symbols("L1 L2 L3 M g r", positive=True)

@@ -7,12 +7,15 @@ import numpy as np
 import sympy as sp
 from scipy.spatial.transform import Rotation
 
+from pendulum_kit import Formulas, Motion, Scene, Shape, System
+from pendulum_kit.lessons.common.rotations import about_z
 from pendulum_kit.lessons.common.trial import add_trial
-from pendulum_kit.lessons.shapes_and_frames import EXAMPLE, INERTIA, example_bars, example_system
-from pendulum_kit.mechanics.motion import Motion
-from pendulum_kit.mechanics.system import System
-from pendulum_kit.scene.scene import Scene
-from pendulum_kit.scene.shape import Shape
+from pendulum_kit.lessons.shapes_and_frames.example import (
+    EXAMPLE,
+    INERTIA,
+    example_bars,
+    example_system,
+)
 
 _TIMES = np.linspace(0, 4, 121)
 
@@ -38,7 +41,7 @@ def _dart(**frame: Any) -> list[Shape]:
 def baton(answer: Any) -> Scene:
     scene = Scene(t=_TIMES, description="A baton spins about its centre, and yours beside it.")
     yours = Scene(t=_TIMES)
-    R = Rotation.from_euler("z", np.pi / 2 * _TIMES[:, None])
+    R = about_z(np.pi / 2 * _TIMES)
     common: dict[str, Any] = {"length_direction": (0, 1, 0), "width_direction": (1, 0, 0)}
     common |= {"length": 0.8, "width": 0.08, "t": _TIMES, "r": (0, 1, 0), "R": R}
     scene.add(Shape("cylinder", r_shape=(0, -0.4, 0), axes=True, **common))
@@ -97,13 +100,12 @@ def climb(answer: Any) -> Scene:
     scene.add(*_dart(t=_TIMES, r=r, R=Rotation.from_euler("YZ", np.column_stack([psi, alpha]))))
     scene.readout("ψ", np.degrees(psi), unit="°")
     scene.readout("α", np.degrees(alpha), unit="°")
-    matrix_at = sp.lambdify(sp.symbols("psi alpha"), answer)
-    matrices = np.array([matrix_at(*angles) for angles in zip(psi, alpha, strict=True)], float)
+    matrices = np.moveaxis(Formulas(R=answer)(psi=psi, alpha=alpha).R, -1, 0)
     yours = Scene(t=_TIMES)
     try:
         yours.add(*_dart(t=_TIMES, r=r, R=matrices, color="orange"))
     except ValueError:
-        scene.note("Your matrix is no rotation: it would stretch or mirror the aeroplane.")
+        scene.note("Your matrix is not a rotation: it would stretch or mirror the aeroplane.")
     scene.ghost(yours, label="yours")
     return scene
 
@@ -119,7 +121,7 @@ def single(right: Any, answer: Any) -> Scene:
 
     def draw(motion: Motion) -> Scene:
         scene = Scene(t=motion.t, speed=0.5, description="The real bar swings beside yours.")
-        R = Rotation.from_euler("z", motion.theta1[:, None])
+        R = about_z(motion.theta1)
         scene.add(Shape("box", length=values["L1"], width=values["w"], t=motion.t, R=R))
         scene.plot("Angle", {"θ₁": np.degrees(motion.theta1)}, unit="°")
         return scene

@@ -7,9 +7,8 @@ import sympy as sp
 from scipy.spatial.transform import Rotation
 from sympy import cos, sin
 
+from pendulum_kit import Exercise, Mistake, Prediction
 from pendulum_kit.lessons.shapes_and_frames import ghosts
-from pendulum_kit.practice.exercise import Exercise, Mistake
-from pendulum_kit.practice.prediction import Prediction
 
 t, psi, alpha = sp.symbols("t psi alpha")
 m1, L1, I1, g, b = sp.symbols("m1 L1 I1 g b", positive=True)

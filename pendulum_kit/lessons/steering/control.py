@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
+from pendulum_kit import Formulas, SolverError
 from pendulum_kit.mechanics import _solver
-from pendulum_kit.mechanics.formulas import Formulas
-from pendulum_kit.mechanics.motion import SolverError, state_fields
+from pendulum_kit.mechanics.motion import state_fields
 
 DURATION = 4.0  # s
 RUNAWAY = 1000.0  # rad/s. At this rate a run is stopped.

@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
+from pendulum_kit import Formulas, Scene
 from pendulum_kit.lessons.common.arm_drawing import LENGTHS, ORIGIN, draw_arm, joints
-from pendulum_kit.lessons.steering import pen, plot_error
 from pendulum_kit.lessons.steering.control import Controller
-from pendulum_kit.mechanics.formulas import Formulas
-from pendulum_kit.scene.scene import Scene
+from pendulum_kit.lessons.steering.scenes import pen, plot_error
 
 theta1, theta2, t, X, Y, vx, vy = sp.symbols("theta1 theta2 t X Y vx vy", real=True)
 L1, L2, k, v = sp.symbols("L1 L2 k v", positive=True)

@@ -5,10 +5,9 @@ import math
 import sympy as sp
 from sympy import Matrix, pi, sin
 
+from pendulum_kit import Exercise, Mistake, Prediction
 from pendulum_kit.lessons.steering import ghosts
 from pendulum_kit.lessons.steering.ghosts import L1, L2, X, Y, k, theta1, theta2, tip, v, vx, vy
-from pendulum_kit.practice.exercise import Exercise, Mistake
-from pendulum_kit.practice.prediction import Prediction
 
 damping = sp.Symbol("damping", positive=True)
 tau1, tau2 = sp.symbols("tau1 tau2", real=True)

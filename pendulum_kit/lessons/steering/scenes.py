@@ -1,0 +1,212 @@
+"""Lesson 06's diagrams and scenes."""
+
+import math
+from collections.abc import Sequence
+from types import SimpleNamespace
+
+import numpy as np
+
+from pendulum_kit import Scene, TwoLinkArm
+from pendulum_kit.lessons.common import arm_drawing as arm
+from pendulum_kit.lessons.common.arm_drawing import ORIGIN, draw_arm, draw_ring, joints
+
+
+def opening() -> Scene:
+    t = np.linspace(0, 8, 321)
+    s = np.pi * t / 4
+    x = 1.1 + 0.15 * (np.sin(s) + 2 * np.sin(2 * s))
+    y = 0.3 + 0.15 * (np.cos(s) - 2 * np.cos(2 * s))
+    theta1, theta2 = np.transpose(
+        [TwoLinkArm().inverse_kinematics(*point)[1] for point in zip(x, y, strict=True)]
+    )
+    scene = Scene(t=t, description="A two-link arm draws a knot, beside a plot of its two angles.")
+    scene.path(x, y, width=1)
+    scene.trail((x, y), seconds=None)
+    draw_arm(scene, *joints(theta1, theta2))
+    scene.plot("Joint angle", {"θ₁": np.degrees(theta1), "θ₂": np.degrees(theta2)}, unit="°")
+    return scene
+
+
+def diagram() -> Scene:
+    scene = Scene(
+        description="The two links and the line of length r from the shoulder to the target make "
+        "a triangle. That line is ahead of link 1 by the angle called lead.",
+        x_limits=(-0.2, 1.5),
+        y_limits=(-0.05, 1.15),
+    )
+    theta1, theta2 = 0.3, 1.2
+    elbow, tip = joints(theta1, theta2)
+    scene.arrow(ORIGIN, (1.2, 0), color="ink", label="x")
+    scene.arrow(ORIGIN, (0, 0.6), color="ink", label="y")
+    scene.line(ORIGIN, tip, width=1, dashed=True, label="r")
+    scene.line(elbow, 1.45 * elbow, color="grey", width=1, dashed=True)
+    scene.angle(ORIGIN, 0, theta1, radius=0.6, color="blue", label="θ₁")
+    scene.angle(ORIGIN, theta1, math.atan2(tip[1], tip[0]), radius=0.3, label="lead")
+    scene.angle(elbow, theta1, theta1 + theta2, radius=0.22, color="orange", label="θ₂")
+    scene.text(0.75 * elbow + np.array([0, 0.02]), "L₁", side="above", color="grey")
+    scene.line(elbow, tip, color="grey", label="L₂")
+    draw_arm(scene, elbow, tip)
+    scene.text(tip + np.array([0.03, 0]), "target, at (X, Y)", side="right")
+    return scene
+
+
+def reaching(X: float, Y: float, L1: float, L2: float, poses: Sequence[SimpleNamespace]) -> Scene:
+    """Show each pose that reaches a target, and mark it on a map of the two angles."""
+    scene = arm.stage(
+        max(L1 + L2, abs(X), abs(Y)),
+        "A target, the ring that the arm can reach, and each pose that puts the tip on the target. "
+        "A map of the two joint angles marks the same poses.",
+    )
+    circle = arm.towards(np.linspace(0, 2 * np.pi, 121))
+    ring = np.hstack([(L1 + L2) * circle, abs(L1 - L2) * circle[:, ::-1]])
+    scene.path(*ring, width=0, color="grey", fill=True)
+    draw_ring(scene, L1, L2)
+    turn = (-185, 185)
+    chart = scene.plot("θ₂", {}, unit="°", x_label="θ₁ (°)", limits=turn, x_limits=turn)
+    chart.path(turn, (0, 0), dashed=True)
+    names = []
+    for pose, color, name in zip(poses, ["ink", "grey"], "AB", strict=False):
+        draw_arm(scene, pose.elbow, pose.tip, color)
+        scene.text(pose.elbow + 0.3 * (pose.elbow - pose.tip / 2), name, color=color)
+        angles = math.remainder(math.degrees(pose.theta1), 360), math.degrees(pose.theta2)
+        chart.dot(angles, size=6, color=color, label=name)
+        names.append(f"{name} has θ₁ = {angles[0]:.1f}°, θ₂ = {angles[1]:.1f}°".replace("-", "−"))
+    scene.dot(ORIGIN, size=6)
+    scene.handle((X, Y), ("X", "Y"))
+    if not poses:
+        scene.note(
+            f"No pose: the target is {math.hypot(X, Y):.3f} m from the shoulder, and the arm "
+            f"reaches from {abs(L1 - L2):.2f} to {L1 + L2:.2f} m."
+        )
+    elif X == Y == 0:
+        scene.note("Infinitely many poses: the folded arm can point anywhere. This is one of them.")
+    else:
+        scene.note(f"{'One pose' if len(poses) == 1 else 'Two poses'}. {'; '.join(names)}.")
+    return scene
+
+
+def _speed(run: SimpleNamespace) -> np.ndarray:
+    return np.degrees(np.hypot(*run.rates))
+
+
+def pen(run: SimpleNamespace, description: str = "") -> Scene:
+    """Show an arm drawing, with the curve that it was asked for."""
+    points = np.hstack([np.zeros((2, 1)), run.elbow, run.tip, run.path])
+    margin = 0.12 * (run.L1 + run.L2)
+    x, y = [(row.min() - margin, row.max() + margin) for row in points]
+    scene = Scene(t=run.t, description=description, x_limits=x, y_limits=y)
+    draw_ring(scene, run.L1, run.L2)
+    scene.path(*run.path, width=1, color="ink")
+    scene.trail(run.tip, seconds=None)
+    draw_arm(scene, run.elbow, run.tip)
+    scene.dot(run.goal, size=2.5)
+    return scene
+
+
+def plot_error(scene: Scene, run: SimpleNamespace, top: float = 0) -> None:
+    """Plot the pen's distance from its goal, on an axis at least `top` metres and 1 mm high."""
+    height = max(1100 * run.error.max(), 1100 * top, 1)
+    limits = (-0.05 * height, height)
+    scene.plot("Tracking error", 1000 * run.error, unit="mm", colors=["ink"], limits=limits)
+
+
+def _verdict(run: SimpleNamespace) -> str:
+    if not run.ran_away:
+        miss = 1000 * run.error.max()
+        off = "under 0.1" if miss < 0.1 else f"up to {miss:.1f}"
+        return f"Peak joint speed {_speed(run).max():.0f}°/s; error {off} mm."
+    if len(run.t) == 1:
+        return "The arm cannot start: its pose is singular, or very nearly. Bend the elbow."
+    return f"The joint rates ran away at {run.t[-1]:.2f} s, so the run was stopped there."
+
+
+def drawing(run: SimpleNamespace, *, draggable: bool = True) -> Scene:
+    """Show an arm following a curve, beside its joint rates and its tracking error."""
+    scene = pen(run, "An arm draws a curve, beside plots of its joint rates and tracking error.")
+    if draggable:
+        arm.add_tip_handle(scene, run)
+    shoulder, elbow = np.degrees(run.rates)
+    # A runaway leaves the plot, or its last sample would flatten all that came before.
+    top = 10 * np.median(_speed(run))
+    limits = (-top, top) if run.ran_away and 0 < top < np.inf else None
+    scene.plot("Joint rate", {"ω₁": shoulder, "ω₂": elbow}, unit="°/s", limits=limits)
+    plot_error(scene, run)
+    scene.note(_verdict(run))
+    return scene
+
+
+def comparison(damped: SimpleNamespace, exact: SimpleNamespace) -> Scene:
+    """Show a damped arm, with the exact one as its ghost."""
+    scene = pen(
+        damped,
+        "A damped arm and a pale, exact one draw the same curve, beside plots of their joint "
+        "speed and tracking error.",
+    )
+    ghost = Scene(t=exact.t)
+    draw_arm(ghost, exact.elbow, exact.tip)
+    arm.add_tip_handle(scene, damped)
+    # However high the exact arm's spike, the damped arm's curve must stay readable.
+    peak = max(_speed(damped).max(), 1)
+    top = 1.05 * np.fmax(peak, np.minimum(_speed(exact).max(), 6 * peak))
+    for each, run in [(scene, damped), (ghost, exact)]:
+        each.plot("Joint speed |ω|", _speed(run), unit="°/s", colors=["green"], limits=(0, top))
+        plot_error(each, run)
+    scene.ghost(ghost, label="no damping")
+    scene.note(f"Damped arm. {_verdict(damped)}")
+    scene.note(f"Exact arm. {_verdict(exact)}")
+    return scene
+
+
+def price(runs: Sequence[SimpleNamespace]) -> Scene:
+    """Plot each run's peak joint speed against its worst tracking error."""
+    scene = Scene(description="Peak joint speed falls as the worst tracking error grows with λ.")
+    errors, peaks = [1000 * run.error.max() for run in runs], [_speed(run).max() for run in runs]
+    plot = scene.plot(
+        "Peak joint speed",
+        peaks,
+        unit="°/s",
+        x=errors,
+        x_label="Worst tracking error (mm)",
+        colors=["green"],
+        limits=(0, 1.15 * max(peaks)),
+        x_limits=(0, 1.15 * max(errors)),
+    )
+    for run, error, peak in zip(runs, errors, peaks, strict=True):
+        plot.dot((error, peak))
+        plot.text((error, peak + 0.04 * max(peaks)), f"λ = {run.damping:g} m", side="right")
+    return scene
+
+
+def pushing(t: np.ndarray, run: SimpleNamespace, limit: float) -> Scene:
+    """Show a push that turns round the tip, the force ellipse, and the torques that resist it."""
+    reach, J = run.L1 + run.L2, run.J[..., 0]
+    elbow, tip = arm.first(run.elbow), arm.first(run.tip)
+    still = SimpleNamespace(**vars(run) | {"elbow": elbow, "tip": tip})
+    x, y = np.transpose([ORIGIN, elbow, tip - 0.5 * reach, tip + 0.5 * reach])
+    scene = Scene(
+        t=t,
+        description="A push turns round the tip of a still arm, within or beyond the ellipse of "
+        "pushes that the motors can bear. Plots show the torques, and their size beside the limit.",
+        x_limits=(x.min(), x.max()),
+        y_limits=(y.min(), y.max()),
+    )
+    scale = 0.16 * reach**2 / limit
+    if abs(np.linalg.det(J)) > 1e-9:
+        scene.path(*(tip[:, None] + scale * run.bearable), color="red", fill=True)
+    else:
+        scene.note("This pose is singular: no push along the arm needs any torque.")
+    scene.ellipse(tip, *0.4 * J.T, color="green", dashed=True)
+    draw_arm(scene, elbow, tip)
+    arm.draw_masses(scene, still)
+    scene.arrow(tip, (run.P_x, run.P_y), scale=scale, label="P")
+    arm.add_tip_handle(scene, still)
+    tau1, tau2 = run.torques.round(9)
+    effort = np.hypot(tau1, tau2)
+    scene.plot("Torque", {"τ₁": tau1, "τ₂": tau2}, unit="N m")
+    curves = {"|τ|": effort, "limit": limit}
+    scene.plot("Effort", curves, unit="N m", colors=["ink", "red"], dashed=["limit"])
+    scene.note(
+        f"The motors can bear this push from {np.mean(effort[:-1] <= limit):.0%} of directions. "
+        "The force ellipse is shaded, and the velocity ellipse is dashed."
+    )
+    return scene
