@@ -15,6 +15,7 @@ import pendulum_kit as pk
 from pendulum_kit.display.packing import pack_scene
 from pendulum_kit.lessons import bouncing_ball as kit
 from pendulum_kit.lessons.bouncing_ball import practice
+from tests.lessons.reading import notes, positions
 from tests.lessons.running import Lesson, lesson
 
 CASES = json.loads((Path(__file__).parents[1] / "data/cases.json").read_text(encoding="utf-8"))
@@ -30,10 +31,6 @@ def names():
 def scene(which, run=None, **changes):
     explorer = (run or lesson("02")).explorers[which]
     return explorer._solve(explorer._start | changes)
-
-
-def notes(picture):
-    return " ".join(picture._notes)
 
 
 def curves(picture, title):
@@ -267,20 +264,6 @@ def test_wild_answer_is_refused_and_its_picture_still_draws(exercise, code):
     feedback = lesson("02").check(exercise, code)
     assert feedback.status == "wrong"
     assert pack_scene(feedback._ghost()._encode())[0]
-
-
-def positions(sliders):
-    """Return a strategy for slider settings: each at an end of its range, or in between."""
-
-    def one(slider):
-        if slider.log:
-            inside = st.floats(np.log10(slider.min), np.log10(slider.max)).map(lambda x: 10**x)
-        else:
-            steps = round((slider.max - slider.min) / (slider.step or 0.1))
-            inside = st.integers(0, steps).map(lambda i: slider.min + i * (slider.step or 0.1))
-        return st.sampled_from([slider.min, slider.max]) | inside
-
-    return st.fixed_dictionaries({name: one(slider) for name, slider in sliders.items()})
 
 
 @settings(derandomize=True, max_examples=40, deadline=None)

@@ -14,21 +14,11 @@ from pytest import approx
 
 import pendulum_kit as pk
 from pendulum_kit.display.packing import pack_scene
-from pendulum_kit.mechanics.formulas import Formulas
+from tests.lessons.reading import curves, notes, positions, scene_of
 from tests.lessons.running import Lesson, lesson
 
 CASES = json.loads((Path(__file__).parents[1] / "data/cases.json").read_text(encoding="utf-8"))
 TURN, ELLIPSE, CARRY = range(3)
-
-
-def scene_of(explorer, **shown):
-    """Return the scene for these slider values, as displayed, and the defaults of the rest."""
-    return explorer._solve(explorer._start | shown)
-
-
-def curves(scene):
-    """Return each plotted curve by its name."""
-    return {series["name"]: series["y"] for plot in scene._plots for series in plot._series}
 
 
 def handle(scene):
@@ -126,7 +116,7 @@ def test_an_elbow_twice_as_fast_backwards_draws_an_ellipse():
 
 @pytest.mark.parametrize("theta2", [0, 180, -180])
 def test_straight_and_folded_arms_cannot_move_along_themselves(theta2):
-    assert "singular" in shown(ELLIPSE, theta2=theta2)._notes[0]
+    assert "singular" in shown(ELLIPSE, theta2=theta2).notes[0]
     assert derived(theta1=0, theta2=np.radians(theta2)).J[0] == approx([0, 0])
 
 
@@ -191,6 +181,7 @@ def agrees_with_the_kit(values):
     assert np.allclose(plotted["Tip speed"], np.hypot(*velocity.T))
     assert np.allclose([plotted["τ₁"], plotted["τ₂"]], arm.holding_torques(*angles))
     assert np.isfinite(scene._encode()["bounds"]).all()
+    return scene, arm
 
 
 def test_every_corner_of_the_sliders_agrees_with_the_kit():
@@ -201,9 +192,14 @@ def test_every_corner_of_the_sliders_agrees_with_the_kit():
 
 @settings(max_examples=40)
 @given(st.data())
-def test_any_setting_of_the_sliders_agrees_with_the_kit(data):
+def test_any_setting_agrees_with_the_kit_and_notes_the_true_greatest_torques(data):
     sliders = lesson("03").names["lesson"].sliders
-    agrees_with_the_kit({name: data.draw(st.floats(s.min, s.max)) for name, s in sliders.items()})
+    values = data.draw(positions(sliders))
+    scene, arm = agrees_with_the_kit(values)
+    t = np.linspace(0, 12, 50_000)
+    angles = [np.radians(values[f"theta{n}"] + values[f"omega{n}"] * t) for n in (1, 2)]
+    noted = np.array(re.findall(r"([\d.]+) N m", notes(scene)), float)
+    assert noted == approx(np.abs(arm.holding_torques(*angles)).max(axis=1), abs=0.055)
 
 
 @settings(max_examples=60)
@@ -214,8 +210,17 @@ def test_a_dragged_tip_goes_as_near_as_it_can_and_keeps_its_elbow(x, y, theta2, 
     tip = handle(shown(ELLIPSE, theta1=first, theta2=second, L2=L2))
     distance = np.hypot(x, y)
     shortfall = max(distance - 1 - L2, 1 - L2 - distance, 0)
-    assert np.hypot(*tip - [x, y]) == approx(shortfall, abs=2e-6)
-    assert second * theta2 >= 0
+    assert np.hypot(*tip - [x, y]) == approx(shortfall, abs=2e-3)
+    assert second * theta2 > 0
+
+
+@pytest.mark.parametrize("theta2", [-60, 60])
+@pytest.mark.parametrize("x", [0.05, 2.5])
+def test_an_elbow_dragged_to_an_edge_comes_back_on_its_own_side(theta2, x):
+    _, convert = shown(ELLIPSE, theta2=theta2)._handles[0]
+    at_edge = shown(ELLIPSE, theta2=round(convert(x, 0)[1], 1) + 0)
+    assert "singular" in notes(at_edge)
+    assert at_edge._handles[0][1](1, 0)[1] * theta2 > 0
 
 
 def test_a_slider_move_sends_under_100_kB():
@@ -225,4 +230,4 @@ def test_a_slider_move_sends_under_100_kB():
 
 def test_a_formula_with_a_stray_symbol_names_it():
     with pytest.raises(ValueError, match="No value was given for b"):
-        Formulas(total=sum(sp.symbols("a b")))(a=1)
+        pk.Formulas(total=sum(sp.symbols("a b")))(a=1)

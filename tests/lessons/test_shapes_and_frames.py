@@ -11,7 +11,8 @@ from scipy.spatial.transform import Rotation
 import pendulum_kit as pk
 from pendulum_kit.display.packing import pack_scene
 from pendulum_kit.lessons import shapes_and_frames as kit
-from pendulum_kit.lessons.shapes_and_frames import part
+from pendulum_kit.lessons.shapes_and_frames import example, part
+from tests.lessons.reading import scene_of
 from tests.lessons.running import Lesson, lesson
 
 # The Modelica Association's results for MultiBody.Examples.Elementary.DoublePendulum, 4.0.0.
@@ -20,9 +21,8 @@ PHI1 = [-1.51169, -2.91566, -1.48885, -0.03597, -2.20479, -2.31793]
 PHI2 = [-0.55282, -0.51522, 1.36458, -0.90409, -0.98536, -1.73649]
 WEIGHT = 13.86 * 9.80665
 SECOND_DAMPER = {
-    "[2] - d * spin1": "[2] - d * spin1 + 0.2 * theta2.diff(t)",
-    "(-h2).cross(F2)[2]": "(-h2).cross(F2)[2] - 0.2 * theta2.diff(t)",
-    "d * spin1**2": "d * spin1**2 + 0.2 * theta2.diff(t) ** 2",
+    "sp.Matrix([0, 0])": "sp.Matrix([0.2 * theta2.diff(t), -0.2 * theta2.diff(t)])",
+    "my_power = d * spin1**2": "my_power = d * spin1**2 + 0.2 * theta2.diff(t) ** 2",
 }
 
 
@@ -32,12 +32,11 @@ def names():
 
 
 def scene_at(explorer, **changes):
-    chosen = lesson("04").explorers[explorer]
-    return chosen._solve(chosen._start | changes)
+    return scene_of(lesson("04").explorers[explorer], **changes)
 
 
 def run(names, duration=5, **changes):
-    return names["system"].simulate(duration=duration, **names["values"] | changes)
+    return names["system"].simulate(duration=duration, **names["values"] | {"w": 0.06} | changes)
 
 
 def extent(shape, t=0.0):
@@ -58,10 +57,11 @@ def test_gallery_holds_all_eight_kinds_under_their_names(names):
     assert all(shape._kind == shape._look["label"] for shape in names["shapes"])
 
 
-def test_typeset_rotations_are_the_ones_that_scipy_draws(names):
+def test_typeset_rotations_are_scipys_and_are_the_ones_drawn(names):
     for axis in "xyz":
         ours = np.array(names[f"R{axis}"](0.7), float)
-        assert ours == pytest.approx(names["about"](axis, 0.7).as_matrix()[0])
+        assert ours == pytest.approx(Rotation.from_euler(axis, 0.7).as_matrix())
+        assert names[f"about_{axis}"]([0, 0.7])[1] == pytest.approx(ours)
         assert ours.T @ ours == pytest.approx(np.eye(3))
 
 
@@ -108,7 +108,7 @@ def test_nose_ends_along_minus_z_in_one_order_and_up_in_the_other():
 
 @pytest.mark.parametrize(("angle", "gap"), [(90, 120), (20, 6.9), (10, 1.7), (180, 0)])
 def test_gap_between_orders_shrinks_as_the_square_and_closes_for_half_turns(angle, gap):
-    assert f"is {gap:.1f}°" in scene_at(2, a=angle, b=angle)._notes[0]
+    assert f"is {gap:.1f}°" in scene_at(2, a=angle, b=angle).notes[0]
 
 
 def test_bracket_is_a_closed_upright_part_in_metres(names):
@@ -145,36 +145,36 @@ def test_typeset_equations_are_tidy(names):
 
 def test_derivation_and_the_kits_own_model_reproduce_the_modelica_table(names):
     assert list(zip(TIMES, PHI1, PHI2, strict=True)) == kit.MODELICA
-    for motion in (names["motion"], kit.example_system().simulate(duration=3)):
+    for motion in (names["motion"], example.example_system().simulate(duration=3)):
         assert motion.at(TIMES).theta1 == pytest.approx(PHI1, abs=1e-4)
         assert motion.at(TIMES).theta2 == pytest.approx(PHI2, abs=1e-4)
-    assert names["drift"] < 1e-6
+    assert names["fall"] == pytest.approx(names["motion"].lost[-1], abs=1e-6)
 
 
 def test_sliders_start_exactly_on_modelicas_values(names):
     explorer = lesson("04").explorers[3]
     start = {name: widget.value for name, widget in explorer.sliders.items()}
-    assert start | {"w": 0.06, "g": 9.80665} == names["values"] | {"theta1": 0, "theta2": 0}
+    assert start | {"g": 9.80665} == names["values"] | {"theta1": 0, "theta2": 0}
     for widget in explorer.sliders.values():
         steps = (widget.value - widget.min) / widget.step
         assert steps == pytest.approx(round(steps), abs=1e-9)
     # The drawn bars are interpolated between samples, so they are held to less than the solver.
     assert drawn_angles(explorer.scene, TIMES) == pytest.approx(np.array([PHI1, PHI2]), abs=0.01)
-    assert "Modelica" in explorer.scene._notes[0] and not scene_at(3, m1=13.87)._notes
+    assert "Modelica" in explorer.scene.notes[0] and not scene_at(3, m1=13.87).notes
 
 
 def test_thin_bars_have_slightly_less_inertia_and_miss_the_table(names):
     m, L, w = names["m"], names["L"], names["w"]
     thick, thin = (float(names["inertia"].subs({m: 13.86, L: 0.5, w: x})) for x in (0.06, 0.001))
     assert thick == pytest.approx(0.292908) and round(100 * (1 - thin / thick), 1) == 1.4
-    assert abs(run(names, w=0.001).at(3).theta2 - PHI2[-1]) > 0.3
+    assert abs(names["thin"].at(3).theta2 - PHI2[-1]) > 0.3
 
 
 def test_pin_pulls_down_at_release_and_later_lifts_ten_times_the_weight(names):
     force = run(names).F2y / WEIGHT
     assert round(force[0], 2) == -0.07 and 10 < force.max() < 11
     assert run(names, w=1e-6).F2y[0] / WEIGHT == pytest.approx(-1 / 14)
-    alone = names["system"].derivative([0, 0, 0, 0], **names["values"] | {"m2": 1e-9})
+    alone = names["system"].derivative([0, 0, 0, 0], **names["values"] | {"m2": 1e-9, "w": 0.06})
     assert 1.49 < -0.5 * alone[1] / 9.80665 < 1.5
 
 
@@ -196,19 +196,24 @@ def test_no_energy_is_lost_while_bar_1_is_still(names):
     assert still.sum() > 5 and power[still].max() < 0.02 * power.max()
 
 
-def test_second_damper_in_the_cells_changes_the_sliders_scene_and_matches_the_exercise(names):
+def test_second_damper_keeps_the_ledger_and_leaves_the_first_pendulum_alone(names):
     edited = Lesson("04", SECOND_DAMPER)
     rate = names["theta2"].diff(names["t"])
-    expected = kit.example_system((0.2 * rate, -0.2 * rate)).simulate(duration=3).at(TIMES)
-    assert edited.names["motion"].at(TIMES).theta2 == pytest.approx(expected.theta2, abs=1e-6)
-    drawn = drawn_angles(edited.explorers[3].scene, TIMES)[1]
-    assert drawn == pytest.approx(expected.theta2, abs=0.01) and np.abs(drawn - PHI2).max() > 0.3
-    assert edited.names["drift"] < 1e-6
+    expected = example.example_system((0.2 * rate, -0.2 * rate)).simulate(duration=3).at(TIMES)
+    mine = edited.names["mine"]
+    assert mine.at(TIMES).theta2 == pytest.approx(expected.theta2, abs=1e-6)
+    assert np.ptp(mine.energy + mine.lost) < 1e-6
+    assert edited.printed == lesson("04").printed
+
+
+def test_the_sliders_run_the_moments_in_the_cells():
+    edited = Lesson("04", {"(-h2).cross(F2)[2]": "(-h2).cross(F2)[2] - theta2.diff(t)"})
+    assert np.abs(drawn_angles(edited.explorers[3].scene, TIMES)[1] - PHI2).max() > 0.3
 
 
 def test_huge_second_damper_locks_the_joint(names):
     rate = names["theta2"].diff(names["t"])
-    motion = kit.example_system((1e4 * rate, -1e4 * rate)).simulate(duration=2)
+    motion = example.example_system((1e4 * rate, -1e4 * rate)).simulate(duration=2)
     assert np.abs(motion.theta2).max() < 0.01 < np.abs(motion.theta1).max()
 
 
@@ -259,7 +264,7 @@ def test_geometry_sliders_draw_at_their_ends_and_at_zero(index):
     sliders = lesson("04").explorers[index].sliders
     for setting in itertools.product(*({s.min, 0, s.max} for s in sliders.values())):
         scene = scene_at(index, **dict(zip(sliders, setting, strict=True)))
-        assert np.isfinite(scene._shapes[0].vertices()).all() and "nan" not in scene._notes[0]
+        assert np.isfinite(scene._shapes[0].vertices()).all() and "nan" not in scene.notes[0]
 
 
 def assert_energy_adds_up(names, **setting):

@@ -11,8 +11,8 @@ from pytest import approx
 
 import pendulum_kit as pk
 from pendulum_kit.display.packing import pack_scene
+from tests.lessons.reading import curves, scene_of
 from tests.lessons.running import Lesson, lesson
-from tests.lessons.test_jacobian import curves, scene_of
 
 REACH, DRAW, COMPARE, RESIST = range(4)
 lengths, angles = st.floats(0.1, 2), st.floats(-np.pi, np.pi)
@@ -65,7 +65,7 @@ def test_rounding_puts_the_edge_a_hair_out_of_reach():
     ],
 )
 def test_the_note_counts_the_poses(values, words):
-    assert words in shown(REACH, **values)._notes[0]
+    assert words in shown(REACH, **values).notes[0]
 
 
 def test_swapping_the_links_changes_only_the_shoulder():
@@ -84,7 +84,7 @@ def test_the_sliders_run_what_the_cells_derived():
         },
     )
     scenes = [explorer.scene for explorer in edited.explorers]
-    assert scenes[REACH]._notes != shown(REACH)._notes
+    assert scenes[REACH].notes != shown(REACH).notes
     for player, curve in [(DRAW, "Tracking error"), (COMPARE, "Tracking error")]:
         assert curves(scenes[player])[curve].max() > curves(shown(player))[curve].max() + 100
     assert not np.allclose(curves(scenes[RESIST])["τ₂"], curves(shown(RESIST))["τ₂"])
@@ -111,7 +111,7 @@ def test_the_elbow_stops_nearest_and_furthest_and_the_other_pose_reverses_it():
 
 
 def test_the_three_methods_print_the_same_pose():
-    assert len({line[8:] for line in lesson("06").printed.splitlines()[1:]}) == 1
+    assert len({line[8:] for line in lesson("06").printed.splitlines()[-3:]}) == 1
 
 
 def test_the_elbow_races_as_a_steady_pen_nears_the_edge():
@@ -127,7 +127,7 @@ def test_the_exact_arm_runs_away_at_the_edge_and_the_damped_one_does_not(size):
     exact, damped = follow("exact", size=size), follow("tamed", size=size, damping=0.1)
     assert exact.ran_away and np.hypot(*exact.tip[:, -1]) == approx(1.8, abs=1e-3)
     assert not damped.ran_away and damped.t[-1] == 4
-    assert "ran away" in shown(COMPARE, size=size)._notes[1]
+    assert "ran away" in shown(COMPARE, size=size).notes[1]
 
 
 def test_damping_buys_calm_at_a_rising_price():
@@ -158,7 +158,7 @@ def test_a_damped_arm_leaves_its_circle_open_and_may_never_start():
     assert follow("tamed", "circle", damping=0.3).error[-1] > 0.02
     assert abs(follow("tamed", size=1.2, damping=0.1).theta2[-1]) < np.radians(5)
     assert peak(follow("tamed", theta1=0, theta2=0, damping=0.1)) == 0
-    assert "cannot start" in shown(DRAW, theta2=0)._notes[0]
+    assert "cannot start" in shown(DRAW, theta2=0).notes[0]
 
 
 def test_feedback_shrinks_the_error_and_a_larger_gain_costs_speed():

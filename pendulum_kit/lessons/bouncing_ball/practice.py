@@ -24,7 +24,8 @@ catch = Exercise(
         Mistake(
             answer=m * g,
             name="contact force taken as weight",
-            message="That only cancels the weight, so the ball would sail on at the same speed.",
+            message="That only cancels the weight, so the ball would go on falling at the same "
+            "speed.",
         ),
         Mistake(
             answer=m * u**2 / (2 * D) - m * g,
@@ -53,7 +54,8 @@ catch = Exercise(
         catching_force = m * g + m * u**2 / (2 * D)
         ```
         """,
-    praise="The shorter the distance, the greater the force, and a floor gives very little.",
+    praise="The shorter the distance, the greater the force. A hard floor stops a ball within a "
+    "few millimetres, so its push is very large.",
     ghost=ghosts.catch,
 )
 
@@ -62,8 +64,9 @@ harder = Prediction(
     choices={
         "floor": "The floor is bigger and the ball does go up, but that is because the push on the "
         "ball beats the ball's *weight*. The push on the floor acts on another body.",
-        "ball": "The ball brings the speed, but no body can push harder than it is pushed back.",
-        "neither": "The two pushes are the two ends of one spring.",
+        "ball": "The ball is the one that moves, but no body can push harder than it is pushed "
+        "back.",
+        "neither": "The squashed material acts like a spring, which pushes equally at both ends.",
     },
     correct="neither",
     result="""
@@ -82,12 +85,14 @@ deepest = Exercise(
         Mistake(
             answer=_SAG,
             name="contact force taken as weight",
-            message="There the spring just balances the weight, and the ball is at its *fastest*.",
+            message="At that depth the spring only just balances the weight. The ball is at its "
+            "*fastest* there, and goes deeper.",
         ),
         Mistake(
             answer=sp.sqrt(2 * _SAG * h),
             name="fall during the contact left out",
-            message="Close, on a stiff floor. But does the ball stop falling when it touches?",
+            message="That is nearly right for a stiff floor. But the ball goes on falling after it "
+            "touches, so gravity does more work than $mgh$.",
         ),
         Mistake(
             answer=_SAG + sp.sqrt(2 * _SAG * h),
@@ -133,7 +138,8 @@ stored = Exercise(
         Mistake(
             answer=c * p**2 / 2,
             name="linear spring assumed",
-            message="That holds only for $n = 1$. Where does it come from?",
+            message="That holds only for $n = 1$. It is the integral of $c\\,p$: what is the "
+            "integral of this spring's force?",
         ),
         Mistake(
             answer=c * p ** (n + 1) / 2,
@@ -148,7 +154,8 @@ stored = Exercise(
         Mistake(
             answer=n * c * p ** (n - 1),
             name="differentiated for integrated",
-            message="That is the slope of the force's graph. Which feature of it is the work?",
+            message="That is the slope of the graph of force against penetration. The work done is "
+            "the area under that graph.",
         ),
         Mistake(
             answer=c * p**n,
@@ -171,7 +178,8 @@ stored = Exercise(
 top = Prediction(
     question="At the very top of a bounce, what is the ball's acceleration?",
     choices={
-        "up": "The floor's push ended at lift-off. The ball keeps a velocity from it, not a force.",
+        "up": "The floor's push gave the ball an upward velocity, but the push itself ended when "
+        "the ball left the floor.",
         "zero": "The *velocity* is zero. With no acceleration, the ball would stay there.",
         "down": "The velocity is passing through zero, and changing as fast as ever.",
     },
@@ -316,7 +324,8 @@ rival = Exercise(
         Mistake(
             answer=lambda p, pdot, c, k: max(c * p * (1 + k * pdot), 0),
             name="force without contact",
-            message="Two negative factors make a push. Where is the ball when $p$ is negative?",
+            message="When $p$ and the bracket are both negative, your force is positive. But a "
+            "negative $p$ means that the ball is in the air.",
         ),
         Mistake(
             answer=lambda p, pdot, c, k: c * p * (1 + k * pdot),
@@ -342,12 +351,13 @@ rival = Exercise(
         Mistake(
             answer=_in_contact(lambda spring, x: spring * (1 + np.clip(x, -1, 1))),
             name="clipped on the way in",
-            message="This law has no upper limit: it starts from zero without one.",
+            message="You capped the force on the way in. This law needs no cap, because its factor "
+            "$p$ already makes it start from zero.",
         ),
     ],
     hints=[
-        "Deal with flight first: `if p <= 0:` and, indented on the next line, `return 0`.",
-        "`max(a, b)` gives the larger of two numbers.",
+        "Deal with flight first: write `if p <= 0:` and, indented on the next line, `return 0`.",
+        "After that, return the formula or 0, whichever is larger. `max(a, b)` does that.",
     ],
     solution=r"""
         The damping is multiplied by $p$, so it cannot jump at touchdown. With $n = 1$, our law

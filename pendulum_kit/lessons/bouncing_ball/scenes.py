@@ -132,7 +132,7 @@ def _draw_in_3d(scene: Scene, ball: BouncingBall, run: Motion, x: np.ndarray) ->
 
 def _first_bounce(ball: BouncingBall, run: Motion) -> str:
     if not run.contacts:
-        return "The ball has not landed yet: give it a longer duration."
+        return "The ball is still in the air when the run ends."
     first = run.contacts[0]
     if first.duration is None:
         return "The ball is still in its first contact when the run ends."

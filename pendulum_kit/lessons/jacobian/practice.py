@@ -21,7 +21,8 @@ bend = Exercise(
         Mistake(
             answer=-25,
             name="absolute angle for relative",
-            message="That is link 2's angle from the $x$ axis. From which line is the elbow's?",
+            message="That is link 2's angle from the $x$ axis. From which line is the elbow's "
+            "angle measured?",
         ),
         Mistake(
             answer=95,
@@ -65,9 +66,11 @@ bend = Exercise(
 )
 
 opposite = Prediction(
-    question="The shoulder turns anticlockwise, and the elbow as fast the other way. And link 2?",
+    question="The shoulder turns anticlockwise, and the elbow clockwise at the same rate. Which "
+    "way does link 2 turn?",
     choices={
-        "clockwise": "It does as seen from link 1, but link 1 is turning the other way.",
+        "clockwise": "Seen from link 1 it does turn clockwise, but link 1 is turning the other "
+        "way.",
         "anticlockwise": "It would if the elbow were locked. Here the elbow undoes that turn.",
         "neither": "The elbow takes away just what the shoulder adds.",
     },
@@ -96,7 +99,8 @@ telescope = Exercise(
         Mistake(
             answer=Matrix([[cos(phi), -sin(phi)], [sin(phi), cos(phi)]]),
             name="length left out",
-            message="Swing a long arm and a short one by the same angle. Do the tips go as far?",
+            message="Your second column has no $r$. If a long arm and a short one swing through "
+            "the same angle, do their tips move equally far?",
         ),
         Mistake(
             answer=Matrix([[cos(phi), r * sin(phi)], [sin(phi), r * cos(phi)]]),
@@ -106,7 +110,8 @@ telescope = Exercise(
         Mistake(
             answer=Matrix([[sin(phi), r * cos(phi)], [-cos(phi), r * sin(phi)]]),
             name="angle from the vertical",
-            message=r"That is a pendulum's angle. Where is this arm's tip when $\phi = 0$?",
+            message=r"You measured $\phi$ from the vertical, as for a pendulum. Where is this "
+            r"arm's tip when $\phi = 0$?",
         ),
     ],
     hints=[
@@ -153,7 +158,8 @@ belt = Exercise(
         Mistake(
             answer=lambda phi1, phi2, rate1, rate2: _belt(phi1, phi1 + phi2, rate1, rate1 + rate2),
             name="relative angle for absolute",
-            message="That is our own arm. On this one, motor 1 does not turn link 2.",
+            message="That is the velocity of this lesson's arm, whose second angle is measured "
+            "from link 1. On the belt-driven arm, motor 1 does not turn link 2.",
         ),
         Mistake(
             answer=lambda phi1, phi2, rate1, rate2: _belt(phi1, phi2, rate1, rate1 + rate2),
@@ -181,7 +187,7 @@ belt = Exercise(
         r"Each angle appears in one term only. $v_x$ starts with $-L_1\sin\phi_1$ times `rate1`.",
     ],
     solution="""
-        Each column of this Jacobian holds one link, turned through a right angle.
+        Differentiate the tip's position with respect to time. Each angle appears in one term only.
 
         ```python
         def belt_velocity(phi1, phi2, rate1, rate2):
@@ -190,14 +196,14 @@ belt = Exercise(
             return vx, vy
         ```
         """,
-    praise="Same links, different Jacobian: it depends on what you choose as the inputs.",
+    praise="The links are the same but the Jacobian is not, because the inputs are different.",
     ghost=ghosts.belt,
 )
 
 straight = Prediction(
     question="The arm is straight, along $+x$. Which velocity can its tip *not* have just then?",
     choices={
-        "upwards": "That is the easy one: either joint alone moves the tip straight up.",
+        "upwards": "The tip can do that: either joint alone moves it straight up.",
         "inwards": "Both columns of $J$ are vertical, and so is every sum of them.",
         "neither": "Two motors usually give two directions, but here both give the same one.",
     },
@@ -245,7 +251,7 @@ fastest = Exercise(
         top_speed = sp.sqrt((L1 + L2) ** 2 + L2**2)
         ```
         """,
-    praise="For our arm that is 1.97 m/s. Stretch the arm above, and find it on the speed plot.",
+    praise="For our arm that is 1.97 m/s. Set θ₂ to 0 above, and look for it on the speed plot.",
 )
 
 _LEVER1, _LEVER2 = L1 * cos(theta1), L2 * cos(theta1 + theta2)
@@ -263,7 +269,8 @@ bar = Exercise(
         Mistake(
             answer=M * g * Matrix([_LEVER1 + _LEVER2, _LEVER2]) / 2,
             name="both links halved",
-            message="The elbow's torque is right. But all of link 1 lies between bar and shoulder.",
+            message="The elbow's torque is right. For the shoulder's, you halved link 1 as well, "
+            "but the whole of link 1 lies between the shoulder and the bar.",
         ),
         Mistake(
             answer=-M * g * Matrix([_LEVER1 + _LEVER2 / 2, _LEVER2 / 2]),
@@ -290,7 +297,7 @@ bar = Exercise(
 
         ```python
         J_centre = ((elbow + tip) / 2).jacobian([theta1, theta2])
-        bar_torques = J_centre.T * sp.Matrix([0, M * g])
+        bar_torques = J_centre.T @ sp.Matrix([0, M * g])
         ```
         """,
     praise="With your torques on its motors, the arm is let go and stays exactly where it is.",
@@ -329,7 +336,8 @@ wrist = Exercise(
                 _three_links(theta1 + theta2, theta1 + theta2 + theta3)[:, 2]
             ),
             name="old columns kept",
-            message="Column 3 is right. But the other two still move the *old* tip.",
+            message="Column 3 is right. But columns 1 and 2 are still those of the two-link arm, "
+            "and the first two joints now move link 3 as well.",
         ),
     ],
     hints=[

@@ -27,7 +27,8 @@ baton = Exercise(
         Mistake(
             answer=[0, 0.4, 0],
             name="centre for start",
-            message="That is where the centre is before any shift. Where must the baton *start*?",
+            message="That is where the baton's centre is with no `r_shape`. Which shift brings the "
+            "centre from there back to the origin?",
         ),
         Mistake(
             answer=[0, 0, 0],
@@ -65,7 +66,7 @@ corner = Exercise(
         Mistake(
             answer=[0.5, 0.15, 2],
             name="r left out, or e_y reversed",
-            message=r"Two slips lead there. Did you leave out `r`, or reverse $\mathbf{e}_y$?",
+            message=r"Your $x$ is 1 m too small. Did you leave out `r`, or reverse $\mathbf{e}_y$?",
         ),
         Mistake(
             answer=[3, 0.5, 0.15],
@@ -133,7 +134,8 @@ beacon = Exercise(
         Mistake(
             answer=lambda p, r, R: r + R @ p,
             name="body to world",
-            message="That takes a point of the body out to the world. We need the way back.",
+            message="That turns coordinates in the body into coordinates in the world. We need the "
+            "opposite: solve the same equation for the body's coordinates.",
         ),
         Mistake(
             answer=lambda p, r, R: R @ (p - r),
@@ -163,7 +165,7 @@ beacon = Exercise(
         Mistake(
             answer=lambda p, r, R: R.T * (p - r),
             name="star for a matrix product",
-            message="In NumPy, unlike SymPy, `*` multiplies entry by entry. Use `@`.",
+            message="Between NumPy arrays, `*` multiplies entry by entry. A matrix product is `@`.",
         ),
     ],
     hints=[
@@ -186,9 +188,11 @@ beacon = Exercise(
 order = Prediction(
     question="After 90° about $y$ and then 90° about $x$, which way does the nose point?",
     choices={
-        "same": "Steps along a line add up in any order, but turns about different axes do not.",
-        "up": "The nose has left the $x$ axis by then, so this time that turn moves it.",
-        "down": "Order does matter. But a positive turn about $x$ takes $z$ down, so $-z$ rises.",
+        "same": "Shifts give the same result in any order, but turns about different axes do not.",
+        "up": "The first turn takes the nose off the $x$ axis, so the turn about $x$ then moves "
+        "it.",
+        "down": "The order does matter. But a positive turn about $x$ takes $+z$ downwards, so a "
+        "nose that points along $-z$ goes up.",
     },
     correct="up",
     result=r"""
@@ -208,12 +212,14 @@ climb = Exercise(
         Mistake(
             answer=_RAISE * _TURN,
             name="world's axis for the body's",
-            message="That makes the second turn about the *world's* $z$. The wings have left it.",
+            message="That makes the second turn about the *world's* $z$ axis. After the first "
+            "turn, the wings no longer lie along that axis.",
         ),
         Mistake(
             answer=_TURN + _RAISE,
             name="rotations added",
-            message="With both angles zero, that doubles the aeroplane. How do turns combine?",
+            message="You added the two matrices. With both angles zero, their sum would double the "
+            "aeroplane's size. How are two turns combined in step 4?",
         ),
         Mistake(
             answer=_TURN * _RAISE.T,
@@ -235,7 +241,7 @@ climb = Exercise(
         attitude. In general, a further turn about a *body* axis multiplies **on the right**.
 
         ```python
-        R_climb = Ry(psi) * Rz(alpha)
+        R_climb = Ry(psi) @ Rz(alpha)
         ```
         """,
     praise="The wings stay level. A turn about a body's own axis multiplies on the right.",
@@ -316,7 +322,7 @@ single = Exercise(
 release = Prediction(
     question="Just after both bars are let go from level, which way does pin 2 push bar 2?",
     choices={
-        "up": "A pin holds up what hangs from it at rest. This pin is itself falling, and fast.",
+        "up": "A pin at rest does hold up what hangs from it, but this pin is itself falling.",
         "down": "The far end of bar 1 outruns free fall, and drags bar 2 after it.",
         "neither": "Then bar 2 would fall at $g$, and pin 2 would have to fall at just that rate.",
     },
@@ -377,7 +383,7 @@ damper = Exercise(
     solution=r"""
         The bars turn against each other at $\dot\theta_2$. The damper holds bar 2 back, and drags
         bar 1 along with an equal and opposite moment. It takes a power $b\,\dot\theta_2^2$, which
-        is what `"lost"` lacks. A huge $b$ locks the joint, and the two swing as one rigid body.
+        must be added to the power lost. A huge $b$ locks the joint, and the bars swing as one.
 
         ```python
         damper_moments = (b * theta2.diff(t), -b * theta2.diff(t))

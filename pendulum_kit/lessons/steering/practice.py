@@ -21,12 +21,14 @@ ring = Exercise(
         Mistake(
             answer=pi * (L1 + L2) ** 2,
             name="hole left in",
-            message="That is the whole disc. Can the tip get as near the shoulder as it likes?",
+            message="That is the area of the whole disc. But the tip cannot reach every point near "
+            "the shoulder: the ring has a hole.",
         ),
         Mistake(
             answer=pi * ((L1 + L2) ** 2 - L1**2),
             name="inner edge at the elbow",
-            message="The tip can come nearer than the elbow is. Fold the arm right up.",
+            message="Your ring's inner radius is $L_1$, but the tip can come nearer to the "
+            "shoulder than the elbow is. How near, with the arm fully folded?",
         ),
         Mistake(
             answer=pi * (2 * L2) ** 2,
@@ -78,7 +80,8 @@ mirror = Exercise(
         Mistake(
             answer=lambda theta1, theta2, L1, L2: (-theta1, -theta2),
             name="mirrored in the x axis",
-            message="That mirrors the arm in the $x$ axis. Which mirror leaves the tip in place?",
+            message="That reflects the arm in the $x$ axis, which moves the tip. In which line can "
+            "you reflect it, so that the tip stays where it is?",
         ),
         Mistake(
             answer=lambda theta1, theta2, L1, L2: (theta1 + theta2, -theta2),
@@ -88,7 +91,8 @@ mirror = Exercise(
         Mistake(
             answer=lambda theta1, theta2, L1, L2: (theta1 + _lead(theta2, L1, L2), -theta2),
             name="lead added once",
-            message="Your link 1 points straight at the tip. That is only halfway.",
+            message="Your link 1 points straight at the tip. It must turn as far again, to end on "
+            "the other side of that line.",
         ),
         Mistake(
             answer=lambda theta1, theta2, L1, L2: (theta1 - 2 * _lead(theta2, L1, L2), -theta2),
@@ -101,7 +105,8 @@ mirror = Exercise(
         "Link 1 is behind that line by the lead. In the other pose it is as far ahead.",
     ],
     solution="""
-        The elbow's angle changes sign, and link 1 swings to the line and as far again.
+        The elbow's angle changes sign, and link 1 turns by twice the lead: once to reach the line
+        from the shoulder to the tip, and once more to pass it.
 
         ```python
         def other_pose(theta1, theta2, L1, L2):
@@ -116,9 +121,10 @@ mirror = Exercise(
 edge = Prediction(
     question="The pen moves steadily outwards, almost to the edge. What does the elbow do?",
     choices={
-        "slows": "It has little angle left to turn, but each degree now gains almost no distance.",
+        "slows": "The elbow has little angle left, but each degree now hardly moves the pen.",
         "steady": "That would need a constant $J$, and $J$ changes with the pose.",
-        "speeds up": "Each degree gains less and less distance, so it needs more of them a second.",
+        "speeds up": "As the arm straightens, each degree moves the pen less, so the elbow must "
+        "turn faster to keep the pen's speed.",
     },
     correct="speeds up",
     result=r"""
@@ -149,13 +155,14 @@ outwards = Exercise(
         ),
         Mistake(
             answer=_ELBOW_RATE / 2,
-            name="a two lost",
+            name="factor of two lost",
             message="Differentiating gives a 2 on each side. You have kept only one of them.",
         ),
         Mistake(
             answer=-v / (L2 * sin(theta2)),
             name="speed taken along link 1",
-            message="That lengthens the reach measured along link 1. Measure it along $r$.",
+            message="That gives the tip a speed $v$ along link 1. It should have that speed along "
+            "the line from the shoulder to the tip.",
         ),
         Mistake(
             answer=-_DISTANCE * v / (L1 * L2 * abs(sin(theta2))),
@@ -165,7 +172,8 @@ outwards = Exercise(
         Mistake(
             answer=v / L2,
             name="speed taken across link 2",
-            message="That gives a speed $v$ across link 2. How much of it is along $r$?",
+            message="That moves the tip at speed $v$ at right angles to link 2. Only part of that "
+            "velocity points away from the shoulder.",
         ),
     ],
     hints=[
@@ -180,7 +188,7 @@ outwards = Exercise(
         elbow_rate = -r * v / (L1 * L2 * sp.sin(theta2))
         ```
         """,
-    praise=r"There is $\det J$ in the denominator again, found without any matrix.",
+    praise=r"Your denominator is $\det J$, although you found it without any matrix.",
     ghost=lambda answer: ghosts.outwards(answer, _ELBOW_RATE),
 )
 
@@ -207,7 +215,7 @@ ceiling = Exercise(
         Mistake(
             answer=1 / (2 * damping),
             name="speed left out",
-            message="That is the rate for each m/s. What if the pen must go twice as fast?",
+            message="That is the highest rate for a pen that moves at 1 m/s. Where is `v`?",
         ),
     ],
     hints=[
@@ -221,13 +229,14 @@ ceiling = Exercise(
         highest_rate = v / (2 * damping)
         ```
         """,
-    praise=r"So you can choose $\lambda$ from your motors' top speed, and no pose will exceed it.",
+    praise=r"So if you know your motors' top speed, you can choose a $\lambda$ that keeps them "
+    "below it in every pose.",
 )
 
 strong = Prediction(
     question="In the direction in which the tip moves fastest, how well does it resist a push?",
     choices={
-        "best": "A long lever gives speed, but it gives the push a long lever too.",
+        "best": "The long lever that makes the tip fast also gives a push more torque.",
         "worst": "As with a bicycle's top gear, what you gain in speed you lose in force.",
         "same": "Then the force ellipse would be a circle. Look at its shape.",
     },
@@ -254,7 +263,8 @@ wall = Exercise(
         Mistake(
             answer=_J * _TORQUES,
             name="torques treated as rates",
-            message="$J$ does that for velocities. Should a longer lever give *more* force?",
+            message="You multiplied the torques by $J$, as if they were rates. For the same "
+            "torque, should a longer lever give *more* force?",
         ),
         Mistake(
             answer=_J.T * _TORQUES,
@@ -320,8 +330,8 @@ feedback = Exercise(
         r"Set that equal to $-k\,\mathbf{e}$, and solve for the pen's velocity.",
     ],
     solution=r"""
-        Move with the goal, and also towards it. No gain can take the pen outside the ring, and a
-        large one brings back high rates, since it asks for more speed.
+        The pen must move with the goal, and also towards it. A larger $k$ leaves less error, but
+        asks for more speed, so the joint rates rise again. No $k$ takes the pen outside the ring.
 
         ```python
         command = wanted + k * (sp.Matrix([X, Y]) - tip)
