@@ -20,7 +20,7 @@ _SEPARATORS = "\t;|, "
 _NUMBER = re.compile(r"[-+−]?(\d+([.,]\d+|\.)?|[.,]\d+)([eE][-+−]?\d+)?")
 _THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2},\d{3}")
 _TIME = re.compile(r"(t|(?i:time))\s*([(\[/].*)?")
-_SECONDS = re.compile(r"[(\[]?(m?s|secs?|seconds)[)\]]?")
+_UNIT = re.compile(r"m?s|secs?|seconds|units?|-|[(\[].*[)\]]")
 # Older Java writes NaN as the replacement character.
 _GAPS = {"", "nan", "na", "n/a", "#n/a", "null", "none", "-", "–", "—", "\ufffd"}
 
@@ -46,12 +46,7 @@ def read_measurement(path: str | Path, *, sheet: str | None = None) -> Measureme
         raise ValueError(f'path must be a file\'s name in quotes, like "swing.txt", got {path!r}')
     path = Path(path).expanduser()
     table = _find_table(path, sheet)
-    start = next((i for i, (_, cells) in enumerate(table.rows) if _is_data(cells)), None)
-    if start is None:
-        raise TableError(
-            f"{path} has no rows of numbers. Each row needs a time, as a plain number with no "
-            "unit, and then at least one measured value."
-        )
+    start = _first_data_row(path, table.rows)
     body = [row for row in table.rows[start:] if not _is_comment(row[1])]
     width = max(_width(cells) for _, cells in body)
     names, tracks = _headings([cells for _, cells in table.rows[:start]], table.separator)
@@ -67,7 +62,7 @@ def read_measurement(path: str | Path, *, sheet: str | None = None) -> Measureme
     time = next((i for i, name in enumerate(names) if _TIME.fullmatch(name)), 0)
     if time in unreadable:
         raise TableError(unreadable[time])
-    if names[0] and names.count(names[0]) > 1 and time == 0:
+    if _TIME.fullmatch(names[0]) and names.count(names[0]) > 1:
         values = _on_one_clock(path, names, values)
     return Measurement(_with_tracks(names, tracks), values, time=time, unreadable=unreadable)
 
@@ -114,6 +109,26 @@ def _choose(path: Path, choices: dict[str, Choice], sheet: str | None) -> Choice
     return choices[sheet]
 
 
+def _first_data_row(path: Path, rows: list[Row]) -> int:
+    start = next((i for i, (_, cells) in enumerate(rows) if _is_data(cells)), None)
+    if start is None:
+        raise TableError(
+            f"{path} has no rows of numbers. Each row needs a time, as a plain number with no "
+            "unit, and then at least one measured value."
+        )
+    # A first row whose time is mistyped must not pass for the headings that stand above it.
+    while start > 1:
+        headings, (_, *values) = rows[start - 2][1], rows[start - 1][1]
+        if (
+            _width(headings) < 2
+            or not any(values)
+            or not all(map(_NUMBER.fullmatch, filter(None, values)))
+        ):
+            break
+        start -= 1
+    return start
+
+
 def _is_data(cells: list[str]) -> bool:
     return (
         len(cells) > 1
@@ -144,7 +159,7 @@ def _width(cells: list[str]) -> int:
 
 def _headings(above: list[list[str]], separator: str | None) -> tuple[list[str], list[str]]:
     """Return the columns' names, and the row over them, in which Tracker names its tracks."""
-    if len(above) > 1 and _SECONDS.fullmatch(above[-1][0]):
+    if len(above) > 1 and _UNIT.fullmatch(above[-1][0]):
         above = above[:-1]  # A row of units.
     *_, tracks, names = [[], [], *above]
     if names and separator == " ":
@@ -193,9 +208,10 @@ def _require_one_decimal_mark(path: Path, body: list[Row]) -> None:
 
 
 def _numbers(path: Path, body: list[Row], width: int) -> tuple[Array, dict[int, str]]:
-    """Return the columns, and a message for each that holds only words, such as remarks."""
+    """Return the columns, and a message for each that holds mostly words, such as remarks."""
     values = np.full((width, len(body)), np.nan)
     words: dict[int, str] = {}
+    word_counts = [0] * width
     for row, (line, cells) in enumerate(body):
         for place, cell in enumerate(cells):
             number = (
@@ -203,13 +219,14 @@ def _numbers(path: Path, body: list[Row], width: int) -> tuple[Array, dict[int, 
             )
             if number is not None and math.isfinite(number):
                 values[place, row] = number
-            elif cell.lower() not in _GAPS and place not in words:
-                words[place] = (
+            elif cell.lower() not in _GAPS:
+                word_counts[place] += 1
+                words[place] = words.get(place) or (
                     f"{path}, line {line}, has {cell[:40]!r} in place of a number. "
                     "Correct it, or leave the cell empty for a gap."
                 )
     for place, message in words.items():
-        if np.isfinite(values[place]).any():
+        if np.isfinite(values[place]).sum() >= word_counts[place]:
             raise TableError(message)
     return values, words
 

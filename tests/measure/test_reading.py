@@ -100,6 +100,7 @@ def test_column_of_remarks_is_an_error_only_when_asked_for(tmp_path):
         ("t;x\n0.5;1,5\n", "both '1,5' on line 2 and '0.5'"),
         ("t;x\n0;1,250\n1;980\n", "'1,250' on line 2 may mark thousands"),
         ("t,x\n0,1\n1,2.O\n", "line 3, has '2.O'"),
+        ("t,x\nabout 0,1\n1,2\n", "line 2, has 'about 0'"),
         ("t,x\n0,1\nmean,1\n", "line 3, has 'mean'"),
         ("t,x\n0,1\n1,1e999\n", "line 3, has '1e999'"),
         ("PK\x03\x04", "damaged"),

@@ -1,0 +1,130 @@
+"""Tracking as a student meets it: a frame to click on, a progress bar, and the track drawn."""
+
+import time
+import warnings
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+from IPython import get_ipython
+from IPython.display import HTML, display
+
+from pendulum_kit.display.explore import explore, show
+from pendulum_kit.display.slider import Slider
+from pendulum_kit.measure.tracking import Track, follow
+from pendulum_kit.measure.video import Video
+from pendulum_kit.scene.scene import Scene
+
+_LATEST_START = 600  # frames; reaching one means decoding all those before it
+
+
+def track(path: str | Path, *, x: float, y: float, frame: int = 0) -> Track:
+    """Follow a bob or ball through a video, and show its track over the first frame.
+
+    Parameters
+    ----------
+    path
+        A video from a fixed camera, in which the bob has one plain colour of its own.
+    x, y
+        A pixel in the bob, from the top left. `pk.pick_point` finds it with a click.
+    frame
+        The frame in which the bob is there, counted from 0. Tracking starts from it.
+
+    Returns
+    -------
+    The columns `t` in seconds and `x` and `y` in pixels, with y down. Where the bob was lost they
+    are NaN, and `lost` lists those stretches of time.
+    """
+    if not hasattr(get_ipython(), "kernel"):
+        data = follow(path, x, y, frame, lambda _: None)
+        if data.lost or data.damaged:
+            warnings.warn(data.summary, stacklevel=2)
+        return data
+    bar = _ProgressBar()
+    try:
+        data = follow(path, x, y, frame, bar.advance)
+    finally:
+        bar.remove()
+    show(_track_scene(data))
+    return data
+
+
+def pick_point(
+    path: str | Path, *, x: float | None = None, y: float | None = None, frame: int = 0
+) -> "PickedPoint":
+    """Show a frame of a video, with a ring that jumps to a click.
+
+    The result's `x`, `y` and `frame` follow the ring, ready for `pk.track`. The arguments say
+    where the ring starts: in the middle, unless they are given and inside the picture.
+    """
+    return PickedPoint(path, x, y, frame)
+
+
+class PickedPoint:
+    """Where the ring is now: `x` and `y` in pixels, and the number of the `frame`."""
+
+    def __init__(self, path: str | Path, x: float | None, y: float | None, frame: int) -> None:
+        with Video(path) as video:
+            first, last = next(video.frames(frame)).picture(), video.frame_count - 1
+        self._path, self._picture = path, lru_cache(maxsize=1)(self._decode)
+        self._first = frame, first
+
+        def pixels(name: str, value: float | None, size: int) -> Slider:
+            start = round(value) if value is not None and 0 <= value <= size - 1 else size // 2
+            return Slider(value=start, min=0, max=size - 1, step=1, unit="px", label=name)
+
+        last = max(min(last, _LATEST_START) if last > 0 else _LATEST_START, frame, 1)
+        sliders = {
+            "x": pixels("x", x, first.shape[1]),
+            "y": pixels("y", y, first.shape[0]),
+            "frame": Slider(value=frame, min=0, max=last, step=1),
+        }
+        self.sliders = explore(self._scene, sliders, live=False).sliders
+
+    def __repr__(self) -> str:
+        return f"x={self.x}, y={self.y}, frame={self.frame}"
+
+    def _decode(self, number: int) -> np.ndarray:
+        if number == self._first[0]:
+            return self._first[1]
+        with Video(self._path) as video:
+            return next(video.frames(number)).picture()
+
+    def _scene(self, x: float, y: float, frame: float) -> Scene:
+        scene = Scene(description="A frame of the video, with a ring to put on the bob.")
+        scene.image(self._picture(round(frame)))
+        self.x, self.y, self.frame = round(x), round(y), round(frame)
+        scene.handle((x, y), ("x", "y"))
+        scene.note(f"Click on the middle of the bob. The ring is at {self!r}.")
+        return scene
+
+
+def _track_scene(data: Track) -> Scene:
+    scene = Scene(description="The first frame, with a dot wherever the bob was found.")
+    scene.image(data.picture)
+    x, y = data["x"], data["y"]
+    scene.markers(x, y, color="blue", size=1.5)
+    before_gap = np.isnan(np.append(x[1:], 0))
+    scene.markers(x[before_gap], y[before_gap], color="orange", size=4)
+    for name, values in (("x", x), ("y, downwards", y)):
+        scene.plot(name, values, x=data.t, x_label="t (s)", unit="px", colors=["blue"])
+    scene.note(data.summary + (" Orange marks where it was last seen." if data.lost else ""))
+    return scene
+
+
+class _ProgressBar:
+    def __init__(self) -> None:
+        self._output = display(self._bar(0), display_id=True)
+        self._due = 0.0
+
+    def advance(self, share: float) -> None:
+        if time.monotonic() > self._due:
+            self._output.update(self._bar(share))
+            self._due = time.monotonic() + 0.25
+
+    def remove(self) -> None:
+        self._output.update({"text/plain": ""}, raw=True)
+
+    @staticmethod
+    def _bar(share: float) -> HTML:
+        return HTML(f'<label>Following the bob <progress value="{share:.2f}"></progress></label>')
