@@ -1,6 +1,7 @@
 // The player of a saved output, which has its data with it and needs no kernel.
 
 import { Player } from "./player.js";
+import { reveal } from "./reveal.js";
 import { unpack } from "./unpack.js";
 
 /** How long a live player gets to appear and hide its saved copy. */
@@ -22,6 +23,7 @@ export function mountSaved(output, scene, assets) {
   const standsIn = [...output.classList].some((name) => name.startsWith("pk-saved-"));
   if (!standsIn || !document.querySelector(".jp-NotebookPanel")) {
     mount();
+    reveal(output);
     return;
   }
   output.hidden = true;

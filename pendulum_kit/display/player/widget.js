@@ -3,6 +3,7 @@
 import { element } from "./controls.js";
 import { Player } from "./player.js";
 import { RestWatch } from "./rest.js";
+import { reveal } from "./reveal.js";
 import { unpack } from "./unpack.js";
 
 /** @import {Drag} from "./types.js" */
@@ -75,6 +76,7 @@ function renderWidget({ model, el }) {
   const saved = `.${CSS.escape(model.get("saved_name"))}`;
   const hideSaved = `${saved}, .jp-OutputArea-child:has(${saved}) { display: none !important }`;
   el.append(element("style", {}, hideSaved), player.root);
+  reveal(el);
   return () => {
     for (const [event, listener] of listeners) model.off(event, listener);
     watching.abort();

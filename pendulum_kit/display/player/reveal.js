@@ -1,0 +1,42 @@
+// After Shift+Enter, JupyterLab holds the next cell still, so a tall output grows off the top of
+// the window, and its verdict or its sliders go first. This scrolls them back into view.
+
+/** How long an output may go on growing, while its formulas are typeset and its sliders built. */
+const SETTLE_MS = 3000;
+const REVEAL_MARGIN = 6;
+
+/** @param {HTMLElement} node A player that has just been put into a cell's output. */
+export function reveal(node) {
+  const done = new AbortController();
+  const resizes = new ResizeObserver(() => {
+    const outputs = node.closest(".jp-OutputArea");
+    if (outputs) resizes.observe(outputs);
+    requestAnimationFrame(() => done.signal.aborted || scrollToOutput(node));
+  });
+  resizes.observe(node);
+  done.signal.addEventListener("abort", () => resizes.disconnect());
+  // Whatever the reader does next, the scrolling is theirs.
+  for (const type of ["keydown", "pointerdown", "wheel"]) {
+    window.addEventListener(type, () => done.abort(), { capture: true, signal: done.signal });
+  }
+  setTimeout(() => done.abort(), SETTLE_MS);
+}
+
+/** @param {HTMLElement} node */
+function scrollToOutput(node) {
+  const cell = node.closest(".jp-Cell");
+  const scroller = node.closest(".jp-WindowedPanel-outer");
+  const justRun = cell?.matches(".jp-mod-active, :has(+ .jp-mod-active)");
+  if (!scroller || !justRun || !node.contains(cell.querySelector(".pk-player"))) return;
+
+  const output = node.closest(".jp-OutputArea-child");
+  const verdict = output.previousElementSibling?.querySelector(".pk-feedback");
+  const { top } = (verdict ?? output).getBoundingClientRect();
+  const { bottom } = output.getBoundingClientRect();
+  const frame = scroller.getBoundingClientRect();
+  const scrolledAway = bottom < frame.top - frame.height || top > frame.bottom + frame.height;
+  if (scrolledAway) return;
+  // As little as shows the whole, and the top if the whole does not fit.
+  const toShowBottom = Math.max(0, bottom + REVEAL_MARGIN - frame.bottom);
+  scroller.scrollTop += Math.min(toShowBottom, top - REVEAL_MARGIN - frame.top);
+}
