@@ -6,6 +6,9 @@ import sys
 from pathlib import Path
 
 FIRST_LESSON = "00_start_here.ipynb"
+# Defaults for JupyterLab: no question about news over the first lesson, and slider functions on
+# the kernel's main thread, where Interrupt can stop them. A user's own settings still win.
+JUPYTER_CONFIG = Path(__file__).resolve().with_name("jupyter")
 
 
 def lessons_folder() -> Path:
@@ -40,6 +43,8 @@ def launch(folder: Path, options: list[str]) -> None:
     from jupyterlab.labapp import LabApp
 
     os.chdir(folder)
+    searched = [os.environ.get("JUPYTER_CONFIG_PATH"), str(JUPYTER_CONFIG)]
+    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, searched))
     # In a container the user is often root, and Jupyter would refuse to start.
     root = ["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
     LabApp.launch_instance([f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}", *root, *options])

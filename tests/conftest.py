@@ -1,5 +1,3 @@
-import os
-
 import pytest
 from hypothesis import settings
 
@@ -10,10 +8,8 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session")
 def lab(tmp_path_factory):
     """A JupyterLab server and a browser; see tests/lab.py."""
-    from tests.lab import find_browser, running_lab
+    from tests.lab import find_browser, require, running_lab
 
-    if find_browser() is None:
-        reason = "no Chromium or Chrome was found: install one to run the browser tests"
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+    require(find_browser(), "Chromium or Chrome")
     with running_lab(tmp_path_factory.mktemp("lab")) as lab:
         yield lab

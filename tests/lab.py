@@ -1,4 +1,16 @@
-"""Drive a real JupyterLab in Chromium. The browser tests and the benchmarks both use this."""
+"""Drive a real JupyterLab, as `pendulum-kit lab` starts it, for the tests and the benchmarks.
+
+To walk through a lesson as a student does, with real keys and clicks:
+
+    with lab.open(NOTEBOOKS / "00_start_here.ipynb", run=False) as notebook:
+        view = notebook.explorer(notebook.step_to("pk.explore"))
+        view.set("L", 0.5)
+        view.press("Pin")
+        verdict = notebook.answer("period = ...", "period = 2.0")
+        assert "Right" in verdict.inner_text() and in_view(verdict)
+
+`lab.open(..., firefox=True)` does the same in Firefox.
+"""
 
 import os
 import secrets
@@ -7,11 +19,12 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 
 import nbformat
+import pytest
 from playwright.sync_api import sync_playwright
 
 NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
@@ -44,6 +57,30 @@ def find_browser():
     return next(filter(None, map(shutil.which, names + places)), None)
 
 
+def find_firefox():
+    """Return the path of Firefox, or None."""
+    names = ["firefox-esr", "firefox", "/Applications/Firefox.app/Contents/MacOS/firefox"]
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+def require(browser, name):
+    """Skip a test that lacks its browser; in CI, fail it."""
+    if browser is None:
+        reason = f"{name} was not found: install it to run this test"
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def in_view(locator):
+    """Say whether the whole of an element is on the screen, inside the notebook's window."""
+    return locator.evaluate(
+        """(element) => {
+        const box = element.getBoundingClientRect();
+        const frame = element.closest(".jp-WindowedPanel-outer")?.getBoundingClientRect();
+        const { top, bottom } = frame ?? { top: 0, bottom: innerHeight };
+        return box.height > 0 && box.top >= top - 1 && box.bottom <= bottom + 1; }"""
+    )
+
+
 @contextmanager
 def running_lab(folder):
     """Serve `folder` on loopback, with settings of its own, and yield a Lab."""
@@ -55,27 +92,22 @@ def running_lab(folder):
     private = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
     environment = os.environ | {name: str(folder / ".jupyter" / name) for name in private}
     options = [
-        *("--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}"),
+        *("--no-browser", "--ip=127.0.0.1", f"--port={port}"),
         f"--IdentityProvider.token={token}",
-        f"--ServerApp.root_dir={folder}",
         "--LabApp.expose_app_in_browser=True",
         "--LabApp.news_url=None",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
         "--LabApp.extension_manager=readonly",
     ]
-    settings = Path(environment["JUPYTER_CONFIG_DIR"], "lab/user-settings/@jupyterlab")
-    (settings / "apputils-extension").mkdir(parents=True, exist_ok=True)
-    (settings / "apputils-extension/notification.jupyterlab-settings").write_text(
-        '{"fetchNews": "false"}', encoding="utf-8"
-    )
     with open(folder / ".server.log", "wb") as log:
-        command = [sys.executable, "-m", "jupyterlab", *options]
+        start = "import sys; from pendulum_kit.cli import launch; launch(sys.argv[1], sys.argv[2:])"
+        command = [sys.executable, "-c", start, folder, *options]
         server = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
     try:
         _wait_for(port, server, folder / ".server.log")
         with sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=find_browser(), args=FLAGS)
-            yield Lab(browser, folder, f"http://127.0.0.1:{port}", token, server)
+            yield Lab(playwright, browser, folder, f"http://127.0.0.1:{port}", token, server)
             browser.close()
     finally:
         server.terminate()
@@ -93,12 +125,27 @@ def _wait_for(port, server, log):
 
 
 class Lab:
-    def __init__(self, browser, folder, url, token, server):
+    def __init__(self, playwright, browser, folder, url, token, server):
         self.browser, self.folder, self.url, self.token = browser, folder, url, token
-        self.server = server
+        self.playwright, self.server = playwright, server
 
     @contextmanager
-    def open(self, source, *, run=True, kernel=True, size=(1366, 768), **browser_options):
+    def window(self, *, firefox=False, size=(1366, 768), **options):
+        """Yield a new browser context, in Chromium or in a Firefox that closes with it."""
+        options["viewport"] = {"width": size[0], "height": size[1]}
+        with ExitStack() as stack:
+            browser = self.browser
+            if firefox:
+                require(find_firefox(), "Firefox")
+                # This channel drives an ordinary Firefox, through WebDriver BiDi.
+                launch = partial(self.playwright.firefox.launch, channel="moz-firefox")
+                browser = stack.enter_context(launch(executable_path=find_firefox()))
+            context = stack.enter_context(browser.new_context(**options))
+            context.set_default_timeout(PATIENCE_MS)
+            yield context
+
+    @contextmanager
+    def open(self, source, *, run=True, kernel=True, **window_options):
         """Open a copy of a notebook file, or a new notebook made of a list of code cells."""
         name = f"{secrets.token_hex(4)}.ipynb"
         if isinstance(source, list):
@@ -107,20 +154,17 @@ class Lab:
             nbformat.write(notebook, self.folder / name)
         else:
             shutil.copy(source, self.folder / name)
-        viewport = {"width": size[0], "height": size[1]}
-        context = self.browser.new_context(viewport=viewport, **browser_options)
-        context.set_default_timeout(PATIENCE_MS)
-        try:
-            notebook = Notebook(context.new_page(), self, name, kernel)
-            if run:
-                notebook.run_all()
-            yield notebook
-        finally:
-            api = f"{self.url}/api/sessions"
-            for session in context.request.get(f"{api}?token={self.token}").json():
-                if session["path"] == name:
-                    context.request.delete(f"{api}/{session['id']}?token={self.token}")
-            context.close()
+        with self.window(**window_options) as context:
+            try:
+                notebook = Notebook(context.new_page(), self, name, kernel)
+                if run:
+                    notebook.run_all()
+                yield notebook
+            finally:
+                api = f"{self.url}/api/sessions"
+                for session in context.request.get(f"{api}?token={self.token}").json():
+                    if session["path"] == name:
+                        context.request.delete(f"{api}/{session['id']}?token={self.token}")
 
 
 class Notebook:
@@ -184,6 +228,113 @@ class Notebook:
             [index, source],
         )
         self.command("notebook:run-cell")
+
+    def find(self, text):
+        """Return the index of the first code cell that holds `text`."""
+        for index, cell in enumerate(self.cells()):
+            if cell["cell_type"] == "code" and text in cell["source"]:
+                return index
+        raise AssertionError(f"no code cell holds {text!r}")
+
+    def cell(self, index):
+        """Return a locator for a cell, with its outputs."""
+        self.page.evaluate(f"{PANEL}.content.widgets[{index}].node.dataset.cell = {index}")
+        return self.page.locator(f"[data-cell='{index}']")
+
+    def active(self):
+        return self.page.evaluate(f"{PANEL}.content.activeCellIndex")
+
+    def click_cell(self, index):
+        """Scroll to a cell and click in the margin beside it."""
+        self.scroll_to(index)
+        self.cell(index).locator(".jp-InputPrompt").click()
+
+    def shift_enter(self):
+        """Press Shift+Enter, wait for the cell to finish, fail on a traceback, return its index."""
+        index = self.active()
+        model = f"{PANEL}.content.widgets[{index}].model"
+        before = self.page.evaluate(f"{model}.executionCount")
+        self.page.keyboard.press("Shift+Enter")
+        self.page.wait_for_function(f"{PANEL}.content.activeCellIndex > {index}")
+        cell = self.cells()[index]
+        if cell["cell_type"] == "code" and cell["source"].strip():
+            self.page.wait_for_function(f"{model}.executionCount > {before or 0}")
+            self.wait_until_idle()
+            outputs = self.cells()[index]["outputs"]
+            errors = [output["evalue"] for output in outputs if output["output_type"] == "error"]
+            assert not errors, errors
+        return index
+
+    def step_to(self, text=None):
+        """Press Shift+Enter until the next code cell that holds `text` has run, or to the end.
+
+        Returns that cell's index. It starts at the cell that is active: after a click on a
+        player that is the player's own, which runs again. `click_cell` starts elsewhere.
+        """
+        cells, start = self.cells(), self.active()
+        matches = [
+            index
+            for index, cell in enumerate(cells[start:], start)
+            if text and cell["cell_type"] == "code" and text in cell["source"]
+        ]
+        assert matches or text is None, f"no code cell from {start} on holds {text!r}"
+        last = matches[0] if matches else len(cells) - 1
+        while self.active() <= last:
+            self.shift_enter()
+        self.wait_until_still()
+        return last
+
+    def edit(self, old, new):
+        """Click in the code cell that holds `old`, type `new` in its place, and run the cell."""
+        index = self.find(old)
+        source = self.cells()[index]["source"]
+        self.scroll_to(index)
+        self.cell(index).locator(".cm-line").first.click()
+        editor = f"{PANEL}.content.widgets[{index}].editor"
+        self.page.evaluate(
+            f"""(old) => {{ const view = {editor}.editor;
+            const anchor = view.state.doc.toString().indexOf(old);
+            view.dispatch({{selection: {{anchor, head: anchor + old.length}}}}); }}""",
+            old,
+        )
+        keyboard = self.page.keyboard
+        keyboard.press("Backspace")
+        for number, line in enumerate(new.split("\n")):
+            if number:
+                keyboard.press("Enter")
+                while self.page.evaluate(f"{editor}.getCursorPosition().column"):
+                    keyboard.press("Backspace")  # The line brings its own indent.
+            keyboard.type(line)
+        typed = self.cells()[index]["source"]
+        assert typed == source.replace(old, new, 1), typed
+        self.shift_enter()
+        self.wait_until_still()
+        return index
+
+    def answer(self, old, new):
+        """Step on to an exercise if need be, `edit` it, and return a locator for its verdict."""
+        index = self.find(old)
+        while self.active() < index:
+            self.shift_enter()
+        return self.cell(self.edit(old, new)).locator(".pk-feedback").last
+
+    def wait_until_still(self):
+        """Wait until the page has stopped growing and scrolling."""
+        self.page.evaluate(
+            f"""async () => {{
+            const outer = {PANEL}.content.outerNode;
+            for (let last, same = 0; same < 8; ) {{
+                await new Promise((resolve) => setTimeout(resolve, 40));
+                const now = [outer.scrollTop, outer.scrollHeight].join();
+                [last, same] = [now, now === last ? same + 1 : 0];
+            }} }}"""
+        )
+
+    def explorer(self, index):
+        """Return the player in a cell, with its sliders if it has any. This does not scroll."""
+        root = self.cell(index).locator(".pk-explorer, .pk-saved:not([class*='pk-saved-'])").first
+        root.locator("[data-revision]").wait_for(state="attached")
+        return Explorer(root, partial(self.scroll_to, index))
 
     def cells(self):
         return self.page.evaluate(f"{PANEL}.model.toJSON().cells")
@@ -251,6 +402,11 @@ class Explorer:
             self.player.get_by_label("Time", exact=True).fill(str(round(1000 * fraction)))
         self.settle()
 
+    def text(self):
+        """Return the sentences under the picture, once the run's trust has been worked out."""
+        self.player.get_by_text("Checking how long").wait_for(state="hidden")
+        return " ".join(self.player.locator(".pk-notes, .pk-trust").all_text_contents()).strip()
+
     def time(self):
         return float(self.player.get_attribute("data-time"))
 
@@ -281,9 +437,11 @@ class Explorer:
         self.settle()
 
     def type(self, label, value):
-        box = self.slider(label).locator(".widget-readout")
-        box.fill(str(value))
-        box.press("Enter")
+        """Click in a slider's box, type a value and press Enter."""
+        self.slider(label).locator(".widget-readout").click()
+        self.page.keyboard.press("ControlOrMeta+a")
+        self.page.keyboard.type(str(value))
+        self.page.keyboard.press("Enter")
 
     def set(self, label, value):
         with self.new_motion():
@@ -293,10 +451,17 @@ class Explorer:
         """Drag a slider with the mouse, by a fraction of its track, towards the middle."""
         track = self.slider(label).locator(".noUi-base").bounding_box()
         knob = self.slider(label).locator(".noUi-handle").bounding_box()
+        position = (knob["x"] + knob["width"] / 2 - track["x"]) / track["width"]
+        self.drag(label, position + (fraction if position < 0.51 else -fraction))
+
+    def drag(self, label, position):
+        """Drag a slider with the mouse to a position along its track, from 0 to 1."""
+        self.slider(label).scroll_into_view_if_needed()
+        track = self.slider(label).locator(".noUi-base").bounding_box()
+        knob = self.slider(label).locator(".noUi-handle").bounding_box()
         x, y = knob["x"] + knob["width"] / 2, knob["y"] + knob["height"] / 2
-        direction = 1 if x < track["x"] + track["width"] / 2 + 1 else -1
         with self.new_motion():
             self.page.mouse.move(x, y)
             self.page.mouse.down()
-            self.page.mouse.move(x + direction * fraction * track["width"], y)
+            self.page.mouse.move(track["x"] + position * track["width"], y)
             self.page.mouse.up()
