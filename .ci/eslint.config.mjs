@@ -5,6 +5,12 @@ export default [
   js.configs.recommended,
   {
     languageOptions: { globals: globals.browser },
-    rules: { eqeqeq: "error", "prefer-const": "error", "max-len": ["error", 100] },
+    rules: {
+      eqeqeq: "error",
+      "prefer-const": "error",
+      "max-len": ["error", 100],
+      "one-var": ["error", "never"],
+      "no-sequences": ["error", { allowInParentheses: false }],
+    },
   },
 ];

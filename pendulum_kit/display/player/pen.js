@@ -1,6 +1,7 @@
 // Draws the marks of scene/drawing.py.
 
 import { imageOf } from "./images.js";
+import { FAR_PIXELS, visiblePolylines } from "./polyline.js";
 
 /** @import {Mark, Rect, Theme} from "./types.js" */
 /** @import {Instant} from "./instant.js" */
@@ -17,8 +18,6 @@ const GHOST_OPACITY = 0.5;
 const FULL_TURN = 2 * Math.PI;
 const TRAIL_FADES = 8;
 const LABEL_HEIGHT = 14;
-/** Canvases misdraw, or take seconds to dash, a line that ends much further away than this. */
-const FAR_PIXELS = 2e4;
 /** Half the width of the stroke that ends an error bar. */
 const CAP_PIXELS = 2.5;
 
@@ -69,18 +68,12 @@ export class Pen {
    * @param {(index: number) => [number, number]} pointAt
    */
   trace(count, pointAt) {
-    let lastX = NaN;
-    let lastY = NaN;
-    for (let index = 0; index < count; index++) {
-      let [x, y] = this.toPixels(...pointAt(index));
-      if (Math.abs(x - lastX) + Math.abs(y - lastY) < 0.7 && index < count - 1) continue;
-      if (Number.isFinite(x + y)) {
-        const shrink = Math.min(1, FAR_PIXELS / (Math.abs(x) + Math.abs(y)));
-        [x, y] = [x * shrink, y * shrink];
-        if (Number.isFinite(lastX + lastY)) this.context.lineTo(x, y);
-        else this.context.moveTo(x, y);
+    const { context } = this;
+    for (const corners of visiblePolylines(count, (index) => this.toPixels(...pointAt(index)))) {
+      context.moveTo(corners[0][0], corners[0][1]);
+      for (let index = 1; index < corners.length; index++) {
+        context.lineTo(corners[index][0], corners[index][1]);
       }
-      [lastX, lastY] = [x, y];
     }
   }
 

@@ -15,6 +15,8 @@ export class Player {
   width = 0;
   frame = 0;
   restUntil = 0;
+  /** Whether a new scene has been drawn but not yet shown. Drawing over it would delay it. */
+  awaitsPaint = false;
   /** @type {number | undefined} When the last frame was drawn, if the clock was running. */
   lastFrame = undefined;
   /** @type {Scene | undefined} */
@@ -67,6 +69,7 @@ export class Player {
     this.setTrust(scene.trust);
     if (first) this.controls.update();
     else this.draw();
+    this.awaitsPaint = !first;
     if (first || this.clock.playing) this.requestDraw();
   }
 
@@ -177,7 +180,9 @@ export class Player {
     const seconds = Math.min(0.25, (now - (this.lastFrame ?? now)) / 1000);
     if (!this.board.active?.held) clock.advance(seconds);
     if (this.recorder && clock.time >= clock.end) this.toggleRecording();
-    if (!clock.playing || performance.now() > this.restUntil) this.draw();
+    const resting = this.awaitsPaint || performance.now() <= this.restUntil;
+    if (!clock.playing || !resting) this.draw();
+    this.awaitsPaint = false;
     const running = clock.playing && (this.visible || this.recorder);
     this.lastFrame = running ? now : undefined;
     if (running) this.requestDraw();

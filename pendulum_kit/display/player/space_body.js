@@ -17,35 +17,10 @@
  * @property {boolean} axes
  */
 
-/** @type {WeakMap<object, number[]>} */
-const outermostOfMesh = new WeakMap();
-
-/** Offsets of the few vertices that stick out furthest; they stand in for the mesh in framing. */
-function outermostVertices(mesh) {
-  if (!outermostOfMesh.has(mesh)) {
-    const shape = mesh.vertices.map((value, i) => (mesh.spine ? value / 9 + mesh.spine[i] : value));
-    const found = new Set();
-    for (let code = 0; code < 125; code++) {
-      const x = (code % 5) - 2,
-        y = (Math.floor(code / 5) % 5) - 2,
-        z = Math.floor(code / 25) - 2;
-      let best = 0,
-        furthest = -Infinity;
-      for (let i = 0; i < shape.length; i += 3) {
-        const reach = x * shape[i] + y * shape[i + 1] + z * shape[i + 2];
-        if (reach > furthest) ((furthest = reach), (best = i));
-      }
-      found.add(best);
-    }
-    outermostOfMesh.set(mesh, [...found]);
-  }
-  return outermostOfMesh.get(mesh);
-}
-
 /** Where `time` falls among `times`, as an index with a fraction. */
 export function fractionalSample(times, time) {
-  let low = 0,
-    high = (times?.length ?? 1) - 1;
+  let low = 0;
+  let high = (times?.length ?? 1) - 1;
   if (high <= 0 || time <= times[0]) return 0;
   if (time >= times[high]) return high;
   while (high - low > 1) {
@@ -58,12 +33,12 @@ export function fractionalSample(times, time) {
 
 /** Fill `into` with the row at a fractional `sample`. Rows of four are quaternions. */
 function blendRows(rows, sample, into) {
-  const width = into.length,
-    last = rows.length - width;
-  const start = Math.min(Math.floor(sample) * width, last),
-    end = Math.min(start + width, last);
-  let after = sample % 1,
-    before = 1 - after;
+  const width = into.length;
+  const last = rows.length - width;
+  const start = Math.min(Math.floor(sample) * width, last);
+  const end = Math.min(start + width, last);
+  let after = sample % 1;
+  let before = 1 - after;
   if (width === 4) {
     let cosine = 0;
     for (let i = 0; i < 4; i++) cosine += rows[start + i] * rows[end + i];
@@ -97,22 +72,22 @@ export class SpaceBody {
     blendRows(shape.position, sample, position);
     blendRows(shape.rotation, sample, quaternion);
     blendRows(shape.size, sample, this.size);
-    const x = quaternion[0],
-      y = quaternion[1],
-      z = quaternion[2],
-      w = quaternion[3];
-    ((axes[0] = 1 - 2 * (y * y + z * z)),
-      (axes[1] = 2 * (x * y + z * w)),
-      (axes[2] = 2 * (x * z - y * w)));
-    ((axes[3] = 2 * (x * y - z * w)),
-      (axes[4] = 1 - 2 * (x * x + z * z)),
-      (axes[5] = 2 * (y * z + x * w)));
-    ((axes[6] = 2 * (x * z + y * w)),
-      (axes[7] = 2 * (y * z - x * w)),
-      (axes[8] = 1 - 2 * (x * x + y * y)));
+    const x = quaternion[0];
+    const y = quaternion[1];
+    const z = quaternion[2];
+    const w = quaternion[3];
+    axes[0] = 1 - 2 * (y * y + z * z);
+    axes[1] = 2 * (x * y + z * w);
+    axes[2] = 2 * (x * z - y * w);
+    axes[3] = 2 * (x * y - z * w);
+    axes[4] = 1 - 2 * (x * x + z * z);
+    axes[5] = 2 * (y * z + x * w);
+    axes[6] = 2 * (x * z + y * w);
+    axes[7] = 2 * (y * z - x * w);
+    axes[8] = 1 - 2 * (x * x + y * y);
     for (let row = 0; row < 12; row += 3) {
-      const local = row < 9 ? shape.frame : shape.offset,
-        at = row % 9;
+      const local = row < 9 ? shape.frame : shape.offset;
+      const at = row % 9;
       for (let i = 0; i < 3; i++) {
         const turned =
           local[at] * axes[i] + local[at + 1] * axes[3 + i] + local[at + 2] * axes[6 + i];
@@ -121,43 +96,27 @@ export class SpaceBody {
     }
   }
 
-  /** Append to `points` enough x, y, z to outline the body's whole motion. */
-  sweep(points) {
-    const { shape, size, placement } = this;
-    const { vertices, spine } = shape.mesh;
-    const count = Math.max(
-      shape.position.length / 3,
-      shape.rotation.length / 4,
-      shape.size.length / 6,
-    );
-    const outermost = outermostVertices(shape.mesh);
-    const local = (at, i) => vertices[at + i] * size[i] + (spine ? spine[at + i] * size[3 + i] : 0);
-    for (const sample of this.tellingSamples(count)) {
-      this.pose(sample);
-      for (const at of outermost) {
-        const x = local(at, 0),
-          y = local(at, 1),
-          z = local(at, 2);
-        for (let i = 0; i < 3; i++) {
-          points.push(
-            x * placement[i] + y * placement[3 + i] + z * placement[6 + i] + placement[9 + i],
-          );
-        }
-      }
-    }
+  /**
+   * @param {SpaceBody} floor A box or a cylinder. Both bodies must be posed.
+   * @returns {boolean} False only if this body's shadow cannot fall on the floor.
+   */
+  mayShade(floor) {
+    // The other kinds are not held within the box of their size.
+    if (["spring", "beam", "cone", "gearwheel", "dxf"].includes(this.shape.kind)) return true;
+    const gap = (axis) => Math.abs(this.centre(axis) - floor.centre(axis));
+    return [0, 2].every((axis) => gap(axis) <= this.reach(axis) + floor.reach(axis));
   }
 
-  /** Samples spread over the run, and those where the position is most extreme. */
-  tellingSamples(count) {
-    const { position } = this.shape;
-    // Steps of the golden ratio cannot fall in time with a periodic motion.
-    const spread = Array.from({ length: 60 }, (_, i) => Math.floor(((i * 0.618034) % 1) * count));
-    const least = [0, 1, 2],
-      most = [0, 1, 2];
-    for (let i = 0; i < position.length; i++) {
-      if (position[i] < position[least[i % 3]]) least[i % 3] = i;
-      if (position[i] > position[most[i % 3]]) most[i % 3] = i;
-    }
-    return new Set([...spread, count - 1, ...[...least, ...most].map((i) => Math.floor(i / 3))]);
+  /** The centre of the box of the body's size, along one of the world's axes. */
+  centre(axis) {
+    return this.placement[9 + axis] + (this.size[0] * this.placement[axis]) / 2;
+  }
+
+  /** How far that box reaches from its centre. */
+  reach(axis) {
+    const { size, placement } = this;
+    let extent = 0;
+    for (let i = 0; i < 3; i++) extent += size[i] * Math.abs(placement[3 * i + axis]);
+    return extent / 2;
   }
 }

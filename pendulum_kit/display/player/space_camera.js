@@ -57,13 +57,14 @@ export class OrbitCamera {
   /** Fill in `view` for the direction in `angles`. At azimuth 0 the eye is on the +z side. */
   aim(angles = this) {
     const { view, target } = this;
-    const sinA = Math.sin(angles.azimuth),
-      cosA = Math.cos(angles.azimuth);
-    const sinE = Math.sin(angles.elevation),
-      cosE = Math.cos(angles.elevation);
-    ((view[0] = cosA), (view[1] = 0), (view[2] = -sinA));
-    ((view[4] = -sinE * sinA), (view[5] = cosE), (view[6] = -sinE * cosA));
-    ((view[8] = -cosE * sinA), (view[9] = -sinE), (view[10] = -cosE * cosA));
+    const sinA = Math.sin(angles.azimuth);
+    const cosA = Math.cos(angles.azimuth);
+    const sinE = Math.sin(angles.elevation);
+    const cosE = Math.cos(angles.elevation);
+    const right = [cosA, 0, -sinA];
+    const up = [-sinE * sinA, cosE, -sinE * cosA];
+    const ahead = [-cosE * sinA, -sinE, -cosE * cosA];
+    view.set([...right, 0, ...up, 0, ...ahead, 0]);
     for (let row = 0; row < 12; row += 4) {
       view[row + 3] =
         -view[row] * target[0] - view[row + 1] * target[1] - view[row + 2] * target[2];
@@ -74,9 +75,9 @@ export class OrbitCamera {
   /** Write the world point at `world[from]` into the raster's point at `at`. */
   place(raster, at, world, from) {
     const { view } = this;
-    const x = world[from],
-      y = world[from + 1],
-      z = world[from + 2];
+    const x = world[from];
+    const y = world[from + 1];
+    const z = world[from + 2];
     for (let axis = 0, row = 0; axis < 3; axis++, row += 4) {
       raster.points[at + axis] =
         view[row] * x + view[row + 1] * y + view[row + 2] * z + view[row + 3];
@@ -105,11 +106,11 @@ export class OrbitCamera {
   }
 
   /** Whether all the points are in the picture as seen from home. */
-  holds(points, rect) {
+  contains(points, rect) {
     const { left, right, low, high } = this.outline(points);
     const perMetre = (2 * this.focal(rect) * Math.min(this.home.zoom, 1)) / this.distance;
-    const wide = Math.max(-left, right) * perMetre,
-      tall = Math.max(-low, high) * perMetre;
+    const wide = Math.max(-left, right) * perMetre;
+    const tall = Math.max(-low, high) * perMetre;
     return wide <= rect.width && tall <= rect.height;
   }
 
@@ -117,20 +118,22 @@ export class OrbitCamera {
   outline(points) {
     this.aim(this.home);
     const { view, distance } = this;
-    let left = Infinity,
-      right = -Infinity,
-      low = Infinity,
-      high = -Infinity;
+    let left = Infinity;
+    let right = -Infinity;
+    let low = Infinity;
+    let high = -Infinity;
     for (let i = 0; i < points.length; i += 3) {
-      const x = points[i],
-        y = points[i + 1],
-        z = points[i + 2];
+      const x = points[i];
+      const y = points[i + 1];
+      const z = points[i + 2];
       const depth = view[8] * x + view[9] * y + view[10] * z + view[11];
       const scale = distance / Math.max(depth, distance * 1e-6);
       const across = scale * (view[0] * x + view[2] * z + view[3]);
       const up = scale * (view[4] * x + view[5] * y + view[6] * z + view[7]);
-      ((left = Math.min(left, across)), (right = Math.max(right, across)));
-      ((low = Math.min(low, up)), (high = Math.max(high, up)));
+      left = Math.min(left, across);
+      right = Math.max(right, across);
+      low = Math.min(low, up);
+      high = Math.max(high, up);
     }
     return { left, right, low, high };
   }
@@ -138,8 +141,8 @@ export class OrbitCamera {
 
 /** The lowest height, the centre and the half diagonal of the box around flat x, y, z points. */
 export function boundsOfPoints(points) {
-  const low = [Infinity, Infinity, Infinity],
-    high = [-Infinity, -Infinity, -Infinity];
+  const low = [Infinity, Infinity, Infinity];
+  const high = [-Infinity, -Infinity, -Infinity];
   for (let i = 0; i < points.length; i++) {
     if (points[i] < low[i % 3]) low[i % 3] = points[i];
     if (points[i] > high[i % 3]) high[i % 3] = points[i];

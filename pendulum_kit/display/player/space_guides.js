@@ -28,7 +28,7 @@ export class SpaceGuides {
   constructor(raster, camera) {
     this.raster = raster;
     this.camera = camera;
-    this.spot = new Float64Array(3);
+    this.point = new Float64Array(3);
     this.start = POINT.FIRST;
     this.end = POINT.FIRST + POINT.SIZE;
   }
@@ -66,7 +66,7 @@ export class SpaceGuides {
   }
 
   /** Make the point at `world[from]` the end of a line whose start is the last such point. */
-  advance(world, from) {
+  extendLine(world, from) {
     const { start, end } = this;
     this.start = end;
     this.end = start;
@@ -76,23 +76,23 @@ export class SpaceGuides {
 
   /** Draw the grid, fading away from the middle of the scene. */
   grid(height) {
-    const { spot, spacing, camera } = this;
+    const { point, spacing, camera } = this;
     const { target } = camera;
     const reach = (GRID_REACH * camera.radius) / camera.home.zoom;
     const cells = Math.ceil(reach / spacing);
     this.setPen(this.theme.muted, 1, false, 0);
     // Two pixels down, or the grid would show through a floor whose top is level with it.
-    spot[1] =
+    point[1] =
       height - (2 * this.density * camera.distance) / this.raster.focal - camera.distance / 600;
     for (let along = 0; along <= 2; along += 2) {
       const across = 2 - along;
       for (let line = -cells; line <= cells; line++) {
-        spot[across] = (Math.round(target[across] / spacing) + line) * spacing;
+        point[across] = (Math.round(target[across] / spacing) + line) * spacing;
         for (let step = -cells, before = 0; step <= cells; step++) {
-          spot[along] = (Math.round(target[along] / spacing) + step) * spacing;
-          const out = ((spot[0] - target[0]) ** 2 + (spot[2] - target[2]) ** 2) / reach ** 2;
+          point[along] = (Math.round(target[along] / spacing) + step) * spacing;
+          const out = ((point[0] - target[0]) ** 2 + (point[2] - target[2]) ** 2) / reach ** 2;
           const opacity = out < 1 ? 0.4 * (1 - out) : 0;
-          this.advance(spot, 0);
+          this.extendLine(point, 0);
           this.raster.points[this.end + POINT.TONE] = opacity;
           if (step > -cells && opacity + before > 0) this.raster.line(this.start, this.end);
           before = opacity;
@@ -110,12 +110,12 @@ export class SpaceGuides {
     if (ghost) this.opacity = 0.5;
     for (let index = 0; index < until + 1; index++) {
       if (index <= until) {
-        this.advance(points, 3 * index);
+        this.extendLine(points, 3 * index);
       } else {
         for (let i = 0, at = 3 * index; i < 3; i++, at++) {
-          this.spot[i] = points[at] + (index - until) * (points[at - 3] - points[at]);
+          this.point[i] = points[at] + (index - until) * (points[at - 3] - points[at]);
         }
-        this.advance(this.spot, 0);
+        this.extendLine(this.point, 0);
       }
       if (index) this.raster.line(this.start, this.end);
     }
@@ -185,8 +185,8 @@ export class SpaceGuides {
   placeArrow({ at, shift }, now) {
     const tail = at.map((track) => now.value(track));
     const tip = shift.map((track, axis) => tail[axis] + now.value(track));
-    this.advance(tail, 0);
-    this.advance(tip, 0);
+    this.extendLine(tail, 0);
+    this.extendLine(tip, 0);
   }
 
   /** @returns {Tip | undefined} The end of the latest line, unless it is out of sight. */
@@ -206,11 +206,11 @@ export class SpaceGuides {
   compass() {
     const { context, rect } = this;
     const { view } = this.camera;
-    const x = rect.x + 42,
-      y = rect.y + rect.height - 42;
+    const x = rect.x + 42;
+    const y = rect.y + rect.height - 42;
     for (let axis = 0; axis < 3; axis++) {
-      const dx = 24 * view[axis],
-        dy = -24 * view[4 + axis];
+      const dx = 24 * view[axis];
+      const dy = -24 * view[4 + axis];
       context.strokeStyle = WORLD_AXIS_COLOR;
       context.lineWidth = 1.3;
       context.beginPath();
@@ -223,8 +223,8 @@ export class SpaceGuides {
 
   /** Write a body's label above it. */
   label(body) {
-    const x = body.labelAt[0] / this.density,
-      y = body.labelAt[1] / this.density;
+    const x = body.labelAt[0] / this.density;
+    const y = body.labelAt[1] / this.density;
     if (!this.inView(x, y)) return;
     this.write(body.shape.label, this.rect.x + x, this.rect.y + y - 10, this.theme.ink);
   }
@@ -238,14 +238,14 @@ export class SpaceGuides {
   }
 
   placeAxis(body, axis) {
-    const origin = body?.position ?? WORLD_ORIGIN,
-      axes = body?.axes ?? WORLD_AXES;
+    const origin = body?.position ?? WORLD_ORIGIN;
+    const axes = body?.axes ?? WORLD_AXES;
     // A body's axes are shorter, so that both sets can be read where they coincide.
     const length =
       ((body ? 0.72 : 1) * AXIS_LENGTH * this.camera.radius) / Math.max(this.camera.zoom, 1);
-    for (let i = 0; i < 3; i++) this.spot[i] = origin[i] + length * axes[3 * axis + i];
-    this.advance(origin, 0);
-    this.advance(this.spot, 0);
+    for (let i = 0; i < 3; i++) this.point[i] = origin[i] + length * axes[3 * axis + i];
+    this.extendLine(origin, 0);
+    this.extendLine(this.point, 0);
   }
 
   axisColor(body, axis) {

@@ -17,7 +17,7 @@ export class BodyPainter {
     this.raster = raster;
     this.camera = camera;
     /** The current body's placement as the eye sees it. */
-    this.seen = new Float64Array(12);
+    this.eyePlacement = new Float64Array(12);
     /** A vertex's height above the current floor is floor · (x, y, z, 1) in the world. */
     this.floor = new Float64Array(4);
     this.ramp = new Int32Array(2 * FULL_TONE + 2);
@@ -98,7 +98,7 @@ export class BodyPainter {
 
   /** Put the body's vertices in the raster, in the eye's axes. Returns where they end. */
   transform(body) {
-    const { seen } = this;
+    const { eyePlacement } = this;
     const { view } = this.camera;
     const { placement, size } = body;
     const { vertices, spine } = body.shape.mesh;
@@ -106,45 +106,51 @@ export class BodyPainter {
       for (let i = 0; i < 3; i++) {
         let sum = row < 9 ? 0 : view[4 * i + 3];
         for (let j = 0; j < 3; j++) sum += view[4 * i + j] * placement[row + j];
-        seen[row + i] = sum;
+        eyePlacement[row + i] = sum;
       }
     }
     const points = this.raster.reserve(vertices.length / 3);
     let at = POINT.FIRST;
     for (let i = 0; i < vertices.length; i += 3, at += POINT.SIZE) {
-      let x = vertices[i] * size[0],
-        y = vertices[i + 1] * size[1],
-        z = vertices[i + 2] * size[2];
-      if (spine)
-        ((x += spine[i] * size[3]), (y += spine[i + 1] * size[4]), (z += spine[i + 2] * size[5]));
-      points[at + POINT.X] = x * seen[0] + y * seen[3] + z * seen[6] + seen[9];
-      points[at + POINT.Y] = x * seen[1] + y * seen[4] + z * seen[7] + seen[10];
-      points[at + POINT.DEPTH] = x * seen[2] + y * seen[5] + z * seen[8] + seen[11];
+      let x = vertices[i] * size[0];
+      let y = vertices[i + 1] * size[1];
+      let z = vertices[i + 2] * size[2];
+      if (spine) {
+        x += spine[i] * size[3];
+        y += spine[i + 1] * size[4];
+        z += spine[i + 2] * size[5];
+      }
+      points[at + POINT.X] =
+        x * eyePlacement[0] + y * eyePlacement[3] + z * eyePlacement[6] + eyePlacement[9];
+      points[at + POINT.Y] =
+        x * eyePlacement[1] + y * eyePlacement[4] + z * eyePlacement[7] + eyePlacement[10];
+      points[at + POINT.DEPTH] =
+        x * eyePlacement[2] + y * eyePlacement[5] + z * eyePlacement[8] + eyePlacement[11];
     }
     return at;
   }
 
   /** Give each transformed vertex its tone and its place on screen. The lamps move with the eye. */
   light(body) {
-    const { seen, raster } = this;
+    const { eyePlacement, raster } = this;
     const { points } = raster;
     const { size } = body;
     const { specular, kind, mesh } = body.shape;
     const { normals } = mesh;
     // Stretching a surface squashes its normals.
-    const perX = size[1] * size[2],
-      perY = size[0] * size[2],
-      perZ = size[0] * size[1];
-    let left = Infinity,
-      right = -Infinity,
-      top = Infinity;
+    const perX = size[1] * size[2];
+    const perY = size[0] * size[2];
+    const perZ = size[0] * size[1];
+    let left = Infinity;
+    let right = -Infinity;
+    let top = Infinity;
     for (let i = 0, at = POINT.FIRST; i < normals.length; i += 3, at += POINT.SIZE) {
-      const a = normals[i] * perX,
-        b = normals[i + 1] * perY,
-        c = normals[i + 2] * perZ;
-      const x = a * seen[0] + b * seen[3] + c * seen[6];
-      const y = a * seen[1] + b * seen[4] + c * seen[7];
-      const z = a * seen[2] + b * seen[5] + c * seen[8];
+      const a = normals[i] * perX;
+      const b = normals[i + 1] * perY;
+      const c = normals[i + 2] * perZ;
+      const x = a * eyePlacement[0] + b * eyePlacement[3] + c * eyePlacement[6];
+      const y = a * eyePlacement[1] + b * eyePlacement[4] + c * eyePlacement[7];
+      const z = a * eyePlacement[2] + b * eyePlacement[5] + c * eyePlacement[8];
       let scale = 1 / (Math.sqrt(x * x + y * y + z * z) || 1);
       // CAD files wind their faces either way, so light whichever side the eye sees.
       if (kind === "dxf" && x * points[at] + y * points[at + 1] + z * points[at + 2] > 0)
@@ -184,8 +190,8 @@ export class BodyPainter {
     raster.ramp = this.ramp;
     for (let i = 0; i < triangles.length; i += 3) {
       if (stripe) raster.ramp = stripe[i / 3] ? this.stripeRamp : this.ramp;
-      const a = FIRST + SIZE * triangles[i],
-        b = FIRST + SIZE * triangles[i + 1];
+      const a = FIRST + SIZE * triangles[i];
+      const b = FIRST + SIZE * triangles[i + 1];
       raster.triangle(a, b, FIRST + SIZE * triangles[i + 2], clipField);
     }
   }

@@ -129,23 +129,24 @@ export class Raster {
     const keepA = points[a + field] > limit;
     const keepB = points[b + field] > limit;
     const keepC = points[c + field] > limit;
-    if (keepA && keepB && keepC) return this.pass(a, b, c, field);
+    if (keepA && keepB && keepC) return this.finishClipping(a, b, c, field);
     if (!keepA && !keepB && !keepC) return;
     if (!keepA || keepC) return this.triangle(b, c, a, field); // turn until a is in and c is out
     const spare = field === POINT.DEPTH ? 0 : 2 * POINT.SIZE;
-    const last = this.cut(a, c, field, spare);
-    const middle = this.cut(keepB ? b : a, keepB ? c : b, field, spare + POINT.SIZE);
-    if (keepB) this.pass(a, b, middle, field);
-    this.pass(a, middle, last, field);
+    const last = this.clipEdge(a, c, field, spare);
+    const middle = this.clipEdge(keepB ? b : a, keepB ? c : b, field, spare + POINT.SIZE);
+    if (keepB) this.finishClipping(a, b, middle, field);
+    this.finishClipping(a, middle, last, field);
   }
 
-  pass(a, b, c, field) {
+  /** A shadow has been clipped at its floor, and must still be clipped in front of the eye. */
+  finishClipping(a, b, c, field) {
     if (field === POINT.DEPTH) this.fill(a, b, c);
     else this.triangle(a, b, c, POINT.DEPTH);
   }
 
   /** Put at `into` the point between `kept` and `lost` where `field` meets its limit. */
-  cut(kept, lost, field, into) {
+  clipEdge(kept, lost, field, into) {
     const { points } = this;
     const limit = field === POINT.DEPTH ? this.near : 0;
     const part = (limit - points[kept + field]) / (points[lost + field] - points[kept + field]);
@@ -160,46 +161,46 @@ export class Raster {
   fill(a, b, c) {
     const { points, pixels, nearness, ramp, paint, width, height } = this;
     const { COLUMN, ROW, NEARNESS, TONE } = POINT;
-    const x0 = points[a + COLUMN],
-      y0 = points[a + ROW];
-    const x1 = points[b + COLUMN] - x0,
-      y1 = points[b + ROW] - y0;
-    const x2 = points[c + COLUMN] - x0,
-      y2 = points[c + ROW] - y0;
+    const x0 = points[a + COLUMN];
+    const y0 = points[a + ROW];
+    const x1 = points[b + COLUMN] - x0;
+    const y1 = points[b + ROW] - y0;
+    const x2 = points[c + COLUMN] - x0;
+    const y2 = points[c + ROW] - y0;
     const area = x1 * y2 - x2 * y1;
     if (area === 0 || (area > 0 && !this.twoSided)) return;
 
-    let top = a,
-      middle = b,
-      bottom = c,
-      swap = 0;
-    if (points[middle + ROW] < points[top + ROW]) ((swap = top), (top = middle), (middle = swap));
-    if (points[bottom + ROW] < points[top + ROW]) ((swap = top), (top = bottom), (bottom = swap));
-    if (points[bottom + ROW] < points[middle + ROW])
-      ((swap = middle), (middle = bottom), (bottom = swap));
-    const topY = points[top + ROW],
-      middleY = points[middle + ROW],
-      bottomY = points[bottom + ROW];
+    const rowA = points[a + ROW];
+    const rowB = points[b + ROW];
+    const rowC = points[c + ROW];
+    const upper = rowA <= rowB ? a : b;
+    const lower = rowA <= rowB ? b : a;
+    const top = rowC < points[upper + ROW] ? c : upper;
+    const bottom = rowC >= points[lower + ROW] ? c : lower;
+    const middle = a + b + c - top - bottom; // whichever corner is left
+    const topY = points[top + ROW];
+    const middleY = points[middle + ROW];
+    const bottomY = points[bottom + ROW];
     // Rounding is spelt out here and in line(): passing a fraction to a helper allocates.
     const firstRow = Math.ceil(Math.min(Math.max(topY - 0.5, 0), height)) | 0;
     const endRow = Math.ceil(Math.min(Math.max(bottomY - 0.5, 0), height)) | 0;
     if (firstRow >= endRow) return;
 
-    const topX = points[top + COLUMN],
-      middleX = points[middle + COLUMN];
+    const topX = points[top + COLUMN];
+    const middleX = points[middle + COLUMN];
     const longSlope = (points[bottom + COLUMN] - topX) / (bottomY - topY);
     const upperSlope = (middleX - topX) / (middleY - topY);
     const lowerSlope = (points[bottom + COLUMN] - middleX) / (bottomY - middleY);
-    const near0 = points[a + NEARNESS],
-      tone0 = points[a + TONE];
-    const near1 = points[b + NEARNESS] - near0,
-      near2 = points[c + NEARNESS] - near0;
-    const tone1 = points[b + TONE] - tone0,
-      tone2 = points[c + TONE] - tone0;
-    const nearPerX = (near1 * y2 - near2 * y1) / area,
-      nearPerY = (near2 * x1 - near1 * x2) / area;
-    const tonePerX = (tone1 * y2 - tone2 * y1) / area,
-      tonePerY = (tone2 * x1 - tone1 * x2) / area;
+    const near0 = points[a + NEARNESS];
+    const tone0 = points[a + TONE];
+    const near1 = points[b + NEARNESS] - near0;
+    const near2 = points[c + NEARNESS] - near0;
+    const tone1 = points[b + TONE] - tone0;
+    const tone2 = points[c + TONE] - tone0;
+    const nearPerX = (near1 * y2 - near2 * y1) / area;
+    const nearPerY = (near2 * x1 - near1 * x2) / area;
+    const tonePerX = (tone1 * y2 - tone2 * y1) / area;
+    const tonePerY = (tone2 * x1 - tone1 * x2) / area;
     const stride = this.image.width;
 
     for (let row = firstRow; row < endRow; row++) {
@@ -207,8 +208,8 @@ export class Raster {
       const long = topX + (y - topY) * longSlope;
       const short =
         y < middleY ? topX + (y - topY) * upperSlope : middleX + (y - middleY) * lowerSlope;
-      const left = long < short ? long : short,
-        right = long < short ? short : long;
+      const left = long < short ? long : short;
+      const right = long < short ? short : long;
       if (right < 0 || left > width) continue;
       const column = left > 0 ? Math.ceil(left - 0.5) | 0 : 0;
       const end = row * stride + (right < width ? Math.ceil(right - 0.5) | 0 : width);
@@ -251,37 +252,37 @@ export class Raster {
   line(a, b) {
     const { points, pixels, nearness, color, dash, hiddenOpacity } = this;
     const { COLUMN, ROW, NEARNESS, TONE, DEPTH } = POINT;
-    const keepA = points[a + DEPTH] > this.near,
-      keepB = points[b + DEPTH] > this.near;
+    const keepA = points[a + DEPTH] > this.near;
+    const keepB = points[b + DEPTH] > this.near;
     if (!keepA && !keepB) return;
-    if (!keepA) a = this.cut(b, a, DEPTH, 0);
-    if (!keepB) b = this.cut(a, b, DEPTH, 0);
+    if (!keepA) a = this.clipEdge(b, a, DEPTH, 0);
+    if (!keepB) b = this.clipEdge(a, b, DEPTH, 0);
 
     // Step along whichever screen axis the line follows most closely.
-    const dx = points[b + COLUMN] - points[a + COLUMN],
-      dy = points[b + ROW] - points[a + ROW];
+    const dx = points[b + COLUMN] - points[a + COLUMN];
+    const dy = points[b + ROW] - points[a + ROW];
     const steep = Math.abs(dy) > Math.abs(dx);
-    const run = steep ? dy : dx,
-      rise = steep ? dx : dy;
-    const start = points[a + (steep ? ROW : COLUMN)],
-      side = points[a + (steep ? COLUMN : ROW)];
-    const steps = steep ? this.height : this.width,
-      lanes = steep ? this.width : this.height;
-    const stepStride = steep ? this.image.width : 1,
-      laneStride = steep ? 1 : this.image.width;
+    const run = steep ? dy : dx;
+    const rise = steep ? dx : dy;
+    const start = points[a + (steep ? ROW : COLUMN)];
+    const side = points[a + (steep ? COLUMN : ROW)];
+    const steps = steep ? this.height : this.width;
+    const lanes = steep ? this.width : this.height;
+    const stepStride = steep ? this.image.width : 1;
+    const laneStride = steep ? 1 : this.image.width;
     const length = Math.sqrt(dx * dx + dy * dy);
     const half = (this.lineWidth * length) / Math.abs(2 * run);
-    const near0 = points[a + NEARNESS],
-      nearGain = points[b + NEARNESS] - near0;
-    const tone0 = points[a + TONE],
-      toneGain = points[b + TONE] - tone0;
+    const near0 = points[a + NEARNESS];
+    const nearGain = points[b + NEARNESS] - near0;
+    const tone0 = points[a + TONE];
+    const toneGain = points[b + TONE] - tone0;
     const first = Math.ceil(Math.min(Math.max(start + Math.min(run, 0) - 0.5, 0), steps)) | 0;
     const end = Math.ceil(Math.min(Math.max(start + Math.max(run, 0) - 0.5, 0), steps)) | 0;
     for (let step = first; step < end; step++) {
       const part = (step + 0.5 - start) / run;
       if (dash > 0 && (this.travelled + part * length) % (1.7 * dash) > dash) continue;
-      const low = side + part * rise - half,
-        high = low + 2 * half;
+      const low = side + part * rise - half;
+      const high = low + 2 * half;
       if (!(high > 0 && low < lanes)) continue;
       const near = (near0 + part * nearGain) * 1.003; // a line on a surface shows
       const opacity = 256 * (tone0 + part * toneGain);

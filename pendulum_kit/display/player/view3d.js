@@ -4,6 +4,7 @@ import { Instant } from "./instant.js";
 import { fractionalSample, SpaceBody } from "./space_body.js";
 import { boundsOfPoints, OrbitCamera } from "./space_camera.js";
 import { AXIS_LENGTH, SpaceGuides } from "./space_guides.js";
+import { outlineOfLayers } from "./space_outline.js";
 import { BodyPainter } from "./space_painter.js";
 import { mixPixels, PAINT, Raster } from "./space_raster.js";
 
@@ -15,9 +16,6 @@ const FRAME_BUDGET_MS = 9;
 const AT_REST_MS = 200;
 /** Each floor costs one more pass over every mesh. */
 const MOST_FLOORS = 3;
-/** How far from the scene's centre, in its radii, the camera makes room for a ghost. */
-const GHOST_REACH = 3;
-const MOST_ARROW_SAMPLES = 200;
 const RADIANS_PER_PIXEL = 0.008;
 /** Changes of azimuth and elevation, and a factor on the zoom. The scene follows the arrow. */
 const CAMERA_KEYS = new Map([
@@ -41,6 +39,8 @@ export class SpaceView {
     /** @type {Rect | undefined} Where the view was last drawn. */
     this.rect = undefined;
     this.coarseness = 0;
+    /** Whether the next frame answers a slider, and so is a step coarser to come sooner. */
+    this.hurried = false;
     this.frameCost = 0;
     this.lastDrawn = -Infinity;
     this.sharpen = () => {
@@ -59,39 +59,26 @@ export class SpaceView {
     const restart = JSON.stringify(scene.camera) !== JSON.stringify(this.scene?.camera);
     this.scene = scene;
     this.ghosts = ghosts;
-    this.bodies = bodiesOf(scene);
-    this.ghostBodies = ghosts.map(bodiesOf);
+    this.layers = [scene, ...ghosts].map((each) => ({ scene: each, bodies: bodiesOf(each) }));
+    this.bodies = this.layers[0].bodies;
+    this.ghostBodies = this.layers.slice(1).flatMap((layer) => layer.bodies);
     this.floors = floorsAmong(this.bodies);
     if (restart) camera.setHome(scene.camera);
     if (restart || !this.rect) return this.reset();
 
+    this.hurried = true;
     // A slider leaves the camera and the ground alone unless the new motion needs more room.
-    const { points, ground } = this.measure();
+    const { points, ground } = outlineOfLayers(this.layers);
     this.ground = scene.camera.grid ?? Math.min(this.ground, ground);
     const zoomedByReader = camera.zoom !== camera.home.zoom;
-    if (!zoomedByReader && !camera.holds(points, this.rect)) this.frame(points, true);
+    if (!zoomedByReader && !camera.contains(points, this.rect)) this.frame(points, true);
   }
 
   reset() {
-    const { points, ground } = this.measure();
+    const { points, ground } = outlineOfLayers(this.layers);
     this.ground = this.scene.camera.grid ?? ground;
     this.camera.goHome();
     this.frame(points, false);
-  }
-
-  /** Points that outline the whole motion, and the height for a ground below them. */
-  measure() {
-    const points = outlineOf(this.scene, this.bodies);
-    if (!points.length) points.push(0, 0, 0);
-    const { lowest, centre, radius } = boundsOfPoints(points);
-    // A ghost that flies off must not shrink the real motion to a speck.
-    const reach = GHOST_REACH * radius;
-    const ghostPoints = this.ghosts.flatMap((ghost, i) => outlineOf(ghost, this.ghostBodies[i]));
-    for (let at = 0; at < ghostPoints.length; at++) {
-      const middle = centre[at % 3];
-      points.push(Math.max(middle - reach, Math.min(middle + reach, ghostPoints[at])));
-    }
-    return { points, ground: Math.min(0, lowest) };
   }
 
   /** Frame the points, with the ground under them and the world's axes if those are near. */
@@ -118,7 +105,8 @@ export class SpaceView {
     const { raster, camera, guides } = this;
     const started = performance.now();
     const moving = started - this.lastDrawn < AT_REST_MS;
-    const density = DENSITIES[moving ? this.coarseness : 0];
+    const coarseness = this.hurried ? this.coarseness + 1 : moving ? this.coarseness : 0;
+    const density = DENSITIES[coarseness] ?? DENSITIES.at(-1);
     // On a dark page the view is a little lighter, or shadows could not show.
     const backdrop = mixPixels(raster.parseColor(theme.background), 0xffffff, theme.dark ? 24 : 0);
     this.rect = rect;
@@ -134,10 +122,11 @@ export class SpaceView {
     this.drawSolids(time, mixPixels(backdrop, 0, theme.dark ? 170 : 42));
     this.drawLines(time);
     raster.show(context, rect);
-    this.drawWords(context, time, theme);
+    this.drawLabels(context, time, theme);
 
     this.lastDrawn = performance.now();
-    if (moving) this.keepPace(this.lastDrawn - started);
+    if (moving && !this.hurried) this.adaptDensity(this.lastDrawn - started);
+    this.hurried = false;
     clearTimeout(this.sharpening);
     if (density < DENSITIES[0]) this.sharpening = setTimeout(this.sharpen, AT_REST_MS);
   }
@@ -153,10 +142,12 @@ export class SpaceView {
     for (const body of bodies) painter.draw(body, PAINT.SOLID);
     for (const floor of floors) {
       if (!painter.useTopOf(floor)) continue;
-      for (const body of bodies) if (body !== floor) painter.castShadow(body, PAINT.SHADOW);
+      for (const body of bodies) {
+        if (body !== floor && body.mayShade(floor)) painter.castShadow(body, PAINT.SHADOW);
+      }
     }
     this.guides.grid(this.ground);
-    for (const body of this.ghostBodies.flat()) {
+    for (const body of this.ghostBodies) {
       body.pose(fractionalSample(body.times, time));
       painter.draw(body, PAINT.GHOST);
     }
@@ -181,7 +172,7 @@ export class SpaceView {
     });
   }
 
-  drawWords(context, time, theme) {
+  drawLabels(context, time, theme) {
     const { guides } = this;
     context.font = theme.font(13);
     context.textAlign = "center";
@@ -197,7 +188,7 @@ export class SpaceView {
   }
 
   /** Choose the next frame's density from the time that recent frames took. */
-  keepPace(milliseconds) {
+  adaptDensity(milliseconds) {
     // The cap keeps one hiccup from counting as a slow computer.
     this.frameCost += (Math.min(milliseconds, 2 * FRAME_BUDGET_MS) - this.frameCost) / 8;
     const step =
@@ -254,29 +245,6 @@ export class SpaceView {
     }
     return Boolean(move) || key === "0";
   }
-}
-
-/**
- * @param {Scene} scene
- * @param {SpaceBody[]} bodies
- * @returns {number[]} Flat x, y, z of enough points to outline all that the scene does in 3D.
- */
-function outlineOf(scene, bodies) {
-  const points = [];
-  const add = (x, y, z) => Number.isFinite(x + y + z) && points.push(x, y, z);
-  for (const body of bodies) body.sweep(points);
-  for (const { points: curve } of scene.curves) {
-    for (let at = 0; at < curve.length; at += 3) add(curve[at], curve[at + 1], curve[at + 2]);
-  }
-  for (const { at, shift } of scene.arrows) {
-    const stride = Math.ceil(scene.t.length / MOST_ARROW_SAMPLES);
-    for (let sample = 0; sample < scene.t.length; sample += stride) {
-      const [x, y, z, dx, dy, dz] = [...at, ...shift].map((track) => track[sample] ?? track);
-      add(x, y, z);
-      add(x + dx, y + dy, z + dz);
-    }
-  }
-  return points;
 }
 
 /**

@@ -1,0 +1,140 @@
+// A few points that outline all that a scene does in 3D, for the camera to frame.
+
+import { boundsOfPoints } from "./space_camera.js";
+
+/** @import {Scene} from "./types.js" */
+/** @import {SpaceBody} from "./space_body.js" */
+
+/** How far from the scene's centre, in its radii, the camera makes room for a ghost. */
+const GHOST_REACH = 3;
+const MOST_ARROW_SAMPLES = 200;
+const BODY_SAMPLES = 60;
+/** Steps of the golden ratio cannot fall in time with a periodic motion. */
+const GOLDEN_RATIO = 0.618034;
+const DIRECTION_PARTS = [-2, -1, 0, 1, 2];
+
+/** @type {WeakMap<object, number[]>} */
+const outermostOfMesh = new WeakMap();
+
+/**
+ * @param {{scene: Scene, bodies: SpaceBody[]}[]} layers The scene, then its ghosts.
+ * @returns {{points: number[], ground: number}} Flat x, y, z, and a height below the scene.
+ */
+export function outlineOfLayers([own, ...ghosts]) {
+  const points = outlineOf(own);
+  if (!points.length) points.push(0, 0, 0);
+  const { lowest, centre, radius } = boundsOfPoints(points);
+  // A ghost that flies off must not shrink the real motion to a speck.
+  const reach = GHOST_REACH * radius;
+  ghosts.flatMap(outlineOf).forEach((value, index) => {
+    const middle = centre[index % 3];
+    points.push(Math.max(middle - reach, Math.min(middle + reach, value)));
+  });
+  return { points, ground: Math.min(0, lowest) };
+}
+
+/**
+ * @param {{scene: Scene, bodies: SpaceBody[]}} layer
+ * @returns {number[]} Flat x, y, z.
+ */
+function outlineOf({ scene, bodies }) {
+  const points = [];
+  const add = (x, y, z) => {
+    if (Number.isFinite(x + y + z)) points.push(x, y, z);
+  };
+  for (const body of bodies) {
+    for (const sample of framingSamples(body.shape)) {
+      body.pose(sample);
+      appendOutermost(body, points);
+    }
+  }
+  for (const { points: curve } of scene.curves) {
+    for (let at = 0; at < curve.length; at += 3) add(curve[at], curve[at + 1], curve[at + 2]);
+  }
+  for (const { at, shift } of scene.arrows) {
+    const stride = Math.ceil(scene.t.length / MOST_ARROW_SAMPLES);
+    for (let sample = 0; sample < scene.t.length; sample += stride) {
+      const [x, y, z, dx, dy, dz] = [...at, ...shift].map((track) => track[sample] ?? track);
+      add(x, y, z);
+      add(x + dx, y + dy, z + dz);
+    }
+  }
+  return points;
+}
+
+/**
+ * @param {SpaceBody["shape"]} shape
+ * @returns {Iterable<number>} Samples spread over the run, and those of its extreme positions.
+ */
+function framingSamples({ position, rotation, size }) {
+  const count = Math.max(position.length / 3, rotation.length / 4, size.length / 6);
+  if (count === 1) return [0];
+  const samples = new Set([count - 1]);
+  for (let i = 0; i < BODY_SAMPLES; i++) samples.add(Math.floor(((i * GOLDEN_RATIO) % 1) * count));
+  for (let axis = 0; axis < 3; axis++) {
+    let least = axis;
+    let most = axis;
+    for (let i = axis; i < position.length; i += 3) {
+      if (position[i] < position[least]) least = i;
+      if (position[i] > position[most]) most = i;
+    }
+    samples.add(Math.floor(least / 3)).add(Math.floor(most / 3));
+  }
+  return samples;
+}
+
+/**
+ * @param {SpaceBody} body As posed.
+ * @param {number[]} points Gains the x, y, z of the vertices that stand in for its mesh.
+ */
+function appendOutermost({ shape, size, placement }, points) {
+  const { vertices, spine } = shape.mesh;
+  for (const at of outermostVertices(shape.mesh)) {
+    const x = vertices[at] * size[0] + (spine ? spine[at] * size[3] : 0);
+    const y = vertices[at + 1] * size[1] + (spine ? spine[at + 1] * size[4] : 0);
+    const z = vertices[at + 2] * size[2] + (spine ? spine[at + 2] * size[5] : 0);
+    points.push(
+      x * placement[0] + y * placement[3] + z * placement[6] + placement[9],
+      x * placement[1] + y * placement[4] + z * placement[7] + placement[10],
+      x * placement[2] + y * placement[5] + z * placement[8] + placement[11],
+    );
+  }
+}
+
+/**
+ * @param {SpaceBody["shape"]["mesh"]} mesh
+ * @returns {number[]} Offsets of the few vertices that stick out furthest in some direction.
+ */
+function outermostVertices(mesh) {
+  if (!outermostOfMesh.has(mesh)) {
+    const { vertices, spine } = mesh;
+    const points = spine ? vertices.map((value, i) => value / 9 + spine[i]) : vertices;
+    const found = new Set();
+    for (const x of DIRECTION_PARTS) {
+      for (const y of DIRECTION_PARTS) {
+        for (const z of DIRECTION_PARTS) found.add(furthestAlong(points, x, y, z));
+      }
+    }
+    outermostOfMesh.set(mesh, [...found]);
+  }
+  return outermostOfMesh.get(mesh);
+}
+
+/**
+ * @param {Float32Array} points Flat x, y, z.
+ * @param {number} x
+ * @param {number} y
+ * @param {number} z
+ * @returns {number} The offset of the point that lies furthest in that direction.
+ */
+function furthestAlong(points, x, y, z) {
+  let best = 0;
+  let furthest = -Infinity;
+  for (let i = 0; i < points.length; i += 3) {
+    const reach = x * points[i] + y * points[i + 1] + z * points[i + 2];
+    if (reach <= furthest) continue;
+    furthest = reach;
+    best = i;
+  }
+  return best;
+}
