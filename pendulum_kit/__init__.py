@@ -9,11 +9,12 @@ from pendulum_kit.filming import pick_point, track
 from pendulum_kit.measure.reading import read_measurement
 from pendulum_kit.mechanics.arm import TwoLinkArm
 from pendulum_kit.mechanics.ball import BouncingBall
+from pendulum_kit.mechanics.event import Event
 from pendulum_kit.mechanics.floors import ElastoGap, Restitution
 from pendulum_kit.mechanics.formulas import Formulas
 from pendulum_kit.mechanics.motion import Motion, SolverError
 from pendulum_kit.mechanics.pendulum import DoublePendulum
-from pendulum_kit.mechanics.system import System
+from pendulum_kit.mechanics.system import Phases, System
 from pendulum_kit.practice.equivalence import equivalent
 from pendulum_kit.practice.exercise import Exercise, Mistake
 from pendulum_kit.practice.prediction import Prediction
@@ -24,10 +25,12 @@ __all__ = [
     "BouncingBall",
     "DoublePendulum",
     "ElastoGap",
+    "Event",
     "Exercise",
     "Formulas",
     "Mistake",
     "Motion",
+    "Phases",
     "Prediction",
     "Restitution",
     "Scene",

@@ -1,35 +1,41 @@
-"""SciPy's `odeint`, made to stop cleanly, and sampled to suit the motion."""
+"""SciPy's `odeint`, made to stop cleanly and to say why."""
 
 import math
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.integrate import odeint
+from scipy.integrate import ODEintWarning, odeint
 
 from pendulum_kit import checks
 
-from .motion import Array, Field, Motion, SolverError
+from ._compile import NO_VALUE
+from ._symbolic import OutsideTable
+from .motion import Array, Motion, SolverError
 
 Derivative = Callable[[float, list[float]], Sequence[float]]
 
 WORK_LIMIT = 3_000_000  # evaluations of the equations in one run
 LONGEST_RUN = 10_000  # s
 FRAME = 1 / 60  # s, the widest gap between samples
-_SAMPLES_PER_FRAME = 32  # at most
-_MOST_SAMPLES = 250_000  # beyond this, a long run gets fewer samples per frame
-_LARGEST_STEP = 0.15  # rad between samples
-_REVIEW = 5_000  # evaluations between looks at the solver's progress
-_HUGE = 1e30
+REVIEW = 5_000  # evaluations between looks at the solver's progress
+HUGE = 1e30
+_NEGLIGIBLE = 1e-200  # odeint divides by rates, and turns much smaller ones into NaN
+_LONGEST_RESUME = 16  # samples
 
 OUT_OF_WORK = "it reached the limit of work"
+BLEW_UP = "the motion blew up. Check the signs of the forces"
 STALLED = (
     "the solver gave up, as its steps had become too small. Look for a division by almost zero, "
-    "a wrong sign, or a force that keeps switching (for dry friction, use tanh in place of sign)"
+    "a wrong sign, or a force that keeps switching"
 )
+
+# odeint warns when it gives up, which `solve` notices and reports. The filter is set once, and for
+# this module alone, because filters are shared by all threads.
+warnings.filterwarnings("ignore", category=ODEintWarning, module=__name__)
 
 
 class Solution(NamedTuple):
@@ -38,6 +44,62 @@ class Solution(NamedTuple):
     states: Array
     work: int
     trouble: str | None
+
+
+class Limits(NamedTuple):
+    """How long, how carefully and how hard to solve."""
+
+    duration: float
+    tolerance: float
+    work: float
+
+    @classmethod
+    def checked(cls, duration: float, tolerance: float, work_limit: float) -> "Limits":
+        return cls(
+            checked_duration(duration),
+            checks.between(1e-14, 0.1, "tolerance", tolerance),
+            checks.at_least(1, "work_limit", work_limit),
+        )
+
+    def error(self, trouble: str, end: float, partial: Motion | list[Motion]) -> SolverError:
+        """Return the error for a run that got only as far as `end`."""
+        if trouble == OUT_OF_WORK:
+            trouble += (
+                f", {self.work:,.0f} evaluations of the equations. Shorten the duration, "
+                "choose values that give a slower motion, or raise work_limit"
+            )
+        return SolverError(
+            f"The run stopped at t = {end:.4g} s of {self.duration:g} s: {trouble}.",
+            partial if end > 0 else None,
+        )
+
+
+def why_no_value(error: Exception) -> str:
+    """Put the error from evaluating a formula into plain words."""
+    if isinstance(error, OutsideTable):
+        return str(error)
+    if isinstance(error, ZeroDivisionError):
+        return "they divide by zero"
+    if isinstance(error, OverflowError):
+        return "a number is too large. Check the signs of the forces"
+    if "NoneType" in str(error):
+        return "no case of a Piecewise applies"
+    if "math domain" in str(error) or str(error).startswith("expected a"):
+        return "they take the root or logarithm of a negative number, or asin or acos beyond 1"
+    return f"a function fails with {error!r}"
+
+
+def no_value(error: Exception) -> str:
+    return f"the equations have no real value there, as {why_no_value(error)}"
+
+
+def without_negligible(derivative: Derivative, t: float, state: list[float]) -> list[float]:
+    return [0.0 if -_NEGLIGIBLE < rate < _NEGLIGIBLE else rate for rate in derivative(t, state)]
+
+
+def is_crawling(progress: float, span: float) -> bool:
+    """Say whether so little progress between two reviews means that the run will never end."""
+    return progress < 1e-5 * min(span, 10)
 
 
 class _NotCoasting(Exception):
@@ -56,41 +118,49 @@ class _Guard:
         self.work = 0
         self.trouble: str | None = None
         self.stuck_at: tuple[float, Array] | None = None
-        self._next_review = min(_REVIEW, work_limit)
+        self.underflowed = False
+        self._next_review = min(REVIEW, work_limit)
         self._reviewed_at = -math.inf
         self._crawling = False
         self._coasted, self.stopped_at = 0, math.inf
 
     def evaluate(self, state: Array, t: float) -> ArrayLike:
-        if self.work >= self._next_review and not self.trouble:
-            self._review(state, t)
-        if not self.trouble:
+        if self.work < self._next_review or self._may_go_on(state, t):
             try:
                 rates = self.derivative(t, state.tolist())
-                if -_HUGE < sum(rates) < _HUGE:
+                if -HUGE < sum(rates) < HUGE:
                     self.work += 1
                     return rates
-                self.trouble = "the motion blew up. Check the signs of the forces"
-            except (ArithmeticError, ValueError, TypeError) as error:
-                self.trouble = f"the equations have no real value there ({error})"
+                self.trouble, self.underflowed = BLEW_UP, bool(np.isnan(state).any())
+            except NO_VALUE as error:
+                self.trouble = no_value(error)
+            self._next_review = 0
         self._coasted += 1
         self.stopped_at = min(self.stopped_at, t)
-        if self._coasted > _REVIEW:
+        if self._coasted > REVIEW:
             raise _NotCoasting
         return np.zeros_like(state)
 
-    def _review(self, state: Array, t: float) -> None:
+    def _may_go_on(self, state: Array, t: float) -> bool:
+        if self.trouble:
+            return False
         progress, crawled = t - self._reviewed_at, self._crawling
-        self._next_review, self._reviewed_at = min(self.work + _REVIEW, self.work_limit), t
-        self._crawling = progress < 1e-5 * min(self.span, 10)
+        self._crawling = is_crawling(progress, self.span)
         self._coasted, self.stopped_at = 0, math.inf
         if self.work >= self.work_limit:
             self.trouble = OUT_OF_WORK
         elif self._crawling and crawled:
             self.trouble = STALLED
-        elif progress / self.span < _REVIEW / self.work_limit / 2:
+        elif progress / self.span < REVIEW / self.work_limit / 2 and self.work_limit > 4 * REVIEW:
             # After a jump in a force, odeint can keep its tiny steps for ever. A restart cures it.
             self.trouble, self.stuck_at = STALLED, (t, state.copy())
+        self._reviewed_at = t
+        self._next_review = 0 if self.trouble else min(self.work + REVIEW, self.work_limit)
+        return not self.trouble
+
+    def restart(self) -> None:
+        self.trouble, self.stuck_at = None, None
+        self._next_review = min(self.work + REVIEW, self.work_limit)
 
 
 def solve(
@@ -103,40 +173,47 @@ def solve(
     work_limit: float = WORK_LIMIT,
     longest_step: float = FRAME,
     stiff_order: int = 5,
+    band: int | None = None,
 ) -> Solution:
-    """Integrate from `start` at the first of the rising `times` through all the others."""
+    """Integrate from `start` at the first of the rising `times` through all the others.
+
+    `band` is how far from its own place in the state an equation looks, if not all the way.
+    """
+    solve_again = partial(
+        solve, rtol=rtol, atol=atol, work_limit=work_limit, longest_step=longest_step,
+        stiff_order=stiff_order, band=band,
+    )  # fmt: skip
     guard = _Guard(derivative, times[-1] - times[0], work_limit)
     found = [np.reshape(start, (1, -1))]
     now, ahead = times[0], times[1:]
     while ahead.size:
         work_before = guard.work
         try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")  # It only warns on giving up; see `reached`.
-                states, report = odeint(
-                    guard.evaluate, start, np.append(now, ahead), rtol=rtol, atol=atol,
-                    tcrit=ahead[-1:], hmax=longest_step, mxstep=2**30, full_output=True,
-                    mxords=stiff_order,
-                )  # fmt: skip
-                reached = report["tcur"] >= ahead * (1 - 1e-12)
+            states, report = odeint(
+                guard.evaluate, start, np.append(now, ahead), rtol=rtol, atol=atol,
+                tcrit=ahead[-1:], hmax=longest_step, mxstep=2**30, full_output=True,
+                mxords=stiff_order, ml=band, mu=band,
+            )  # fmt: skip
         except _NotCoasting:  # The samples are lost, so solve again and stop short of the trouble.
             earlier = times[: max(np.searchsorted(times[:-1], guard.stopped_at), 1)]
-            again = solve(
-                derivative, found[0][0], earlier, rtol=rtol, atol=atol, work_limit=work_limit,
-                longest_step=longest_step, stiff_order=stiff_order,
-            )  # fmt: skip
+            again = solve_again(derivative, found[0][0], earlier)
             found = [again.states.T]
             ahead = times[len(found[0]) :]
             if again.trouble:
                 break
         else:
+            with np.errstate(invalid="ignore"):  # The report is unset beyond where it gave up.
+                reached = report["tcur"] >= ahead * (1 - 1e-12)
             reached &= report["nfe"] <= guard.work - work_before
             count = len(ahead) if reached.all() else reached.argmin()
             found.append(states[1 : count + 1])
             ahead = ahead[count:]
+        if guard.underflowed and getattr(derivative, "func", None) is not without_negligible:
+            return solve_again(partial(without_negligible, derivative), found[0][0], times)
         if guard.stuck_at is None:
             break
-        (now, start), guard.stuck_at, guard.trouble = guard.stuck_at, None, None
+        now, start = guard.stuck_at
+        guard.restart()
         if ahead.size and ahead[0] <= now * (1 + 1e-14):  # The last step passed a wanted time.
             now, start = times[-len(ahead) - 1], np.vstack(found)[-1]
     return Solution(
@@ -147,12 +224,15 @@ def solve(
 def resume(
     solver: Callable[[Array, Array], Solution], times: Array, states: Array, wanted: Array
 ) -> Array:
-    """Return the states at the rising `wanted` times, each solved from the sample before it."""
+    """Return the states at the rising `wanted` times, solved from the samples just before them."""
     slack = 1e-14 * times[-1]  # odeint refuses to start on an interval as short as rounding.
     before = np.searchsorted(times, wanted + slack, side="right") - 1
     result = states[:, before]
     pending = np.flatnonzero(wanted - times[before] > slack)
-    for group in np.split(pending, np.flatnonzero(np.diff(before[pending])) + 1):
+    # Starting afresh costs as much as solving past a few samples, so neighbours share a start.
+    origins = before[pending]
+    apart = (np.diff(origins) > 2) | (np.diff(origins // _LONGEST_RESUME) > 0)
+    for group in np.split(pending, np.flatnonzero(apart) + 1):
         if group.size:
             origin = before[group[0]]
             span = np.append(times[origin], wanted[group])
@@ -176,73 +256,3 @@ def checked_duration(duration: float) -> float:
 def frame_count(duration: float) -> int:
     """Return how many equal intervals a run is divided into, before any is refined."""
     return max(math.ceil(duration / FRAME - 1e-9), 60)
-
-
-def run(
-    derivative: Derivative,
-    start: Sequence[float],
-    fields: Mapping[str, Field],
-    *,
-    coordinates: int,
-    duration: float,
-    tolerance: float,
-    work_limit: float,
-) -> Motion:
-    """Solve for a state that begins with a position and a rate for each of its `coordinates`."""
-    duration = checked_duration(duration)
-    tolerance = checks.between(1e-14, 0.1, "tolerance", tolerance)
-    work_limit = checks.at_least(1, "work_limit", work_limit)
-
-    # Asking odeint for more times costs it no more steps, so ask for plenty and keep a few.
-    frames = frame_count(duration)
-    per_frame = max(1, min(_SAMPLES_PER_FRAME, _MOST_SAMPLES // frames))
-    times = np.linspace(0, duration, frames * per_frame + 1)
-    # A fast whirl is ruled by the relative tolerance, and needs the margin to keep its energy.
-    solver = partial(solve, derivative, rtol=max(tolerance / 10, 3e-14), atol=tolerance)
-    solver = _cheaper_method(solver, start, times, work_limit)
-    states, _, trouble = solver(start, times, work_limit=work_limit)
-    keep = _worth_keeping(states[: 2 * coordinates], per_frame)
-    times, states = times[keep], states[:, keep]
-    states_at = partial(resume, solver, times, states)
-    motion = Motion(times, states, fields, states_at, float(times[-1]))
-    if trouble == OUT_OF_WORK:
-        trouble += (
-            f", {work_limit:,.0f} evaluations of the equations. Shorten the duration, "
-            "choose values that give a slower motion, or raise work_limit"
-        )
-    if trouble:
-        raise SolverError(
-            f"The run stopped at t = {times[-1]:.4g} s of {duration:g} s: {trouble}.",
-            motion if len(times) > 1 else None,
-        )
-    return motion
-
-
-def _cheaper_method(
-    solver: partial[Solution], start: Sequence[float], times: Array, work_limit: float
-) -> partial[Solution]:
-    """Race two methods over the first hundredth of a run that looks like being hard work.
-
-    odeint can take a fast vibration for stiffness, and its method for stiff equations is then three
-    times slower. Held to first order, that method never looks worth switching to.
-    """
-    opening = times[: len(times) // 100 + 2]
-    usual = solver(start, opening, work_limit=work_limit / 50)
-    if usual.work < 500:
-        return solver
-    smooth = partial(solver, stiff_order=1)
-    return solver if smooth(start, opening, work_limit=usual.work).trouble else smooth
-
-
-def _worth_keeping(states: Array, per_frame: int) -> np.ndarray:
-    """Pick a sample for each frame, and more wherever a straight line would cut a corner."""
-    states = np.ascontiguousarray(states)
-    # A small, fast vibration matters as much as a large swing, but rounding noise does not.
-    allowed = np.maximum(np.ptp(states, axis=1) / 8, 1e-7)
-    allowed[::2] = np.minimum(allowed[::2], _LARGEST_STEP)
-    steps = (np.abs(np.diff(states)) / allowed[:, None]).max(axis=0).clip(max=1)
-    travel = np.append(0, steps.cumsum())
-    in_frame = travel - np.repeat(travel[::per_frame], per_frame)[: len(travel)]
-    keep = np.append(True, np.diff(np.floor(in_frame + 1e-9)) > 0)
-    keep[::per_frame] = keep[-1] = True
-    return np.flatnonzero(keep)

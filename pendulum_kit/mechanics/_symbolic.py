@@ -1,132 +1,195 @@
-"""The algebra behind `System`: solve for the accelerations, and turn formulas into functions."""
+"""Rewrite a user's formulas in plain symbols, which are quick to differentiate and to compile."""
 
-from collections.abc import Callable, Iterable, Sequence
+import math
+from collections.abc import Callable, Mapping, Sequence
+from itertools import count
 from typing import Any
 
 import numpy as np
 import sympy as sp
+from scipy.interpolate import PchipInterpolator
 from sympy.core.function import AppliedUndef
+from sympy.logic.boolalg import Boolean
+
+_FUNCTION_NUMBERS = count()
 
 
 class Variables:
-    """Plain symbols that stand in for time, the parameters, and the coordinates' derivatives."""
+    """Plain symbols for time, the parameters, the state, and what the equations are solved for.
 
-    def __init__(self, coordinates: Sequence[Any], parameters: Sequence[Any]) -> None:
-        self.coordinates = coordinates
-        self.time = coordinates[0].args[0]
+    `state` holds each coordinate followed by its rate, and then the first-order states. `rates`
+    holds the derivative of each. `solved` is the accelerations, the first-order states' rates and
+    the unknown forces.
+    """
+
+    def __init__(
+        self,
+        coordinates: Sequence[Any],
+        states: Sequence[Any],
+        unknowns: Sequence[Any],
+        parameters: Sequence[Any],
+        functions: Mapping[Any, Any],
+    ) -> None:
+        self.time = time = [*coordinates, *states][0].args[0]
         self.t = sp.Symbol("_t", real=True)
-        self.state = sp.symbols(f"_y:{2 * len(coordinates)}", real=True)
-        self.accelerations = sp.symbols(f"_a:{len(coordinates)}", real=True)
-        self.parameters = [sp.Symbol(f"_p{i}", real=True) for i in range(len(parameters))]
+        self.parameters = _symbols("_p", parameters)
+        self.positive = {
+            s for s, p in zip(self.parameters, parameters, strict=True) if p.is_positive
+        }
+        self.written_state = [*(z for q in coordinates for z in (q, q.diff(time))), *states]
+        self.state = _symbols("_y", self.written_state)
+        self.unknowns = _symbols("_u", unknowns)
 
-        self.originals = dict(zip(self.parameters, parameters, strict=True))
-        self.originals[self.t] = self.time
+        self._plain = dict(zip(self.written_state, self.state, strict=True))
+        for index, written in enumerate(self.written_state):
+            self._plain.setdefault(written.diff(time), sp.Symbol(f"_a{index}", real=True))
+        self.rates = [self._plain[written.diff(time)] for written in self.written_state]
+        self.highest = [rate for rate in self.rates if rate not in self.state]
+        self.solved = [*self.highest, *self.unknowns]
+        self._plain |= dict(zip(unknowns, self.unknowns, strict=True))
+        self._plain |= dict(zip(parameters, self.parameters, strict=True)) | {time: self.t}
+        self.originals = {plain: written for written, plain in self._plain.items()}
         # By name, so that Symbol("m") is not taken for a stranger to Symbol("m", positive=True).
-        self._named = {symbol.name: plain for plain, symbol in self.originals.items()}
-        self._moving = {}
-        for i, coordinate in enumerate(coordinates):
-            self._moving[coordinate] = self.state[2 * i]
-            self._moving[coordinate.diff(self.time)] = self.state[2 * i + 1]
-            self._moving[coordinate.diff(self.time, 2)] = self.accelerations[i]
+        self._named = {key.name: plain for key, plain in self._plain.items() if key.is_Symbol}
+        self._functions = {name: _given_function(name, body) for name, body in functions.items()}
 
-    def plain(self, formula: Any, where: str) -> Any:
+    def plain(self, formula: Any, where: str, *, condition: bool = False) -> Any:
         """Rewrite a user's formula in the plain symbols; `where` names it in messages."""
-        try:
-            formula = sp.sympify(formula, strict=True)
-        except sp.SympifyError:
-            formula = repr(formula)
-        if not isinstance(formula, sp.Expr) or formula.is_Matrix:
-            raise ValueError(f"{where} must be a single SymPy expression, got {formula}")
-        if formula.has(sp.Integral) or formula.atoms(sp.Derivative) - self._moving.keys():
-            # SymPy differentiates Abs(x) as if x were complex, but all here is real.
-            real = formula.replace(sp.re, lambda z: z).replace(sp.im, lambda _: sp.S.Zero)
-            formula = real.doit()
-
-        strays = {str(f) for f in formula.atoms(AppliedUndef) - self._moving.keys()}
+        formula = _checked(formula, where, condition)
+        for name, given in self._functions.items():
+            formula = formula.replace(name, given)
+        strays = {str(f) for f in formula.atoms(AppliedUndef) - self._plain.keys()}
         strays |= {str(s) for s in formula.free_symbols} - self._named.keys()
         if strays:
             raise ValueError(
                 f"{where} has a stray symbol: {', '.join(sorted(strays))}. List a constant under "
-                "parameters, and a function of time under coordinates, or substitute for it."
-            )
-        for derivative in formula.atoms(sp.Derivative) - self._moving.keys():
-            raise ValueError(
-                f"{where} holds {derivative}, but only first and second derivatives of the "
-                "coordinates are allowed. Work it out by hand, or add a coordinate."
+                "parameters, a function of time under coordinates or states, and a force that is "
+                "to be found under unknowns; or substitute for it."
             )
         named = {symbol: self._named[str(symbol)] for symbol in formula.free_symbols}
-        return formula.xreplace(self._moving | named)
-
-    def function(
-        self, formulas: Iterable[Any], module: Any = "math", state: Sequence[Any] = ()
-    ) -> Callable[..., Any]:
-        """Return `f(parameters, t, state)`, which gives a list of the formulas' values."""
-        arguments = [self.parameters, self.t, state or self.state]
-        modules = [module, {"numpy": np}]  # SymPy 1.13 prints Max and Min with this prefix.
-        return sp.lambdify(arguments, list(formulas), modules, cse=_shared, docstring_limit=0)
-
-
-def _shared(formulas: list[Any]) -> tuple[list[Any], list[Any]]:
-    """Name repeated terms, but lift none out of a Piecewise: its branch may be undefined."""
-    branching = sp.Tuple(*formulas).atoms(sp.Piecewise)
-    names = {piece: sp.Symbol(f"_w{i}") for i, piece in enumerate(sp.ordered(branching))}
-    masked = sp.Tuple(*formulas).xreplace(names)
-    terms, reduced = sp.cse(list(masked), sp.numbered_symbols("_x"), order="none")
-    used = masked.free_symbols
-    return [(name, piece) for piece, name in names.items() if name in used] + terms, reduced
-
-
-def split(residuals: Sequence[Any], variables: Variables) -> tuple[Any, Any]:
-    """Write the equations as `mass * accelerations = forcing`, and return those two matrices."""
-    unknowns = variables.accelerations
-    mass = sp.Matrix([[residual.diff(a) for a in unknowns] for residual in residuals])
-    for row, residual in enumerate(residuals):
-        conditions = residual.atoms(sp.core.relational.Relational)
-        if sp.Tuple(*mass.row(row), *conditions).has(*unknowns):
+        if formula.has(sp.Integral, sp.Subs) or formula.atoms(sp.Derivative) - self._plain.keys():
+            formula = self._worked_out(formula)
+        for derivative in formula.atoms(sp.Derivative) - self._plain.keys():
             raise ValueError(
-                f"Equation {row + 1} is not linear in the accelerations. Each may be multiplied "
-                "by other terms, but not squared, multiplied by another, or put inside a function."
+                f"{where} holds {derivative}, but only first and second derivatives of the "
+                "coordinates, and first derivatives of the states, can be solved for."
             )
-    for column, coordinate in enumerate(variables.coordinates):
-        if all(entry == 0 for entry in mass.col(column)):
+        return formula.xreplace(self._plain | named)
+
+    def rate_of(self, formula: Any) -> Any:
+        """Return the derivative with respect to time of a formula in the state."""
+        pairs = zip(self.state, self.rates, strict=True)
+        return formula.diff(self.t) + sum(formula.diff(y) * rate for y, rate in pairs)
+
+    def _worked_out(self, formula: Any) -> Any:
+        """Carry out derivatives, as of real quantities: SymPy takes Abs(x) to be complex."""
+        time = sp.Dummy(real=True)
+        real = {self.time: time}
+        real |= {f: sp.Function(f.name, real=True)(time) for f in formula.atoms(AppliedUndef)}
+        real |= {s: sp.Dummy(real=True) for s in formula.free_symbols - {self.time}}
+        formula = formula.replace(sp.re, lambda z: z).replace(sp.im, lambda _: sp.S.Zero)
+        formula = formula.xreplace(real).replace(sp.Derivative, _derivative_with_jumps).doit()
+        return formula.xreplace({new: old for old, new in real.items()})
+
+
+def _symbols(prefix: str, like: Sequence[Any]) -> list[Any]:
+    return [sp.Symbol(f"{prefix}{index}", real=True) for index in range(len(like))]
+
+
+def _checked(formula: Any, where: str, condition: bool) -> Any:
+    try:
+        formula = sp.sympify(formula, strict=True)
+    except sp.SympifyError:
+        formula = repr(formula)
+    if condition and (not isinstance(formula, Boolean) or formula.is_Atom):
+        raise ValueError(
+            f"{where} must be a condition that can change, such as y < 0, sp.Eq(v, 0) or "
+            f"(y < 0) & (x > 1), got {formula}"
+        )
+    if not condition and (not isinstance(formula, sp.Expr) or formula.is_Matrix):
+        raise ValueError(f"{where} must be a single SymPy expression, got {formula}")
+    if formula.has(sp.I):
+        raise ValueError(
+            f"{where} holds the imaginary unit, sp.I. For a moment of inertia make a symbol, "
+            'as in I = sp.Symbol("I"); otherwise look for the root of a negative number.'
+        )
+    return formula
+
+
+def _derivative_with_jumps(formula: Any, *variables: Any) -> Any:
+    """SymPy differentiates a Piecewise branch by branch, and so loses the blow at a corner."""
+
+    def indicator(condition: Any) -> Any:
+        if isinstance(condition, sp.And):
+            return sp.Mul(*map(indicator, condition.args))
+        if isinstance(condition, sp.Or):
+            return 1 - sp.Mul(*(1 - indicator(part) for part in condition.args))
+        if hasattr(condition, "gts"):
+            return sp.Heaviside(condition.gts - condition.lts)
+        return sp.Piecewise((1, condition), (0, True))
+
+    def in_steps(*pieces: Any) -> Any:
+        total, unclaimed = 0, 1
+        for value, condition in pieces:
+            total += unclaimed * indicator(condition) * value
+            unclaimed *= 1 - indicator(condition)
+        return total
+
+    return sp.Derivative(formula.replace(sp.Piecewise, in_steps), *variables)
+
+
+def _given_function(name: Any, body: Any) -> Any:
+    """Return a SymPy function that stands for a Python function, or for a measured table."""
+    if not isinstance(name, sp.FunctionClass):
+        raise ValueError(
+            f'functions must look like {{F: body}}, with F = sp.Function("F"), got {name} for F'
+        )
+    if callable(body):
+        return _function_class(name, lambda *x: float(body(*x)), None, math.nan)
+    try:
+        inputs, values = np.array(body, dtype=float)
+        known = np.isfinite(values)
+        curve = PchipInterpolator(inputs[known], values[known], extrapolate=False)
+    except (TypeError, ValueError, IndexError):
+        raise ValueError(
+            f"{name} must be a Python function, or a table (inputs, values): two lists of numbers "
+            "of the same length, with the inputs rising"
+        ) from None
+    return _table_class(name, curve)
+
+
+class OutsideTable(ValueError):
+    """A measured function was asked for a value that was not measured."""
+
+
+def _table_class(name: Any, curve: Any) -> Any:
+    low, high = curve.x[[0, -1]].tolist()
+    rounding = 1e-9 * (high - low)
+
+    def look_up(x: float) -> float:
+        if not low - rounding <= x <= high + rounding:
+            raise OutsideTable(f"the table for {name} covers only {low:g} to {high:g}")
+        return float(curve(min(max(x, low), high)))
+
+    def slope() -> Any:
+        if len(curve.c) < 3:
+            raise ValueError(f"The table for {name} can be differentiated at most twice.")
+        return _table_class(name, curve.derivative())
+
+    return _function_class(name, look_up, slope, float(np.diff(curve.x).min()))
+
+
+def _function_class(
+    name: Any, numerical: Callable[..., float], slope: Callable[[], Any] | None, spacing: float
+) -> Any:
+    def fdiff(call: Any, argindex: int = 1) -> Any:
+        if slope is None:
             raise ValueError(
-                f"No equation holds the acceleration of {coordinate.name}. "
-                f"Write it as {coordinate.name}.diff({variables.time}, 2)."
+                f"The rate of change of {name} is needed, but a Python function cannot be "
+                "differentiated. Give it as a formula or as a table."
             )
-    return mass, -sp.Matrix(residuals).xreplace(dict.fromkeys(unknowns, sp.S.Zero))
+        return slope()(*call.args)
 
-
-def solve_linear(mass: Any, forcing: Any) -> list[Any]:
-    """Solve `mass * x = forcing`, with no simplifying."""
-    if mass.is_diagonal():
-        return [force / mass[i, i] for i, force in enumerate(forcing)]
-    if mass.rows > 4:
-        return list(mass.LUsolve(forcing))
-    # Cramer's rule divides only by the determinant. Elimination divides by pivots as well, and
-    # one such as cos(theta) can be zero in a pose where nothing is wrong.
-    names = mass.applyfunc(lambda entry: entry if entry == 0 else sp.Dummy())
-    entries = dict(zip(names, mass, strict=True))
-    determinant = names.det(method="laplace").xreplace(entries)
-    return [top / determinant for top in names.adjugate("laplace").xreplace(entries) * forcing]
-
-
-def is_singular(entries: Sequence[float]) -> bool:
-    """Say whether the square matrix with these entries has no inverse, whatever its units."""
-    matrix = np.array(entries, dtype=float).reshape(round(len(entries) ** 0.5), -1)
-    for axis in (1, 0):
-        matrix /= np.abs(matrix).max(axis=axis, keepdims=True).clip(min=1e-300)
-    return bool(np.isfinite(matrix).all() and abs(np.linalg.svd(matrix)[1][-1]) < 1e-14)
-
-
-def is_always_singular(mass: Callable[..., Any], variables: Variables) -> bool:
-    """Try the mass matrix at a few arbitrary values, which is far quicker than simplifying."""
-    random = np.random.default_rng(0)
-    verdicts = []
-    for _ in range(8):
-        parameters = random.uniform(0.5, 2, len(variables.parameters)).tolist()
-        t, *state = random.uniform(0.1, 1, 1 + len(variables.state)).tolist()
-        try:
-            verdicts.append(is_singular(mass(parameters, t, state)))
-        except (ArithmeticError, ValueError, TypeError, NameError):
-            continue
-    return bool(verdicts) and all(verdicts)
+    members = {"numerical": staticmethod(numerical), "spacing": spacing, "fdiff": fdiff}
+    members |= {"is_real": True, "is_number": False, "written": name}
+    return type(f"_given{next(_FUNCTION_NUMBERS)}", (sp.Function,), members)

@@ -1,20 +1,38 @@
 """The result of a run, and the error for a run that could not be finished."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from functools import cache, cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+from pendulum_kit import checks
+
+from ._peak import Peak, find_peak
 
 Array = NDArray[np.float64]
 # A field is computed from the times and the states, which hold one row for each variable.
 Field = Callable[[Array, Array], ArrayLike]
 
 
+class Occurrence(NamedTuple):
+    """One firing of an event, with the fields on either side of it."""
+
+    name: str
+    t: float
+    before: "Motion"
+    after: "Motion"
+
+    def __repr__(self) -> str:
+        return f"<{self.name} at {self.t:.6g} s>"
+
+
 class Motion:
     """A run, as returned by `simulate`: the times `t` in seconds, and an array for each field.
 
     The samples are closer together where the motion is fast. Use `at` for times of your own.
+    `events` lists what happened, in order.
     """
 
     def __init__(
@@ -24,12 +42,63 @@ class Motion:
         fields: Mapping[str, Field],
         states_at: Callable[[Array], Array],
         end: float,
+        *,
+        events: Sequence[Occurrence] = (),
+        phases: Mapping[str, Field] | None = None,
+        trust: Callable[[], float] | None = None,
     ) -> None:
         self._times = times
         self._states = states
         self._fields: dict[str, Field] = {"t": lambda t, _: t, **fields}
         self._states_at = states_at
-        self._end = end
+        self._end = float(end)
+        self._events, self._phases = events, phases or {}
+        self._trust = trust and cache(trust)
+        for name in ("events", "trusted_until", "peak", "during"):
+            if name in fields:  # A user's own field of this name comes first.
+                self.__getattr__(name)
+
+    @cached_property
+    def events(self) -> list[Occurrence]:
+        """Each event that fired: its `name`, its time `t`, and the fields `before` and `after`."""
+        return list(self._events)
+
+    @cached_property
+    def trusted_until(self) -> float:
+        """The time in seconds until which angles are right to 0.05 rad. It costs a second solve."""
+        return self._trust() if self._trust else self._end
+
+    def during(self, phase: str) -> NDArray[np.bool_]:
+        """Say, for each time, whether the run is in this phase."""
+        if phase not in self._phases:
+            known = ", ".join(self._phases) or "none"
+            raise ValueError(f"This run has no phase called {phase!r}. It has {known}.")
+        inside = self._phases[phase](self._times.ravel(), self._states)
+        return np.reshape(inside, self._times.shape)[()]
+
+    def peak(
+        self,
+        field: str | Callable[["Motion"], ArrayLike],
+        *,
+        start: float = 0,
+        end: float | None = None,
+    ) -> Peak:
+        """Return the time `t` and the `value` of a field's true maximum, between the samples too.
+
+        `field` is a name, or a function of the motion, as in `lambda run: abs(run.omega)`.
+        """
+        start = checks.number("start", start, "time in seconds")
+        end = self._end if end is None else checks.at_least(start, "end", end, "time in seconds")
+
+        def read(motion: Motion) -> Array:
+            values = getattr(motion, field) if isinstance(field, str) else field(motion)
+            return np.broadcast_to(np.asarray(values, dtype=float), motion._times.shape)
+
+        inside = np.sort(self._times[(self._times > start) & (self._times < end)])
+        times = np.array([start, *inside, end])
+        return find_peak(
+            times, read(self.at(times)), lambda t: read(self.at(t.ravel())).reshape(t.shape)
+        )
 
     def at(self, times: ArrayLike) -> "Motion":
         """Return the same fields at other times within the run, as accurately as the run itself.
@@ -51,7 +120,10 @@ class Motion:
         if wanted.size:
             ordered, places = np.unique(wanted.ravel().clip(0, self._end), return_inverse=True)
             states = self._states_at(ordered)[:, places]
-        return Motion(wanted, states, self._fields, self._states_at, self._end)
+        return Motion(
+            wanted, states, self._fields, self._states_at, self._end, events=self._events,
+            phases=self._phases, trust=self._trust,
+        )  # fmt: skip
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
@@ -75,9 +147,12 @@ class Motion:
 
 
 class SolverError(ValueError):
-    """A run that could not be finished. `partial` is the motion until then, or None."""
+    """A run that could not be finished. `partial` is the motion until then, or None.
 
-    def __init__(self, message: str, partial: Motion | None = None) -> None:
+    From `simulate_many`, it is a list.
+    """
+
+    def __init__(self, message: str, partial: Any = None) -> None:
         super().__init__(message)
         self.partial = partial
 

@@ -11,7 +11,8 @@ import numpy as np
 
 from pendulum_kit import checks
 
-from . import _solver
+from . import _smooth, _solver
+from ._accuracy import Row
 from .motion import Array, Motion, state_fields
 
 
@@ -56,15 +57,10 @@ class DoublePendulum:
         fields["T1"] = lambda _, states: self._tensions(states)[0]
         fields["T2"] = lambda _, states: self._tensions(states)[1]
         fields["energy"] = lambda _, states: self._energy(states)
-        return _solver.run(
-            self._derivative,
-            [checks.number(name, value) for name, value in start.items()],
-            fields,
-            coordinates=2,
-            duration=duration,
-            tolerance=tolerance,
-            work_limit=work_limit,
-        )
+        equations = _smooth.Smooth(self._derivative, np.array([Row.POSITION, Row.RATE] * 2))
+        values = [checks.number(name, value) for name, value in start.items()]
+        limits = _solver.Limits.checked(duration, tolerance, work_limit)
+        return _smooth.run(_smooth.Case(equations, values, fields), limits)
 
     def _derivative(self, t: float, state: list[float]) -> list[float]:
         theta1, omega1, theta2, omega2 = state

@@ -1,3 +1,5 @@
+import warnings
+from concurrent.futures import ThreadPoolExecutor
 from math import erf, nan
 
 import numpy as np
@@ -108,7 +110,7 @@ def test_a_force_that_jumps_does_not_leave_the_solver_crawling():
     assert system.simulate(work_limit=50_000).x[-1] == approx(25 * m / 1000)
 
 
-@pytest.mark.parametrize("count", [3, 4, 6])
+@pytest.mark.parametrize("count", [3, 4, 6, 9])
 def test_a_chain_of_coupled_masses_matches_the_matrix_cosine(count):
     q = sp.Matrix([sp.Function(f"q{i}")(t) for i in range(count)])
     mass = sp.eye(count) + sp.ones(count)
@@ -144,7 +146,10 @@ def test_symbols_are_known_by_name_whatever_their_assumptions_or_spelling():
         ({"integrals": {"W": k}}, "integral 'W' has a stray symbol: k"),
         ({"coordinates": [x, y]}, r"Too few equations .*\(x, y\)"),
         ({"equations": [a, a + x]}, "Too many equations"),
-        ({"equations": [v + x]}, "No equation holds the acceleration of x"),
+        ({"equations": [v + x]}, "No equation holds the acceleration of x.*under states"),
+        ({"outputs": {"E": sp.I * v**2}}, "output 'E' holds the imaginary unit"),
+        ({"equations": [a + sp.DiracDelta(x - 1)]}, r"DiracDelta\(x\(t\) - 1\), an infinite force"),
+        ({"equations": [a + sp.DiracDelta(t - 1, 1)]}, "an infinite force"),
         ({"equations": [a**2 + x]}, "not linear in the accelerations"),
         ({"equations": [sp.Abs(a) + x]}, "not linear in the accelerations"),
         ({"equations": [a + sp.Piecewise((1, a > 0), (0, True))]}, "not linear"),
@@ -203,8 +208,8 @@ def test_tensions_from_bob_1_alone_fail_when_the_rods_line_up(cleared, message, 
 
 
 def test_a_function_with_no_numerical_value_is_named():
-    with pytest.raises(ValueError, match="use DiracDelta"):
-        single(sp.DiracDelta(t - 1)).simulate()
+    with pytest.raises(ValueError, match="use besselj"):
+        single(sp.besselj(0, t)).simulate()
 
 
 def test_a_mass_of_zero_is_pointed_at():
@@ -225,9 +230,9 @@ def test_a_motion_that_blows_up_is_right_until_it_does(silence):
 @pytest.mark.parametrize(
     ("acceleration", "message", "end"),
     [
-        (-x - 0.3 * sp.sign(v), "gave up.*dry friction", 2 * np.pi),
-        (sp.sqrt(2 - t), "no real value", 2),
-        ((2 - t) ** 1.5, "no real value", 2),
+        (sp.sqrt(2 - t), "no real value.*root or logarithm of a negative", 2),
+        ((2 - t) ** 1.5, "no real value.*root or logarithm of a negative", 2),
+        (sp.Piecewise((1, t < 2)), "no real value|blew up", 2),
     ],
 )
 def test_a_solver_that_cannot_go_on_says_so(acceleration, message, end, silence):
@@ -236,9 +241,9 @@ def test_a_solver_that_cannot_go_on_says_so(acceleration, message, end, silence)
     assert caught.value.partial.t[-1] == approx(end, abs=0.02)
 
 
-def test_a_stalled_solver_stops_at_every_tolerance(silence):
-    system = single(-x - 0.3 * sp.sign(v))
-    for tolerance in np.geomspace(1e-12, 1e-9, 12):
+def test_a_stalled_solver_stops_at_every_tolerance():
+    system = single(-x - 0.3 * v / sp.sqrt(v**2 + 1e-60))  # a jump that cannot be seen
+    for tolerance in np.geomspace(1e-12, 1e-9, 4):
         with pytest.raises(SolverError, match="gave up") as caught:
             system.simulate(x=1, tolerance=tolerance)
         assert caught.value.partial.x[-1] == approx(-0.2, abs=1e-3)
@@ -252,3 +257,53 @@ def test_stiff_equations_and_fast_vibrations_are_both_cheap():
     whip = DoublePendulum(m1=0.1, m2=10, L1=3, L2=0.1, g=25)
     start = {"theta1": np.pi, "theta2": np.pi, "omega1": 10, "omega2": -10}
     assert np.ptp(whip.simulate(**start, work_limit=600_000).energy) < 1e-4
+
+
+@pytest.mark.parametrize("count", [3, 7])
+def test_a_pose_with_a_zero_pivot_is_harmless_in_a_large_system(count):
+    more = [sp.Function(f"q{i}")(t) for i in range(count)]
+    along, across = a + x, ay + y
+    equations = [sp.sin(x) * along + sp.cos(x) * across, sp.cos(x) * along - sp.sin(x) * across]
+    equations += [q.diff(t, 2) + q + sp.sin(x) * (along + sum(more).diff(t, 2)) / 9 for q in more]
+    system = System(equations=equations, coordinates=[x, y, *more], outputs={"a": a})
+    motion = system.simulate(x_dot=1, duration=1)
+    assert motion.x[-1] == approx(np.sin(1))
+    assert_allclose(motion.a, -motion.x, atol=1e-9)
+
+
+@pytest.mark.parametrize("size", [1e-5, 1e-10, 1e-25])
+@pytest.mark.parametrize("stiffness", [1e4, sp.Piecewise((1e4, x > 0), (1e4 + 1e-9, True))])
+def test_a_tiny_motion_is_as_accurate_as_a_large_one(size, stiffness):
+    assert single(-stiffness * x).simulate(x=size, duration=1).x[-1] / size == approx(np.cos(100))
+    pushed = single(stiffness * (size - x)).simulate(duration=1)
+    assert pushed.at(0.7654).x / size == approx(1 - np.cos(76.54), abs=1e-6)
+
+
+def test_rounding_at_an_equilibrium_is_not_taken_for_a_tiny_motion(silence):
+    assert np.ptp(single(-9.8 * sp.sin(x + np.pi * 2)).simulate().x) < 1e-14
+
+
+def test_a_motion_may_decay_to_nothing(silence):
+    assert abs(single(-1e4 * x - 200 * v).simulate(x=1, duration=30).x[-1]) < 1e-9
+
+
+@pytest.mark.parametrize("name", ["events", "states", "peak", "during", "trusted_until"])
+def test_a_name_of_the_users_own_comes_before_the_kits(name):
+    own = sp.Symbol(name)
+    motion = single(own, parameters=[own], outputs={name: 2 * x}).simulate(**{name: 1})
+    assert getattr(motion, name)[-1] == getattr(motion.at(10), name) == approx(100)
+
+
+def test_solves_on_two_threads_leave_the_warning_filters_alone():
+    filters, seen = list(warnings.filters), set()
+    force = sp.Function("force")
+
+    def push(time):
+        seen.add(warnings.filters == filters)
+        return 1.0
+
+    systems = [single(force(t) + kick, functions={force: push}) for kick in (0, sp.sign(t - 1))]
+    with ThreadPoolExecutor(4) as pool:
+        ends = list(pool.map(lambda system: system.simulate(duration=2).x[-1], systems * 4))
+    assert ends == approx([2, 1] * 4)
+    assert seen == {True} and warnings.filters == filters

@@ -1,0 +1,65 @@
+"""How closely to solve and to sample a motion, and how long the result can be trusted."""
+
+from enum import IntEnum
+
+import numpy as np
+
+from .motion import Array
+
+LARGEST_STEP = 0.15  # rad between samples
+SAMPLES_PER_FRAME = 32  # at most
+MOST_SAMPLES = 250_000  # beyond this, a long run gets fewer samples per frame
+_SMALL = 1e-3  # a motion smaller than this is solved again, to tolerances of its own size
+_APART = 0.01  # rad between two solves; the promise is 0.05, as neither of them is the truth
+
+
+class Row(IntEnum):
+    """What an entry of the solver's vector holds."""
+
+    POSITION = 0  # a coordinate or a first-order state
+    RATE = 1
+    INTEGRAL = 2
+    PACER = 3  # integrated only so that the steps resolve it
+
+
+def tolerances(rows: Array, tolerance: float, sizes: Array | float) -> dict[str, Array]:
+    """Return odeint's `rtol` and `atol`."""
+    # A fast whirl is ruled by the relative tolerance, and needs the margin to keep its energy.
+    rtol = np.full(len(rows), max(tolerance / 10, 3e-14))
+    return {"rtol": rtol, "atol": np.where(rows == Row.PACER, 1e-8, tolerance * sizes)}
+
+
+def own_sizes(amplitudes: Array, sizes: Array) -> Array | None:
+    """Return smaller sizes to solve with, if a motion proved too small for the present ones."""
+    largest = amplitudes.max(axis=-1, keepdims=True)
+    is_rounding = amplitudes <= 1e-13 * largest
+    # Rounding in the large entries leaks into the small ones, and no step size can follow that.
+    fitting = np.maximum(amplitudes, 1e-5 * largest).clip(1e-100, sizes)
+    return fitting if ((fitting < _SMALL * sizes) & ~is_rounding).any() else None
+
+
+def largest_steps(rows: Array, ranges: Array) -> Array:
+    """Return how far each entry may move between two samples."""
+    # A small, fast vibration matters as much as a large swing, but rounding noise does not.
+    steps = np.maximum(ranges / 8, max(1e-7 * min(ranges.max(), 1), 1e-13))
+    steps[rows == Row.POSITION] = steps[rows == Row.POSITION].clip(max=LARGEST_STEP)
+    return np.where(rows <= Row.RATE, steps, np.inf)
+
+
+def second_tolerance(tolerance: float) -> float:
+    """Return the tolerance of the solve that checks a run: tighter, if rounding allows it."""
+    return tolerance / 100 if tolerance >= 1e-12 else tolerance * 30
+
+
+def nudged(start: Array) -> Array:
+    """Change a start in its last digits, so that a balance which hangs on them is found out."""
+    return start * (1 + 3e-14 * np.cos(np.arange(len(start)) ** 2))
+
+
+def trusted_until(times: Array, shown: Array, checked: Array) -> float:
+    """Return the last time before two solves' positions part. `checked` may stop short."""
+    ranges = np.nan_to_num(np.fmax.reduce(shown, axis=1) - np.fmin.reduce(shown, axis=1))
+    allowed = max(_APART * min(ranges.max(), 1), 1e-6 * ranges.max(), 1e-9)
+    parted = (np.abs(shown[:, : checked.shape[1]] - checked) > allowed).any(axis=0)
+    agreeing = parted.argmax() if parted.any() else len(parted)
+    return float(times[max(agreeing - 1, 0)])

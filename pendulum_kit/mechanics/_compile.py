@@ -1,0 +1,128 @@
+"""Turn SymPy formulas into Python functions. This is the one place that calls `lambdify`."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import sympy as sp
+from scipy.linalg.lapack import dgesv
+from sympy.core.function import AppliedUndef
+
+Steps = Mapping[Any, Any]  # named intermediate results: a symbol, and its formula
+Compiled = Callable[..., list[Any]]
+NO_VALUE = (ArithmeticError, ValueError, TypeError)  # what a formula raises outside its domain
+
+# A step may solve a linear system by numbers: `solution(*matrix, *right)`, then `entry(it, i)`.
+solution, entry = sp.Function("_solution"), sp.Function("_entry")
+
+
+def compile_formulas(
+    arguments: Sequence[Any],
+    formulas: Iterable[Any],
+    *,
+    steps: Steps | None = None,
+    arrays: bool = False,
+) -> Compiled:
+    """Return a function of `arguments` that gives a list of the formulas' values.
+
+    For plain floats, a formula with no real value raises. For `arrays`, it gives NaN.
+    """
+    formulas = [sp.sympify(formula) for formula in formulas]
+    steps = dict(_needed(formulas, steps or {}))
+    lines = sp.Tuple(*steps.values(), *formulas)
+    names: dict[str, Any] = {
+        "numpy": np,  # SymPy 1.13 prints Max and Min with this prefix.
+        "_solution": _solutions if arrays else _solution,
+        "_entry": lambda values, index: values[index],
+        "_floor": np.floor if arrays else math.floor,
+        "_power": math.pow,
+    }
+    for call in lines.atoms(sp.Function):
+        if hasattr(call, "numerical"):
+            function = call.numerical
+            names[call.func.__name__] = np.vectorize(function) if arrays else function
+    for reciprocal in (sp.sech, sp.csch, sp.coth, sp.cosh):
+        lines = lines.replace(reciprocal, _WITHOUT_OVERFLOW[reciprocal])
+    if not arrays:  # Python's ** would answer the root of a negative with a complex number.
+        lines = lines.replace(_is_root, lambda power: sp.Function("_power")(*power.args))
+
+    shared, reduced = _name_repeats(lines)
+    shared |= dict(zip(steps, reduced, strict=False))
+    results = reduced[len(steps) :]
+    program = _needed(results, shared), results
+    modules = [names, np if arrays else "math"]
+    return sp.lambdify(arguments, results, modules, cse=lambda _: program, docstring_limit=0)
+
+
+def on_arrays(function: Compiled, settings: Sequence[Any], t: Any, states: Any) -> list[Any]:
+    """Call a function that was compiled for arrays, with a column of `states` for each time."""
+    with np.errstate(all="ignore"):  # A Piecewise also evaluates the branches it discards.
+        try:
+            return function([np.float64(value) for value in settings], t, states)
+        except TypeError:  # NumPy lacks a few functions, such as erf, that take single numbers.
+            columns = zip(t, states.T, strict=True)
+            return list(np.array([function(settings, *column) for column in columns]).T)
+
+
+def as_symbols(formula: Any) -> Any:
+    """Put the symbols x, x_dot and x_ddot for a function of time x and its derivatives."""
+    names = {call: sp.Symbol(call.name) for call in formula.atoms(AppliedUndef)}
+    for rate in formula.atoms(sp.Derivative):
+        if rate.expr in names:
+            names[rate] = sp.Symbol(f"{rate.expr.name}_{'d' * rate.derivative_count}ot")
+    return formula.xreplace(names)
+
+
+# Far from a narrow pulse these would overflow, though the pulse itself is just zero there.
+_WITHOUT_OVERFLOW = {
+    sp.cosh: lambda u: sp.cosh(sp.Min(sp.Abs(u), 150)),
+    sp.sech: lambda u: 1 / sp.cosh(u),
+    sp.csch: lambda u: 1 / sp.sinh(u),
+    sp.coth: lambda u: 1 / sp.tanh(u),
+}
+
+
+def _is_root(formula: Any) -> bool:
+    return formula.is_Pow and not formula.exp.is_Integer and abs(formula.exp) != sp.S.Half
+
+
+def _name_repeats(lines: Any) -> tuple[dict[Any, Any], list[Any]]:
+    """Name repeated terms, but lift none out of a Piecewise: its branch may be undefined."""
+    branching = sp.ordered(lines.atoms(sp.Piecewise))
+    names = {piece: sp.Symbol(f"_w{i}") for i, piece in enumerate(branching)}
+    terms, reduced = sp.cse(list(lines.xreplace(names)), sp.numbered_symbols("_x"), order="none")
+    return {name: piece for piece, name in names.items()} | dict(terms), reduced
+
+
+def _needed(formulas: Sequence[Any], steps: Steps) -> list[tuple[Any, Any]]:
+    """Return the steps that the formulas depend on, each after those that it uses."""
+    found: dict[Any, Any] = {}
+
+    def visit(formula: Any) -> None:
+        for symbol in sorted(formula.free_symbols & steps.keys(), key=str):
+            if symbol not in found:
+                visit(steps[symbol])
+                found[symbol] = steps[symbol]
+
+    for formula in formulas:
+        visit(formula)
+    return list(found.items())
+
+
+def _solution(*entries: float) -> list[float]:
+    size = math.isqrt(len(entries))
+    table = np.array(entries, dtype=float).reshape(-1, size)
+    *_, values, singular = dgesv(table[:size], table[size])
+    if singular:
+        raise ZeroDivisionError
+    return values.tolist()
+
+
+def _solutions(*entries: Any) -> Any:
+    size = math.isqrt(len(entries))
+    table = np.stack(np.broadcast_arrays(*entries), axis=-1).astype(float)
+    table = table.reshape(*table.shape[:-1], -1, size)
+    matrices = table[..., :size, :]
+    matrices[np.linalg.slogdet(matrices).sign == 0] = np.nan
+    return np.moveaxis(np.linalg.solve(matrices, table[..., size, :, None])[..., 0], -1, 0)

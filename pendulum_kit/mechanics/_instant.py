@@ -1,0 +1,237 @@
+"""What happens at one instant: switches take their sides, blows land, and bodies stick or rest."""
+
+from collections.abc import Callable, Mapping
+from functools import cached_property
+
+import numpy as np
+
+from . import _solver
+from ._compile import NO_VALUE
+from ._regime import Hold, Regime
+from .motion import Array
+
+Jump = Callable[[float, list[float]], list[float]]
+
+_NEAR = 10  # A state is on a surface if it is within this many times the error in g.
+_LOWEST_BOUNCE = 100  # A bounce lower than this many times the error in g is taken as rest.
+_GLANCE = 1e-3  # s: a motion is leaving a surface if it would be clear of the error by then
+
+
+class Stuck(Exception):
+    """The run cannot go on from this instant."""
+
+
+class Instant:
+    """A time, a state and a regime, which the methods change in place."""
+
+    def __init__(
+        self, regime: Regime, t: float, y: list[float], tolerances: dict[str, Array]
+    ) -> None:
+        self.regime, self.t, self.y = regime, t, y
+        self._tolerances = tolerances
+        self._touching: dict[int, float] = {}  # g on the surfaces that the solver stopped at
+
+    @cached_property
+    def errors(self) -> list[float]:
+        """How far each g could be out, given the solver's tolerances and rounding in the time."""
+        t, y, surfaces = self.t, self.y, self.regime.surfaces
+        slack = (self._tolerances["atol"] + self._tolerances["rtol"] * np.abs(y)).tolist()
+        moved = [surfaces(t * (1 + 2e-15), y)]
+        for index in range(len(self.regime.model.names)):
+            moved.append(surfaces(t, [*y[:index], y[index] + slack[index], *y[index + 1 :]]))
+        return np.nansum(np.abs(np.array(moved) - surfaces(t, y)), axis=0).tolist()
+
+    def on_surfaces(self) -> list[int]:
+        """Return the switches whose side the state is too near to tell."""
+        surfaces = self.regime.surfaces(self.t, self.y)
+        return [index for index, g in enumerate(surfaces) if self._is_near(index, g)]
+
+    def truths(self, supposed: Mapping[int, float] | None = None) -> list[bool]:
+        """Say which events' conditions hold, or would if some switches were in other modes."""
+        regime = self.regime
+        others = {hold.switch: 0.0 for hold in regime.holds if hold.push is None}
+        others |= supposed or {}
+        modes = [others.get(index, mode) for index, mode in enumerate(regime.modes)]
+        settings = regime.model.settings(regime.parameters, modes)
+        return [bool(truth) for truth in regime.model.truths(settings, self.t, self.y)]
+
+    def cross(self, switch: int, side: float) -> None:
+        """The solver has found the motion passing through a surface, towards `side`."""
+        self._touching[switch] = abs(self.regime.surfaces(self.t, self.y)[switch])
+        model = self.regime.model
+        for hold in self.regime.holds:  # A body may have slid off the edge of what it rests on.
+            if hold.event is not None and model.conditions[hold.event].has(
+                model.switches[switch].mode
+            ):
+                self.regime = self.regime.changed(hold.switch, self.regime.modes[hold.switch])
+        self._choose_side(switch, side)
+        self.settle()
+
+    def release(self, hold: Hold, side: float) -> None:
+        """A hold can no longer be kept, and the motion leaves towards `side`."""
+        self._touching[hold.switch] = abs(self.regime.surfaces(self.t, self.y)[hold.switch])
+        self.regime = self.regime.changed(hold.switch, side)
+        self.settle()
+
+    def jump(self, y: list[float]) -> None:
+        """Take a new state, and work out afresh which side of each surface it is heading for."""
+        self.y = y
+        self.__dict__.pop("errors", None)
+        for hold in self.regime.holds:
+            if not self._is_still(hold):
+                self.regime = self.regime.changed(hold.switch, 0.0)
+        self.settle()
+        for switch in self.on_surfaces():
+            if all(hold.switch != switch for hold in self.regime.holds):
+                self._choose_side(switch, 0.0)
+        self.settle()
+
+    def settle(self) -> None:
+        """Bring the modes and holds into line, since a change in one can move the others' g."""
+        for _ in range(4 * len(self.regime.modes) + 1):
+            if not (self._correct_a_mode() or self._drop_a_hold()):
+                return
+        raise Stuck("no choice among the cases of the equations is consistent there")
+
+    def strike(self, switch: int) -> list[float]:
+        """Return the state after the blow of a DiracDelta, which acts too briefly for all else."""
+        regime, t = self.regime, self.t
+        model, speed = regime.model, abs(self._approach(regime, switch)[1])
+        struck = model.settings(regime.parameters, regime.modes, blow=switch)
+
+        def during(_: float, y: list[float]) -> list[float]:
+            with_blow, without = (model.derivative(s, t, y) for s in (struck, regime.settings))
+            return [(a - b) / speed for a, b in zip(with_blow, without, strict=True)]
+
+        found = _solver.solve(
+            during, self.y, np.array([0.0, 1.0]), **self._tolerances, longest_step=1
+        )
+        if found.trouble:
+            raise Stuck(found.trouble)
+        return found.states[:, -1].tolist()
+
+    def rest_if_spent(self, event: int, jump: Jump) -> None:
+        """After a bounce too low to tell from none, hold the body on the surface that it hit."""
+        model = self.regime.model
+        for switch in self.on_surfaces():
+            if not model.conditions[event].has(model.switches[switch].mode):
+                continue
+            free = self.regime.changed(switch, self.regime.modes[switch])
+            chain = self._approach(free, switch)
+            if len(chain) < 3 or not self._is_spent(switch, chain[1], chain[2]):
+                continue
+            outside = -1.0 if chain[2] > 0 else 1.0
+            if push := self._push(free, switch, outside, jump):
+                self._begin(free.changed(switch, outside, Hold(switch, 2, event, push)))
+                self.jump(self.y)
+
+    def _is_near(self, switch: int, g: float) -> bool:
+        return abs(g) <= _NEAR * self.errors[switch] + self._touching.get(switch, 0)
+
+    def _is_spent(self, switch: int, speed: float, acceleration: float) -> bool:
+        height = _LOWEST_BOUNCE * self.errors[switch]
+        return acceleration != 0 and speed**2 <= 2 * abs(acceleration) * height
+
+    def _is_still(self, hold: Hold) -> bool:
+        g, *rates = self._approach(self.regime, hold.switch)
+        limit = _LOWEST_BOUNCE * self.errors[hold.switch] + self._touching.get(hold.switch, 0)
+        return abs(g) <= limit and (hold.order == 1 or abs(rates[0]) * _GLANCE <= limit)
+
+    def _approach(self, regime: Regime, switch: int) -> list[float]:
+        try:
+            return regime.approach(switch, self.t, self.y, regime.derivative(self.t, self.y))
+        except NO_VALUE:
+            return [0.0]
+
+    def _correct_a_mode(self) -> bool:
+        regime = self.regime
+        held = [hold.switch for hold in regime.holds]
+        for index, g in enumerate(regime.surfaces(self.t, self.y)):
+            side = float((g > 0) - (g < 0))
+            if (
+                side
+                and side != regime.modes[index]
+                and index not in held
+                and not self._is_near(index, g)
+            ):
+                self.regime = regime.changed(index, side)
+                return True
+        return False
+
+    def _drop_a_hold(self) -> bool:
+        regime = self.regime
+        weights = regime.blend(self.t, self.y)[1] if regime.holds else []
+        for hold, weight in zip(regime.holds, weights, strict=True):
+            too_much = weight > 1 + 1e-9 and hold.push is None
+            if too_much or weight < -1e-9:
+                side = 1.0 if too_much else regime.modes[hold.switch]
+                self.regime = regime.changed(hold.switch, side)
+                return True
+        return False
+
+    def _choose_side(self, switch: int, heading: float) -> None:
+        """Set the mode of a switch whose surface the state is on. `heading` is 0 if unknown."""
+        regime, kind = self.regime, self.regime.model.switches[switch]
+        if kind.has_own_law and not (heading and regime.modes[switch] == 0):
+            level = regime.changed(switch, 0.0)
+            if self._approach(level, switch)[1:2] == [0]:
+                self.regime = level
+                return
+        if heading and not kind.acts:
+            self.regime = regime.changed(switch, heading)
+            return
+        below, above = (
+            self._approach(regime.changed(switch, side), switch) for side in (-1.0, 1.0)
+        )
+        error = self.errors[switch]
+        for order in range(1, min(len(below), len(above))):
+            slower = min(below[order], -above[order])
+            if slower > 0 and (order == 1 or self._is_spent(switch, above[1], slower)):
+                self._begin(regime.changed(switch, -1.0, Hold(switch, order)))
+                return
+        for order in range(1, min(len(below), len(above))):
+            least = error / _GLANCE**order
+            if not heading and above[order] > least and below[order] >= -least:
+                heading = 1.0
+            if not heading and below[order] < -least:
+                heading = -1.0
+        self.regime = regime.changed(switch, heading)
+
+    def _begin(self, regime: Regime) -> None:
+        """Start on a regime's newest hold, with no speed left over along its direction."""
+        hold, t, y = regime.holds[-1], self.t, np.array(self.y)
+        rates, _, directions = map(np.array, regime.blend(t, self.y))
+        with_push, without = (
+            regime.approach(hold.switch, t, self.y, (rates + share * directions[-1]).tolist())
+            for share in (1, 0)
+        )
+        if effect := with_push[hold.order] - without[hold.order]:
+            spare = without[hold.order - 1] * (directions[-1] / effect)
+            moved = y - spare
+            moved[np.abs(moved) < 1e-9 * np.abs(spare)] = 0
+            self.y = moved.tolist()
+        self.regime = regime
+
+    def _push(self, regime: Regime, switch: int, outside: float, jump: Jump) -> Jump | None:
+        """Return the direction in which `jump` answers a small speed into a surface, if it does."""
+        model = regime.model
+
+        def speed(t: float, y: Array) -> float:
+            rates = model.derivative(regime.settings, t, y.tolist())
+            return outside * regime.approach(switch, t, y.tolist(), rates)[1]
+
+        here, probe = np.array(self.y), 1e-6
+        nudges = probe * np.eye(len(here))
+        slopes = np.array([speed(self.t, here + nudge) for nudge in nudges]) - speed(self.t, here)
+        slopes[np.abs(slopes) < 1e-3 * np.abs(slopes).max()] = 0
+        if not slopes.any():
+            return None
+        inwards = (-(probe**2) * slopes / (slopes @ slopes)).tolist()  # lowers the speed by `probe`
+
+        def push(t: float, y: list[float]) -> list[float]:
+            hit = [value + change for value, change in zip(y, inwards, strict=True)]
+            ends = zip(jump(t, hit), jump(t, y), inwards, strict=True)
+            return [(with_speed - without - change) / probe for with_speed, without, change in ends]
+
+        answer = speed(self.t, here + probe * np.array(push(self.t, self.y))) - speed(self.t, here)
+        return push if answer > 0.999 * probe else None

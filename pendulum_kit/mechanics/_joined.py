@@ -1,0 +1,240 @@
+"""Solve until something happens, hand over, and solve on: a run with switches or events."""
+
+import math
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+import sympy as sp
+
+from . import _accuracy
+from ._accuracy import Row
+from ._compile import NO_VALUE
+from ._instant import Instant, Stuck
+from ._model import Model
+from ._record import Record
+from ._regime import Regime, parameter_list
+from ._solver import OUT_OF_WORK, Limits, no_value
+from ._stepper import Stepper, Stretch
+from ._transition import Transition, integrals
+from .motion import Array, Motion, SolverError
+
+_WORK_PER_RESTART = 200  # a restart takes about as long as this many evaluations
+_MOST_AT_ONCE = 200  # changes at one instant
+_HOLD_SLACK = 1e-10  # of a hold's weight
+
+
+class Phase(NamedTuple):
+    """A model, and for each of its events the transition that it makes."""
+
+    model: Model
+    transitions: Sequence[Transition]
+
+
+def run(
+    phases: Mapping[str, Phase], values: Mapping[str, float], start: list[float], limits: Limits
+) -> Motion:
+    """Make one run, which begins in the first of the phases."""
+    sizes: dict[str, float] = {}
+    record = _Journey(phases, values, limits, sizes).record_from(start)
+    while not record.trouble:
+        amplitudes = record.amplitudes()
+        present = np.array([sizes.get(name, 1.0) for name in amplitudes])
+        if (smaller := _accuracy.own_sizes(np.array([*amplitudes.values()]), present)) is None:
+            break
+        finer = dict(zip(amplitudes, smaller.tolist(), strict=True))
+        allowance = limits._replace(work=min(limits.work, 200 * record.work + 50_000))
+        closer = _Journey(phases, values, allowance, finer).record_from(start)
+        if closer.trouble and max(amplitudes.values()) < 1e-13:
+            break
+        record, sizes = closer, finer
+
+    def trust() -> float:
+        tolerance = _accuracy.second_tolerance(limits.tolerance)
+        careful = Limits(limits.duration, tolerance, 5 * record.work + 50_000)
+        nudged = _accuracy.nudged(np.array(start)).tolist()
+        return record.agrees_until(_Journey(phases, values, careful, sizes).record_from(nudged))
+
+    motion = record.motion(trust)
+    if record.trouble:
+        raise limits.error(record.trouble, motion.t[-1], motion)
+    return motion
+
+
+class _Journey:
+    """The loop over a run's stretches, and the events between them."""
+
+    def __init__(
+        self,
+        phases: Mapping[str, Phase],
+        values: Mapping[str, float],
+        limits: Limits,
+        sizes: Mapping[str, float],
+    ) -> None:
+        self._phases, self._values, self._limits, self._sizes = phases, values, limits, sizes
+        self._record = Record(
+            {name: phase.model for name, phase in phases.items()}, limits.duration
+        )
+        self._totals: dict[str, float] = {}
+        self._truths: list[bool] = []
+        self._stopped = False
+        self._just_left: set[str] = set()  # the phases that were left at this instant
+
+    def record_from(self, start: list[float]) -> Record:
+        record, limits = self._record, self._limits
+        try:
+            self._enter(next(iter(self._phases)), 0.0, start)
+            self._note()
+            self._fire(self._begin(at_start=True))
+            at_once = 0
+            while not self._stopped:
+                stretch = self._follow()
+                at_once = at_once + 1 if stretch.times[-1] - stretch.times[0] < 1e-13 else 0
+                record.trouble = stretch.trouble
+                if stretch.trouble or stretch.crossed is None:
+                    break
+                if record.work >= limits.work:
+                    raise Stuck(OUT_OF_WORK)
+                if at_once > _MOST_AT_ONCE:
+                    raise Stuck("the equations keep switching, with no time passing in between")
+                self._cross(stretch.crossed)
+        except Stuck as trouble:
+            record.trouble = str(trouble)
+        except SolverError:
+            raise
+        except NO_VALUE as error:
+            record.trouble = no_value(error)
+        self._note()
+        return record
+
+    def _tolerances(self, model: Model) -> dict[str, Array]:
+        sizes = np.ones(model.size)
+        sizes[: len(model.names)] = [self._sizes.get(name, 1.0) for name in model.names]
+        # A contact can be far shallower than the motion is large, and each restart adds its error.
+        sizes[model.rows <= Row.RATE] /= 100
+        return _accuracy.tolerances(model.rows, model.tolerance(self._limits.tolerance), sizes)
+
+    def _enter(self, name: str, t: float, y: list[float]) -> None:
+        self._name, model = name, self._phases[name].model
+        parameters = parameter_list(model, self._values)
+        regime = Regime(model, parameters, model.sides(parameters, t, y))
+        self._options = self._tolerances(model)
+        self._now = Instant(regime, t, y, self._options)
+
+    def _begin(self, *, at_start: bool = False) -> list[int]:
+        """Find which way a phase sets off, and return the events that fire at once."""
+        now = self._now
+        model, level = now.regime.model, now.on_surfaces()
+        now.jump(now.y)
+        for switch in level if at_start else []:
+            if model.switches[switch].strikes:
+                now.jump(now.strike(switch))
+        self._truths = now.truths({switch: -now.regime.modes[switch] for switch in level})
+        due, touching = self._newly_true(), now.truths(dict.fromkeys(level, 0.0))
+        for index, event in enumerate(model.events):
+            if event.go_to and model.conditions[index].has(sp.Eq):
+                # A block that has just slipped still has no speed, but must not stick again.
+                holds = touching[index] and event.go_to not in self._just_left
+            else:
+                holds = self._truths[index] and bool(event.stop or event.go_to)
+            if holds and index not in due:  # No phase runs on under a condition that ends it.
+                due.append(index)
+        return sorted(due)
+
+    def _note(self) -> int:
+        now = self._now
+        return self._record.note(self._name, now.regime, self._options, self._totals, now.t, now.y)
+
+    def _follow(self) -> Stretch:
+        now, record = self._now, self._record
+        regime, model = now.regime, now.regime.model
+        held = [hold.switch for hold in regime.holds]
+        sides = [math.nan if index in held else mode for index, mode in enumerate(regime.modes)]
+
+        def margins(t: float, y: list[float]) -> list[float]:
+            pairs = zip(sides, regime.surfaces(t, y), strict=True)
+            found = [side * g if side else -abs(g) for side, g in pairs]
+            if held:
+                for hold, weight in zip(regime.holds, regime.blend(t, y)[1], strict=True):
+                    found += [weight, math.nan if hold.push else 1 - weight]
+            return found
+
+        errors = [*now.errors, *[_HOLD_SLACK] * (2 * len(held))]
+        starts = margins(now.t, now.y)
+        floors = [min(0.0, start) - error for start, error in zip(starts, errors, strict=True)]
+        pulses = [index for index, switch in enumerate(model.switches) if switch.is_pulse]
+        options = {**self._options, "max_step": model.longest_step}
+        self._note()
+        stretch = Stepper(regime.derivative, margins, floors, pulses, options).follow(
+            now.t, now.y, self._limits.duration, self._limits.work - record.work
+        )
+        record.extend(stretch.times[1:], stretch.states[1:])
+        record.work += stretch.work + _WORK_PER_RESTART
+        if stretch.times[-1] > now.t * (1 + 1e-13):
+            self._just_left = set()
+        self._now = Instant(regime, stretch.times[-1], stretch.states[-1], self._options)
+        return stretch
+
+    def _cross(self, margin: int) -> None:
+        now = self._now
+        regime, model = now.regime, now.regime.model
+        before, passing = regime.modes, []
+        if margin >= len(before):
+            index, is_full = divmod(margin - len(before), 2)
+            hold = regime.holds[index]
+            now.release(hold, 1.0 if is_full else before[hold.switch])
+        elif before[margin]:
+            passing = now.truths({margin: 0.0})
+            now.cross(margin, -before[margin])
+        else:  # Having lain on a surface, the motion counts as coming from its other side.
+            side = math.copysign(1, regime.surfaces(now.t, now.y)[margin])
+            self._truths = now.truths({margin: -side})
+            now.cross(margin, side)
+        for switch in now.on_surfaces():
+            if model.switches[switch].strikes and now.regime.modes[switch] != before[switch]:
+                now.jump(now.strike(switch))
+        if model.is_constrained:
+            now.y = self._on_constraints(now.regime, now.y, "a switch there")
+        touched = [i for i, truth in enumerate(passing) if truth and not self._truths[i]]
+        self._fire(sorted({*touched, *self._newly_true()}))
+
+    def _newly_true(self) -> list[int]:
+        before, self._truths = self._truths, self._now.truths()
+        return [index for index, truth in enumerate(self._truths) if truth and not before[index]]
+
+    def _fire(self, due: list[int]) -> None:
+        """Carry out events in the order that they were listed, and any that they set off."""
+        for _ in range(_MOST_AT_ONCE):
+            if not due:
+                return
+            index, now = due.pop(0), self._now
+            model, transitions = self._phases[self._name]
+            event, before = model.events[index], self._record.latest()
+            jump = partial(transitions[index], now.regime.settings, self._totals)
+            cause = f"the event {event.name!r}"
+            if event.go_to:
+                self._just_left.add(self._name)
+                y = jump(now.t, now.y)
+                self._totals = self._totals | integrals(model, now.y)
+                self._enter(event.go_to, now.t, y)
+                self._now.y = self._on_constraints(self._now.regime, y, cause)
+                due = self._begin()
+            elif event.then:
+                now.jump(self._on_constraints(now.regime, jump(now.t, now.y), cause))
+                now.rest_if_spent(index, jump)
+                due += self._newly_true()
+            self._record.add_event(event.name, before, self._note())
+            self._stopped |= event.stop
+            if event.stop:
+                due = [other for other in due if not (model.events[other].go_to)]
+        raise Stuck("events keep setting each other off, with no time passing in between")
+
+    def _on_constraints(self, regime: Regime, y: list[float], cause: str) -> list[float]:
+        try:
+            return regime.model.constraints.nearest(regime.settings, self._now.t, y)
+        except ValueError as error:
+            raise Stuck(
+                f"{cause} leaves a state that breaks {error}. "
+                "An event's then must give the positions and rates after the jolt"
+            ) from None

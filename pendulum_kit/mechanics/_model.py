@@ -1,0 +1,273 @@
+"""One set of equations, compiled.
+
+Every compiled function is `f(settings, t, y)` and returns a list. `y` is the state, then the
+integrals, then the pacers. `settings` is the parameters, each switch's mode, each switch's blow,
+and the extra acceleration that a floor gives a body at rest on it.
+"""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from . import _linear
+from ._accuracy import Row
+from ._compile import NO_VALUE, Compiled, compile_formulas
+from ._constraints import Constraints, damped, differentiated
+from ._solver import FRAME, why_no_value
+from ._switches import Switches
+from ._symbolic import Variables
+from .event import Event
+from .motion import SolverError
+
+_UNSEEN_DETAIL = 1e-3  # s: the longest step beside a Python function, whose corners are hidden
+
+
+class Model:
+    """Equations, constraints, events and fields, all in the plain symbols of `variables`."""
+
+    def __init__(
+        self,
+        variables: Variables,
+        names: Sequence[str],
+        equations: Sequence[Any],
+        constraints: Sequence[Any],
+        events: Sequence[Event],
+        outputs: Mapping[str, Any],
+        integrals: Mapping[str, Any],
+    ) -> None:
+        self.variables, self.names, self.events = variables, tuple(names), list(events)
+        self.integrals = tuple(integrals)
+        self.parameters = [variables.originals[p] for p in variables.parameters]
+        self.rate_rows = [variables.state.index(r) for r in variables.rates if r in variables.state]
+        self._written = equations, constraints
+
+        self.switches = switches = Switches(variables)
+        equations = [self._frozen_equation(row, formula) for row, formula in enumerate(equations)]
+        constraints = [switches.freeze(formula) for formula in constraints]
+        integrands = [switches.freeze(formula) for formula in integrals.values()]
+        laws = sp.Tuple(*equations, *constraints, *integrands)
+        for switch in switches:
+            switch.acts = laws.has(switch.mode)
+            switch.has_own_law = any(test.has(switch.mode) for test in laws.atoms(sp.Eq, sp.Ne))
+        switches.mark_pulses(laws)
+        self.conditions = [
+            switches.freeze(variables.plain(e.when, f"The event {e.name!r}", condition=True))
+            for e in events
+        ]
+        self.longest_step = self._pace_given_functions(laws + sp.Tuple(*self.conditions))
+        switches.close()
+
+        self._explicit = self._explicit_rates(equations) if constraints or switches else {}
+        chains = differentiated(constraints, variables, self._explicit)
+        mass, forcing = _linear.split([*equations, *map(damped, chains)], variables.solved)
+        self._require_every_column(mass)
+        self._steps: dict[Any, Any] = {}
+        self._pushes = sp.symbols(f"_e:{len(variables.state)}", real=True) if switches else ()
+        self._y = [*variables.state, *sp.symbols(f"_i:{len(integrands) + len(switches.pacers)}")]
+        self.size = len(self._y)
+        self.rows = np.full(self.size, Row.PACER)
+        self.rows[: len(names) + len(integrals)] = Row.INTEGRAL
+        self.rows[: len(names)] = Row.POSITION
+        self.rows[self.rate_rows] = Row.RATE
+        self._mass = self.compile(mass)
+        self._require_independence()
+        self._steps = _linear.as_steps(mass, forcing, variables.solved, variables.positive)
+
+        self._right_side = [*variables.rates, *integrands, *switches.pacers]
+        self.derivative = self.compile(self._right_side)
+        self.constraints = Constraints(chains, variables, self._explicit, self.compile)
+        self.is_constrained = bool(constraints)
+        self.formulas = dict(zip([*names, *integrals], self._y, strict=False)) | dict(outputs)
+        self._fields: dict[str, Compiled] = {}
+        self._approaches: dict[int, Compiled] = {}
+
+    def compile(
+        self, formulas: Iterable[Any], *, arrays: bool = False, more: Sequence[Any] = ()
+    ) -> Compiled:
+        switches, variables = self.switches, self.variables
+        modes, blows = [s.mode for s in switches], [s.blow for s in switches]
+        settings = [*variables.parameters, *modes, *blows, *self._pushes]
+        arguments = [settings, variables.t, [*self._y, *more]]
+        return compile_formulas(arguments, formulas, steps=self._steps, arrays=arrays)
+
+    def settings(
+        self,
+        parameters: Sequence[float],
+        modes: Sequence[float] = (),
+        *,
+        blow: int | None = None,
+        push: Sequence[float] | None = None,
+    ) -> list[float]:
+        blows = [float(index == blow) for index in range(len(modes))]
+        count = len(self._pushes)
+        return [*parameters, *modes, *blows, *([0.0] * count if push is None else push[:count])]
+
+    def tolerance(self, asked: float) -> float:
+        """Return the tolerance to solve with: errors that break a constraint add up."""
+        return asked / 10 if self.is_constrained else asked
+
+    def field(self, name: str) -> Compiled:
+        """Return an output, compiled for arrays."""
+        if name not in self._fields:
+            pushed = zip(self.variables.rates, self._pushes, strict=False)
+            resting = {rate: rate + push for rate, push in pushed if rate in self.variables.highest}
+            formula = self.switches.freeze(self.formulas[name]).xreplace(resting)
+            self._fields[name] = self.compile([formula], arrays=True)
+        return self._fields[name]
+
+    @cached_property
+    def derivative_of_many(self) -> Compiled:
+        return self.compile(self._right_side, arrays=True)
+
+    @cached_property
+    def truths(self) -> Compiled:
+        """Whether each event's condition holds, which depends on the settings alone."""
+        return self.compile([sp.Piecewise((1, when), (0, True)) for when in self.conditions])
+
+    def surfaces(self, settings: list[float], t: float, y: list[float]) -> list[float]:
+        """Return each switch's `g`, or NaN for one in a branch that has no value here."""
+        try:
+            return self._all_surfaces(settings, t, y)
+        except NO_VALUE:
+            values = [math.nan] * len(self.switches)
+            for index, surface in enumerate(self._each_surface):
+                with suppress(*NO_VALUE):
+                    (values[index],) = surface(settings, t, y)
+            return values
+
+    def approach(self, index: int) -> Compiled:
+        """Return `f(settings, t, y + dy/dt)`, which gives a switch's g and its derivatives.
+
+        There is one derivative for a surface in rates, two for one in positions, and none for one
+        in forces.
+        """
+        if index not in self._approaches:
+            variables, chain = self.variables, [self.switches[index].surface]
+            if not chain[0].has(*variables.solved):
+                chain.append(variables.rate_of(chain[0]))
+                speed = chain[1].xreplace(self._explicit)
+                if not speed.has(*variables.solved):
+                    chain.append(variables.rate_of(speed))
+            given = sp.symbols(f"_d:{self.size}", real=True)
+            rates = {
+                r: d for r, d in zip(variables.rates, given, strict=False) if r in variables.highest
+            }
+            if len(chain) > 1:
+                chain = [formula.xreplace(rates) for formula in chain]
+            self._approaches[index] = self.compile(chain, more=given)
+        return self._approaches[index]
+
+    def sides(self, parameters: list[float], t: float, y: list[float]) -> list[float]:
+        """Return the modes that the formulas would have if nothing were frozen."""
+        modes = [0.0] * len(self.switches)
+        for _ in range(len(modes)):
+            surfaces = self.surfaces(self.settings(parameters, modes), t, y)
+            before, modes = modes, [float((g > 0) - (g < 0)) for g in surfaces]
+            if modes == before:
+                break
+        return modes
+
+    def checked_derivative(self, parameters: list[float], t: float, y: list[float]) -> list[float]:
+        """Evaluate the equations once, and explain a state in which they have no answer."""
+        try:
+            settings = self.settings(parameters, self.sides(parameters, t, y))
+            if not _linear.is_singular(self._mass(settings, t, y)):
+                rates = [float(rate) for rate in self.derivative(settings, t, y)]
+                if all(map(math.isfinite, rates)):
+                    return rates
+                raise OverflowError
+            cause = (
+                "do not fix every acceleration",
+                "Their mass matrix is singular: look for a mass or length that is zero"
+                + ", or a pose in which the constraints lock or coincide" * self.is_constrained,
+            )
+        except ZeroDivisionError:
+            cause = (
+                "divide by zero",
+                "Multiply each equation through by its denominator, or start from other values",
+            )
+        except NO_VALUE as error:
+            cause = "have no real value", f"Here {why_no_value(error)}"
+        except NameError as error:
+            raise ValueError(
+                f"The equations use {error.name}, which cannot be evaluated as a number. "
+                "Write it with elementary functions or Piecewise."
+            ) from None
+        where = ", ".join(f"{name} = {x:g}" for name, x in zip(self.names, y, strict=False))
+        raise SolverError(f"The equations {cause[0]} at t = {t:g}, {where}. {cause[1]}.")
+
+    def right_side_as_written(self) -> list[Any]:
+        """Return the rate of each entry of the state, as one formula with nothing frozen."""
+        variables, (equations, constraints) = self.variables, self._written
+        explicit = self._explicit_rates(equations) if constraints else {}
+        chains = differentiated(constraints, variables, explicit)
+        mass, forcing = _linear.split([*equations, *(c[-1] for c in chains)], variables.solved)
+        solved = dict(zip(variables.solved, _linear.as_formulas(mass, forcing), strict=True))
+        return [rate.xreplace(solved) for rate in variables.rates]
+
+    @cached_property
+    def _all_surfaces(self) -> Compiled:
+        return self.compile([switch.surface for switch in self.switches])
+
+    @cached_property
+    def _each_surface(self) -> list[Compiled]:
+        return [self.compile([switch.surface]) for switch in self.switches]
+
+    def _frozen_equation(self, row: int, formula: Any) -> Any:
+        frozen = self.switches.freeze(formula)
+        if any(switch.surface.has(*self.variables.highest) for switch in self.switches):
+            raise _linear.not_linear(row)
+        return frozen
+
+    def _explicit_rates(self, equations: Sequence[Any]) -> dict[Any, Any]:
+        variables = self.variables
+        first_order = variables.rates[2 * len(self.rate_rows) :]
+        return _linear.explicit_rates(equations, variables.solved, first_order)
+
+    def _pace_given_functions(self, formulas: Any) -> float:
+        """Make sure that no step passes over a row of a table, and return the longest step."""
+        longest = FRAME
+        for call in sp.ordered(formulas.atoms(sp.Function)):
+            if math.isnan(spacing := getattr(call, "spacing", math.inf)):
+                longest = min(longest, _UNSEEN_DETAIL)
+            elif call.args == (self.variables.t,):
+                longest = min(longest, spacing)
+            elif spacing < math.inf:
+                self.switches.pacers.append(sp.sin(call.args[0] / spacing))
+        return longest
+
+    def _require_every_column(self, mass: Any) -> None:
+        for column, symbol in enumerate(self.variables.solved):
+            if all(entry == 0 for entry in mass.col(column)):
+                written = self.variables.originals[symbol]
+                if symbol in self.variables.unknowns:
+                    raise ValueError(f"No equation holds the unknown {written.name}.")
+                name = written.expr.name
+                if written.derivative_count == 1:
+                    raise ValueError(f"No equation holds the rate of {name}, which is a state.")
+                raise ValueError(
+                    f"No equation holds the acceleration of {name}. If its equation is of the "
+                    f"first order, list {name} under states, not under coordinates."
+                )
+
+    def _require_independence(self) -> None:
+        """Try the mass matrix at a few arbitrary values, which is far quicker than simplifying."""
+        random, verdicts = np.random.default_rng(0), []
+        for _ in range(8):
+            parameters = random.uniform(0.5, 2, len(self.parameters)).tolist()
+            modes = random.choice([-1.0, 1.0], len(self.switches)).tolist()
+            t, *y = random.uniform(0.1, 1, 1 + self.size).tolist()
+            with suppress(*NO_VALUE, NameError):
+                verdicts.append(
+                    _linear.is_singular(self._mass(self.settings(parameters, modes), t, y))
+                )
+        if verdicts and all(verdicts):
+            raise ValueError(
+                "The equations are not independent: their mass matrix is singular, so they do "
+                "not fix every acceleration. Look for one that repeats or combines the others."
+            )

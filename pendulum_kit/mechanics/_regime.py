@@ -1,0 +1,138 @@
+"""The smooth law that holds between one switch and the next.
+
+Sometimes the laws on both sides of a surface push the motion back onto it, as dry friction does at
+zero speed. The motion is then held on the surface by the blend of the two that keeps it there
+(Filippov's rule). A body whose bounces have died away is held likewise, by a steady push in the
+direction of its last blow.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from ._compile import NO_VALUE, on_arrays
+from ._constraints import damped
+from ._model import Model
+from .motion import Array
+
+
+class Hold(NamedTuple):
+    """The motion stays on the surface of a switch."""
+
+    switch: int
+    order: int  # 1 if the blend changes dg/dt, and 2 if it changes only d²g/dt²
+    event: int | None = None  # for a body at rest: the event that made it bounce
+    push: Callable[[float, list[float]], list[float]] | None = (
+        None  # and the direction of its blows
+    )
+
+
+class Regime:
+    """A model with its parameters, its modes and its holds. A blended switch has mode -1 here."""
+
+    def __init__(
+        self,
+        model: Model,
+        parameters: list[float],
+        modes: Sequence[float],
+        holds: Sequence[Hold] = (),
+    ) -> None:
+        self.model, self.parameters = model, parameters
+        self.modes, self.holds = list(modes), list(holds)
+        self.settings = model.settings(parameters, modes)
+        self.surfaces = partial(model.surfaces, self.settings)
+        self._other_sides = [self._settings_with(hold.switch, 1.0) for hold in holds]
+
+    def changed(self, switch: int, mode: float, hold: Hold | None = None) -> "Regime":
+        """Return the regime with one switch in another mode, and free unless `hold` is given."""
+        modes = [mode if index == switch else old for index, old in enumerate(self.modes)]
+        holds = [old for old in self.holds if old.switch != switch] + [hold] * (hold is not None)
+        return Regime(self.model, self.parameters, modes, [h for h in holds if h])
+
+    def derivative(self, t: float, y: list[float]) -> list[float]:
+        try:
+            if self.holds:
+                return self.blend(t, y)[0]
+            rates = self.model.derivative(self.settings, t, y)
+            sum(rates)  # A Piecewise with no case gives None, which must count as no value.
+            return rates
+        except NO_VALUE:  # Just beyond a switch the frozen law may have no value, as with p**1.5.
+            modes = self.model.sides(self.parameters, t, y)
+            return self.model.derivative(self.model.settings(self.parameters, modes), t, y)
+
+    def approach(
+        self, switch: int, t: float, y: list[float], rates: Sequence[float]
+    ) -> list[float]:
+        """Return a switch's g, and as many of its derivatives as these rates fix."""
+        return self.model.approach(switch)(self.settings, t, [*y, *rates])
+
+    def blend(self, t: float, y: list[float]) -> tuple[list[float], list[float], list[list[float]]]:
+        """Return the rates that keep every hold, each hold's weight, and each one's direction."""
+        free = self.model.derivative(self.settings, t, y)
+
+        def drifts(rates: list[float]) -> list[float]:
+            return [damped(self.approach(h.switch, t, y, rates)[: h.order + 1]) for h in self.holds]
+
+        unheld, directions, effects = drifts(free), [], []
+        for hold, other_side in zip(self.holds, self._other_sides, strict=True):
+            if hold.push:
+                directions.append(hold.push(t, y))
+            else:
+                directions.append(_plus(self.model.derivative(other_side, t, y), -1, free))
+            effects.append(_plus(drifts(_plus(free, 1, directions[-1])), -1, unheld))
+        if len(effects) == 1 and effects[0][0]:
+            weights = [-unheld[0] / effects[0][0]]
+        else:
+            weights = (-np.linalg.lstsq(np.transpose(effects), unheld, rcond=1e-10)[0]).tolist()
+        rates = free
+        for weight, direction in zip(weights, directions, strict=True):
+            rates = _plus(rates, weight, direction)
+        # What sticks must not creep by rounding.
+        pairs = zip(rates, free, strict=True)
+        return (
+            [new if abs(new) > 1e-13 * abs(old) else 0.0 for new, old in pairs],
+            weights,
+            directions,
+        )
+
+    def output(self, name: str, t: Array, y: Array) -> Array:
+        """Return a field at many times, with a column of `y` for each."""
+        function = self.model.field(name)
+
+        def under(settings: list[float], columns: slice = slice(None)) -> Array:
+            (values,) = on_arrays(function, settings, t[columns], y[:, columns])
+            return np.array(np.broadcast_to(values, t[columns].shape), dtype=float)
+
+        values = under(self.settings)
+        if self.holds:
+            blends = [self.blend(*sample) for sample in zip(t.tolist(), y.T.tolist(), strict=True)]
+            _, weights, directions = map(np.array, zip(*blends, strict=True))
+            unheld = values.copy()
+            for index, hold in enumerate(self.holds):
+                if hold.push:
+                    push = list(weights[:, index] * directions[:, index].T)
+                    values += (
+                        under(self.model.settings(self.parameters, self.modes, push=push)) - unheld
+                    )
+                else:
+                    values += weights[:, index] * (under(self._other_sides[index]) - unheld)
+        for column in np.flatnonzero(np.isnan(values)) if self.modes else []:
+            modes = self.model.sides(self.parameters, float(t[column]), y[:, column].tolist())
+            if modes != self.modes:  # A sample may lie a rounding error beyond its switch.
+                settings = self.model.settings(self.parameters, modes)
+                values[column] = under(settings, slice(column, column + 1))[0]
+        return values
+
+    def _settings_with(self, switch: int, mode: float) -> list[float]:
+        modes = [mode if index == switch else old for index, old in enumerate(self.modes)]
+        return self.model.settings(self.parameters, modes)
+
+
+def _plus(first: Sequence[float], weight: float, second: Sequence[float]) -> list[float]:
+    return [a + weight * b for a, b in zip(first, second, strict=True)]
+
+
+def parameter_list(model: Model, values: Mapping[str, float]) -> list[float]:
+    return [values[symbol.name] for symbol in model.parameters]

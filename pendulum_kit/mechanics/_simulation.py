@@ -1,0 +1,240 @@
+"""Running equations, once or many times: what `System` and `Phases` have in common."""
+
+import time
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from pendulum_kit import checks
+
+from . import _inputs, _joined, _smooth
+from ._model import Model
+from ._regime import Regime, parameter_list
+from ._smooth import Case, Smooth
+from ._solver import OUT_OF_WORK, WORK_LIMIT, Limits
+from ._transition import Transition
+from .motion import Motion, SolverError, state_fields
+
+Progress = Callable[[int, int], object]
+
+MOST_RUNS = 10_000
+_LARGEST_GROUP = 100  # runs in one solve
+_FEW = 16  # Below this many, plain floats are quicker than arrays.
+
+
+class Simulation:
+    """Equations in one phase or several. A run begins in the first."""
+
+    def __init__(self, models: Mapping[str, Model]) -> None:
+        self._models = models
+        self._first = first = next(iter(models.values()))
+        self._parameters = [symbol for model in models.values() for symbol in model.parameters]
+        self._is_smooth = len(models) == 1 and not (first.switches or first.events)
+        self.state = first.names
+
+    def simulate(
+        self,
+        *,
+        duration: float = 10,
+        tolerance: float = 1e-10,
+        work_limit: float = WORK_LIMIT,
+        **values: float,
+    ) -> Motion:
+        """Solve from t = 0 for `duration` seconds, and return the motion.
+
+        Give every parameter by name, and any starting coordinate, rate or state that is not 0.
+        `tolerance` is the error allowed in one step. A run that blows up, stalls, or evaluates
+        the equations more than `work_limit` times raises `SolverError`.
+        """
+        parameters, start = self._start(values)
+        limits = Limits.checked(duration, tolerance, work_limit)
+        if self._is_smooth:
+            return _smooth.run(self._case(parameters, start), self._tightened(limits))
+        return _joined.run(self._phases, parameters, start, limits)
+
+    def simulate_many(
+        self,
+        *,
+        duration: float = 10,
+        tolerance: float = 1e-10,
+        work_limit: float = WORK_LIMIT,
+        progress: Progress | None = None,
+        **values: Any,
+    ) -> list[Motion]:
+        """Return a run for each entry of the values that are lists; the other values are shared.
+
+        `progress(done, total)` is called as runs finish; by default a slow call prints its count.
+        If it is interrupted or fails, the exception's `partial` lists the runs that there are.
+        """
+        cases, limits = _cases(values), Limits.checked(duration, tolerance, work_limit)
+        report = progress or _PrintedProgress()
+        runs: list[Motion] = []
+        try:
+            for group in self._groups(cases, limits):
+                runs += group
+                report(len(runs), len(cases))
+        except KeyboardInterrupt:
+            stop = KeyboardInterrupt(f"Stopped after {len(runs)} of {len(cases)} runs.")
+            vars(stop)["partial"] = runs
+            raise stop from None
+        except SolverError as error:
+            unfinished = error.partial if isinstance(error.partial, list) else [error.partial]
+            error.partial = runs + [run for run in unfinished if run is not None]
+            raise
+        return runs
+
+    def assemble(
+        self, *, guess: Mapping[str, float] | None = None, **values: float
+    ) -> dict[str, float]:
+        """Return these values, with the rest of a start that meets every constraint.
+
+        Give the parameters, and the coordinates and rates to hold. `guess` is where the search for
+        the others begins, and so chooses between a linkage's ways of closing.
+        """
+        model, guess = self._first, _inputs.named("guess", guess, '{"phi": 1}')
+        parameters = _inputs.parameter_values(self._parameters, {**guess, **values}, self.state)
+        numbers = parameter_list(model, parameters)
+        start = self._padded({**guess, **values})
+        free = [row for row, name in enumerate(self.state) if name not in values]
+        try:
+            start = model.constraints.assemble(
+                lambda y: model.settings(numbers, model.sides(numbers, 0.0, y)), start, free
+            )
+        except ValueError as error:
+            held = ", ".join(f"{name} = {value:g}" for name, value in values.items())
+            raise ValueError(
+                f"The mechanism cannot be assembled with {held}. At best it breaks {error}."
+            ) from None
+        return parameters | dict(zip(self.state, start, strict=False))
+
+    @cached_property
+    def _phases(self) -> dict[str, _joined.Phase]:
+        phases = {}
+        for name, model in self._models.items():
+            for event in model.events:
+                if event.go_to is not None and event.go_to not in self._models:
+                    raise ValueError(
+                        f"The event {event.name!r} goes to {event.go_to!r}, but there is no such "
+                        f"phase. Join the systems, as in pk.Phases(first=..., {event.go_to}=...)."
+                    )
+            targets = [self._models[event.go_to or name] for event in model.events]
+            pairs = zip(model.events, targets, strict=True)
+            phases[name] = _joined.Phase(model, [Transition(e, model, to) for e, to in pairs])
+        return phases
+
+    def _padded(self, values: Mapping[str, Any]) -> list[float]:
+        start = [checks.number(name, values.get(name, 0)) for name in self.state]
+        return start + [0.0] * (self._first.size - len(start))
+
+    def _start(self, values: Mapping[str, Any]) -> tuple[dict[str, float], list[float]]:
+        """Return the parameters and the solver's first vector, checked to be a possible start."""
+        model = self._first
+        parameters = _inputs.parameter_values(self._parameters, values, self.state)
+        numbers, start = parameter_list(model, parameters), self._padded(values)
+        if model.is_constrained:
+            settings = model.settings(numbers, model.sides(numbers, 0.0, start))
+            try:
+                start = model.constraints.nearest(settings, 0.0, start)
+            except ValueError as error:
+                raise ValueError(
+                    f"The start breaks {error}. Choose values that meet it, or let "
+                    "system.assemble(...) find them."
+                ) from None
+        model.checked_derivative(numbers, 0.0, start)
+        return parameters, start
+
+    def _tightened(self, limits: Limits) -> Limits:
+        return limits._replace(tolerance=self._first.tolerance(limits.tolerance))
+
+    def _case(self, parameters: Mapping[str, float], start: list[float]) -> Case:
+        model = self._first
+        regime = Regime(model, parameter_list(model, parameters), [])
+        fields = state_fields([*model.names, *model.integrals])
+        fields |= {
+            name: partial(regime.output, name) for name in model.formulas if name not in fields
+        }
+        equations = Smooth(
+            partial(model.derivative, regime.settings), model.rows, model.longest_step
+        )
+        return Case(equations, start, fields)
+
+    def _groups(self, cases: list[dict[str, Any]], limits: Limits) -> Iterator[list[Motion]]:
+        """Solve smooth runs side by side, and any others, or a group in trouble, one at a time."""
+        size = _smooth.most_together(self._first.size, limits.duration) if self._is_smooth else 1
+        size = max(1, min(size, _LARGEST_GROUP))
+        for first in range(0, len(cases), size):
+            group = cases[first : first + size]
+            if len(group) > 1:
+                runs, trouble = self._together([self._start(values) for values in group], limits)
+                if trouble == OUT_OF_WORK:
+                    raise limits.error(trouble, runs[0].t[-1], runs)
+                if not trouble:
+                    yield runs
+                    continue
+            for number, values in enumerate(group, first + 1):
+                try:
+                    duration, tolerance, work = limits
+                    run = self.simulate(
+                        duration=duration, tolerance=tolerance, work_limit=work, **values
+                    )
+                except SolverError as error:
+                    raise SolverError(
+                        f"Run {number} of {len(cases)} failed. {error}", error.partial
+                    ) from None
+                yield [run]
+
+    def _together(
+        self, starts: list[tuple[dict[str, float], list[float]]], limits: Limits
+    ) -> tuple[list[Motion], str | None]:
+        model, count = self._first, len(starts)
+        cases, size = [self._case(*start) for start in starts], model.size
+        settings = [parameter_list(model, parameters) for parameters, _ in starts]
+        spans = [(own, slice(i * size, (i + 1) * size)) for i, own in enumerate(settings)]
+        columns, derivative = list(np.transpose(settings)), model.derivative
+
+        def in_turn(t: float, y: list[float]) -> list[float]:
+            rates: list[float] = []
+            for own, span in spans:
+                rates += derivative(own, t, y[span])
+            return rates
+
+        def at_once(t: float, y: list[float]) -> list[float]:
+            rates = np.empty((count, size))
+            for row, rate in enumerate(
+                model.derivative_of_many(columns, t, np.reshape(y, (count, size)).T)
+            ):
+                rates[:, row] = rate
+            return rates.ravel().tolist()
+
+        rows = np.tile(model.rows, count)
+        stacked = Smooth(in_turn if count < _FEW else at_once, rows, model.longest_step, size - 1)
+        with np.errstate(all="ignore"):
+            return _smooth.run_together(cases, stacked, self._tightened(limits))
+
+
+def _cases(values: Mapping[str, Any]) -> list[dict[str, Any]]:
+    lists = {name: value for name, value in values.items() if np.ndim(value)}
+    lengths = {name: len(value) for name, value in lists.items()}
+    if len(set(lengths.values())) != 1:
+        got = ", ".join(f"{count} for {name}" for name, count in lengths.items()) or "no list"
+        raise ValueError(f"Give a list for one value, or lists of the same length; got {got}.")
+    if (count := max(lengths.values())) > MOST_RUNS:
+        raise ValueError(f"One call makes at most {MOST_RUNS:,} runs, got {count:,}.")
+    return [
+        {**values, **dict(zip(lists, row, strict=True))}
+        for row in zip(*lists.values(), strict=True)
+    ]
+
+
+class _PrintedProgress:
+    """Keeps one line up to date, from the moment that a call has lasted a second."""
+
+    def __init__(self) -> None:
+        self._due, self._shown = time.monotonic() + 1, False
+
+    def __call__(self, done: int, total: int) -> None:
+        if self._shown if done == total else time.monotonic() > self._due:
+            self._due, self._shown = time.monotonic() + 0.2, True
+            print(f"\r{done} of {total} runs done", end="\n" * (done == total), flush=True)

@@ -1,0 +1,204 @@
+"""No kick, wall or pulse is stepped over, and dry friction sticks."""
+
+import numpy as np
+import pytest
+import sympy as sp
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+from pytest import approx
+
+import pendulum_kit as pk
+from tests.mechanics.symbols import a, ay, k, single, t, v, vy, x, y
+
+pytestmark = pytest.mark.usefixtures("silence")
+c, w = sp.symbols("c w")  # a pulse's centre and width
+
+
+def pulses(s):
+    """Shapes of area 1 in `s`."""
+    u = (s - c) / w
+    return {
+        "box": sp.Piecewise((1 / w, (s > c - w / 2) & (s < c + w / 2)), (0, True)),
+        "steps": (sp.Heaviside(u + 0.5) - sp.Heaviside(u - 0.5)) / w,
+        "signs": (sp.sign(u + 0.5) - sp.sign(u - 0.5)) / (2 * w),
+        "window": sp.Piecewise((1 / w, sp.Abs(u) < 0.5), (0, True)),
+        "squared window": sp.Piecewise((1 / w, u**2 < 0.25), (0, True)),
+        "triangle": sp.Max(0, 1 - sp.Abs(u)) / w,
+        "parabola": -sp.Min(0, u**2 - 1) * 0.75 / w,
+        "bell": sp.exp(-(u**2)) / (w * sp.sqrt(sp.pi)),
+        "sech": sp.sech(u) ** 2 / (2 * w),
+        "slope of tanh": sp.tanh(u).diff(s) / 2,
+        "two tanh": (sp.tanh(4 * u + 2) - sp.tanh(4 * u - 2)) / (2 * w),
+    }
+
+
+@pytest.mark.parametrize("shape", pulses(t))
+def test_a_pulse_of_any_width_at_any_time_gives_its_impulse(shape):
+    system = single(pulses(t)[shape], parameters=[c, w])
+
+    @settings(max_examples=8)
+    @given(st.floats(0.5, 2.5), st.floats(-6, -1.5))
+    def check(centre, exponent):
+        run = system.simulate(c=centre, w=10**exponent, duration=3)
+        assert (run.x_dot[-1], run.x[-1]) == approx((1, 3 - centre), rel=1e-6)
+        assert run.at(centre).x_dot == approx(0.5, rel=1e-4)
+        assert (np.diff(run.t) > 0).all() and np.diff(run.t).max() < 1 / 59
+
+    check()
+
+
+@pytest.mark.parametrize("shape", pulses(x))
+def test_a_thin_wall_takes_its_energy_or_throws_the_body_back(shape):
+    system = single(-k * pulses(x)[shape], parameters=[c, w, k])
+
+    @settings(max_examples=5)
+    @given(st.floats(0.5, 2.5), st.floats(-4, -1.5))
+    def check(centre, exponent):
+        for barrier, speed in ((14, 6), (50, -8)):
+            run = system.simulate(c=centre, w=10**exponent, k=barrier, x_dot=8, duration=1)
+            assert run.x_dot[-1] == approx(speed, rel=1e-5)
+
+    check()
+
+
+@pytest.mark.parametrize(
+    ("on", "share"),
+    [
+        (sp.Mod(t, 0.25) < 0.001, 0.004),
+        (sp.frac(200 * t) > 0.9, 0.1),
+        (sp.Eq(sp.Mod(sp.floor(50 * t), 2), 0), 0.5),
+        (sp.sin(2 * sp.pi * 120 * t) > sp.cos(sp.pi / 50), 0.02),
+    ],
+)
+def test_every_pulse_of_a_train_counts(on, share):
+    run = single(sp.Piecewise((1, on), (0, True))).simulate(duration=1)
+    assert run.x_dot[-1] == approx(share, rel=1e-6)
+
+
+def test_between_the_samples_a_run_is_as_right_as_at_them():
+    wall = sp.Piecewise((-1e6 * (x - 1), (x > 1) & (x < 1.05)), (0, True))
+    run = single(wall, outputs={"force": wall}).simulate(x_dot=8, duration=1)
+    assert_allclose(run.at(run.t).x_dot, run.x_dot, atol=1e-12)
+    times = np.linspace(0.12, 0.135, 301)
+    phase = np.clip(1000 * (times - 0.125), 0, np.pi)
+    assert_allclose(run.at(times).x_dot, 8 * np.cos(phase), atol=1e-6)
+    assert run.peak(lambda r: -r.force) == approx((0.125 + np.pi / 2000, 8000), rel=1e-5)
+    assert run.force.min() < -7800  # The samples alone show the contact.
+
+
+def test_the_derivative_of_a_potential_with_a_corner_is_a_force():
+    well = 9.8 * x + 500 * x**2 * sp.Heaviside(-x)
+    run = single(-well.diff(x)).simulate(x=1, duration=2)
+    assert run.peak(lambda r: -r.x).value == approx((9.8 + np.sqrt(9.8**2 + 19600)) / 1000)
+
+
+@pytest.mark.parametrize(
+    "acceleration",
+    [
+        (x + sp.Max(0, t - 1)).diff(t, 2),
+        (x + (t - 1) * sp.Heaviside(t - 1)).diff(t, 2),
+        sp.Derivative(x + sp.Piecewise((0, t < 1), (t - 1, True)), t, 2),
+        sp.Derivative(x + sp.Abs(t - 1) / 2, t, 2),
+    ],
+)
+def test_a_jerked_support_leaves_a_free_mass_behind(acceleration):
+    run = pk.System(equations=[acceleration], coordinates=[x]).simulate(duration=2)
+    assert run.x[-1] == approx(-1)
+
+
+@pytest.mark.parametrize("when", [0, 0.3])
+def test_a_hammer_blow_starts_the_impulse_response_and_does_its_work(when):
+    blow = 6 * sp.DiracDelta(2 * (t - when))
+    run = single(blow - 4 * x, integrals={"work": blow * v}).simulate(duration=2)
+    assert_allclose(run.x, 1.5 * np.sin(2 * (run.t - when).clip(0)), atol=1e-8)
+    assert run.work[-1] == approx(4.5)
+
+
+def test_dry_friction_takes_the_same_from_each_swing_and_then_holds_for_ever():
+    friction = -2 * sp.sign(v)
+    system = single(
+        friction - 100 * x,
+        outputs={"friction": friction, "a": a},
+        integrals={"heat": -friction * v},
+    )
+    run = system.simulate(x=0.21, duration=60)
+    assert run.at(np.arange(6) * np.pi / 10).x == approx([0.21, -0.17, 0.13, -0.09, 0.05, -0.01])
+    stuck = run.t > np.pi / 2 + 1e-6
+    assert np.ptp(run.x[stuck]) == 0 and not run.x_dot[stuck].any()
+    assert_allclose(run.friction[stuck], -1, rtol=1e-6)
+    assert_allclose(run.a[stuck], 0, atol=1e-12)
+    assert_allclose(run.heat + 50 * run.x**2 + run.x_dot**2 / 2, 50 * 0.21**2, rtol=1e-8)
+    assert run.trusted_until == 60
+
+
+def test_a_growing_pull_frees_a_block_at_the_limit_of_friction():
+    run = single(t - 2 * sp.sign(v)).simulate(duration=3)
+    assert_allclose(run.x, (run.t - 2).clip(0) ** 3 / 6, atol=1e-9)
+
+
+@pytest.mark.parametrize("slope", [0.2, 0.45, 0.5, 0.55, 1])
+def test_one_law_can_hold_both_static_and_kinetic_friction(slope):
+    pull, normal = 9.8 * np.sin(np.arctan(slope)), 9.8 * np.cos(np.arctan(slope))
+    holds = sp.Eq(v, 0) & (sp.Abs(k) <= 0.5 * normal * (1 + 1e-12))
+    friction = sp.Piecewise((-k, holds), (-0.3 * normal * sp.sign(v), True))
+    run = single(k + friction, parameters=[k]).simulate(k=pull, duration=2)
+    assert run.x[-1] == approx(2 * (pull - 0.3 * normal) if slope > 0.5 else 0, abs=1e-7)
+
+
+def test_stacked_blocks_stick_to_each_other_and_then_to_the_floor():
+    between = 1 * sp.sign(vy - v)
+    system = pk.System(equations=[a - between + 0.4 * sp.sign(v), ay + between], coordinates=[x, y])
+    run = system.simulate(y_dot=1.6, duration=6)
+    assert (run.at(1).x_dot, run.at(1).y_dot, run.at(2).y_dot) == approx((0.6, 0.6, 0.4))
+    assert (run.x[-1], run.y[-1]) == approx((1.2, 2))
+    assert np.ptp(run.x[run.t > 4.001]) < 1e-12
+
+
+def test_friction_may_depend_on_an_unknown_normal_force():
+    N = sp.Symbol("N")
+    system = pk.System(
+        equations=[a + 0.5 * sp.Abs(N) * sp.sign(v), ay - N + 4 * (1 - t)],
+        coordinates=[x, y],
+        unknowns=[N],
+        constraints=[y],
+    )
+    run = system.simulate(x_dot=2, duration=3)
+    assert run.at([1, 1.5, 2, 3]).x_dot == approx([1, 0.75, 0, 0], abs=1e-8)
+
+
+def test_a_body_comes_to_rest_against_a_preloaded_stop():
+    stop = sp.Piecewise((30 - 10 * v, x < 0), (0, True))
+    run = single(stop - 10 - 5 * v).simulate(x=0.01, duration=20, tolerance=1e-6)
+    assert abs(run.x[-1]) < 1e-6 and abs(run.x_dot[-1]) < 1e-9
+
+
+def test_a_power_law_contact_returns_all_its_energy():
+    run = single(1e7 * sp.Max(-x, 0) ** 1.5 - 9.8, outputs={"a": a}).simulate(x=1, duration=5)
+    assert run.peak("x", start=4).value == approx(1, rel=1e-7)
+    assert np.isfinite(run.a).all()
+
+
+F = sp.Function("F")
+
+
+def test_a_python_function_can_be_a_force():
+    system = single(F(t) - x, functions={F: lambda time: 500 * (1 < time < 1.002)})
+    assert system.simulate(duration=2).x[-1] == approx(np.sin(0.999), rel=1e-4)
+    assert "F(t)" in str(system.first_order)
+
+
+def test_a_measured_table_can_be_a_force_and_has_a_slope():
+    times = np.linspace(0, 3, 301)
+    table = {F: (times, np.where(times == times[7], np.nan, times**2))}
+    run = single(F(t).diff(t), functions=table, outputs={"F": F(t)}).simulate(duration=3)
+    assert (run.x[-1], run.at(1.005).F) == approx((9, 1.005**2), rel=1e-5)
+    with pytest.raises(pk.SolverError, match="table for F covers only 0 to 3"):
+        single(F(t), functions=table).simulate(duration=4)
+
+
+@pytest.mark.parametrize("along", [t, x])
+def test_a_spike_in_a_table_is_not_stepped_over(along):
+    spike = {F: ([0, 1, 1.002, 1.004, 3], [0, 0, 1, 0, 0])}
+    run = single(0, functions=spike, integrals={"area": F(along)}).simulate(x_dot=1, duration=2)
+    assert run.area[-1] == approx(0.002, rel=1e-4)
