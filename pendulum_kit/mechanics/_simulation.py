@@ -15,7 +15,7 @@ from ._regime import Regime, parameter_list
 from ._smooth import Case, Smooth
 from ._solver import OUT_OF_WORK, WORK_LIMIT, Limits
 from ._transition import Transition
-from .motion import Motion, SolverError, state_fields
+from .motion import Array, Motion, SolverError, state_fields
 
 Progress = Callable[[int, int], object]
 
@@ -108,6 +108,13 @@ class Simulation:
                 f"The mechanism cannot be assembled with {held}. At best it breaks {error}."
             ) from None
         return parameters | dict(zip(self.state, start, strict=False))
+
+    def _solve_at(self, times: Array, limits: Limits, values: Mapping[str, float]) -> Motion:
+        """Return `simulate(...).at(times)` for rising times from 0, as quickly as a fit needs."""
+        parameters, start = self._start(values)
+        if not self._is_smooth:
+            return _joined.run(self._phases, parameters, start, limits).at(times)
+        return _smooth.run_at(self._case(parameters, start), times, self._tightened(limits))
 
     @cached_property
     def _phases(self) -> dict[str, _joined.Phase]:

@@ -57,6 +57,17 @@ def run(case: Case, limits: Limits) -> Motion:
     return motion
 
 
+def run_at(case: Case, times: Array, limits: Limits) -> Motion:
+    """Solve for just these times, at the size that the state starts with if that is small."""
+    size = min(np.abs(case.start).max() or 1.0, 1.0)
+    solver = case.equations.solver(limits.tolerance, size)
+    states, _, trouble = solver(case.start, times, work_limit=limits.work)
+    if trouble:
+        raise limits.error(trouble, times[states.shape[1] - 1], None)
+    states_at = partial(_solver.resume, solver, times, states)
+    return Motion(times, states, case.fields, states_at, times[-1])
+
+
 def most_together(size: int, duration: float) -> int:
     """Return how many runs with a state of this size fit into one solve."""
     return _MOST_NUMBERS // (size * _solver.frame_count(duration) * 2 * _USUAL_SAMPLES)

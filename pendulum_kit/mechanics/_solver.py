@@ -61,7 +61,7 @@ class Limits(NamedTuple):
             checks.at_least(1, "work_limit", work_limit),
         )
 
-    def error(self, trouble: str, end: float, partial: Motion | list[Motion]) -> SolverError:
+    def error(self, trouble: str, end: float, partial: Motion | list[Motion] | None) -> SolverError:
         """Return the error for a run that got only as far as `end`."""
         if trouble == OUT_OF_WORK:
             trouble += (

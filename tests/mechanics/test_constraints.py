@@ -214,7 +214,7 @@ def test_kanes_method_is_taken_as_it_comes(particle):
     point.set_vel(frame, ux * frame.x + uy * frame.y)
     rod = [x**2 + y**2 - 1]
     method = me.KanesMethod(
-        frame, [x], [ux], kd_eqs=[x.diff(t) - ux, y.diff(t) - uy], q_dependent=[y], u_dependent=[uy],
+        frame, [x], [ux], kd_eqs=[v - ux, y.diff(t) - uy], q_dependent=[y], u_dependent=[uy],
         configuration_constraints=rod, velocity_constraints=[x * ux + y * uy],
     )  # fmt: skip
     fr, frstar = method.kanes_equations([body], [(point, -m * g * frame.y)])

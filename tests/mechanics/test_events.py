@@ -267,5 +267,5 @@ def test_a_faulty_event_is_told_its_fault(event, message):
 
 def test_a_phase_must_be_given_all_of_its_state():
     other = pk.System(equations=[ay], coordinates=[y])
-    with pytest.raises(ValueError, match="needs y. Give it a value under then"):
+    with pytest.raises(ValueError, match=r"needs y\. Give it a value under then"):
         pk.Phases(a=single(-x, events=pk.Event(when=x < 0, go_to="b")), b=other)

@@ -5,8 +5,8 @@ from pytest import approx
 from scipy.integrate import solve_ivp
 
 import pendulum_kit as pk
-from tests.mechanics.symbols import ay, single, t, v, vy, x, y
 from tests.mechanics.symbols import a as ax
+from tests.mechanics.symbols import ay, single, t, v, vy, x, y
 
 
 def by_another_method(pendulum, start, times):

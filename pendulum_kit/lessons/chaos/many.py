@@ -45,26 +45,23 @@ def vectorise(system: System, values: Mapping[str, float], formulas: tuple = ())
 def _parameters(system: System, values: Mapping[str, float]) -> list[float]:
     if not isinstance(system, System) or len(system.state) != 4:
         raise ValueError(f"system must be a pk.System with two angles, got {system!r:.80}")
-    return system._parameter_values(values, also=())
+    return list(system._start(values)[0].values())
 
 
 @lru_cache(maxsize=8)
 def _compiled(system: System, formulas: tuple) -> Callable[..., list[Any]]:
-    variables = system._variables
+    variables = system._first.variables
     plain = [variables.plain(formula, "The energy") for formula in formulas]
-    if sp.Tuple(*plain).has(*variables.accelerations):
+    if sp.Tuple(*plain).has(*variables.solved):
         raise ValueError("The energy must hold only angles and rates, not accelerations.")
-    return variables.function(plain or system._right_side, np)
+    return system._first.compile(plain or variables.rates, arrays=True)
 
 
 @lru_cache(maxsize=8)
 def _in_a_row(system: System, count: int) -> Callable[..., list[float]]:
     """Write the equations out `count` times, so that the copies share their constant terms."""
-    variables = system._variables
-    states = [sp.symbols(f"_s{copy}_:4") for copy in range(count)]
-    renamings = [dict(zip(variables.state, state, strict=True)) for state in states]
-    rows = [row.xreplace(names) for names in renamings for row in system._right_side]
-    return variables.function(rows, state=sp.flatten(states))
+    one = system._first.derivative
+    return lambda p, t, y: [r for i in range(0, 4 * count, 4) for r in one(p, t, y[i : i + 4])]
 
 
 def release(

@@ -10,7 +10,7 @@ import numpy as np
 import sympy as sp
 
 from pendulum_kit import Formulas, SolverError
-from pendulum_kit.mechanics import _solver
+from pendulum_kit.mechanics import _smooth, _solver
 from pendulum_kit.mechanics.motion import state_fields
 
 DURATION = 4.0  # s
@@ -69,10 +69,9 @@ class Controller:
             return rates
 
         try:
-            motion: Any = _solver.run(
-                derivative, [theta1, theta2], state_fields(["theta1", "theta2"]),
-                coordinates=1, duration=DURATION, tolerance=1e-9, work_limit=_WORK_LIMIT,
-            )  # fmt: skip
+            equations = _smooth.Smooth(derivative, np.zeros(2))
+            case = _smooth.Case(equations, [theta1, theta2], state_fields(["theta1", "theta2"]))
+            motion: Any = _smooth.run(case, _solver.Limits(DURATION, 1e-9, _WORK_LIMIT))
         except SolverError as error:
             if not ran_away:
                 raise ValueError(
