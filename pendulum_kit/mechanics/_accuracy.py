@@ -1,6 +1,7 @@
 """How closely to solve and to sample a motion, and how long the result can be trusted."""
 
 from enum import IntEnum
+from typing import TypedDict
 
 import numpy as np
 
@@ -22,7 +23,12 @@ class Row(IntEnum):
     PACER = 3  # integrated only so that the steps resolve it
 
 
-def tolerances(rows: Array, tolerance: float, sizes: Array | float) -> dict[str, Array]:
+class Tolerances(TypedDict):
+    rtol: Array
+    atol: Array
+
+
+def tolerances(rows: Array, tolerance: float, sizes: Array | float) -> Tolerances:
     """Return odeint's `rtol` and `atol`."""
     # A fast whirl is ruled by the relative tolerance, and needs the margin to keep its energy.
     rtol = np.full(len(rows), max(tolerance / 10, 3e-14))
@@ -61,5 +67,5 @@ def trusted_until(times: Array, shown: Array, checked: Array) -> float:
     ranges = np.nan_to_num(np.fmax.reduce(shown, axis=1) - np.fmin.reduce(shown, axis=1))
     allowed = max(_APART * min(ranges.max(), 1), 1e-6 * ranges.max(), 1e-9)
     parted = (np.abs(shown[:, : checked.shape[1]] - checked) > allowed).any(axis=0)
-    agreeing = parted.argmax() if parted.any() else len(parted)
+    agreeing = parted.argmax() if parted.any() else checked.shape[1]
     return float(times[max(agreeing - 1, 0)])

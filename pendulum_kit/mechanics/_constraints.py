@@ -56,7 +56,7 @@ class Constraints:
         self._is_rate = np.array(is_rate)
 
     @cached_property
-    def _levels(self) -> list[tuple[list[int], Array, Compiled]]:
+    def _levels(self) -> list[tuple[list[int], np.ndarray, Compiled]]:
         """For each level: its constraints, the entries that it moves, and its values and slopes."""
         levels = []
         for depth, moves in ((3, ~self._is_rate), (2, self._is_rate)):

@@ -1,11 +1,13 @@
 """What happens at one instant: switches take their sides, blows land, and bodies stick or rest."""
 
+import math
 from collections.abc import Callable, Mapping
 from functools import cached_property
 
 import numpy as np
 
 from . import _solver
+from ._accuracy import Tolerances
 from ._compile import NO_VALUE
 from ._regime import Hold, Regime
 from .motion import Array
@@ -24,9 +26,7 @@ class Stuck(Exception):
 class Instant:
     """A time, a state and a regime, which the methods change in place."""
 
-    def __init__(
-        self, regime: Regime, t: float, y: list[float], tolerances: dict[str, Array]
-    ) -> None:
+    def __init__(self, regime: Regime, t: float, y: list[float], tolerances: Tolerances) -> None:
         self.regime, self.t, self.y = regime, t, y
         self._tolerances = tolerances
         self._touching: dict[int, float] = {}  # g on the surfaces that the solver stopped at
@@ -39,7 +39,8 @@ class Instant:
         moved = [surfaces(t * (1 + 2e-15), y)]
         for index in range(len(self.regime.model.names)):
             moved.append(surfaces(t, [*y[:index], y[index] + slack[index], *y[index + 1 :]]))
-        return np.nansum(np.abs(np.array(moved) - surfaces(t, y)), axis=0).tolist()
+        columns = zip(surfaces(t, y), *moved, strict=True)
+        return [sum(abs(new - g) for new in near if not math.isnan(new)) for g, *near in columns]
 
     def on_surfaces(self) -> list[int]:
         """Return the switches whose side the state is too near to tell."""

@@ -9,7 +9,7 @@ import numpy as np
 import sympy as sp
 
 from . import _accuracy
-from ._accuracy import Row
+from ._accuracy import Row, Tolerances
 from ._compile import NO_VALUE
 from ._instant import Instant, Stuck
 from ._model import Model
@@ -18,7 +18,7 @@ from ._regime import Regime, parameter_list
 from ._solver import OUT_OF_WORK, Limits, no_value
 from ._stepper import Stepper, Stretch
 from ._transition import Transition, integrals
-from .motion import Array, Motion, SolverError
+from .motion import Motion, SolverError
 
 _WORK_PER_RESTART = 200  # a restart takes about as long as this many evaluations
 _MOST_AT_ONCE = 200  # changes at one instant
@@ -108,7 +108,7 @@ class _Journey:
         self._note()
         return record
 
-    def _tolerances(self, model: Model) -> dict[str, Array]:
+    def _tolerances(self, model: Model) -> Tolerances:
         sizes = np.ones(model.size)
         sizes[: len(model.names)] = [self._sizes.get(name, 1.0) for name in model.names]
         # A contact can be far shallower than the motion is large, and each restart adds its error.

@@ -114,7 +114,7 @@ def explicit_rates(residuals: Sequence[Any], solved: Sequence[Any], of: Sequence
     rows = [(row, row.free_symbols & set(solved)) for row in residuals]
     rows = [(row, held) for row, held in rows if held and held <= set(of)]
     links = [(a, b) for _, held in rows for a in held for b in held]
-    rates = {}
+    rates: dict[Any, Any] = {}
     for group in connected_components((list(of), links)):
         equations = [row for row, held in rows if held <= set(group)]
         if len(equations) == len(group) <= _LARGEST_BY_FORMULA:

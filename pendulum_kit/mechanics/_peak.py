@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
 _RIVALS = 12  # local maxima that are looked at closely
-_GRID = np.linspace(0, 1, 33)
+_GRID = np.linspace(0, 1, 129)
 
 
 class Peak(NamedTuple):
@@ -22,8 +22,10 @@ def find_peak(times: Array, values: Array, values_at: Callable[[Array], Array]) 
     """Zoom in on each local maximum of the samples that might hide the highest one."""
     if np.isnan(values).all():
         return Peak(np.nan, np.nan)
-    windows = _windows(times, values)[:_RIVALS]
     best = Peak(float(times[np.nanargmax(values)]), float(np.nanmax(values)))
+    # The samples may show only the foot of a spike, so at first a sharp maximum has the benefit of
+    # much doubt. Once it has been resolved, it rises above its best sample by half a drop at most.
+    windows = [window for window in _windows(times, values, 50) if window[2] > best.value]
     enough = 1e-6 * np.nanmax(np.abs(values))
     for _ in range(8):
         windows = [(low, high, top) for low, high, top in windows if high - low > 1e-11 * high]
@@ -33,17 +35,19 @@ def find_peak(times: Array, values: Array, values_at: Callable[[Array], Array]) 
         found = values_at(grids)
         if np.nanmax(found, initial=-np.inf) > best.value:
             best = Peak(float(grids.flat[np.nanargmax(found)]), float(np.nanmax(found)))
-        closer = [window for row in zip(grids, found, strict=True) for window in _windows(*row)[:1]]
+        closer = [
+            window for row in zip(grids, found, strict=True) for window in _windows(*row, 0.5)[:1]
+        ]
         windows = [window for window in closer if window[2] > best.value + enough]
     return best
 
 
-def _windows(times: Array, values: Array) -> list[tuple[float, float, float]]:
+def _windows(times: Array, values: Array, doubt: float) -> list[tuple[float, float, float]]:
     """Return the span around each local maximum and how high it might go, highest first."""
     left, right = np.append(np.nan, values[:-1]), np.append(values[1:], np.nan)
     places = np.flatnonzero(~((values < left) | (values < right) | np.isnan(values)))
     drops = np.nan_to_num(values - np.fmin(left, right))[places]
-    tops = values[places] + drops
+    tops = values[places] + doubt * drops
     lows, highs = times[(places - 1).clip(min=0)], times[(places + 1).clip(max=len(times) - 1)]
-    order = [place for place in np.argsort(-tops)[: 4 * _RIVALS] if drops[place] > 0]
+    order = [place for place in np.argsort(-values[places] - drops)[:_RIVALS] if drops[place] > 0]
     return [(float(lows[place]), float(highs[place]), float(tops[place])) for place in order]

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from . import _accuracy, _solver
-from ._accuracy import MOST_SAMPLES, SAMPLES_PER_FRAME, Row
+from ._accuracy import MOST_SAMPLES, SAMPLES_PER_FRAME, Row, Tolerances
 from ._model import Model
 from ._regime import Regime
 from ._solver import FRAME
@@ -25,7 +25,7 @@ class _Piece(NamedTuple):
 
     phase: str
     regime: Regime
-    tolerances: dict[str, Array]
+    tolerances: Tolerances
     totals: Mapping[str, float]  # the integrals that only other phases add to
     times: list[float]
     states: list[list[float]]
@@ -53,7 +53,7 @@ class Record:
         self,
         phase: str,
         regime: Regime,
-        tolerances: dict[str, Array],
+        tolerances: Tolerances,
         totals: Mapping[str, float],
         t: float,
         y: list[float],

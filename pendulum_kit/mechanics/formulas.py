@@ -1,7 +1,7 @@
 """Turn the formulas that a page derives into numbers."""
 
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cached_property, partial
 from types import SimpleNamespace
 from typing import Any
 
@@ -53,8 +53,7 @@ class Formulas:
         if order not in self._for_floats:
             arguments = [self._argument(name) for name in order]
             self._for_floats[order] = compile_formulas(arguments, self._entries)
-        compiled, fixed = self._for_floats[order], tuple(constants.values())
-        return lambda *values: compiled(*fixed, *values)
+        return partial(self._for_floats[order], *constants.values())
 
     @cached_property
     def _for_arrays(self) -> Compiled:
