@@ -59,8 +59,8 @@ def draw(data: dict[str, Any], time: float) -> _Still:
 
 
 def _draw_space(axes: Axes, data: dict[str, Any], time: float) -> None:
-    size = axes.bbox.size / axes.figure.dpi * _SPACE_PIXELS_PER_INCH
-    columns, rows = size.astype(int).tolist()
+    inches = np.divide(axes.bbox.size, axes.figure.dpi)
+    columns, rows = (int(side * _SPACE_PIXELS_PER_INCH) for side in inches)
     pixels, marks = flatten(data, time, rows, columns)
     axes.imshow(pixels, extent=(0, columns, rows, 0), zorder=-1, interpolation="bilinear")
     axes.set(xlim=(0, columns), ylim=(rows, 0))
@@ -167,7 +167,7 @@ def _draw_marks(axes: Axes, marks: list[Mark], t: np.ndarray, time: float, ghost
 
 def _draw_image(axes: Axes, mark: Mark, order: int) -> None:
     arrays = mark["image"].arrays
-    place = {"extent": (*mark["x"], *mark["y"]), "aspect": "auto", "zorder": order}
+    place: dict[str, Any] = {"extent": (*mark["x"], *mark["y"]), "aspect": "auto", "zorder": order}
     if "rgba" in arrays:
         axes.imshow(arrays["rgba"], **place)
     else:  # A photograph's first row is at the least y.

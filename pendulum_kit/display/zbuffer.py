@@ -17,7 +17,8 @@ def rasterise(corners: np.ndarray, rows: int, columns: int) -> tuple[np.ndarray,
     top, middle, bottom, height = top[triangle], middle[triangle], bottom[triangle], row + 0.5
     upper_half = (height < middle[:, 1])[:, None]
     long_side = _crossing(top, bottom, height)
-    short_side = _crossing(middle, np.where(upper_half, top, bottom), height)
+    far_corner = np.asarray(np.where(upper_half, top, bottom))
+    short_side = _crossing(middle, far_corner, height)
     left = np.minimum(long_side[:, 0], short_side[:, 0])
     right = np.maximum(long_side[:, 0], short_side[:, 0])
     span, column = _pixels_between(left, right, columns)

@@ -217,7 +217,8 @@ def _mesh(kind: str, **own: Any) -> Mesh:
 
 
 def _number(name: str, value: Any, meaning: str, allowed: Callable[[float], bool]) -> float:
-    number = float(numbers(name, value, meaning, ()))
+    is_plain = isinstance(value, float) and math.isfinite(value)  # NumPy would take far longer.
+    number = float(value if is_plain else numbers(name, value, meaning, ()))
     if not allowed(number):
         raise ValueError(f"{name} must be {meaning}, got {number:g}")
     return number

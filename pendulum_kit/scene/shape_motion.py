@@ -43,6 +43,8 @@ def positions(value: Any) -> Floats:
     """Read one point, an (n, 3) array, or (x, y, z) of which some are arrays."""
     meaning = "a position (x, y, z) of finite numbers, or of arrays of one length"
     if isinstance(value, tuple | list) and len(value) == 3:
+        if all(isinstance(part, int | float) for part in value):
+            return numbers("r", [value], meaning)
         columns = [numbers("r", part, meaning) for part in value]
         if max(c.ndim for c in columns) <= 1 and len({c.size for c in columns} - {1}) <= 1:
             return np.column_stack(np.broadcast_arrays(*columns))
