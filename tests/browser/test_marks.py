@@ -1,5 +1,7 @@
 """Photographs, markers and handles in a live player, judged by its pixels and its sliders."""
 
+import csv
+
 import numpy as np
 import pytest
 
@@ -61,3 +63,11 @@ def test_a_dense_curve_is_drawn_whole_and_true_and_an_error_bar_to_scale(view):
     down = (2 * rows - top - bottom) / (bottom - top - 2)
     assert np.hypot(across, down) == pytest.approx(1, abs=0.04)
     assert len(set(rows)) == bottom - top + 1
+
+
+def test_markers_are_saved_with_their_own_x_and_their_errors(view):
+    with view.page.expect_download() as download:
+        view.press("CSV")
+    (row,) = csv.DictReader(download.value.path().read_text(encoding="utf-8-sig").splitlines())
+    names = ["Peak: markers, w", "Peak: markers", "Peak: markers, error"]
+    assert [row[name] for name in names] == ["3", "2", "1"]

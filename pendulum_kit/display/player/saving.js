@@ -55,7 +55,17 @@ export function saveData(scene) {
   /** @type {[string, Track | Float64Array][]} */
   const columns = [["t (s)", scene.t]];
   for (const { name, at } of scene.marks.filter((mark) => mark.name)) {
-    columns.push([`${name} x (m)`, at[0]], [`${name} y (m)`, at[1]]);
+    const unit = scene.yDown ? "pixels" : "m";
+    columns.push([`${name} x (${unit})`, at[0]], [`${name} y (${unit})`, at[1]]);
+  }
+  for (const plot of scene.plots) {
+    for (const { label, x, y, errors } of plot.marks.filter(({ kind }) => kind === "markers")) {
+      const name = `${plot.title}: ${label || "markers"}`;
+      const across = plot.timed ? "t (s)" : plot.xLabel || "x";
+      columns.push([`${name}, ${across}`, x], [withUnit(name, plot.unit), y]);
+      const error = x.map((_, index) => errors[1][index] ?? errors[1]);
+      if (errors[1]) columns.push([withUnit(`${name}, error`, plot.unit), error]);
+    }
   }
   for (const { label, kind, position } of scene.shapes) {
     [..."xyz"].forEach((name, axis) => {
