@@ -11,6 +11,8 @@ import numpy as np
 from pendulum_kit.practice.tree import Node, number
 
 _TURN = {"degrees": number(360), "radians": number(2) * Node("const", value="Pi")}
+# Half a turn is a likely slip, and must not sit where rounding could send it either way.
+_NEARLY_HALF = Fraction(4871, 10000)
 _SIZE = {"degrees": 360.0, "radians": 2 * math.pi, None: 0.0}
 
 
@@ -41,7 +43,7 @@ class Angles:
         for index, unit in enumerate(self.each(len(targets))):
             if unit:
                 turns = (entries[index] - targets[index]) * _TURN[unit] ** -1
-                whole = Node("floor", Node("Add", turns, number(Fraction(1, 2))))
+                whole = Node("floor", Node("Add", turns, number(_NEARLY_HALF)))
                 moved[index] = entries[index] - whole * _TURN[unit]
         return moved
 
@@ -52,6 +54,8 @@ class Angles:
         moved = np.array(values, dtype=float)
         for index, unit in enumerate(self.each(len(targets))):
             if unit:
-                turns = np.round((moved[index] - targets[index]) / _SIZE[unit])
+                turns = np.floor(
+                    (moved[index] - targets[index]) / _SIZE[unit] + float(_NEARLY_HALF)
+                )
                 moved[index] -= _SIZE[unit] * np.nan_to_num(turns)
         return moved

@@ -15,7 +15,8 @@ _MESSAGES = {
     "sign": "{} has the wrong sign. Which direction is positive, and which way does this point?",
     "factor": "{} is too {} by a constant factor. Look for a number that was dropped, counted "
     "twice or not converted.",
-    "degrees": "Degrees and radians are mixed up. In formulas and in code, angles are in radians.",
+    "degrees": "Degrees and radians are mixed up. Sines and cosines take radians; see which the "
+    "question gives, and which it asks for.",
     "sine-cosine": "A sine and a cosine are mixed up. Picture the angle at zero: which parts "
     "should vanish there?",
     "swapped-symbols": "{} and {} have changed places. Check what each one stands for.",
@@ -27,6 +28,12 @@ _MESSAGES = {
     "stray-factor": "A factor does not belong. For each one, name the step that it came from.",
     "small-angle": "An angle stands where its sine belongs. That holds only for small angles.",
     "form": "This is the right equation, but scaled or rearranged from the form that is asked for.",
+    "wrong-function": "{} are mixed up. Try a case in which you know the answer.",
+    "missing-case": "Different cases need different results, and one of them is not provided for.",
+    "condition": "A condition is the wrong way round. Try one case on each side of it.",
+    "trend": "As {} grows, your answer {}. Should it?",
+    "one-term": "One term is wrong, and the rest is right. Derive each term again.",
+    "turns": "That is the right direction, but whole turns away from the range that is asked for.",
     "power": "Something is raised to the wrong power. Check each square, root and division.",
     "inverted": "The answer is upside down. Should it grow or shrink as each quantity grows?",
     "units": "The units do not balance: {}.",
@@ -46,14 +53,40 @@ _MESSAGES = {
     "region": "This is right in some cases, but not when {}.",
 }
 DEGREE = math.pi / 180
+_NAMED_ANGLES = {
+    f"{sign}{math.pi / part:.10g}": f"{sign}π/{part}".removesuffix("/1")
+    for sign in ("", "-")
+    for part in (1, 2, 4, 6)
+}
 
 
 def found(cause: str, *details: str) -> Finding:
     return Finding(cause, _MESSAGES[cause].format(*details))
 
 
-def from_ratio(ratio: float, *, lone_number: bool, tolerance: float) -> Finding | None:
-    """Explain an answer that is `ratio` times the right one."""
+def is_general(finding: Finding) -> bool:
+    """Tell the kit's diagnoses from an exercise's own."""
+    return all(cause in _MESSAGES for cause in str(finding.cause).split(" + "))
+
+
+def together(findings: Sequence[Finding]) -> Finding:
+    """Report one slip, or two. Each message was written for its slip alone, and says so."""
+    first, last = findings[0], findings[-1]
+    if first == last:
+        return first._replace(message="In two places: " * (len(findings) > 1) + first.message)
+    lines = ["Two slips together give this answer. On its own, each would be told:\n"]
+    for place, finding in enumerate(findings, 1):
+        name = str(finding.cause)
+        unnamed = is_general(finding) or name == finding.message
+        label = "" if unnamed else f"**{name[0].upper()}{name[1:]}.** "
+        lines.append(f"{place}. {label}{finding.message}")
+    return Finding(" + ".join(dict.fromkeys(str(f.cause) for f in findings)), "\n".join(lines))
+
+
+def from_ratio(
+    ratio: float, *, factors: Sequence[float] | None, tolerance: float
+) -> Finding | None:
+    """Explain an answer that is `ratio` times the right one: any ratio, or only `factors`."""
 
     def near(values: Iterable[float], within: float = tolerance) -> bool:
         return any(abs(ratio / v**power - 1) <= within for v in values for power in (1, -1))
@@ -64,11 +97,9 @@ def from_ratio(ratio: float, *, lone_number: bool, tolerance: float) -> Finding 
         return found("degrees")
     if abs(ratio - 1) < max(2e-3, min(3 * tolerance, 0.05)):
         return found("close")
-    # Any number is some multiple of any other, so only a telling factor, closely met, counts.
-    if lone_number and not near([2, 4, 10, 100, 1000, 1e6, 2 * math.pi], min(tolerance, 0.005)):
+    if factors and not near([*factors, *np.negative(factors)], min(tolerance, 0.005)):
         return None
-    finding = found("factor", "The whole answer", "large" if abs(ratio) > 1 else "small")
-    return finding._replace(message=finding.message + " Its sign is wrong too." * (ratio < 0))
+    return found("factor", "The whole answer", "large" if abs(ratio) > 1 else "small")
 
 
 def listed(words: Sequence[str], last: str = "and") -> str:
@@ -93,12 +124,17 @@ def describe_entries(off: Sequence[int], shape: tuple[int, ...]) -> str:
 
 
 def describe_inputs(inputs: dict[str, Any]) -> str:
-    return listed([quote(f"{name} = {_text(value, 10)}") for name, value in inputs.items()])
+    """Write ``m1 = m2 = 1`` and ``theta = pi/2``."""
+    sharing: dict[str, list[str]] = {}
+    for name, value in inputs.items():
+        text = _text(value, 3 if np.ndim(value) else 10)
+        sharing.setdefault(_NAMED_ANGLES.get(text, text), []).append(name)
+    return listed([" = ".join([*map(quote, names), text]) for text, names in sharing.items()])
 
 
 def concrete_case(inputs: dict[str, Any], yours: Any, right: Any, what: str) -> Finding:
-    """Give one case with both values, to enough digits that they differ."""
-    digits = next((n for n in range(4, 17) if _text(yours, n) != _text(right, n)), 17)
+    """Give one case with both values, to three digits or as many as tell them apart."""
+    digits = next((n for n in range(3, 17) if _text(yours, n) != _text(right, n)), 17)
     start = f"With {describe_inputs(inputs)}, {what}" if inputs else what[0].upper() + what[1:]
     return Finding(
         None, f"{start} {_text(yours, digits)}.", f"The right value is {_text(right, digits)}."
@@ -111,4 +147,7 @@ def _text(value: Any, digits: int) -> str:
         return f"({', '.join(parts)})"
     if not isinstance(value, float | np.floating):
         return str(value)
-    return "no real value" if math.isnan(value) else f"{value + 0.0:.{digits}g}"
+    if math.isnan(value):
+        return "no real value"
+    noise = digits < 17 and abs(value) < 1e-13  # as cos(pi/2) leaves behind
+    return "0" if noise else f"{float(f'{value + 0.0:.{digits}g}'):.{max(digits, 6)}g}"

@@ -11,7 +11,7 @@ import numpy as np
 import sympy as sp
 
 from pendulum_kit.practice.domain import COUNT, Domain
-from pendulum_kit.practice.numeric import Points, PreciseSpot, TooLarge
+from pendulum_kit.practice.numeric import Points, PrecisePoint, TooLarge
 from pendulum_kit.practice.tree import Node, walk
 
 
@@ -68,9 +68,9 @@ def _agree_precisely(
     """Compare at one point, within a relative and an absolute allowance. None: cannot tell."""
     gaps = []
     for precision in (digits, 2 * digits):
-        spot = PreciseSpot(lambda name: points.column(name)[index], precision)
+        point = PrecisePoint(lambda name: points.column(name)[index], precision)
         try:
-            want, got = spot(expected), spot(answer)
+            want, got = point(expected), point(answer)
         except TooLarge:
             return None
         if not abs(want) < math.inf:
@@ -89,7 +89,7 @@ def _agree_precisely(
 def constant_ratio(answer: Any, expected: Any, tolerance: float = 1e-9) -> float | None:
     """Return the one nonzero factor that turns the values `expected` into `answer`, if any."""
     scale = abs(expected).max(initial=0)
-    if not scale or not np.isfinite(answer).all():
+    if not 0 < scale < math.inf or not np.isfinite(answer).all():
         return None
     largest = abs(expected).argmax()
     ratio = float(answer.flat[largest] / expected.flat[largest])

@@ -1,290 +1,182 @@
-"""Name what is wrong with a formula.
+"""Name what is wrong with an answer.
 
-A cause is named only once it has been shown: undoing that slip must give the right answer, or the
-stated fact (about units, or what depends on what) must hold.
+A cause is named only once it has been shown: making those slips must give the student's answer, or
+the stated fact (about units, or what depends on what) must hold.
 """
 
-import math
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 
-from pendulum_kit.practice import causes, repairs, units
+from pendulum_kit.practice import causes, units
 from pendulum_kit.practice.causes import found, listed
-from pendulum_kit.practice.compare import constant_ratio, equal
-from pendulum_kit.practice.domain import ORDINARY
-from pendulum_kit.practice.equivalence import Formula, Judge
 from pendulum_kit.practice.feedback import Finding, quote
-from pendulum_kit.practice.numeric import Spot
-from pendulum_kit.practice.tree import Node, number, substitute, variable
+from pendulum_kit.practice.question import Question
+from pendulum_kit.practice.samples import agree
+from pendulum_kit.practice.search import CHEAPEST_PAIR, Search
+from pendulum_kit.practice.tree import Node, argument_of, number, substitute, variable, walk
 
-_LARGEST_TO_EDIT = 400
-
-
-def diagnose(answer: Formula, judge: Judge, known_units: Mapping[str, Any]) -> Finding:
-    """Explain an answer that `judge` has refused."""
-    shape = judge.expected.shape
-    if len(shape) == 2 and answer.shape == shape[::-1]:
-        order = np.arange(len(answer.entries)).reshape(answer.shape).T.flat
-        if judge.accepts_entries([answer.entries[index] for index in order]):
-            return found("transposed")
-    if answer.shape != shape:
-        return found("shape", causes.describe_shape(shape), causes.describe_shape(answer.shape))
-    if len(answer.entries) == 1:
-        return _Case(answer.entries, judge, known_units).explain()
-    if judge.shares_factor:
-        whole = _Case(answer.entries, judge, known_units)
-        return whole.repaired_throughout() or Finding(
-            None, "This is not a multiple of the right answer."
-        )
-
-    off = [i for i, entry in enumerate(answer.entries) if not judge.accepts_entry(entry, i)]
-    if len(answer.entries) == 2 and judge.accepts_entries(answer.entries[::-1]):
-        return found("order")
-    where = causes.describe_entries(off, shape)
-    if len(off) > 1:
-        whole = _Case(answer.entries, judge, known_units)
-        if finding := whole.scaled():
-            return finding
-        if all(judge.accepts_entry(-answer.entries[index], index) for index in off):
-            return Finding("sign", f"{found('sign', 'More than one entry').message} {where}")
-        if finding := whole.repaired_throughout():
-            return finding
-    first = _Case([answer.entries[off[0]]], judge.of_entry(off[0]), known_units).explain()
-    detail = first.message.replace("The whole answer", "The entry")
-    detail = f"In {causes.describe_place(off[0], shape)}: {detail[0].lower()}{detail[1:]}"
-    if len(off) == len(answer.entries):
-        return Finding(first.cause, f"Every entry is off. {detail}", first.spoiler)
-    if len(off) == 1:
-        return Finding(first.cause or "entries", f"One entry is off. {detail}", first.spoiler)
-    return Finding("entries", f"{found('entries', where).message} {detail}", first.spoiler)
+_STEP = number(Fraction(1, 1000))
+_VAGUE = (
+    "power",
+    "missing-factor",
+    "stray-factor",
+    "missing-case",
+    "stray-symbol",
+    "missing-symbol",
+)
 
 
-class _Case:
+def diagnose(answer: Node, question: Question, example: Callable[[], Finding]) -> Finding:
+    """Explain a wrong answer of the right shape. `example` gives a case in which it fails."""
+    if not question.samples.right.size:
+        return example()
+    diagnosis = _Diagnosis(answer, question)
+    if diagnosis.agrees.all():  # too fine a difference for the search
+        return example() if any(n.op == "if" for n in walk(answer)) else found("close")
+    if finding := diagnosis.slips():
+        return diagnosis.located(finding)
+    finding, case = diagnosis.symptom(), example()
+    if finding is None or question.is_lone_number:
+        return finding or case
+    return Finding(finding.cause, f"{finding.message} {case.message}", case.spoiler)
+
+
+class _Diagnosis:
     """One wrong answer beside the right one."""
 
-    def __init__(self, got: Sequence[Node], judge: Judge, known_units: Mapping[str, Any]) -> None:
-        self.judge, self.domain, self.units = judge, judge.domain, known_units
-        self.answer, self.expected = Node("list", *got), Node("list", *judge.expected.entries)
-        self.got, self.want = got[0], judge.expected.entries[0]
-        self.backwards = judge.of_entry(0, instead=self.got)
-        self.is_equation = judge.up_to_factor or judge.expected.is_equation
-        self.lone_number = len(got) == 1 and not self.expected.names
-        yours, right = (
-            np.array([self.domain.points.values(entry)[:ORDINARY] for entry in tree.args])
-            for tree in (self.answer, self.expected)
-        )
-        self.real = np.flatnonzero(np.isfinite(right).all(axis=0))
-        self.yours, self.right = yours[:, self.real], right[:, self.real]
-        self.agrees = (abs(self.yours - self.right) <= 1e-9 * abs(self.right)).all(axis=0)
+    def __init__(self, answer: Node, question: Question) -> None:
+        self.answer, self.question, self.samples = answer, question, question.samples
+        self.search = Search(answer, question)
+        tolerance = max(question.tolerance, 1e-9)
+        self.agrees = agree(self.search.yours, self.samples.right, tolerance)
+        self.off = np.flatnonzero(~self.agrees.all(axis=1)).tolist()
 
-    def explain(self) -> Finding:
-        if self.is_equation and equal(self.got, number(0), self.domain):
-            return found("trivial")
-        if self.is_equation and self.want.names and self.judge.equation(0).is_multiple(self.got):
-            return found("form" if self.judge.equation(0).matches(self.got) else "extra-factor")
-        if len(self.real) and self.agrees.all():  # too fine a difference for the tests below
-            return self.concrete_case() or found("close")
-        return (
-            self.scaled()
-            or self.reweighted()
-            or self.repaired_throughout()
-            or self.repaired_in_one_term()
-            or self.unbalanced()
-            or self.region()
-            or self.repaired_in_one_factor()
-            or self.dependence()
-            or self.concrete_case()
-            or Finding(None, "This is not the same as the right answer.")
-        )
+    def slips(self, *, pairs: bool = True) -> Finding | None:
+        """Name the slips that give this answer, with any fault of units that they lead to."""
+        best = self.search.one_slip()
+        if pairs and (best is None or best.cost > CHEAPEST_PAIR):
+            rival = self.search.two_slips()
+            best = rival if rival and (best is None or rival.cost < best.cost) else best
+        if best is None:
+            return None
+        finding = causes.together(best.findings)
+        if not np.isfinite(self.search.yours).any() and finding.cause != "sign":
+            return None  # dropping whatever has no value would seem to mend it
+        if finding.cause in (*_VAGUE, "swapped-symbols") and (region := self._region()):
+            return region
+        if finding.cause in _VAGUE and (fact := self._unbalanced()):
+            return Finding(fact.cause, f"{fact.message} {finding.message}")
+        if len(best.findings) > 1 and causes.is_general(finding) and (fact := self._unbalanced()):
+            return finding._replace(message=f"{finding.message}\n\n{fact.message}")
+        return finding
 
-    def scaled(self) -> Finding | None:
-        if (degrees := self._first_to_fit(repairs.in_radians(self.answer))) or self.is_equation:
-            return degrees
-        tolerance = max(self.judge.tolerance, 1e-9)
-        ratio = constant_ratio(self.yours, self.right, tolerance)
-        undo = Node("rough", value=1 / (ratio or 1))
-        if ratio and self.judge.accepts_entries([entry * undo for entry in self.answer.args]):
-            return causes.from_ratio(ratio, lone_number=self.lone_number, tolerance=tolerance)
-        one_over = len(self.answer.args) == 1 and self.got**-1
-        return found("inverted") if one_over and self._fits(Node("list", one_over)) else None
+    def located(self, finding: Finding) -> Finding:
+        """Say where to look, unless every entry is off or the finding is the exercise's own."""
+        if len(self.off) == len(self.answer.args) or not causes.is_general(finding):
+            return finding
+        where = causes.describe_entries(self.off, self.question.shape)
+        gap = "\n\n" if "\n" in finding.message else " "
+        return finding._replace(message=finding.message + gap + where)
 
-    def reweighted(self) -> Finding | None:
-        """See if the answer is made of the right terms, in the wrong amounts."""
-        terms = repairs.multiplied_out(self.want)
-        if self.lone_number or not 1 < len(terms) <= len(self.real) // 2:
-            return None
-        table = np.array([self.domain.points.values(term)[self.real] for term in terms]).T
-        if not np.isfinite(table).all() or not np.isfinite(self.yours).all():
-            return None
-        sizes = abs(table).max(axis=0) + 1e-300
-        fit, _, rank, _ = np.linalg.lstsq(table / sizes, self.yours[0], rcond=1e-10)
-        if rank < len(terms) or not np.allclose(table / sizes @ fit, self.yours[0], 1e-7, 1e-9):
-            return None
-        weights = [Fraction(weight).limit_denominator(1000) for weight in fit / sizes]
-        rebuilt = Node("Add", *(number(w) * term for w, term in zip(weights, terms, strict=True)))
-        if not any(weights) or not equal(self.got, rebuilt, self.domain):
-            return None
-        if self.is_equation:
-            usual = Counter(filter(None, weights)).most_common(1)[0][0]
-            weights = [weight / usual for weight in weights]
-        off = [weight for weight in weights if weight != 1]
-        if not off or len(off) == len(weights):
-            return None
-        # Brackets can make one slip look like several, so the terms are not counted.
-        if set(off) == {0}:
-            return found("missing-term", "At least one term is")
-        if set(off) == {-1}:
-            return found("sign", "Part of the answer")
-        if len(set(off)) == 1 and off[0] > 0:
-            size = "large or too small" if self.is_equation else "large" if off[0] > 1 else "small"
-            return found("factor", "Part of the answer", size)
+    def symptom(self) -> Finding | None:
+        """State what can be shown to be wrong, when the slips behind it are not known."""
+        several = len(self.answer.args) > 1
+        if several and len(self.off) < len(self.answer.args):
+            return self._some_entries()
+        facts = [fact for fact in (self._dependence(), self._unbalanced()) if fact]
+        if facts:
+            return Finding(facts[-1].cause, " ".join(fact.message for fact in facts))
+        if several:
+            return self._region() or self._first_entry()
+        one_term = found("one-term") if self.search.one_part_differs() else None
+        return self._region() or one_term or self._trend()
+
+    def _some_entries(self) -> Finding:
+        where = found("entries", causes.describe_entries(self.off, self.question.shape))
+        if (detail := self._first_entry()) is None:
+            return where
+        cause = detail.cause if len(self.off) == 1 else where.cause
+        return Finding(cause, f"{where.message} {detail.message}")
+
+    def _first_entry(self) -> Finding | None:
+        """Explain the first wrong entry for which that can be done."""
+        question = self.question
+        for index in self.off[:3]:
+            if question.of_entry and question.varies and self.answer.args[index].names:
+                entry = _Diagnosis(Node("list", self.answer.args[index]), question.of_entry(index))
+                if finding := entry.slips(pairs=False) or entry.symptom():
+                    words = finding.message.replace("The whole answer", "The entry")
+                    place = causes.describe_place(index, question.shape)
+                    return Finding(finding.cause, f"In {place}: {words[0].lower()}{words[1:]}")
         return None
 
-    def repaired_throughout(self) -> Finding | None:
-        return self._first_to_fit(repairs.throughout(self.answer, self.expected.names))
-
-    def repaired_in_one_term(self) -> Finding | None:
-        missing = found("missing-term", "A term is")
-        shortened = ((new, missing) for new in repairs.without_a_term(self.expected))
-        return self._first_to_fit(shortened, backwards=True) or self._first_to_fit(
-            repairs.in_one_place(self.answer, self.expected.names)
-        )
-
-    def repaired_in_one_factor(self) -> Finding | None:
-        stray = found("stray-factor")
-        shortened = repairs.without_a_factor(self.answer)
-        return (
-            self._first_to_fit(repairs.with_another_power(self.answer))
-            or self._first_to_fit(repairs.without_a_factor(self.expected), backwards=True)
-            or self._first_to_fit(
-                (new, stray) for new, why in shortened if why.cause == "missing-factor"
+    def _trend(self) -> Finding | None:
+        """See if the answer always has the wrong sign, or always changes the wrong way."""
+        yours, right = self.search.yours, self.samples.right
+        if self.question.is_equation or not self.question.varies:
+            return None
+        if (yours * right < 0).all():
+            return Finding(
+                "sign", "Your answer always has the wrong sign, and its size is off too."
             )
-        )
+        for name in sorted(self.answer.names & self.question.expected.names):
+            larger = {name: Node("Add", variable(name), Node("Abs", variable(name)) * _STEP)}
+            change, true_change = (
+                self.samples.values(substitute(tree, larger)) - before
+                for tree, before in ((self.answer, yours), (self.question.expected, right))
+            )
+            for sign, word in ((1, "rises"), (-1, "falls")):
+                if (sign * change > 0).all() and (sign * true_change < 0).all():
+                    return found("trend", quote(name), word)
+        return None
 
-    def _first_to_fit(self, tries: repairs.Repairs, *, backwards: bool = False) -> Finding | None:
-        """Find a changed answer that is right or, `backwards`, a changed truth that is theirs."""
-        if self.answer.size + self.expected.size > _LARGEST_TO_EDIT:
-            return None
-        if backwards and not self.answer.names:
-            return None
-        judge = self.backwards if backwards else self.judge
-        return next((why for new, why in tries if self._fits(new, judge)), None)
+    def _unbalanced(self) -> Finding | None:
+        known, question = self.question.units, self.question
+        for index in self.off if known else ():
+            got, want = self.answer.args[index], question.expected.args[index]
+            try:
+                right = units.dimension(want, known)
+            except (units.Unknown, units.Unbalanced):
+                continue
+            try:
+                yours = units.dimension(got, known) if got.names else None
+            except units.Unknown:
+                continue
+            except units.Unbalanced as how:
+                return found("units", str(how))
+            comparable = not (question.is_equation or yours is None or right is None)
+            if comparable and not units.same(yours, right):
+                words = (
+                    f"yours is {units.describe(yours)}, and it should be {units.describe(right)}"
+                )
+                return found("units", words)
+        return None
 
-    def _fits(self, candidate: Node, judge: Judge | None = None) -> bool:
-        """Judge a candidate, after a quick look at one point has failed to rule it out."""
-        judge = judge or self.judge
-        if judge.shares_factor:
-            return judge.accepts_entries(candidate.args)
-        if judge.up_to_factor:
-            return all(judge.equation(i).matches(entry) for i, entry in enumerate(candidate.args))
-        if not len(self.real):
-            return False
-        spot = self.domain.spot(self.real[self.agrees.argmin()])
-        for entry, want in zip(candidate.args, judge.expected.entries, strict=True):
-            one, other = (abs(spot(n)) if self.is_equation else spot(n) for n in (entry, want))
-            if not math.isclose(one, other, rel_tol=2 * judge.tolerance + 1e-7, abs_tol=1e-12):
-                return False
-        return judge.accepts_entries(candidate.args)
-
-    def unbalanced(self) -> Finding | None:
-        if not self.units or not self.got.names or self.answer.size > _LARGEST_TO_EDIT:
+    def _region(self) -> Finding | None:
+        """See if the answer fails only, and nearly always, for one sign of one variable."""
+        failed = ~self.agrees.all(axis=0)
+        if self.question.is_equation or (~failed).sum() < 10:
             return None
-        try:
-            right = units.dimension(self.want, self.units)
-        except (units.Unknown, units.Unbalanced):
-            return None
-        try:
-            yours = units.dimension(self.got, self.units)
-        except units.Unknown:
-            return None
-        except units.Unbalanced as how:
-            return found("units", str(how))
-        if self.is_equation or yours is None or right is None or units.same(yours, right):
-            return None
-        return found(
-            "units", f"yours is {units.describe(yours)}, and it should be {units.describe(right)}"
-        )
-
-    def region(self) -> Finding | None:
-        """See if the answer fails only for one sign of one variable."""
-        if self.agrees.sum() < 10 or self.judge.up_to_factor:
-            return None
-        for name in sorted(self.expected.names):
-            values = self.domain.column(name)[self.real]
-            for side, word in ((values < 0, "negative"), (values > 0, "positive")):
-                if (side == ~self.agrees).all():
+        for name in sorted(self.question.expected.names | self.answer.names):
+            for sign, word in ((0, "zero"), (-1, "negative"), (1, "positive")):
+                side = np.sign(self.samples.column(name)) == sign
+                if side[failed].all() and failed[side].mean() > 0.9:
                     return found("region", f"{quote(name)} is {word}")
         return None
 
-    def dependence(self) -> Finding | None:
-        def matters(tree: Node) -> set[str]:
-            if self.judge.up_to_factor:
-                return set(self.judge.of_entry(0, instead=tree).equation(0).decisive)
-            points, changed = self.domain.points, set()
-            for name in tree.names:
-                again = substitute(tree, {name: variable(name + "#2")})
-                (one, error), (other, more) = points.with_errors(tree), points.with_errors(again)
-                if (abs(one - other) > 1e3 * (error + more)).sum() > 3:
-                    changed.add(name)
-            return changed
-
+    def _dependence(self) -> Finding | None:
+        matters = self.samples.matters
+        answer, expected, facts = self.answer, self.question.expected, []
+        untraced = any(node.op == "table" for node in walk(answer, expected))
+        if untraced or not np.isfinite(self.search.yours).all():
+            return None
         for cause, tree, other in (
-            ("stray-symbol", self.got, self.want),
-            ("missing-symbol", self.want, self.got),
+            ("stray-symbol", answer, expected),
+            ("missing-symbol", expected, answer),
         ):
-            if not tree.names <= other.names and (names := sorted(matters(tree) - other.names)):
-                return found(cause, listed([quote(name) for name in names[:5]]))
-        return None
-
-    def concrete_case(self) -> Finding | None:
-        if self.lone_number:
-            if not len(self.real) or self.agrees.all():
-                return None
-            yours, right = self.yours[0, 0], self.right[0, 0]
-            if not math.isfinite(yours):
-                return Finding(None, "Your answer is not a finite real number.")
-            spoiler = f"That is too {'high' if yours > right else 'low'}."
-            return Finding(None, f"Your answer is {yours:.6g}.", spoiler)
-        names = sorted(self.answer.names | self.expected.names)
-        points = self.domain.points_for(self.got, self.want)
-        (yours, error), (right, more) = points.with_errors(self.got), points.with_errors(self.want)
-        off = np.flatnonzero(np.isfinite(right + more) & ~(abs(yours - right) <= error + more))
-        # Prefer a case that is easy to picture: few negative values, and round numbers.
-        negatives = sum((points.column(name)[off] < 0 for name in names), 99 * (off >= ORDINARY))
-        for digits in (2, 6, 10):
-            for index in off[np.argsort(negatives, kind="stable")][:12]:
-                inputs = {n: float(f"{points.column(n)[index]:.{digits}g}") for n in names}
-                bounds = map(self.domain.bounds, names)
-                if all(
-                    low <= value <= high
-                    for value, (low, high) in zip(inputs.values(), bounds, strict=True)
-                ) and (finding := self._case_at(inputs)):
-                    return finding
-        return None
-
-    def _case_at(self, inputs: dict[str, float]) -> Finding | None:
-        def values(**changed: float) -> tuple[float, float]:
-            spot = Spot((inputs | changed).__getitem__)
-            return spot(self.got), spot(self.want)
-
-        def differ(yours: float, right: float) -> bool:
-            return math.isfinite(right) and not math.isclose(yours, right, rel_tol=1e-9)
-
-        if not self.is_equation:
-            what = "your answer gives"
-            return causes.concrete_case(inputs, *values(), what) if differ(*values()) else None
-        # Solve both equations for an unknown in which both are linear: an acceleration, at best.
-        for name in sorted(self.got.names & self.want.names, key=lambda n: (-n.count("'"), n)):
-            at = np.array([values(**{name: value}) for value in (0.0, 1.0, 2.7)])
-            slope = at[1] - at[0]
-            if slope.all() and np.allclose(at[0] + 2.7 * slope, at[2], rtol=1e-9, atol=0):
-                yours, right = -at[0] / slope
-                if differ(yours, right):
-                    given = {key: value for key, value in inputs.items() if key != name}
-                    what = f"your equation gives {quote(name)} ="
-                    return causes.concrete_case(given, yours, right, what)
-        return None
+            absent = [n for n in tree.names if argument_of(n) not in map(argument_of, other.names)]
+            if names := sorted({argument_of(name) for name in absent if matters(name, tree)}):
+                facts.append(found(cause, listed([quote(name) for name in names[:5]])))
+        return Finding(facts[0].cause, " ".join(f.message for f in facts)) if facts else None

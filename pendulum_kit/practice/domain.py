@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from pendulum_kit.practice.numeric import Points, Spot
+from pendulum_kit.practice.numeric import Points, SinglePoint
 from pendulum_kit.practice.tree import Node, name_of, walk
 
 COUNT = 160
@@ -70,7 +70,7 @@ class Domain:
     def __init__(self, symbols: Mapping[str, Any], ranges: Mapping[str, Bounds]) -> None:
         self.symbols, self.ranges = symbols, ranges
         self._columns: dict[str, Any] = {}
-        self._spots: dict[tuple[int, frozenset[str]], Spot] = {}
+        self._single_points: dict[tuple[int, frozenset[str]], SinglePoint] = {}
         self.points = Points(self.column, COUNT, noisy=True)
 
     def bounds(self, name: str) -> Bounds:
@@ -97,13 +97,13 @@ class Domain:
             self._columns[name] = values
         return self._columns[name]
 
-    def spot(self, index: int, redrawn: frozenset[str] = frozenset()) -> Spot:
+    def point(self, index: int, redrawn: frozenset[str] = frozenset()) -> SinglePoint:
         """Return the point numbered `index`, with some variables drawn again."""
-        if (index, redrawn) not in self._spots:
-            self._spots[index, redrawn] = Spot(
+        if (index, redrawn) not in self._single_points:
+            self._single_points[index, redrawn] = SinglePoint(
                 lambda name: self.column(name + "#2" if name in redrawn else name)[index]
             )
-        return self._spots[index, redrawn]
+        return self._single_points[index, redrawn]
 
     def points_for(self, *trees: Node, crossings: int = 4) -> Points:
         """Return the points, with more just either side of wherever a formula changes branch."""

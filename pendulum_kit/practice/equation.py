@@ -1,7 +1,6 @@
 """Do two trees, each set equal to zero, have the same solutions?"""
 
 import math
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,14 +11,15 @@ from pendulum_kit.practice.domain import COUNT, EVERYWHERE, ORDINARY, Domain
 from pendulum_kit.practice.numeric import Points
 from pendulum_kit.practice.tree import Node, number, substitute, variable, walk
 
-_COORDINATE = re.compile(r"([aqtuvwxyz]|[av][xyz]|theta|phi|psi|omega|alpha)(\d.*|_.*|d+ot)?")
-
 
 class Equation:
     """The equation ``residual = 0``, to be recognised however it is scaled or rearranged.
 
     Two equations are the same if their ratio is free of an unknown that they can be solved for,
     and neither has a root that the other lacks. A parameter is taken not to be zero.
+
+    A plain symbol with no range or sign is a parameter if the equation has angles or functions of
+    time to be solved for, or if only one of the two equations holds it. Its name plays no part.
     """
 
     def __init__(
@@ -29,9 +29,11 @@ class Equation:
         self._inside = frozenset().union(
             *(node.names for node in walk(residual) if node.op in ("sin", "cos", "tan"))
         )
+        self._has_coordinates = any(not self._is_plain(name) for name in residual.names)
+        self._unshared: frozenset[str] = frozenset()
         self._real = np.flatnonzero(np.isfinite(self._at().values(residual)[:ORDINARY]))[:2]
         self.decisive = self._decisive()
-        singles = [frozenset([name]) for name in self.decisive or self._entangled()]
+        singles = [frozenset([name]) for name in self.decisive or self._not_mere_scales()]
         self._groups = [unknowns] if unknowns else [residual.names, *singles]
 
     def matches(self, other: Node) -> bool:
@@ -76,20 +78,23 @@ class Equation:
 
     def _may_be_free_of(self, other: Node, group: frozenset[str]) -> bool:
         for index in self._real:
-            here, there = self.domain.spot(index), self.domain.spot(index, group)
+            here, there = self.domain.point(index), self.domain.point(index, group)
             one, two = here(other) * there(self.residual), there(other) * here(self.residual)
             if abs(one - two) > 1e-6 * max(abs(one), abs(two)) > 1e-18:
                 return False
         return True
 
-    def _is_parameter(self, name: str) -> bool:
-        """Tell an undeclared mass or length, which may be taken as positive, from a coordinate."""
+    def _is_plain(self, name: str) -> bool:
+        """Tell a mere symbol from an angle or a function of time."""
         symbol = self.domain.symbols.get(name)
+        return getattr(symbol, "is_Symbol", False) and name not in self._inside
+
+    def _is_parameter(self, name: str) -> bool:
+        """Tell an undeclared mass or length, which may be taken as positive, from an unknown."""
         return (
             self.domain.bounds(name) == EVERYWHERE
-            and getattr(symbol, "is_Symbol", False)
-            and name not in self._inside
-            and not _COORDINATE.fullmatch(name)
+            and self._is_plain(name)
+            and (self._has_coordinates or name in self._unshared)
         )
 
     def _column(self, name: str) -> Any:
@@ -108,7 +113,7 @@ class Equation:
             if (before * self._at(name).values(self.residual) < 0).sum() > 1
         ]
 
-    def _entangled(self) -> Iterator[str]:
+    def _not_mere_scales(self) -> Iterator[str]:
         """Yield the variables that do more than scale the residual."""
         for name in sorted(self.residual.names):
             change = (self._at(name).values(self.residual) / self._at().values(self.residual))[:8]
@@ -120,6 +125,7 @@ class Equation:
     def _same_roots(self, other: Node, unknowns: frozenset[str]) -> bool:
         """Follow each variable in turn, looking for a factor that vanishes on one side only."""
         own = self.residual
+        self._unshared = own.names ^ other.names
         mine, theirs = (self._at().values(tree)[:ORDINARY] for tree in (own, other))
         if ((mine == 0) != (theirs == 0))[np.isfinite(mine)].sum() > 2:
             return False

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -125,22 +125,20 @@ def _expression(item: Any) -> Any:
     raise Unreadable("wrong-type", f"A {type(item).__name__} cannot be read as mathematics.")
 
 
+@dataclass
 class Judge:
     """Says whether trees match one formula, on one domain."""
 
-    def __init__(
-        self,
-        expected: Formula,
-        domain: Domain,
-        *,
-        up_to_factor: bool = False,
-        tolerance: float = 0.0,
-        angles: Angles | None = None,
-    ) -> None:
-        self.expected, self.domain, self.angles = expected, domain, angles or Angles()
-        self.up_to_factor, self.tolerance = up_to_factor, tolerance
+    expected: Formula
+    domain: Domain
+    up_to_factor: bool = False
+    tolerance: float = 0.0
+    angles: Angles = field(default_factory=Angles)
+
+    def __post_init__(self) -> None:
         # The entries of a matrix share one factor; those of a list are separate equations.
-        self.shares_factor = up_to_factor and len(expected.shape) == 2 and not expected.is_equation
+        is_matrix = len(self.expected.shape) == 2 and not self.expected.is_equation
+        self.shares_factor = self.up_to_factor and is_matrix
         self._equations: dict[int, Equation] = {}
 
     def accepts(self, answer: Formula) -> bool:
@@ -173,11 +171,11 @@ class Judge:
         equation = self.equation(index)
         return equation.matches(entry) or equation.crosses_zero_with(entry)
 
-    def of_entry(self, index: int, instead: Node | None = None) -> "Judge":
-        """Return a judge of one entry alone, or of another tree read in the same way."""
-        entry = instead or self.expected.entries[index]
-        formula = Formula(None, (), [entry], self.expected.is_equation)
-        return Judge(formula, self.domain, up_to_factor=self.up_to_factor, tolerance=self.tolerance)
+    def of_entry(self, index: int) -> "Judge":
+        """Return a judge of one entry alone."""
+        formula = Formula(None, (), [self.expected.entries[index]], self.expected.is_equation)
+        angles = Angles(self.angles.each(len(self.expected.entries))[index])
+        return replace(self, expected=formula, angles=angles)
 
     def equation(self, index: int) -> Equation:
         if index not in self._equations:

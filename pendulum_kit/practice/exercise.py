@@ -1,7 +1,7 @@
 """An exercise: the right answer, the likely mistakes, hints and a worked solution."""
 
 import inspect
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,14 +10,13 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from pendulum_kit.practice import reading, slips
+from pendulum_kit.practice import grading, reading, slips
 from pendulum_kit.practice.angles import Angles
 from pendulum_kit.practice.causes import found
-from pendulum_kit.practice.diagnosis import diagnose
 from pendulum_kit.practice.domain import Domain, read_ranges
 from pendulum_kit.practice.equivalence import Formula, Judge, read
 from pendulum_kit.practice.feedback import Feedback, Finding, Note, quote, spell_derivatives
-from pendulum_kit.practice.functions import Trials, Untouched
+from pendulum_kit.practice.functions import Reference, Untouched
 from pendulum_kit.practice.guard import Endless, quietly
 from pendulum_kit.practice.tree import Unreadable, name_of
 from pendulum_kit.practice.units import read_units
@@ -99,7 +98,7 @@ class Exercise:
             raise ValueError("cases must hold at least one tuple of arguments, or be left out")
         if angle_range is not None and (angle is None or not angle_range[0] < angle_range[1]):
             raise ValueError(f"angle_range must be (low, high), and needs angle, got {angle_range}")
-        self._angles, self._angle_range = Angles(angle), angle_range
+        self._angles = Angles(angle)
         # Within a range, no two answers are a whole turn apart.
         self._free_angles = Angles() if angle_range else self._angles
         self._definitions = {name_of(key) or "": new for key, new in (definitions or {}).items()}
@@ -129,7 +128,10 @@ class Exercise:
             return Feedback("untouched", self.title, _UNTOUCHED)
         # A fault in the exercise itself is the instructor's to see, so it is raised from here.
         is_function = reading.is_function(self.expected)
-        _ = self._mistaken, self._trials if is_function else self._formula
+        _ = self._mistaken
+        self._angles.each(
+            self._reference.results[0].size if is_function else len(self._formula.entries)
+        )
         try:
             if is_function:
                 return quietly(lambda: self._check_function(answer))
@@ -181,9 +183,9 @@ class Exercise:
         return {name: symbol for each in formulas for name, symbol in each.parts.symbols.items()}
 
     @cached_property
-    def _trials(self) -> Trials:
+    def _reference(self) -> Reference:
         options = self._ranges, self._cases, self._tolerance, self._free_angles
-        return quietly(lambda: Trials(self.expected, *options))
+        return quietly(lambda: Reference(self.expected, *options))
 
     @cached_property
     def _mistaken(self) -> list[Any]:
@@ -207,22 +209,13 @@ class Exercise:
         # A number reached by another route differs in its last digits.
         tolerance = self._tolerance or (0.0 if want.names else 1e-9)
 
-        def judge(formula: Formula) -> Judge:
-            return Judge(
-                formula,
-                domain,
-                up_to_factor=self._up_to_factor,
-                tolerance=tolerance,
-                angles=self._free_angles,
-            )
-
-        finding, right = None, judge(want)
-        if not right.accepts(got):
+        judge = Judge(want, domain, self._up_to_factor, tolerance, self._free_angles)
+        finding = None
+        if not judge.accepts(got):
             reading.require_evaluable(got, want)
-            matches = (judge(mistaken).accepts(got) for mistaken in self._mistaken)
-            finding = self._particular(matches) or spell_derivatives(
-                diagnose(got, right, self._units)
-            )
+            mistakes = list(zip(self._mistaken, self._findings, strict=True))
+            finding = grading.explain_formula(got, judge, mistakes, self._angles, self._units)
+            finding = spell_derivatives(finding)
         drawable = self._ghost and got.shape == want.shape and reading.is_tame(got)
         return self._verdict(
             finding,
@@ -236,19 +229,22 @@ class Exercise:
                 "wrong-type",
                 "This exercise asks for a function. Pass its name, with no brackets after it.",
             )
-        trials, finding = self._trials, None
-        function = trials.adapt(answer)
-        results = trials.run(function)
-        if off := trials.failures(results):
-            matches = (trials.gives(trials.adapt(m), results, off[0]) for m in self._mistaken)
-            finding = self._particular(matches) or trials.diagnose(answer, results, off)
+        reference, finding = self._reference, None
+        function = reference.adapt(answer)
+        results = reference.run(function)
+        if off := reference.failures(results):
+            finding = self._function_grader.explain(answer, results, off)
         return self._verdict(finding, lambda: function)
 
-    def _particular(self, matches: Iterable[bool]) -> Finding | None:
-        for mistake, match in zip(self.mistakes, matches, strict=True):
-            if match:
-                return Finding(mistake.name, inspect.cleandoc(mistake.message))
-        return None
+    @cached_property
+    def _function_grader(self) -> grading.FunctionGrader:
+        mistakes = list(zip(self._mistaken, self._findings, strict=True))
+        options = self._angles, self._tolerance
+        return grading.FunctionGrader(self.expected, self._reference, mistakes, *options)
+
+    @cached_property
+    def _findings(self) -> list[Finding]:
+        return [Finding(each.name, inspect.cleandoc(each.message)) for each in self.mistakes]
 
     def _verdict(
         self,
@@ -257,10 +253,13 @@ class Exercise:
         typeset: Callable[[], str] = str,
     ) -> Feedback:
         ghost = self._ghost
+        praise = inspect.cleandoc(self._praise)
+        if finding and finding.cause == grading.ROUNDED:
+            finding, praise = None, f"{praise} {finding.message}"
         return Feedback(
             "wrong" if finding else "right",
             self.title,
-            finding or Finding(None, inspect.cleandoc(self._praise)),
+            finding or Finding(None, praise),
             typeset,
             (lambda: ghost(answer())) if ghost and answer else None,
         )

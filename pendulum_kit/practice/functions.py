@@ -6,20 +6,22 @@ import inspect
 import math
 import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import combinations, product
+from contextlib import suppress
+from functools import cache, cached_property, partial
+from itertools import product
 from types import FunctionType
 from typing import Any
 
 import numpy as np
 
-from pendulum_kit.practice import causes, slips
+from pendulum_kit.practice import causes, examples, slips, tracing
 from pendulum_kit.practice.angles import Angles
-from pendulum_kit.practice.causes import DEGREE, found
-from pendulum_kit.practice.compare import constant_ratio
 from pendulum_kit.practice.domain import EVERYWHERE, ORDINARY, Bounds, sample
 from pendulum_kit.practice.feedback import Finding, quote
 from pendulum_kit.practice.guard import Budget, Endless, is_library
-from pendulum_kit.practice.tree import Unreadable, name_of
+from pendulum_kit.practice.numeric import Points
+from pendulum_kit.practice.samples import agree
+from pendulum_kit.practice.tree import Node, Unreadable, name_of
 
 Function = Callable[..., Any]
 Inputs = tuple[Any, ...]
@@ -37,7 +39,7 @@ def has_placeholder(thing: Any, depth: int = 3) -> bool:
     return thing is ...
 
 
-class Trials:
+class Reference:
     """The right function's results. Use it inside `guard.quietly`."""
 
     def __init__(
@@ -53,9 +55,10 @@ class Trials:
         self.names = [
             p.name for p in parameters if p.default is p.empty or name_of(p.name) in ranges
         ]
+        self._bounds: dict[str, Bounds] = {}
         if cases is None:
-            bounds = [ranges.get(name_of(name) or name, EVERYWHERE) for name in self.names]
-            tries = list(_inputs(self.names, bounds))
+            self._bounds = {n: ranges.get(name_of(n) or n, EVERYWHERE) for n in self.names}
+            tries = list(_inputs(self.names, list(self._bounds.values())))
         else:
             tries = [(case if isinstance(case, tuple) else (case,), False) for case in cases]
             self.names = [p.name for p in parameters][: len(tries[0][0])]
@@ -89,7 +92,8 @@ class Trials:
             else (max(tolerance, 1e-9), 1e-12 * max(size, typical))
             for edge, size in zip(edges, sizes, strict=True)
         ]
-        self.tolerance = max(tolerance, 1e-9)
+        self._expected = reference
+        self.shape = self.results[0].shape
 
     def adapt(self, function: Function) -> Function:
         """Pass the inputs by name if `function` has all our names, and otherwise in order."""
@@ -98,10 +102,12 @@ class Trials:
         except (TypeError, ValueError):
             return function
         kinds = {name: p.kind for name, p in signature.parameters.items()}
+        keyword_only = inspect.Parameter.KEYWORD_ONLY
+        nameable = (inspect.Parameter.POSITIONAL_OR_KEYWORD, keyword_only)
         in_order = list(kinds)[: len(self.names)] == self.names
-        by_name = all(kinds.get(name, 0) in (1, 3) for name in self.names)  # keyword allowed
+        by_name = all(kinds.get(name) in nameable for name in self.names)
         try:
-            if by_name and not (in_order and 3 not in kinds.values()):
+            if by_name and not (in_order and keyword_only not in kinds.values()):
                 signature.bind(**dict.fromkeys(self.names))
                 return lambda *a, **more: function(**dict(zip(self.names, a, strict=False)), **more)
             signature.bind(*self.names)
@@ -127,14 +133,14 @@ class Trials:
             except Endless:
                 raise Unreadable(
                     "endless",
-                    f"Your function did not finish {self._given(inputs)}. Does every loop end?",
+                    f"Your function did not finish {self.given(inputs)}. Does every loop end?",
                 ) from None
             except BaseException as error:
                 raise self._explain(error, inputs) from None
         if nothing and not results and _is_blank(function):
             raise Untouched
         if nothing:
-            when = f" {self._given(nothing[0])}" if results else ""
+            when = f" {self.given(nothing[0])}" if results else ""
             raise Unreadable(
                 "no-return",
                 f"Your function returns nothing{when}. Every way through it must end in "
@@ -146,7 +152,7 @@ class Trials:
         fresh = (value if type(value) is float else copy.deepcopy(value) for value in inputs)
         return Budget(self._steps).call(function, *fresh)
 
-    def _given(self, inputs: Inputs) -> str:
+    def given(self, inputs: Inputs) -> str:
         return f"with {causes.describe_inputs(dict(zip(self.names, inputs, strict=False)))}"
 
     def _explain(self, error: BaseException, inputs: Inputs) -> Exception:
@@ -160,7 +166,7 @@ class Trials:
         lines = [step.line for step in steps if step.line and not is_library(step.filename)]
         where = f" The line was {quote(lines[-1])}." if lines else ""
         what = quote(f"{type(error).__name__}: {error}")
-        return Unreadable("error", f"Your function stopped {self._given(inputs)}: {what}.{where}")
+        return Unreadable("error", f"Your function stopped {self.given(inputs)}: {what}.{where}")
 
     def agrees(self, index: int, got: Any, want: Any = None) -> Any:
         """Compare one result with the right one, or with `want`, entry by entry."""
@@ -188,91 +194,52 @@ class Trials:
         except (Exception, Endless, SystemExit):
             return False
 
-    def diagnose(self, answer: Function, results: Sequence[Any], off: Sequence[int]) -> Finding:
-        """Explain a function whose results fail at the inputs numbered `off`."""
-        first = off[0]
-        got, want = results[first], self.results[first]
+    def column(self, name: str) -> Any:
+        """Return one input's value in every case, by the name that it has in a tree."""
+        return np.array([case[name] for case in self._cases])
 
-        def mended(change: Callable[[Any], Any]) -> bool:
-            return all(
-                self.agrees(i, change(results[i])).all() for i in (first, *range(len(results)))
-            )
+    @cached_property
+    def _cases(self) -> list[dict[str, float]]:
+        return [tracing.flattened(self.names, inputs) for inputs in self.inputs]
 
-        if want.ndim == 2 and mended(np.transpose):
-            return found("transposed")
-        inputs = dict(zip(self.names, self.inputs[first], strict=False))
-        if got.squeeze().shape != want.squeeze().shape:
-            shapes = found("shape", *map(causes.describe_shape, (want.shape, got.shape)))
-            return shapes._replace(
-                message=f"{shapes.message[:-1]} {self._given(self.inputs[first])}."
-            )
-        ratio = constant_ratio(got.reshape(want.shape), want, self.tolerance)
-        if ratio and mended(lambda result: result / ratio):
-            lone = len(results) < 2
-            if finding := causes.from_ratio(ratio, lone_number=lone, tolerance=self.tolerance):
-                return finding
-        for function, finding in self._repairs(answer):
-            if self.gives(function, self.results, first):
-                return finding
-        if want.size == 2 and mended(lambda result: result.ravel()[::-1]):
-            return found("order")
-        case = causes.concrete_case(inputs, got[()], want[()], "your function gives")
-        if finding := self._entries(results) or self._region(off):
-            return Finding(finding.cause, f"{finding.message} {case.message}", case.spoiler)
-        return case
+    def tree(self, function: Function, results: Sequence[Any]) -> Node:
+        """Return `function` as a formula if it can be traced, and otherwise as its `results`."""
+        table = np.array([result.ravel() for result in results]).T
+        with suppress(Exception, Endless):
+            traced = self.adapt(tracing.recordable(function))
+            tree = tracing.trace(partial(Budget(self._steps).call, traced), self.names, self.inputs)
+            points = Points(cache(self.column), len(self.inputs))
+            values = np.array([points.values(entry) for entry in tree.args])
+            if values.shape == table.shape and agree(values, table, 1e-7).all():
+                return tree
+        return Node("list", *(Node("table", value=row) for row in table))
 
-    def _repairs(self, answer: Function) -> Iterator[tuple[Function, Finding]]:
-        call, count = self.adapt(answer), len(self.names)
-
-        def changed(new: Callable[[int, Inputs], Any]) -> Function:
-            return lambda *inputs: call(*(new(index, inputs) for index in range(count)))
-
-        def scaled(group: Sequence[int], scale: float) -> Function:
-            return changed(lambda i, inputs: inputs[i] * scale if i in group else inputs[i])
-
-        def swapped(pair: dict[int, int]) -> Function:
-            return changed(lambda i, inputs: inputs[pair.get(i, i)])
-
-        for size, scale in product((1, 2), (DEGREE, 1 / DEGREE)):
-            yield from (
-                (scaled(g, scale), found("degrees")) for g in combinations(range(count), size)
-            )
-        if isinstance(answer, FunctionType) and {"sin", "cos"} & set(answer.__code__.co_names):
-            names = [{"sin": "cos", "cos": "sin"}.get(n, n) for n in answer.__code__.co_names]
-            code = answer.__code__.replace(co_names=tuple(names))
-            twin = FunctionType(
-                code, answer.__globals__, None, answer.__defaults__, answer.__closure__
-            )
-            twin.__kwdefaults__ = answer.__kwdefaults__
-            yield self.adapt(twin), found("sine-cosine")
-        for one, other in combinations(range(count), 2):
-            names = [quote(self.names[one]), quote(self.names[other])]
-            yield swapped({one: other, other: one}), found("swapped-symbols", *names)
-
-    def _region(self, off: Sequence[int]) -> Finding | None:
-        """See if the failures are exactly the cases with one sign of one input."""
-        if len(off) == len(self.inputs) or len(self.inputs) < 20:
-            return None
-        failed = np.isin(np.arange(len(self.inputs)), off)
-        for name, column in zip(self.names, zip(*self.inputs, strict=True), strict=False):
-            if all(isinstance(value, int | float) for value in column):
-                for sign, word in ((0, "zero"), (-1, "negative"), (1, "positive")):
-                    side = np.sign(column) == sign
-                    if side[failed].all() and failed[side].mean() > 0.9 and side.mean() < 0.7:
-                        return found("region", f"{quote(name)} is {word}")
+    def own_tree(self, function: Function) -> Node | None:
+        """Do the same for one of the exercise's functions, unless its results have other shapes."""
+        with suppress(Exception, Endless):
+            results = [_numbers(self._call(self.adapt(function), row)) for row in self.inputs]
+            if all(result.size == self.results[0].size for result in results):
+                return self.tree(function, results)
         return None
 
-    def _entries(self, results: Sequence[Any]) -> Finding | None:
-        verdicts = [self.agrees(index, got) for index, got in enumerate(results)]
-        shape = self.results[0].shape
-        if not shape or any(verdict.shape != shape for verdict in verdicts):
+    def example(self, function: Function, right: Node, off: Sequence[int]) -> Finding:
+        """Show the plainest case in which a student's function is clearly wrong."""
+
+        def compare(case: examples.Case, share: float) -> Finding | None:
+            inputs = tuple(case.values())
+            with suppress(Exception, Endless):
+                got, want = (_numbers(self._call(f, inputs)) for f in (function, self._expected))
+                turned = self.angles.nearest_values(got.ravel(), want.ravel())
+                if examples.differ(turned, want.ravel(), share):
+                    return causes.concrete_case(case, got[()], want[()], "your function gives")
             return None
-        right = np.all(verdicts, axis=0)
-        where = causes.describe_entries(np.flatnonzero(~right).tolist(), shape)
-        negated = [self.agrees(index, -got) for index, got in enumerate(results)]
-        if (right | np.all(negated, axis=0)).all():
-            return Finding("sign", f"{found('sign', 'Part of the result').message} {where}")
-        return found("entries", where) if right.any() else None
+
+        def length(case: examples.Case) -> int:
+            return len(causes.describe_inputs(case))
+
+        failed = [dict(zip(self.names, self.inputs[index], strict=False)) for index in off]
+        plain = examples.plain_cases(self._bounds, right) if self._bounds else ()
+        return examples.clearest(plain, sorted(failed, key=length), compare)
 
 
 def _inputs(names: Sequence[str], bounds: Sequence[Bounds]) -> Iterator[tuple[Inputs, bool]]:

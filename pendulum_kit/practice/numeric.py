@@ -82,6 +82,8 @@ class Points:
             return self.column(node.value)
         if node.op == "num":
             return _float(node)
+        if node.op == "table":
+            return node.value
         if node.args:
             value = _array_function(node.op)(*map(self._evaluate, node.args))
         else:
@@ -102,7 +104,7 @@ def _array_function(op: str) -> Any:
     return _ARRAY.get(op) or getattr(np, op)
 
 
-class Spot:
+class SinglePoint:
     """Values of trees at one point in plain floats: a quick first look. Undefined is NaN."""
 
     def __init__(self, value_of: Callable[[str], float]) -> None:
@@ -134,7 +136,7 @@ class Spot:
         return function(*args)
 
 
-class PreciseSpot(Spot):
+class PrecisePoint(SinglePoint):
     """The same to many digits, with complex numbers allowed. May raise `TooLarge`."""
 
     def __init__(self, value_of: Callable[[str], float], digits: int) -> None:

@@ -10,7 +10,7 @@ import sympy as sp
 from pendulum_kit.practice.equivalence import Formula, is_vector, read
 from pendulum_kit.practice.feedback import quote
 from pendulum_kit.practice.functions import has_placeholder
-from pendulum_kit.practice.numeric import Spot
+from pendulum_kit.practice.numeric import SinglePoint
 from pendulum_kit.practice.slips import CARET
 from pendulum_kit.practice.tree import Unreadable, name_of, walk
 
@@ -126,7 +126,7 @@ def require_evaluable(got: Formula, want: Formula) -> None:
 
 def is_tame(got: Formula) -> bool:
     """Tell whether SymPy can safely rebuild or print this: it would work out 9**9**9 in full."""
-    value = Spot(lambda name: 1.0)
+    value = SinglePoint(lambda name: 1.0)
     return not got.parts.opaque and all(
         abs(value(node.args[-1])) < 1000
         for node in walk(*got.entries)

@@ -1,102 +1,209 @@
-"""Small changes to a formula, each of which would undo one kind of slip."""
+"""The general slips, each as a small change to a formula.
 
-from collections.abc import Iterator, Sequence
+`slips` makes one in the right answer, and `repairs` undoes one in a student's. Most changes serve
+for both. Only the right answer can show what was left out, and only the student's what is stray.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import combinations, product
+
+import numpy as np
 
 from pendulum_kit.practice.causes import found
 from pendulum_kit.practice.feedback import Finding, quote
-from pendulum_kit.practice.tree import Node, edits, number, substitute, variable, walk
+from pendulum_kit.practice.tree import (
+    Node,
+    argument_of,
+    edits,
+    number,
+    replace,
+    substitute,
+    variable,
+    walk,
+)
 
-Repairs = Iterator[tuple[Node, Finding]]
-_DEGREE = Node("const", value="Pi") * number(Fraction(1, 180))
-_OTHER = {"sin": "cos", "cos": "sin"}
+Changes = Iterator[tuple[Node, Finding]]
+DEGREE = Node("const", value="Pi") * number(Fraction(1, 180))
+_OTHER_WAVE = {"sin": "cos", "cos": "sin"}
+_CONFUSED = {"tan": ("sin",), "sin": ("tan",), "Max": ("Min",), "Min": ("Max",)}
+_SIGN, _FACTOR = found("sign", "One term"), found("factor", "One term", "large or too small")
 
 
-def in_radians(answer: Node) -> Repairs:
-    """Yield conversions of the angles, if the answer holds a number that could be in degrees."""
-    if any(node.op == "rough" or _is_large(node) for node in walk(answer)):
-        for scale in (_DEGREE, _DEGREE**-1):
-            yield _rescale_angles(answer, scale, numbers_only=True), found("degrees")
-            yield _rescale_angles(answer, scale, numbers_only=False), found("degrees")
-            for name in sorted(answer.names):
-                yield substitute(answer, {name: variable(name) * scale}), found("degrees")
+def rearrangements(answer: Node, shape: tuple[int, ...]) -> Changes:
+    """Yield changes to whole entries, in an order that depends only on `shape`."""
+    entries, places = answer.args, np.arange(len(answer.args)).reshape(shape or (1,))
+
+    def negated(chosen: Sequence[int]) -> Node:
+        return Node("list", *(-e if i in chosen else e for i, e in enumerate(entries)))
+
+    def ordered(order: np.ndarray) -> Node:
+        return Node("list", *(entries[index] for index in order.flat))
+
+    yield negated(range(len(entries))), found("sign", "The whole answer")
+    if not 1 < len(entries) <= 16:
+        return
+    if places.ndim == 2 and shape[0] == shape[1]:
+        yield ordered(places.T), found("transposed")
+        yield (
+            negated(places[~np.eye(len(places), dtype=bool)]),
+            found("sign", "More than one entry"),
+        )
+    yield from ((negated([index]), found("sign", "One entry")) for index in places.flat)
+    for axis, length in enumerate(places.shape):
+        for index in range(length if 1 < length < places.size else 0):
+            line = found("sign", "One column" if axis else "One row")
+            yield negated(places.take(index, axis)), line
+        for one, other in combinations(range(length), 2):
+            order = [{one: other, other: one}.get(index, index) for index in range(length)]
+            yield ordered(places.take(order, axis)), found("order")
 
 
-def throughout(answer: Node, wanted: frozenset[str]) -> Repairs:
-    """Yield changes made everywhere at once. `wanted` names the variables of the right answer."""
-    waves = [node for node in walk(answer) if node.op in _OTHER]
-    for group in [waves, *([w for w in waves if w.args == wave.args] for wave in waves)]:
+def slips(right: Node, theirs: frozenset[str]) -> Changes:
+    """Yield `right` with one slip in it. `theirs` names the variables of the student's answer."""
+    yield from _either_way(right)
+    for old, new in product(sorted(right.names - theirs), sorted(theirs)):
+        yield substitute(right, {old: variable(new)}), found("wrong-symbol", quote(new))
+    yield from _anywhere(right, partial(_namesakes, theirs, blame_new=True))
+    yield from _anywhere(right, partial(_without_a_term, found("missing-term", "A term is")))
+    yield from _anywhere(right, partial(_without_a_factor, found("missing-factor")))
+    yield from _anywhere(right, _simplified)
+    for name in sorted(right.names - theirs):
+        if name == argument_of(name):
+            yield substitute(right, {name: number(1)}), found("missing-symbol", quote(name))
+
+
+def repairs(answer: Node, wanted: frozenset[str]) -> Changes:
+    """Yield `answer` with one slip undone. `wanted` names the variables of the right answer."""
+    yield from _either_way(answer)
+    for old, new in product(sorted(answer.names), sorted(wanted - answer.names)):
+        yield substitute(answer, {old: variable(new)}), found("wrong-symbol", quote(old))
+    for name, value in product(sorted(answer.names - wanted), (0, 1)):
+        yield substitute(answer, {name: number(value)}), found("stray-symbol", quote(name))
+    yield from _anywhere(answer, partial(_namesakes, wanted, blame_new=False))
+    yield from _anywhere(answer, partial(_without_a_term, found("stray-term")))
+    yield from _anywhere(answer, partial(_without_a_factor, found("stray-factor")))
+    if len(answer.args) == 1:
+        yield Node("list", answer.args[0] ** -1), found("inverted")
+
+
+def conversions(answer: Node) -> Changes:
+    """Yield `answer` with the angles inside it converted to radians, or from them."""
+    waves = [node for node in walk(answer) if node.op in ("sin", "cos", "tan")]
+    angles = sorted(frozenset().union(*(wave.names for wave in waves)))
+    for scale in (DEGREE, DEGREE**-1) if waves else ():
+        for numbers_only in (True, False):
+            new = {wave: _converted(wave, scale, numbers_only) for wave in waves}
+            yield replace(answer, new), found("degrees")
+        for names in [*combinations(angles, 1), angles, answer.names]:
+            yield substitute(answer, {n: variable(n) * scale for n in names}), found("degrees")
+
+
+def _converted(wave: Node, scale: Node, numbers_only: bool) -> Node:
+    terms = wave.args[0].args if wave.args[0].op == "Add" else wave.args
+    return Node(
+        wave.op, Node("Add", *(t if numbers_only and t.names else t * scale for t in terms))
+    )
+
+
+def _either_way(tree: Node) -> Changes:
+    waves = [node for node in walk(tree) if node.op in _OTHER_WAVE]
+    by_angle = {wave.args[0].key: [w for w in waves if w.args == wave.args] for wave in waves}
+    for group in [waves, *by_angle.values()]:
         if len(group) > 1:
-            yield _exchange(answer, group), found("sine-cosine")
-    for wave in waves:
-        yield _exchange(answer, [wave]), found("sine-cosine")
-    for one, other in combinations(sorted(answer.names & wanted), 2):
+            new = {wave: Node(_OTHER_WAVE[wave.op], *wave.args) for wave in group}
+            yield replace(tree, new), found("sine-cosine")
+    for argument in sorted(set(map(argument_of, tree.names))):
+        negated = {n: -variable(n) for n in tree.names if argument_of(n) == argument}
+        yield substitute(tree, negated), found("sign", "Part of the answer")
+    for one, other in combinations(sorted(n for n in tree.names if n == argument_of(n)), 2):
         swap = {one: variable(other), other: variable(one)}
-        yield substitute(answer, swap), found("swapped-symbols", quote(one), quote(other))
-    for one, other in product(sorted(answer.names), sorted(wanted - answer.names)):
-        yield substitute(answer, {one: variable(other)}), found("wrong-symbol", quote(one))
+        yield substitute(tree, swap), found("swapped-symbols", quote(one), quote(other))
+    for rule in (_other_sign, _other_function, _other_amount):
+        yield from _anywhere(tree, rule)
+    # Squaring a limit only lifts it out of reach, which would pass for a wrong power.
+    if sum(node.op in ("Max", "Min") for node in walk(tree)) < 2:
+        yield from _anywhere(tree, _other_power)
 
 
-def in_one_place(answer: Node, wanted: frozenset[str]) -> Repairs:
-    """Yield changes made at a single place."""
-
-    def exchange(node: Node) -> Iterator[tuple[Node, Finding]]:
-        if node.op in _OTHER:
-            yield Node(_OTHER[node.op], *node.args), found("sine-cosine")
-            if node.args[0].op == "Add":  # SymPy rewrites sin(b - a) as -sin(a - b).
-                yield -Node(_OTHER[node.op], *node.args), found("sine-cosine")
-        elif node.op == "var":
-            for name in sorted(wanted - node.names):
-                if name.rstrip("0123456789'") == node.value.rstrip("0123456789'"):
-                    yield variable(name), found("wrong-symbol", quote(node.value))
-
-    def negate(node: Node) -> Iterator[tuple[Node, Finding]]:
-        for term, rest in _terms(node):
-            yield Node("Add", *rest, -term), found("sign", "One term")
-
-    def rescale(node: Node) -> Iterator[tuple[Node, Finding]]:
-        for (term, rest), scale in product(_terms(node), (Fraction(2), Fraction(1, 2))):
-            finding = found("factor", "One term", "large or too small")
-            yield Node("Add", *rest, term * number(scale)), finding
-
-    yield from edits(answer, negate)
-    yield from edits(answer, exchange)
-    yield from ((new, found("stray-term")) for new in without_a_term(answer))
-    yield from edits(answer, rescale)
+def _anywhere(tree: Node, rule: Callable[[Node], Changes]) -> Changes:
+    """Apply `rule` at one place, and then wherever one part is repeated."""
+    yield from edits(tree, rule)
+    for part in _repeated(tree):
+        yield from ((replace(tree, {part: new}), why) for new, why in rule(part))
 
 
-def with_another_power(answer: Node) -> Repairs:
-    def power(node: Node) -> Iterator[tuple[Node, Finding]]:
-        if node.op == "Pow" and node.args[1].op == "num":
-            exponent = node.args[1].value
-            for new in sorted({1, 2, -1, -2, -exponent} - {exponent}):
-                yield node.args[0] ** new, found("power")
-        elif node.op == "var":
-            yield from ((node**new, found("power")) for new in (2, -1))
-
-    return edits(answer, power)
+def _repeated(tree: Node) -> list[Node]:
+    uses = [arg for node in walk(tree) for arg in node.args if arg.names]
+    return [node for node in dict.fromkeys(uses) if uses.count(node) > 1]
 
 
-def without_a_factor(tree: Node) -> Repairs:
-    """Yield `tree` short of one factor, with what to say of an answer that is like that."""
-
-    def drop(node: Node) -> Iterator[tuple[Node, Finding]]:
-        if node.op == "sin":
-            yield node.args[0], found("small-angle")
-        for index, factor in enumerate(node.args if node.op == "Mul" else ()):
-            if factor.names and len(node.args) > 1:
-                rest = node.args[:index] + node.args[index + 1 :]
-                yield Node("Mul", *rest), found("missing-factor")
-
-    return edits(tree, drop)
+def _parts(node: Node, op: str) -> Iterator[tuple[Node, Sequence[Node]]]:
+    """Yield each term or factor, with the others."""
+    if node.op == op and len(node.args) > 1:
+        for index, part in enumerate(node.args):
+            yield part, node.args[:index] + node.args[index + 1 :]
 
 
-def without_a_term(tree: Node) -> Iterator[Node]:
-    def drop(node: Node) -> Iterator[tuple[Node, None]]:
-        yield from ((Node("Add", *rest), None) for _, rest in _terms(node))
+def _other_sign(node: Node) -> Changes:
+    yield from ((Node("Add", *rest, -term), _SIGN) for term, rest in _parts(node, "Add"))
+    if node.op in ("sin", "Pow", "exp") and node.names:
+        yield Node(node.op, -node.args[0], *node.args[1:]), found("sign", "Part of the answer")
 
-    return (new for new, _ in edits(tree, drop))
+
+def _other_function(node: Node) -> Changes:
+    if node.op in _OTHER_WAVE:
+        yield Node(_OTHER_WAVE[node.op], *node.args), found("sine-cosine")
+        if node.args[0].op == "Add":  # SymPy rewrites sin(b - a) as -sin(a - b).
+            yield -Node(_OTHER_WAVE[node.op], *node.args), found("sine-cosine")
+    if node.op == "if":
+        yield Node("if", node.args[0], node.args[2], node.args[1]), found("condition")
+    for op in _CONFUSED.get(node.op, ()):
+        what = "A tangent and a sine" if op.islower() else "The larger and the smaller"
+        yield Node(op, *node.args), found("wrong-function", what)
+
+
+def _other_amount(node: Node) -> Changes:
+    for (term, rest), scale in product(_parts(node, "Add"), (Fraction(2), Fraction(1, 2))):
+        yield Node("Add", *rest, term * number(scale)), _FACTOR
+    for factor, rest in _parts(node, "Mul"):
+        if factor.op == "num" and abs(factor.value) not in (0, 1):
+            sign = number(1 if factor.value > 0 else -1)
+            yield Node("Mul", sign, *rest), found("factor", "A part", "large or too small")
+
+
+def _other_power(node: Node) -> Changes:
+    if node.op == "Pow" and node.args[1].op == "num" and node.names:
+        exponent = node.args[1].value
+        for new in sorted({1, 2, -1, -2, -exponent} - {exponent}):
+            yield node.args[0] ** new, found("power")
+    elif node.op in ("var", "sin", "cos", "Add") and node.names:
+        yield from ((node**new, found("power")) for new in (2, -1))
+
+
+def _namesakes(names: frozenset[str], node: Node, *, blame_new: bool) -> Changes:
+    """Put ``m2`` for ``m1``, or a rate for its angle."""
+    for name in sorted(names - node.names) if node.op == "var" else ():
+        if name.rstrip("0123456789'") == node.value.rstrip("0123456789'"):
+            yield variable(name), found("wrong-symbol", quote(name if blame_new else node.value))
+
+
+def _without_a_term(finding: Finding, node: Node) -> Changes:
+    yield from ((Node("Add", *rest), finding) for _, rest in _parts(node, "Add"))
+
+
+def _without_a_factor(finding: Finding, node: Node) -> Changes:
+    yield from ((Node("Mul", *rest), finding) for part, rest in _parts(node, "Mul") if part.names)
+    if node.op == "Mul" and any(arg.key == Node("const", value="Pi").key for arg in node.args):
+        yield Node("Mul", *(arg for arg in node.args if arg.op != "const")), finding
+
+
+def _simplified(node: Node) -> Changes:
+    if node.op == "sin":
+        yield node.args[0], found("small-angle")
+    elif node.op in ("if", "Max", "Min"):
+        yield from ((branch, found("missing-case")) for branch in node.args[node.op == "if" :])
 
 
 def multiplied_out(node: Node) -> list[Node]:
@@ -111,30 +218,3 @@ def multiplied_out(node: Node) -> list[Node]:
         if len(terms) > 32:
             return [node]
     return [Node("Mul", *factors) for factors in terms]
-
-
-def _terms(node: Node) -> Iterator[tuple[Node, Sequence[Node]]]:
-    if node.op == "Add" and len(node.args) > 1:
-        for index, term in enumerate(node.args):
-            yield term, node.args[:index] + node.args[index + 1 :]
-
-
-def _is_large(node: Node) -> bool:
-    return node.op == "num" and max(abs(node.value.numerator), node.value.denominator) >= 10
-
-
-def _exchange(node: Node, waves: Sequence[Node]) -> Node:
-    if not node.args:
-        return node
-    op = _OTHER[node.op] if node in waves else node.op
-    return Node(op, *(_exchange(arg, waves) for arg in node.args))
-
-
-def _rescale_angles(node: Node, scale: Node, *, numbers_only: bool) -> Node:
-    if not node.args:
-        return node
-    args = [_rescale_angles(arg, scale, numbers_only=numbers_only) for arg in node.args]
-    if node.op in ("sin", "cos", "tan"):
-        terms = args[0].args if args[0].op == "Add" else args
-        args = [Node("Add", *(t if numbers_only and t.names else t * scale for t in terms))]
-    return Node(node.op, *args)

@@ -6,7 +6,7 @@ A variable is known by its name alone. ``theta1``, ``theta_1`` and ``theta1(t)``
 
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -34,19 +34,32 @@ class Node:
     """An operation on `args`, or a leaf with a `value`.
 
     The leaves are ``var`` (a name), ``num`` (exact), ``rough`` (a float that has been rounded) and
-    ``const``. Conditions are numbers too: 1 for true and 0 for false.
+    ``const``, or a ``table`` of one value for each point.
+    Conditions are numbers too: 1 for true and 0 for false.
     """
 
-    __slots__ = ("args", "names", "op", "size", "source", "value")
+    __slots__ = ("_key", "args", "names", "op", "size", "source", "value")
 
     def __init__(self, op: str, *args: "Node", value: Any = None) -> None:
         self.op, self.args, self.value = op, args, value
         self.source: Any = None  # the SymPy original, if there is one
+        self._key: int | None = None
         self.size: int = 1
         self.names: frozenset[str] = frozenset([value] if op == "var" else ())
         for arg in args:
             self.size += arg.size
             self.names |= arg.names
+
+    @property
+    def key(self) -> int:
+        """A number that is the same for two trees that are written alike."""
+        if self._key is None:
+            keys = [arg.key for arg in self.args]
+            label = id(self) if self.op == "table" else str(self.value)
+            self._key = hash(
+                (self.op, label, *(sorted(keys) if self.op in ("Add", "Mul") else keys))
+            )
+        return self._key
 
     def __neg__(self) -> "Node":
         return Node("Mul", number(-1), self)
@@ -93,6 +106,14 @@ def substitute(node: Node, new: dict[str, Node]) -> Node:
     return Node(node.op, *(substitute(arg, new) for arg in node.args))
 
 
+def replace(node: Node, new: Mapping[Node, Node]) -> Node:
+    """Replace some parts of a tree, wherever they occur."""
+    if node in new or not node.args:
+        return new.get(node, node)
+    args = tuple(replace(arg, new) for arg in node.args)
+    return node if args == node.args else Node(node.op, *args)
+
+
 Edit = Callable[[Node], Iterator[tuple[Node, Any]]]
 
 
@@ -119,6 +140,11 @@ def name_of(thing: Any) -> str | None:
         if base not in (None, "t") and name_of(by) == "t" and order.is_Integer and order < 10:
             return f"{base}" + "'" * int(order)
     return None
+
+
+def argument_of(name: str) -> str:
+    """Name the array to which a variable such as ``R[0, 2]`` belongs, or else the variable."""
+    return name.partition("[")[0]
 
 
 class Translator:

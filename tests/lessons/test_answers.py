@@ -1,20 +1,31 @@
+from functools import cache
+
 import pytest
 
 from tests.lessons.answers import ANSWERS
 from tests.lessons.running import LESSONS, lesson
 
 
+@cache
+def checked(number, exercise, code):
+    return lesson(number).check(exercise, code)
+
+
 @pytest.mark.parametrize("answer", ANSWERS, ids=lambda a: f"{a['lesson']}-{a['exercise']}")
 def test_answer_gets_its_verdict_and_its_diagnosis(answer):
-    feedback = lesson(answer["lesson"]).check(answer["exercise"], answer["code"])
+    feedback = checked(answer["lesson"], answer["exercise"], answer["code"])
     assert bool(feedback) == (answer["label"] == "right"), feedback.message
     assert feedback.status != "untouched"
     assert feedback.cause == answer.get("cause"), feedback.message
 
 
-def test_four_in_five_wrong_answers_get_a_named_cause():
-    wrong = [answer for answer in ANSWERS if answer["label"] == "wrong"]
-    assert len(ANSWERS) >= 150 and sum("cause" in answer for answer in wrong) >= 0.8 * len(wrong)
+def test_nine_in_ten_wrong_answers_get_a_named_cause():
+    causes = [
+        checked(a["lesson"], a["exercise"], a["code"]).cause
+        for a in ANSWERS
+        if a["label"] == "wrong"
+    ]
+    assert len(ANSWERS) >= 150 and sum(map(bool, causes)) >= 0.9 * len(causes)
 
 
 @pytest.mark.parametrize("number", [path.name[:2] for path in LESSONS])

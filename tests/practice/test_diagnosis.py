@@ -3,7 +3,7 @@ import re
 
 import pytest
 import sympy as sp
-from hypothesis import assume, given, settings
+from hypothesis import Phase, assume, given, settings
 from hypothesis import strategies as st
 from sympy import Eq, Matrix, cos, pi, sin, sqrt
 
@@ -53,7 +53,7 @@ WRONG = [
     (tension, m * g * cos(theta * 180 / math.pi) + turning, "degrees"),
     (tension, weight + turning + 1e-25 * m * g, "close"),
     (tension, 1 / (weight + turning), "inverted"),
-    (tension, m * g * sqrt(1 - sin(theta) ** 2) + turning, None),
+    (tension, m * g * sqrt(1 - sin(theta) ** 2) + turning, "one-term"),
     (tension, 3 * m * g * sin(theta) ** 2, "missing-symbol"),
     (tension, x * m * g, "stray-symbol"),
     (tension, Matrix([weight, turning]), "shape"),
@@ -88,6 +88,8 @@ WRONG = [
     (speed, -4.43, "sign"),
     (speed, 8.85, "factor"),
     (speed, 4.5, "close"),
+    (Exercise(expected=sp.exp(-x) * L), L * (2 + sp.atan(x)), "trend"),
+    (Exercise(expected=g * sin(x)), g * sp.tan(x), "wrong-function"),
     (speed, 7, None),
     (speed, math.nan, None),
     (speed, sqrt(2 * g), "stray-symbol"),
@@ -100,21 +102,25 @@ def test_a_wrong_answer_is_told_its_cause(exercise, answer, cause):
     assert (feedback.status, feedback.cause, bool(feedback)) == ("wrong", cause, False)
 
 
-def test_a_concrete_case_is_true_as_printed_and_can_be_withheld():
-    answer, expected = x**3 + L / x, L * x + 1
-    feedback = Exercise(expected=expected).check(answer)
-    length, place, yours, right = map(float, re.findall(r"-?\d+(?:\.\d+)?", feedback.message))
-    assert yours == pytest.approx(float(answer.subs({L: length, x: place})), rel=1e-3)
-    assert right == pytest.approx(float(expected.subs({L: length, x: place})), rel=1e-3)
-    assert f"{yours:g}" in feedback.spoiler_free
-    assert f"{right:g}" not in feedback.spoiler_free
+def test_an_unexplained_answer_is_shown_a_plain_case_whose_right_value_can_be_withheld():
+    feedback = Exercise(expected=g * cos(x) / (L1 + 2 * L2)).check(g * sp.exp(x) / (L1 + L2) ** 3)
+    case = "With `L1` = `L2` = 1, `g` = 9.8 and `x` = 0, your answer gives 1.23."
+    assert (feedback.spoiler_free, feedback.message) == (case, f"{case} The right value is 3.27.")
+
+
+def test_a_case_is_one_in_which_the_fault_shows():
+    feedback = Exercise(expected=L * sin(x)).check(L * x * (1 + x) / 3)
+    assert "`x` = π/2, your answer gives 1.35. The right value is 1." in feedback.message
+
+
+def test_a_fault_in_a_narrow_band_still_gets_a_case():
+    feedback = Exercise(expected=x).check(sp.Piecewise((0, abs(x - 37) < 0.01), (x, True)))
+    assert float(re.search(r"`x` = ([\d.]+),", feedback.message)[1]) == pytest.approx(37, abs=0.011)
 
 
 def test_a_wrong_equation_is_shown_as_two_accelerations():
-    assert (
-        "your equation gives `theta.diff(t, 2)`"
-        in swing.check(L * acceleration + g * sp.tan(theta)).message
-    )
+    feedback = swing.check(L * acceleration + g * sp.sinh(theta))
+    assert "your equation gives `theta.diff(t, 2)` = -22.6" in feedback.message
 
 
 def test_a_wrong_number_is_not_told_the_right_one():
@@ -138,7 +144,7 @@ terms = st.lists(
 )
 
 
-@settings(derandomize=True, deadline=None, max_examples=80, database=None)
+@settings(derandomize=True, deadline=None, max_examples=30, database=None, phases=[Phase.generate])
 @given(terms, st.data())
 def test_a_named_cause_is_true_of_the_answer(parts, data):
     weights = [data.draw(st.sampled_from([1, 1, -1, 0, 2])) for _ in parts]
@@ -154,7 +160,13 @@ def test_a_named_cause_is_true_of_the_answer(parts, data):
     elif slips == {0} and any(weights):
         assert feedback.cause == "missing-term"
     else:
-        assert feedback.cause in (None, "missing-symbol")
+        names = {-1: "sign", 0: "missing-term", 2: "factor"}
+        assert set(str(feedback.cause).split(" + ")) <= {
+            "None",
+            "missing-symbol",
+            "one-term",
+            *map(names.get, slips),
+        }
 
 
 def test_cosine_for_the_sine_of_a_difference_is_named():

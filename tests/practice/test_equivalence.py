@@ -229,6 +229,16 @@ def test_towers_can_still_be_equal():
     assert equivalent(x**x**x**x * one, x**x**x**x)
 
 
+@pytest.mark.parametrize("name", ["x", "s", "k", "omega", "M"])
+def test_a_verdict_does_not_depend_on_what_a_symbol_is_called(name):
+    s, other = sp.Symbol(name), sp.Symbol("other")
+    assert not equivalent(s * (s - 1), s - 1, up_to_factor=True)
+    assert not equivalent(s * (other - s), other - s, up_to_factor=True)
+    assert equivalent(Eq(other, F / s), Eq(s * other, F), up_to_factor=True)
+    assert equivalent(s * swing, swing, up_to_factor=True)
+    assert not equivalent(s * swing, swing, ranges={s: (-1, 1)}, up_to_factor=True)
+
+
 def test_checking_works_off_the_main_thread_and_leaves_random_state_alone():
     before = np.random.get_state()[1].copy()
     with ThreadPoolExecutor(1) as pool:

@@ -1,0 +1,110 @@
+"""Slips are composed here mechanically, and the checker must name both."""
+
+import math
+import random
+from itertools import combinations
+
+import numpy as np
+import pytest
+import sympy as sp
+
+from pendulum_kit import Exercise, Mistake
+
+m, g, h, R, k, b = sp.symbols("m g h R k b", positive=True)
+t = sp.Symbol("t")
+phi = sp.Function("phi")(t)
+DECLARED = ["no spin", "height from the top", "no drag"]
+GENERAL = ["sign", "sine-cosine", "swapped-symbols", "factor"]
+
+
+def push(slips, m, g, h, R, k, b, phi, lib=sp):
+    """Return a force, with any of the slips made in it."""
+    sin, cos = (lib.cos, lib.sin) if "sine-cosine" in slips else (lib.sin, lib.cos)
+    h, R = (R, h) if "swapped-symbols" in slips else (h, R)
+    height = R * (1 + cos(phi)) if "height from the top" in slips else R * (1 - cos(phi))
+    speed_squared = 2 * g * (h - height) / (1 if "no spin" in slips else 1 + k)
+    weight = m * g * sin(phi) * (-1 if "sign" in slips else 1) * (2 if "factor" in slips else 1)
+    force = weight + m * speed_squared / R
+    return force if "no drag" in slips else force - b * h**2
+
+
+def formula(slips):
+    return push(slips, m, g, h, R, k, b, phi)
+
+
+def matrix(slips):
+    return sp.Matrix([[formula(slips), 0], [m, g * formula(slips)]])
+
+
+def equation(slips):
+    return sp.Eq(m * phi.diff(t, 2), formula(slips))
+
+
+def function(slips, lib=np):
+    return lambda m, g, h, R, k, b, phi: push(slips, m, g, h, R, k, b, phi, lib) if k < 2 else 0
+
+
+def exercise(kind):
+    return Exercise(
+        expected=kind(()),
+        up_to_factor=kind is equation,
+        ranges=dict.fromkeys("mghRkb", (0.2, 3)),
+        mistakes=[Mistake(answer=kind([name]), name=name, message=f"{name}!") for name in DECLARED],
+    )
+
+
+@pytest.mark.parametrize("kind", [formula, matrix, equation, function])
+def test_any_two_slips_are_both_named(kind):
+    asked = exercise(kind)
+    pairs = list(combinations(DECLARED + GENERAL, 2))
+    for pair in pairs if kind is formula else random.Random(kind.__name__).sample(pairs, 7):
+        answer = kind(pair)
+        if kind is equation:
+            answer = sp.Eq(answer.lhs / m, answer.rhs / m)
+        feedback = asked.check(answer)
+        assert set(str(feedback.cause).split(" + ")) == set(pair), feedback.message
+        assert all(f"{name}!" in feedback.message for name in pair if name in DECLARED)
+
+
+def test_a_declared_mistake_and_a_slip_are_named_however_the_answer_is_written():
+    asked, choose = exercise(formula), random.Random(1).choice
+    for _ in range(8):
+        pair = choose(DECLARED), choose(DECLARED + GENERAL)
+        answer = choose([sp.expand, sp.factor, sp.together, sp.N])(formula(pair))
+        assert set(asked.check(answer).cause.split(" + ")) == set(pair), answer
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [
+        (25, "absolute + sign"),
+        (-0.436, "absolute + degrees"),
+        (155, "absolute + inside"),
+        (-455, "turns"),
+        (70, None),
+    ],
+)
+def test_two_slips_in_a_number_are_both_named(answer, cause):
+    slips = {"absolute": -25, "inside": 85}
+    mistakes = [Mistake(answer=value, name=name, message="") for name, value in slips.items()]
+    bend = Exercise(expected=-95, angle="degrees", angle_range=(-180, 180), mistakes=mistakes)
+    assert bend.check(answer).cause == cause
+
+
+def test_a_guess_at_a_rough_number_is_not_blamed_on_two_slips():
+    mistakes = [Mistake(answer=value, name=str(value), message="") for value in (20.5, 27, 50)]
+    rough = Exercise(expected=24, tolerance=0.05, mistakes=mistakes)
+    assert not any(" + " in str(rough.check(guess).cause) for guess in np.arange(5, 100, 1.5))
+
+
+def test_a_function_that_cannot_be_traced_is_still_diagnosed():
+    def answer(*inputs):
+        return function(["no spin", "sign"], math)(*map(float, inputs))
+
+    assert exercise(function).check(answer).cause == "no spin + sign"
+
+
+@pytest.mark.parametrize("angle", [None, "degrees"])
+def test_radians_given_for_degrees_are_told_to_use_degrees(angle):
+    message = Exercise(expected=-95, angle=angle).check(-1.66).message
+    assert message == "This is in radians, and the question asks for degrees."
