@@ -143,6 +143,8 @@ def test_one_slip_is_named_and_later_work_built_on_it_earns_half(name, slip, exp
         ("hw1", ("* g *", "* 9.8 *")),
         ("hw1", ("+ g)", "+ 9.8)")),
         ("hw2", ("* g *", "* 9.8 *")),
+        ("hw2", ("sp.integrate(S, (p, 0, p))", "0.5 * k * p**2 + 0.1667 * b * p**6")),
+        ("hw2", ("np.pi *", "3.14 *")),
         (
             "hw2",
             (

@@ -1,9 +1,13 @@
 """What must hold of every lesson, whatever it teaches."""
 
+import ast
+import inspect
 import re
+import sys
 
 import nbformat
 import pytest
+from IPython import display
 
 import pendulum_kit as pk
 from tests.lessons.running import LESSONS, lesson, read
@@ -48,17 +52,20 @@ def test_exercises_start_untouched(number):
 
 
 @every_lesson
-def test_worked_solutions_pass_their_own_checks_and_can_be_drawn(number):
+def test_worked_solutions_pass_their_own_checks_and_can_be_drawn(number, drawn):
+    assert with_ghosts(number)
     for name, exercise in members(number, pk.Exercise).items():
         (code,) = re.findall(r"```python\n(.*?)```", exercise.worked_solution, re.DOTALL)
         feedback = lesson(number).check(name, code)
         assert feedback.status == "right", (name, feedback.message)
         assert exercise.hints, name
-        assert ghost_of(feedback) is None or ghost_of(feedback)._encode()["ghosts"], name
+        if name in with_ghosts(number):
+            (scene,) = drawn(feedback)
+            assert scene._encode()["ghosts"], name
 
 
 @every_lesson
-def test_each_declared_mistake_gets_its_own_diagnosis(number):
+def test_each_declared_mistake_gets_its_own_diagnosis(number, drawn):
     for name, exercise in members(number, pk.Exercise).items():
         for mistake in exercise.mistakes:
             answer = mistake.answer
@@ -66,9 +73,30 @@ def test_each_declared_mistake_gets_its_own_diagnosis(number):
                 answer = answer()
             feedback = exercise.check(answer)
             assert (feedback.status, feedback.cause) == ("wrong", mistake.name), name
-            ghost_of(feedback)
+            drawn(feedback)
 
 
-def ghost_of(feedback):
-    """Build the scene that would be shown, letting any error in it through."""
-    return feedback._ghost and feedback._ghost()
+def with_ghosts(number):
+    """Name the exercises that the lesson's source gives a ghost."""
+    source = ast.parse(inspect.getsource(lesson(number).names["practice"]))
+    calls = [step for step in source.body if isinstance(step, ast.Assign)]
+    return {
+        step.targets[0].id
+        for step in calls
+        if any(option.arg == "ghost" for option in getattr(step.value, "keywords", ()))
+    }
+
+
+@pytest.fixture
+def drawn(monkeypatch):
+    """Display feedback as a notebook does, and return the scenes that appear under it."""
+
+    def display_it(feedback):
+        texts, scenes = [], []
+        monkeypatch.setattr(display, "display", lambda data, raw: texts.append(data["text/plain"]))
+        monkeypatch.setattr(sys.modules[pk.show.__module__], "show", scenes.append)
+        feedback._ipython_display_()
+        assert texts == [repr(feedback)]  # and not "This answer could not be drawn."
+        return scenes
+
+    return display_it

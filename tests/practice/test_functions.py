@@ -65,7 +65,7 @@ def test_a_right_function_passes_whatever_it_calls_things_or_returns_them_in(ans
         (arm, lambda a, b, c, d: tip(a, a, c, d), "wrong-symbol"),
         (floor, lambda p, v: (p > 0) * (20 * v + 1e4 * p), "a damper that pulls"),
         (floor, lambda p, v: -push(p, v), "sign"),
-        (floor, lambda p, v: max(1e4 * p + 20 * v, 0) if p > 0 else 0, None),
+        (floor, lambda p, v: max(1e4 * p + 20 * v, 0) if p > 0 else 0, "one-term"),
         (Exercise(expected=lambda x: max(x, 2)), lambda x: x, "missing-case"),
         (Exercise(expected=lambda x: x if x > 1 else 0), lambda x: x if x < 1 else 0, "condition"),
         (floor, lambda p, v: push(p, v) if p else 1.0, "region"),
