@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from sympy.core.function import AppliedUndef
 Steps = Mapping[Any, Any]  # named intermediate results: a symbol, and its formula
 Compiled = Callable[..., list[Any]]
 NO_VALUE = (ArithmeticError, ValueError, TypeError)  # what a formula raises outside its domain
+_LARGEST_EXPONENT = 340.0  # even the square of e to this power is a float
 
 # A step may solve a linear system by numbers: `solution(*matrix, *right)`, then `entry(it, i)`.
 solution, entry = sp.Function("_solution"), sp.Function("_entry")
@@ -23,10 +25,12 @@ def compile_formulas(
     *,
     steps: Steps | None = None,
     arrays: bool = False,
+    capped: bool = False,
 ) -> Compiled:
     """Return a function of `arguments` that gives a list of the formulas' values.
 
     For plain floats, a formula with no real value raises. For `arrays`, it gives NaN.
+    `capped` keeps exp and cosh from overflowing far from a narrow pulse, where it is just zero.
     """
     formulas = [sp.sympify(formula) for formula in formulas]
     steps = dict(_needed(formulas, steps or {}))
@@ -37,13 +41,17 @@ def compile_formulas(
         "_entry": lambda values, index: values[index],
         "_floor": np.floor if arrays else math.floor,
         "_power": math.pow,
+        "_capped": partial(np.minimum if arrays else min, _LARGEST_EXPONENT),
     }
     for call in lines.atoms(sp.Function):
         if hasattr(call, "numerical"):
             function = call.numerical
             names[call.func.__name__] = np.vectorize(function) if arrays else function
-    for reciprocal in (sp.sech, sp.csch, sp.coth, sp.cosh):
-        lines = lines.replace(reciprocal, _WITHOUT_OVERFLOW[reciprocal])
+    for reciprocal, of in ((sp.sech, sp.cosh), (sp.csch, sp.sinh), (sp.coth, sp.tanh)):
+        lines = lines.replace(reciprocal, lambda u, of=of: 1 / of(u))
+    if capped:
+        lines = lines.replace(sp.exp, lambda u: sp.exp(sp.Function("_capped")(u)))
+        lines = lines.replace(sp.cosh, lambda u: sp.cosh(sp.Function("_capped")(abs(u))))
     if not arrays:  # Python's ** would answer the root of a negative with a complex number.
         lines = lines.replace(_is_root, lambda power: sp.Function("_power")(*power.args))
 
@@ -72,15 +80,6 @@ def as_symbols(formula: Any) -> Any:
         if rate.expr in names:
             names[rate] = sp.Symbol(f"{rate.expr.name}_{'d' * rate.derivative_count}ot")
     return formula.xreplace(names)
-
-
-# Far from a narrow pulse these would overflow, though the pulse itself is just zero there.
-_WITHOUT_OVERFLOW = {
-    sp.cosh: lambda u: sp.cosh(sp.Min(sp.Abs(u), 150)),
-    sp.sech: lambda u: 1 / sp.cosh(u),
-    sp.csch: lambda u: 1 / sp.sinh(u),
-    sp.coth: lambda u: 1 / sp.tanh(u),
-}
 
 
 def _is_root(formula: Any) -> bool:

@@ -87,6 +87,18 @@ class Constraints:
             own[moves] -= np.linalg.lstsq(slopes[:, moves], residuals, rcond=None)[0]
         return values.tolist()
 
+    def allowed_part(
+        self, settings: list[float], t: float, state: list[float], change: list[float]
+    ) -> list[float]:
+        """Return as much of a change in the rates as keeps to the constraints."""
+        if not self._levels:
+            return change
+        numbers, moves, function = self._levels[-1]
+        slopes = np.reshape(function(settings, t, state), (len(numbers), -1))[:, 1:][:, moves]
+        allowed, rows = np.array(change), np.flatnonzero(moves)
+        allowed[rows] -= np.linalg.lstsq(slopes, slopes @ allowed[rows], rcond=None)[0]
+        return allowed.tolist()
+
     def assemble(
         self,
         settings: Callable[[list[float]], list[float]],

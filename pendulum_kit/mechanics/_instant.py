@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from .motion import Array
 Jump = Callable[[float, list[float]], list[float]]
 
 _NEAR = 10  # A state is on a surface if it is within this many times the error in g.
+_FAR = 1e5  # Beyond this many, it cannot just have crossed.
 _LOWEST_BOUNCE = 100  # A bounce lower than this many times the error in g is taken as rest.
 _GLANCE = 1e-3  # s: a motion is leaving a surface if it would be clear of the error by then
 
@@ -40,7 +41,9 @@ class Instant:
         for index in range(len(self.regime.model.names)):
             moved.append(surfaces(t, [*y[:index], y[index] + slack[index], *y[index + 1 :]]))
         columns = zip(surfaces(t, y), *moved, strict=True)
-        return [sum(abs(new - g) for new in near if not math.isnan(new)) for g, *near in columns]
+        return [
+            sum(abs(new - g) for new in near if not math.isnan(new - g)) for g, *near in columns
+        ]
 
     def on_surfaces(self) -> list[int]:
         """Return the switches whose side the state is too near to tell."""
@@ -58,7 +61,11 @@ class Instant:
 
     def cross(self, switch: int, side: float) -> None:
         """The solver has found the motion passing through a surface, towards `side`."""
-        self._touching[switch] = abs(self.regime.surfaces(self.t, self.y)[switch])
+        g = self.regime.surfaces(self.t, self.y)[switch]
+        if side * g > _FAR * self.errors[switch] > 0:  # It had no value, and has come into being.
+            self.settle()
+            return
+        self._touching[switch] = abs(g)
         model = self.regime.model
         for hold in self.regime.holds:  # A body may have slid off the edge of what it rests on.
             if hold.event is not None and model.conditions[hold.event].has(
@@ -225,11 +232,13 @@ class Instant:
         nudges = probe * np.eye(len(here))
         slopes = np.array([speed(self.t, here + nudge) for nudge in nudges]) - speed(self.t, here)
         slopes[np.abs(slopes) < 1e-3 * np.abs(slopes).max()] = 0
-        if not slopes.any():
+        allowed = partial(model.constraints.allowed_part, regime.settings)
+        if not (gain := slopes @ allowed(self.t, self.y, slopes.tolist())):
             return None
-        inwards = (-(probe**2) * slopes / (slopes @ slopes)).tolist()  # lowers the speed by `probe`
+        slowing = (-(probe**2) * slopes / gain).tolist()  # lowers the speed by `probe`
 
         def push(t: float, y: list[float]) -> list[float]:
+            inwards = allowed(t, y, slowing)
             hit = [value + change for value, change in zip(y, inwards, strict=True)]
             ends = zip(jump(t, hit), jump(t, y), inwards, strict=True)
             return [(with_speed - without - change) / probe for with_speed, without, change in ends]

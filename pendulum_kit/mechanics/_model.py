@@ -93,7 +93,7 @@ class Model:
         modes, blows = [s.mode for s in switches], [s.blow for s in switches]
         settings = [*variables.parameters, *modes, *blows, *self._pushes]
         arguments = [settings, variables.t, [*self._y, *more]]
-        return compile_formulas(arguments, formulas, steps=self._steps, arrays=arrays)
+        return compile_formulas(arguments, formulas, steps=self._steps, arrays=arrays, capped=True)
 
     def settings(
         self,

@@ -153,6 +153,12 @@ class Stepper:
         if not found:
             return None
         t, index = min(found)
+        # A margin that has no value beyond that crossing may still have run out before it.
+        inside = t - 1e-6 * (t - start)
+        for other in (other for other, value in enumerate(after) if math.isnan(value)):
+            if margin(other, inside) < floors[other]:
+                earlier = _crossing(partial(margin, other), start, inside, floors[other])
+                t, index = min((t, index), (earlier, other))
         return t, index, path(t).tolist()
 
 
@@ -168,13 +174,16 @@ def _lowest(margin: Callable[[float], float], start: float, end: float) -> float
 
 def _crossing(margin: Callable[[float], float], start: float, end: float, floor: float) -> float:
     """Return where a margin that is below its floor at `end` ran out."""
-    if not (first := margin(start)) > 0:
+    if math.isnan(first := margin(start)):  # It has come into being during the step.
+        for _ in range(24):
+            middle = (start + end) / 2
+            start, end = (start, middle) if margin(middle) < floor else (middle, end)
+        return end
+    if first <= 0:
         # It began on the surface. It either left and came back within the step, or sank at once.
         halves = (start + (end - start) / 2**n for n in range(1, 12))
         clear = next((t for t in halves if margin(t) > 0), None)
         if clear is None:
-            if math.isnan(first):
-                return end
             return start if first <= floor else _root(lambda t: margin(t) - floor, start, end)
         start = clear
     return _root(margin, start, end)

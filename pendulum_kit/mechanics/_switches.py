@@ -66,7 +66,10 @@ class Switches(list[Switch]):
     def mark_pulses(self, formulas: Any) -> None:
         """Add a switch in the middle of each smooth pulse, whose tails give no warning of it."""
         ramps = set()
-        for call in sp.ordered(formulas.atoms(*_BELLS, *_RAMPS)):
+        powers = [power for power in formulas.atoms(sp.Pow) if power.base.is_Number]
+        calls = formulas.atoms(*_BELLS, *_RAMPS)
+        calls |= {sp.exp(power.exp * sp.log(power.base), evaluate=False) for power in powers}
+        for call in sp.ordered(calls):
             if not self._follows_state(call):
                 continue
             (inside,) = call.args
@@ -78,9 +81,10 @@ class Switches(list[Switch]):
                 self._mark_pulse([inside], sp.sech(inside))
             else:
                 ramps.add(call)
-        # One smooth step is seen from either side. Two may cancel, and so may one that is squared.
-        squared = {power.base for power in formulas.atoms(sp.Pow)}
-        for call in sp.ordered(ramps if len(ramps) > 1 else ramps & squared):
+        # One smooth step is seen from either side. Two may cancel, and so may one with itself.
+        for call in sp.ordered(ramps):
+            if len(ramps) == 1 and not _multiplies_itself(call, formulas):
+                continue
             self._mark_pulse([call.args[0]], sp.sech(call.args[0]))
 
     def _mark_pulse(self, middles: list[Any], bell: Any) -> None:
@@ -195,3 +199,9 @@ class Switches(list[Switch]):
             "whose effect they do not fix. Only a plain blow at a given time, DiracDelta(t - t0), "
             "can be followed. Describe any other jump with a pk.Event."
         )
+
+
+def _multiplies_itself(call: Any, formulas: Any) -> bool:
+    in_powers = (p.base.has(call) and abs(p.exp) != 1 for p in formulas.atoms(sp.Pow))
+    in_products = (sum(f.has(call) for f in m.args) > 1 for m in formulas.atoms(sp.Mul))
+    return any(in_powers) or any(in_products)

@@ -74,7 +74,7 @@ class Variables:
                 f"{where} holds {derivative}, but only first and second derivatives of the "
                 "coordinates, and first derivatives of the states, can be solved for."
             )
-        return formula.xreplace(self._plain | named)
+        return formula.xreplace(self._plain | named).replace(_is_split_exponential, _rejoined)
 
     def rate_of(self, formula: Any) -> Any:
         """Return the derivative with respect to time of a formula in the state."""
@@ -114,6 +114,21 @@ def _checked(formula: Any, where: str, condition: bool) -> Any:
             'as in I = sp.Symbol("I"); otherwise look for the root of a negative number.'
         )
     return formula
+
+
+def _is_split_exponential(formula: Any) -> bool:
+    """SymPy makes exp(2000.0 - 1000 t) into e²⁰⁰⁰ exp(-1000 t), and neither part fits a float."""
+    if not formula.is_Mul or not any(isinstance(factor, sp.exp) for factor in formula.args):
+        return False
+    return formula.args[0].is_Float and not 1e-100 < abs(formula.args[0]) < 1e100
+
+
+def _rejoined(product: Any) -> Any:
+    number, *factors = product.args
+    call = next(factor for factor in factors if isinstance(factor, sp.exp))
+    factors.remove(call)
+    exponent = call.args[0] + sp.Rational(sp.log(abs(number)))
+    return sp.sign(number) * sp.exp(exponent) * sp.Mul(*factors)
 
 
 def _derivative_with_jumps(formula: Any, *variables: Any) -> Any:

@@ -87,6 +87,30 @@ def test_a_ball_leaves_a_shaken_table_once_it_falls_faster_than_gravity():
     assert run.gap.min() > -1e-9
 
 
+def test_a_bob_comes_to_rest_against_a_wall_with_its_rod_unstretched():
+    hit = pk.Event(when=x < 0.3, then={v: -v / 2, vy: -vy / 2})
+    system = pk.System(
+        equations=[a + T * x, ay + T * y + 9.8],
+        coordinates=[x, y],
+        unknowns=[T],
+        constraints=[x**2 + y**2 - 1],
+        events=hit,
+    )
+    run = system.simulate(x=1, duration=4)
+    assert (run.x[-1], run.y_dot[-1]) == approx((0.3, 0), abs=1e-9)
+    assert_allclose(np.hypot(run.x, run.y), 1, rtol=1e-8)
+
+
+def test_one_ball_comes_to_rest_on_another():
+    mean, parting = (v + vy) / 2, (v - vy) / 4
+    floor = pk.Event(when=x < 0, then={v: -v / 2})
+    pair = pk.Event(when=y < x + 0.1, then={v: mean - parting, vy: mean + parting})
+    system = pk.System(equations=[a + 9.8, ay + 9.8], coordinates=[x, y], events=[floor, pair])
+    run = system.simulate(x=1, y=1.5, duration=5)
+    assert (run.x[-1], run.y[-1]) == approx((0, 0.1), abs=1e-9)
+    assert run.x.min() > -1e-8 and (run.y - run.x).min() > 0.1 - 1e-8
+
+
 def test_first_order_equations_bounce_and_rest_too():
     u = sp.Function("u")(t)
     hit = pk.Event(when=y < 0, then={u: -u / 2})

@@ -27,6 +27,8 @@ def pulses(s):
         "triangle": sp.Max(0, 1 - sp.Abs(u)) / w,
         "parabola": -sp.Min(0, u**2 - 1) * 0.75 / w,
         "bell": sp.exp(-(u**2)) / (w * sp.sqrt(sp.pi)),
+        "power of 2": 2 ** -(u**2) / (w * sp.sqrt(sp.pi / sp.log(2))),
+        "logistic": (1 / (1 + sp.exp(-2 * u))).diff(s),
         "sech": sp.sech(u) ** 2 / (2 * w),
         "slope of tanh": sp.tanh(u).diff(s) / 2,
         "two tanh": (sp.tanh(4 * u + 2) - sp.tanh(4 * u - 2)) / (2 * w),
@@ -74,6 +76,11 @@ def test_a_thin_wall_takes_its_energy_or_throws_the_body_back(shape):
 def test_every_pulse_of_a_train_counts(on, share):
     run = single(sp.Piecewise((1, on), (0, True))).simulate(duration=1)
     assert run.x_dot[-1] == approx(share, rel=1e-6)
+
+
+def test_a_sudden_decay_late_in_a_run_does_not_overflow():
+    tail = sp.exp(-(t - 2) / 1e-4) / 1e-4 * sp.Heaviside(t - 2)
+    assert single(tail).simulate(duration=3).x_dot[-1] == approx(1)
 
 
 def test_between_the_samples_a_run_is_as_right_as_at_them():
@@ -177,6 +184,20 @@ def test_a_power_law_contact_returns_all_its_energy():
     run = single(1e7 * sp.Max(-x, 0) ** 1.5 - 9.8, outputs={"a": a}).simulate(x=1, duration=5)
     assert run.peak("x", start=4).value == approx(1, rel=1e-7)
     assert np.isfinite(run.a).all()
+
+
+def test_a_floor_written_as_a_formula_bounces_a_ball_as_the_kits_own_does():
+    d, n = sp.symbols("d n")
+    spring = c * (-x) ** n  # which has no value in flight
+    push = sp.Piecewise((spring + sp.Min(sp.Max(-d * v, -spring), spring), x < 0), (0, True))
+    system = single(push / k - 9.8, parameters=[c, d, n, k])
+    random = np.random.default_rng(1)
+    for _ in range(12):
+        mass, stiffness, damping = 10 ** random.uniform([-2, 3, -1], [1, 9, 3])
+        floor = {"c": stiffness, "d": damping, "n": random.choice([1, 1.05, 1.5, 2])}
+        own = pk.BouncingBall(m=mass, floor=pk.ElastoGap(**floor)).simulate(height=3.1, duration=2)
+        run = system.simulate(x=3, k=mass, duration=2, **floor)
+        assert_allclose(run.x + 0.1, own.at(run.t).height, atol=1e-5, err_msg=f"{mass} {floor}")
 
 
 F = sp.Function("F")
