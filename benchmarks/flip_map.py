@@ -14,7 +14,7 @@ from typing import Any
 import nbformat
 import numpy as np
 
-from pendulum_kit.lessons.chaos.flips import first_flip
+from pendulum_kit.lessons.chaos.flip_times import first_flip
 
 NOTEBOOK = Path(__file__).parents[1] / "notebooks" / "05_energy_modes_and_chaos.ipynb"
 TARGET = 25

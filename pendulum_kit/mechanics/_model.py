@@ -85,6 +85,7 @@ class Model:
         self.formulas = dict(zip([*names, *integrals], self._y, strict=False)) | dict(outputs)
         self._fields: dict[str, Compiled] = {}
         self._approaches: dict[int, Compiled] = {}
+        self._copies: dict[int, Compiled] = {}
 
     def compile(
         self, formulas: Iterable[Any], *, arrays: bool = False, more: Sequence[Any] = ()
@@ -123,6 +124,25 @@ class Model:
     @cached_property
     def derivative_of_many(self) -> Compiled:
         return self.compile(self._right_side, arrays=True)
+
+    def derivative_of_copies(self, count: int) -> Compiled:
+        """Write smooth equations out `count` times in one function, for runs with equal parameters.
+
+        The copies share the terms that hold only parameters, and the cost of a call.
+        """
+        if count not in self._copies:
+            own = set(self._y)  # and then every step that depends on the state
+            while more := {s for s, f in self._steps.items() if s not in own and f.has(*own)}:
+                own |= more
+            steps, states, rates = {}, [], []
+            for copy in range(count):
+                renamed = {symbol: sp.Symbol(f"{symbol.name}_{copy}") for symbol in own}
+                steps |= {s.xreplace(renamed): f.xreplace(renamed) for s, f in self._steps.items()}
+                states += [renamed[symbol] for symbol in self._y]
+                rates += [rate.xreplace(renamed) for rate in self._right_side]
+            arguments = [self.variables.parameters, self.variables.t, states]
+            self._copies[count] = compile_formulas(arguments, rates, steps=steps)
+        return self._copies[count]
 
     @cached_property
     def truths(self) -> Compiled:

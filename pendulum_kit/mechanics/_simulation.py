@@ -13,7 +13,7 @@ from . import _inputs, _joined, _smooth
 from ._model import Model
 from ._regime import Regime, parameter_list
 from ._smooth import Case, Smooth
-from ._solver import OUT_OF_WORK, WORK_LIMIT, Limits
+from ._solver import OUT_OF_WORK, WORK_LIMIT, Derivative, Limits
 from ._transition import Transition
 from .motion import Array, Motion, SolverError, state_fields
 
@@ -216,7 +216,10 @@ class Simulation:
             return rates.ravel().tolist()
 
         rows = np.tile(model.rows, count)
-        stacked = Smooth(in_turn if count < _FEW else at_once, rows, model.longest_step, size - 1)
+        together: Derivative = in_turn if count < _FEW else at_once
+        if count < _FEW and all(own == settings[0] for own in settings):
+            together = partial(model.derivative_of_copies(count), settings[0])
+        stacked = Smooth(together, rows, model.longest_step, size - 1)
         with np.errstate(all="ignore"):
             return _smooth.run_together(cases, stacked, self._tightened(limits))
 

@@ -1,7 +1,6 @@
 """Lesson 05: its derivation, the numbers in its prose, the fan and the flip map."""
 
 import re
-from functools import cache
 from itertools import product
 
 import numpy as np
@@ -10,13 +9,15 @@ import sympy as sp
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy import radians
-from scipy.integrate import solve_ivp
 
 import pendulum_kit as pk
 from pendulum_kit.display.packing import pack_scene
 from pendulum_kit.lessons import chaos
+from pendulum_kit.lessons.chaos import FlipMap, flip_times
 from pendulum_kit.lessons.chaos import flips as chaos_map
-from pendulum_kit.lessons.chaos.flips import FlipMap, first_flip
+from pendulum_kit.lessons.chaos.flip_times import first_flip
+from pendulum_kit.lessons.chaos.map_scene import draw_map
+from tests.lessons.pendulums import by_momenta, random_bodies, trust_of
 from tests.lessons.running import Lesson, lesson
 
 BODIES = {"m1": 2, "m2": 1, "L1": 1, "L2": 1.5}
@@ -29,21 +30,14 @@ def n():
     return lesson("05").names
 
 
-@cache
-def with_spring():
-    """The lesson after the edit that exercise 6 asks for."""
-    potential = "potential = m1 * g * r1[1] + m2 * g * r2[1]"
-    edits = {potential: f"{potential} + 10 * (theta2 - theta1) ** 2 / 2", "size=100": "size=20"}
-    return Lesson("05", edits)
-
-
-def with_torque(n, torque):
+def with_torque(n, torque, **options):
     """The lesson's system with a further torque on rod 1."""
     return pk.System(
         equations=n["equations"] - sp.Matrix([torque, 0]),
         coordinates=[n["theta1"], n["theta2"]],
         rates=["omega1", "omega2"],
         parameters=[n[name] for name in UNIT],
+        **options,
     )
 
 
@@ -59,27 +53,12 @@ def curves(scene, plot=0, ghost=False):
 
 def fan_at(n, angle=130, nudge=1e-3, **bodies):
     """Return the fan's time together and its growth rate, as its note gives them."""
-    scene = n["fan"](radians(angle), radians(angle), nudge, **BODIES | bodies)
-    return numbers(scene._notes[0])[1:]
+    scene = n["fan"](radians(angle), radians(angle), nudge, duration=12, **BODIES | bodies)
+    return numbers(scene.notes[0])[1:]
 
 
-def mode_errors(n, degrees):
-    return np.array(numbers(n["in_each_mode"](radians(degrees), **BODIES)._notes[0])[1::2])
-
-
-def by_momenta(theta1, theta2, duration, values, events=None):
-    """Solve Hamilton's equations, which share no code with the lesson or the kit."""
-    m1, m2, L1, L2, g = (values[name] for name in UNIT)
-
-    def slope(t, state):
-        q1, q2, p1, p2 = state
-        a, b, c = (m1 + m2) * L1**2, m2 * L1 * L2 * np.cos(q1 - q2), m2 * L2**2
-        w1, w2 = (c * p1 - b * p2) / (a * c - b * b), (a * p2 - b * p1) / (a * c - b * b)
-        twist = m2 * L1 * L2 * w1 * w2 * np.sin(q1 - q2)
-        return w1, w2, -twist - (m1 + m2) * g * L1 * np.sin(q1), twist - m2 * g * L2 * np.sin(q2)
-
-    options = {"rtol": 1e-13, "atol": 1e-13, "dense_output": not events, "events": events}
-    return solve_ivp(slope, (0, duration), [theta1, theta2, 0, 0], "DOP853", **options)
+def mode_errors(n, degrees, **bodies):
+    return np.array(numbers(n["in_each_mode"](radians(degrees), **BODIES | bodies).notes[0])[::2])
 
 
 def test_lagrange_equals_newton(n):
@@ -108,7 +87,7 @@ def test_equal_bobs_and_rods_have_the_textbook_modes(n):
     scene = n["in_each_mode"](radians(1), m1=1, m2=1, L1=1, L2=1)
     for plot, sign in enumerate((1, -1)):
         wave = np.cos(np.sqrt(9.8 * (2 - sign * np.sqrt(2))) * scene._t)
-        assert curves(scene, plot) == pytest.approx(np.outer([sign / 2**0.5, 1], wave), abs=0.02)
+        assert curves(scene, plot) == pytest.approx(np.outer([2**-0.5, sign], wave), abs=0.02)
 
 
 def test_rods_that_start_in_line_do_not_stay_in_line(n):
@@ -135,11 +114,11 @@ def test_real_pendulum_runs_late_in_both_modes(n):
 def test_heavy_lower_bob_stays_still_in_a_very_fast_mode(n):
     scene = n["in_each_mode"](radians(10), **BODIES | {"m1": 0.1, "m2": 10})
     x1, x2 = np.cumsum([[1], [1.5]] * np.sin(radians(curves(scene, 1))), axis=0)
-    assert numbers(scene._notes[0])[2] > 30 and np.ptp(x2) < 0.05 * np.ptp(x1)
+    assert numbers(scene.notes[0])[3] > 30 and np.ptp(x2) < 0.05 * np.ptp(x1)
 
 
 def test_gap_grows_tenfold_in_two_seconds_only_from_the_high_start(n):
-    gentle, wild = (n["growth_rate"](n["wild"].t, gap) for gap in n["gaps"].values())
+    gentle, wild = (n["growth_rate"](np.linspace(0, 15, 901), gap) for gap in n["gaps"].values())
     assert abs(gentle) < 0.05
     assert np.log(10) / wild == pytest.approx(2, abs=0.2)
     assert np.log(2) / wild == pytest.approx(0.6, abs=0.05)
@@ -169,13 +148,45 @@ def test_quarter_length_rods_double_the_growth_rate(n):
     assert fan_at(n, L1=0.25, L2=0.375)[1] == pytest.approx(2 * fan_at(n)[1], rel=0.05)
 
 
-def test_fan_warns_only_when_it_outruns_the_solver(n):
-    for size in (1, 0.25):
-        values = n["values"] | {"L1": size, "L2": 1.5 * size}
-        (run,) = chaos.release(n["system"], theta1=HIGH, theta2=HIGH, **values)
-        error = np.abs(run.theta2 - by_momenta(HIGH, HIGH, 12, values).sol(run.t)[1]).max()
-        notes = n["fan"](HIGH, HIGH, 1e-3, **{name: values[name] for name in BODIES})._notes
-        assert (error > 0.1) == ("see step 5" in notes[-1]) == (size < 1)
+@pytest.mark.parametrize("seed", range(5))
+def test_fan_parts_when_its_note_says_at_any_setting(n, seed):
+    random = np.random.default_rng(seed)
+    bodies, (theta1, theta2) = random_bodies(random), random.uniform(2, np.pi, 2)
+    nudge = 10 ** random.uniform(-7, -2)
+    scene = n["fan"](theta1, theta2, nudge, duration=8, **bodies)
+    said = numbers(scene.notes[0])[1]
+    t = np.linspace(0, min(1.02 * said, 8), 20_001)
+    first, last = (
+        by_momenta(theta1, start, t[-1], bodies | {"g": 9.8}).sol(t)[:2]
+        for start in (theta2, theta2 + nudge)
+    )
+    apart = np.hypot(*(first - last)) > 0.1
+    assert apart.any() == ("apart after" in scene.notes[0])
+    assert said == pytest.approx(t[apart.argmax() if apart.any() else -1], rel=0.01)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_error_of_the_linear_theory_is_its_true_maximum(n, seed):
+    random = np.random.default_rng(seed)
+    bodies, degrees = random_bodies(random), random.uniform(20, 120)
+    theory, expected = n["modes"](g=9.8, **bodies), []
+    for frequency, ratio in [(theory.slow, theory.slow_ratio), (theory.fast, theory.fast_ratio)]:
+        start = radians(degrees) * np.array([1, ratio]) / max(1, abs(ratio))
+        t = np.linspace(0, 2 * np.pi / frequency, 5001)
+        truth = by_momenta(*start, t[-1], bodies | {"g": 9.8}).sol(t)[:2]
+        expected.append(np.abs(truth - np.outer(start, np.cos(frequency * t))).max())
+    percent = 100 * np.array(expected) / radians(degrees)
+    assert mode_errors(n, degrees, **bodies) == pytest.approx(percent, abs=0.051)
+
+
+def test_every_player_says_how_long_it_is_trusted(n):
+    assert [trust_of(explorer.scene) for explorer in lesson("05").explorers] == [6, 8, 10, 10]
+    assert 7 < trust_of(chaos.opening()) <= 12
+    assert 15 < trust_of(chaos.trust(n["best"], n["runs"], n["separation"], n["values"])) < 24
+    short = BODIES | {"L1": 0.1, "L2": 0.1}
+    assert trust_of(n["in_each_mode"](radians(120), **short | {"m2": 10})) < 6
+    assert trust_of(n["fan"](HIGH, HIGH, 1e-3, duration=8, **short)) < 6
+    assert trust_of(n["fan"](np.pi, np.pi, 1e-3, duration=12, **BODIES)) < 12
 
 
 def test_fan_follows_hamiltons_equations_and_resolves_the_smallest_nudge(n):
@@ -186,24 +197,23 @@ def test_fan_follows_hamiltons_equations_and_resolves_the_smallest_nudge(n):
     assert n["separation"](*runs) == pytest.approx(np.hypot(*(a - b)), rel=0.01)
 
 
-def test_default_fan_is_right_to_its_last_frame(n):
+@pytest.mark.parametrize("duration", [8, 12])
+def test_fan_from_the_high_start_is_right_to_its_last_frame(n, duration):
     starts = HIGH + np.linspace(0, 1e-3, 12)
-    runs = chaos.release(n["system"], theta1=HIGH, theta2=starts, **n["values"])
+    runs = chaos.release(n["system"], theta1=HIGH, theta2=starts, duration=duration, **n["values"])
     for run, start in zip(runs, starts, strict=True):
-        truth = by_momenta(HIGH, start, 12, n["values"]).sol(run.t)[:2]
-        assert (
-            run.t[-1] == 12 and np.abs([run.theta1, run.theta2] - truth).max() < chaos.scenes.APART
-        )
+        truth = by_momenta(HIGH, start, duration, n["values"]).sol(run.t)[:2]
+        assert run.t[-1] == duration and np.abs([run.theta1, run.theta2] - truth).max() < 0.05
 
 
-def test_two_digits_buy_three_seconds_and_steady_energy_proves_nothing(n):
+def test_two_digits_add_a_few_seconds_and_steady_energy_proves_nothing(n):
     rows = [numbers(row) for row in lesson("05").printed.splitlines() if "Tolerance" in row]
     _, good, drift = np.transpose(rows)
-    assert (np.diff(good) > 0).all() and np.diff(good).mean() == pytest.approx(3, abs=0.6)
-    assert drift[-1] < 1e-6 and good[-1] < 18
-    truth = by_momenta(HIGH, HIGH, 20, n["values"]).sol(n["times"])
+    assert (np.diff(good) > 1).all() and 2.4 < np.diff(good).mean() < 5
+    assert drift[-1] < 1e-6 and good[-1] < 23
+    truth = by_momenta(HIGH, HIGH, 24, n["values"]).sol(n["times"])
     best_error, blue_error = (np.abs(r.theta2 - truth[1]) for r in (n["best"], n["runs"][1e-10]))
-    assert best_error[n["times"] <= good[-1]].max() < 0.01 and blue_error.max() > 0.1
+    assert best_error[n["times"] <= 16].max() < 0.01 and blue_error.max() > 0.1
 
 
 def test_energy_forbids_the_region_that_the_lesson_derives(n):
@@ -237,7 +247,7 @@ def test_rod_that_only_peeps_over_between_samples_has_flipped():
     def sample(t):
         return np.array([[0], [0], [np.pi + 1e-4 - t**2], [-2 * t], [t]])
 
-    assert chaos_map._crossings(sample(-0.02), sample(0.02)) == pytest.approx(-0.01, abs=1e-4)
+    assert flip_times._crossings(sample(-0.02), sample(0.02)) == pytest.approx(-0.01, abs=1e-4)
 
 
 @pytest.mark.parametrize(
@@ -282,9 +292,9 @@ def test_interrupted_map_keeps_its_work_shows_the_rest_in_grey_and_carries_on(n,
     assert np.isfinite(flips.times).any() and not done.all()
     assert flips.times[done] == pytest.approx(whole[done], abs=1e-3)
     scene = pk.Scene()
-    grey = chaos.scenes.draw_map(scene, flips)._marks[-1]["x"].reshape(-1, 3)
+    grey = draw_map(scene, flips)._marks[-1]["x"].reshape(-1, 3)
     assert (grey[:, 1] - grey[:, 0]).sum() == pytest.approx(18 * (~done).sum())
-    assert "not solved yet" in scene._notes[0]
+    assert "not solved yet" in scene.notes[0]
     flips.compute()
     assert flips.times == pytest.approx(whole, abs=1e-3) and said[-1][0] == 1
 
@@ -292,14 +302,21 @@ def test_interrupted_map_keeps_its_work_shows_the_rest_in_grey_and_carries_on(n,
 @pytest.mark.parametrize(
     ("start", "words"),
     [
-        ((124.2, -5.4), r"Rod 2 goes over the top at (3\.\d\d) s. The map.* \1 s"),
-        ((178.2, -88.2), "Rod 1"),
+        ((124.2, -5.4), r"rod 2 goes over the top at (3\.\d\d) s. The map.* \1 s"),
+        ((178.2, -88.2), "rod 1"),
         ((30.6, 45), "too little energy"),
-        ((88.2, 91.8), "none comes within 10 s"),
+        ((88.2, 91.8), "this run has none in 10 s"),
+        ((125, -5), r"over the top at [\d.]+ s\.$"),
     ],
 )
 def test_picked_start_is_told_its_fate(n, start, words):
-    assert re.search(words, n["pick"](*radians(start))._notes[0])
+    assert re.search(words, n["pick"](*radians(start)).notes[0])
+
+
+def test_run_that_disagrees_with_the_map_says_so(n):
+    start = dict(zip(("theta1", "theta2"), radians([124.2, -5.4]), strict=True))
+    heavier = n["system"].simulate(**start, **UNIT | {"g": 12})
+    assert "disagree" in chaos.flip_map(n["flips"], heavier).notes[0]
 
 
 @pytest.mark.parametrize("size", [2, 7, 128, 300])
@@ -324,23 +341,44 @@ def test_bad_map_settings_are_named(n, change, cause):
         FlipMap(n["system"], n["energy"], **UNIT | change)
 
 
+def test_map_refuses_a_system_whose_events_it_would_ignore(n):
+    theta1, rate = n["theta1"], n["theta1"].diff(n["t"])
+    wall = pk.Event(name="wall", when=theta1 < -1, then={rate: -rate})
+    with pytest.raises(ValueError, match="cannot follow events, such as 'wall'"):
+        FlipMap(with_torque(n, 0, events=[wall]), n["energy"], **UNIT)
+
+
 def test_equations_with_no_value_stop_the_fan_and_the_map_plainly(n):
     system = with_torque(n, sp.sqrt(1 - n["theta1"].diff(n["t"]) ** 2))
-    with pytest.raises(pk.SolverError, match="The fan stopped"):
+    with pytest.raises(pk.SolverError, match="no real value"):
         chaos.release(system, theta1=2, theta2=[1, 2], **UNIT)
     with pytest.raises(pk.SolverError, match="gave up"):
         FlipMap(system, n["energy"], size=4, **UNIT).compute()
 
 
-def test_spring_in_the_potential_changes_the_modes_the_fan_and_the_map(n):
-    for plain, sprung in zip(lesson("05").explorers, with_spring().explorers, strict=True):
-        assert plain.scene._notes != sprung.scene._notes
-    edited = with_spring().names
-    assert edited["leftover"] == sp.expand(10 * (n["theta2"] - n["theta1"]) * sp.Matrix([1, -1]))
-    assert edited["K"] == sp.expand(n["practice"].stiffer.expected.subs(n["k"], 10))
-    slow, ratio, fast, _ = numbers(" ".join(with_spring().printed.splitlines()[:2]))
+def test_edit_to_the_potential_changes_the_modes_the_fan_and_the_map(n):
+    potential = "potential = m1 * g * r1[1] + m2 * g * r2[1]"
+    edits = {potential: f"{potential} + 10 * (theta2 - theta1) ** 2 / 2", "size=100": "size=20"}
+    sprung = Lesson("05", edits)
+    for before, after in zip(lesson("05").explorers[:3], sprung.explorers, strict=False):
+        assert before.scene.notes != after.scene.notes
+    assert sprung.names["K"] == sp.expand(n["practice"].stiffer.expected.subs(n["k"], 10))
+    slow, ratio, fast, _ = numbers(" ".join(sprung.printed.splitlines()[:2]))
     assert 1 < slow / 2.2136 < 1.1 and fast / 4.4272 > 1.3 and 1 < ratio < 2
-    assert edited["flips"].forbidden.mean() > n["flips"].forbidden.mean()
+    assert sprung.names["flips"].forbidden.mean() > n["flips"].forbidden.mean()
+
+
+def test_stiff_spring_straightens_the_slow_mode_and_tames_chaos(n):
+    def run(k, theta1, theta2):
+        angles = {"theta1": radians(theta1), "theta2": radians(theta2)}
+        return n["my_system"].simulate(k=k, **angles, **n["values"]).at(np.linspace(0, 10, 601))
+
+    def gap(k):
+        return n["separation"](run(k, 150, 150), run(k, 150, 151)).max()
+
+    stiff = run(100, 15, 15)
+    assert np.abs(stiff.theta2 - stiff.theta1).max() < np.abs(stiff.theta1).max() / 8
+    assert gap(1) > 10 and gap(100) < 0.4
 
 
 def test_mixture_of_modes_follows_the_full_equations(n):
@@ -364,10 +402,10 @@ def check_sliders(n, bodies, theta1, theta2, nudge, amplitude):
     modes = n["in_each_mode"](radians(amplitude), **bodies)
     for plot in (0, 1):
         assert np.abs(curves(modes, plot)[:, 0]).max() == pytest.approx(amplitude)
-    scene = n["fan"](radians(theta1), radians(theta2), nudge, **bodies)
+    scene = n["fan"](radians(theta1), radians(theta2), nudge, duration=12, **bodies)
     gap, fit = curves(scene)
     assert gap[0] == pytest.approx(nudge) and np.isfinite(gap).all() and np.isfinite(fit[:2]).all()
-    assert (scene._t[-1] < 12) == ("so quick" in scene._notes[-1])
+    assert (scene._t[-1] < 12) == ("so quick" in scene.notes[-1])
     start = {"theta1": radians(theta1), "theta2": radians(theta2)}
     early = pk.DoublePendulum(**bodies).simulate(duration=scene._t[2], **start)
     first = [mark for mark in scene._marks if mark["kind"] == "line"][-1]

@@ -4,17 +4,25 @@ from pathlib import Path
 import numpy as np
 import pytest
 import sympy as sp
-from scipy.integrate import cumulative_trapezoid
+from scipy.integrate import trapezoid
 from scipy.signal import argrelmin
 
+import pendulum_kit as pk
 from pendulum_kit.display.packing import pack_scene
+from tests.lessons.pendulums import by_momenta, random_bodies, trust_of
 from tests.lessons.running import Lesson, lesson
 
 CASES = json.loads((Path(__file__).parents[1] / "data/cases.json").read_text(encoding="utf-8"))
-DRAG = {
-    "-T2 * sp.sin(theta2))\nbob2_y": "-T2 * sp.sin(theta2) - 0.3 * vx2)\nbob2_y",
-    "T2 * sp.cos(theta2) - m2 * g)": "T2 * sp.cos(theta2) - m2 * g - 0.3 * vy2)",
+DEFAULTS = {
+    "m1": 2,
+    "m2": 1,
+    "L1": 1,
+    "L2": 1.5,
+    "g": 9.8,
+    "theta1": np.pi / 6,
+    "theta2": np.pi / 4,
 }
+ENERGY = "Energy change, E − E(0)"
 
 
 @pytest.fixture(scope="module")
@@ -39,9 +47,18 @@ def test_rods_line_up_seven_times(names):
 
 def test_clearing_the_denominator_of_both_rows_is_not_enough(names):
     theta1, theta2, t = names["theta1"], names["theta2"], names["t"]
-    cleared = (names["remaining"] * sp.sin(theta1 - theta2)).expand()
-    mass = cleared.jacobian([theta1.diff(t, 2), theta2.diff(t, 2)])
-    assert mass.subs(theta2, theta1).det().simplify() == 0
+    accelerations = [theta1.diff(t, 2), theta2.diff(t, 2)]
+    in_line = names["multiplied"].jacobian(accelerations).subs(theta2, theta1)
+    assert in_line[:, 1] == sp.zeros(2, 1)
+
+
+def test_components_across_and_along_the_rod_fix_both_accelerations_everywhere(names):
+    m1, m2, L1, L2, theta1, theta2, t = map(
+        names.get, ["m1", "m2", "L1", "L2", "theta1", "theta2", "t"]
+    )
+    rows = sp.Matrix([names["equation_across"].lhs, names["equation_along"].lhs])
+    determinant = rows.jacobian([theta1.diff(t, 2), theta2.diff(t, 2)]).det()
+    assert pk.equivalent(determinant, m2 * L1 * L2 * (m1 + m2 * sp.sin(theta1 - theta2) ** 2))
 
 
 def test_both_rates_start_to_fall(names):
@@ -77,21 +94,88 @@ def test_exercise_formulas_agree_with_the_derivation(names):
     assert names["practice"].across.check(newton)
 
 
-def test_drag_added_to_the_free_body_equations_slows_the_pendulum_under_the_sliders():
-    edited = Lesson("01", DRAG)
-    lost = [run.explorers[0].scene._plots[2]._series[0]["y"][-1] for run in (lesson("01"), edited)]
-    assert abs(lost[0]) < 1e-7 and lost[1] < -5
+def energy_change(scene):
+    return scene.plots[ENERGY].series[ENERGY]
 
-    motion = edited.names["motion"]
-    v1, v2 = motion.omega1, 1.5 * motion.omega2
-    speed_squared = v1**2 + v2**2 + 2 * v1 * v2 * np.cos(motion.theta1 - motion.theta2)
-    assert lost[1] == pytest.approx(cumulative_trapezoid(-0.3 * speed_squared, motion.t)[-1], 1e-3)
+
+def dragged(names, b):
+    return names["my_swing"](b=b, theta1=np.pi / 6, theta2=np.pi / 4)
+
+
+def test_edit_to_a_free_body_equation_changes_the_pendulum_under_the_sliders():
+    edited = Lesson("01", {"T2 * sp.cos(theta2) - m2 * g)": "T2 * sp.cos(theta2) - 2 * m2 * g)"})
+    before, after = (page.explorers[0].scene.plots["Tension"] for page in (lesson("01"), edited))
+    assert after.series["T₂"].mean() > 1.8 * before.series["T₂"].mean()
+
+
+def test_second_pendulum_loses_energy_at_the_rate_of_the_exercise(names):
+    run = names["my_system"].simulate(b=0.3, **DEFAULTS)
+    v1, v2 = run.theta1_dot, 1.5 * run.theta2_dot
+    speed_squared = v1**2 + v2**2 + 2 * v1 * v2 * np.cos(run.theta1 - run.theta2)
+    lost = trapezoid(-0.3 * speed_squared, run.t)
+    assert energy_change(dragged(names, 0.3))[-1] == pytest.approx(lost, rel=1e-3)
+
+
+def test_second_pendulum_without_drag_is_the_first_with_the_same_tensions(names):
+    run, first = names["my_system"].simulate(b=1e-12, **DEFAULTS).at(7), names["motion"].at(7)
+    assert [run.theta2, run.T1, run.T2] == pytest.approx([first.theta2, first.T1, first.T2])
+
+
+def test_most_drag_does_not_remove_most_energy(names):
+    light, medium, heavy = (energy_change(dragged(names, b))[-1] for b in (0.3, 3, 100))
+    assert medium < min(light, heavy)
+
+
+def test_wind_can_add_energy_and_leaves_the_rest_of_the_page_alone():
+    windy = Lesson("01", {"-b * vx2,": "-b * (vx2 - 5),"})
+    assert np.diff(energy_change(windy.explorers[1].scene)).max() > 0.01
+    assert windy.printed == lesson("01").printed
+    assert windy.check("greatest", 'greatest_tension = motion.peak("T1").value')
+
+
+def test_greatest_tension_is_the_peak_between_the_samples(names):
+    finely = names["motion"].at(np.linspace(0, 10, 100_001)).T1.max()
+    assert names["motion"].peak("T1").value == pytest.approx(finely, rel=1e-6)
+    assert finely > names["motion"].T1.max() and names["practice"].greatest.check(finely)
+
+
+def test_tame_run_is_trusted_to_its_end_and_short_rods_for_under_half_of_it(names):
+    wild = DEFAULTS | {"L1": 0.1, "L2": 0.1, "theta1": np.radians(150), "theta2": np.radians(150)}
+    assert trust_of(names["swing"](**DEFAULTS)) == 10
+    scene = names["swing"](**wild)
+    assert 1 < trust_of(scene) < 5 and np.abs(energy_change(scene)).max() < 1e-5
+
+
+@pytest.mark.parametrize("theta2", [np.pi, 0])
+def test_upright_start_is_not_trusted_once_rounding_has_toppled_it(names, theta2):
+    scene = names["swing"](**DEFAULTS | {"theta1": np.pi, "theta2": theta2})
+    angle = scene.plots["Angle"]
+    assert trust_of(scene) < 10
+    assert angle.series["θ₁"][angle.x <= trust_of(scene)] == pytest.approx(
+        180, abs=np.degrees(0.05)
+    )
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_angles_are_right_for_as_long_as_the_player_says(names, seed):
+    random = np.random.default_rng(seed)
+    values, start = random_bodies(random) | {"g": 25}, random.uniform(2, np.pi, 2)
+    scene = names["swing"](theta1=start[0], theta2=start[1], **values)
+    angle, until = scene.plots["Angle"], trust_of(scene)
+    shown = np.radians([angle.series["θ₁"], angle.series["θ₂"]])[:, angle.x <= until]
+    truth = by_momenta(*start, until, values).sol(angle.x[angle.x <= until])[:2]
+    assert until > 1 and np.abs(shown - truth).max() < 0.05
+
+
+def test_opening_and_ghosts_say_how_long_they_are_trusted(names):
+    assert 5 < trust_of(names["lesson"].opening()) <= 15
+    assert trust_of(names["practice"].start.check([-20, 1.5, 60, 0])._ghost()) <= 5
 
 
 def test_wrong_model_is_shown_gaining_or_losing_energy():
     feedback = lesson("01").check("across", "force_across = -m1 * g * sp.sin(theta1)")
     scene = feedback._ghost()
-    real, yours = (each._plots[1]._series[0]["y"] for each in (scene, scene._ghosts[0][0]))
+    real, yours = (each.plots["Energy"].series["Energy"] for each in (scene, scene._ghosts[0][0]))
     assert np.ptp(real) < 1e-6 and np.ptp(yours) > 1
 
 
@@ -100,7 +184,7 @@ def test_model_that_blows_up_is_shown_until_then():
         lesson("01").check("across", "force_across = m1 * L1 * (1 + theta1.diff(t) ** 2)")._ghost()
     )
     assert scene._ghosts[0][0]._t[-1] == pytest.approx(np.pi / 2, abs=0.05)
-    assert "was stopped" in scene._notes[0]
+    assert "was stopped" in scene.notes[0]
 
 
 def test_one_slider_change_is_a_small_message():

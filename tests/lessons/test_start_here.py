@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy.special import ellipk
 
+from tests.lessons.pendulums import trust_of
 from tests.lessons.running import Lesson, lesson, read
 
 
@@ -34,6 +35,11 @@ def test_friction_added_to_the_cell_damps_the_pendulum_under_the_sliders():
     assert np.abs(angle_of(lesson("00").explorers[-1])[-150:]).max() > 39
     assert np.abs(angle_of(damped.explorers[-1])[-150:]).max() < 8
     assert "the angle is 0.006" in damped.printed
+
+
+def test_pendulum_balanced_upright_is_not_trusted_once_rounding_has_toppled_it():
+    swing = lesson("00").names["swing"]
+    assert trust_of(swing(m=1, L=0.1, theta=np.pi)) < 5 < trust_of(swing(m=1, L=0.1, theta=3)) == 10
 
 
 def test_broken_installation_stops_on_a_line_that_says_what_to_do(monkeypatch):

@@ -52,3 +52,16 @@ def test_a_run_that_fails_is_named_and_the_earlier_ones_are_kept():
 def test_faulty_lists_are_refused(values, message):
     with pytest.raises(ValueError, match=message):
         DRIVEN.simulate_many(**values)
+
+
+def test_runs_that_differ_only_in_their_start_are_each_what_they_would_be_alone():
+    y, T = sp.Function("y")(t), sp.Symbol("T")
+    pendulum = pk.System(
+        equations=[x.diff(t, 2) + T * x, y.diff(t, 2) + T * y + k],
+        coordinates=[x, y], unknowns=[T], constraints=[x**2 + y**2 - 1], parameters=[k],
+    )  # fmt: skip
+    angles = np.array([0.1, 1, 2])
+    runs = pendulum.simulate_many(x=np.sin(angles), y=-np.cos(angles), k=9.8, duration=2)
+    for run in runs:
+        alone = pendulum.simulate(x=run.x[0], y=run.y[0], k=9.8, duration=2)
+        assert [run.x[-1], run.T[-1]] == approx([alone.x[-1], alone.T[-1]], abs=1e-6)

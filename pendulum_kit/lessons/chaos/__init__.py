@@ -1,21 +1,24 @@
 """Lesson 05: Lagrange's method, normal modes and chaos, on the double pendulum."""
 
+from pendulum_kit.lessons.chaos.fan_runs import release
 from pendulum_kit.lessons.chaos.flips import FlipMap
-from pendulum_kit.lessons.chaos.many import release
+from pendulum_kit.lessons.chaos.map_scene import flip_map
 from pendulum_kit.lessons.chaos.scenes import (
+    animation,
     diagram,
     fan,
     fan_sliders,
-    flip_map,
     mode_sliders,
     modes,
     opening,
     separations,
+    spring_sliders,
     trust,
 )
 
 __all__ = [
     "FlipMap",
+    "animation",
     "diagram",
     "fan",
     "fan_sliders",
@@ -25,5 +28,6 @@ __all__ = [
     "opening",
     "release",
     "separations",
+    "spring_sliders",
     "trust",
 ]

@@ -247,7 +247,7 @@ ahead = Exercise(
 )
 
 steady = Prediction(
-    question="A 20 s run keeps its energy to a millionth of a joule. By what part of a radian do "
+    question="A long run keeps its energy to a millionth of a joule. By what part of a radian do "
     "its angles stray?",
     choices={
         "millionth": "Countless paths have the same energy, so a steady energy cannot tell you "
@@ -258,9 +258,10 @@ steady = Prediction(
     },
     correct="tenth",
     result="""
-        The blue run keeps its energy that well, yet its path is lost before the end. Bad energy
-        proves a run wrong; good energy does not prove it right. For that, tighten the tolerance
-        and see how long the path stays put.
+        The blue run keeps its energy that well, yet the error in its path climbs just as the
+        others do, only a few seconds later. Drifting energy proves a run wrong, but steady energy
+        does not prove it right. For that, tighten the tolerance and see how long the path stays
+        the same.
         """,
 )
 

@@ -3,15 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from itertools import cycle
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.colors import to_hex
 
 from pendulum_kit import DoublePendulum, Motion, Scene, Slider
-from pendulum_kit.lessons.chaos.flips import FlipMap, first_flip
-from pendulum_kit.lessons.chaos.many import Run
 from pendulum_kit.lessons.common import sliders as shared
 from pendulum_kit.lessons.common.pendulum_drawing import (
     DOWN,
@@ -20,29 +18,31 @@ from pendulum_kit.lessons.common.pendulum_drawing import (
     along,
     draw_pendulum,
     draw_rods_and_bobs,
+    plot_angles,
+    trusted_by_all,
 )
-
-if TYPE_CHECKING:
-    from pendulum_kit.scene.plot import Plot
 
 Array = np.ndarray
 
 APART = 0.1  # rad: the separation at which two pendulums plainly differ.
-_GROWTH_TO_BE_LOST = 16  # λt at which an error of 1e-8 rad has grown to that.
+_TURN_PER_SAMPLE = 0.35  # rad
+_SAMPLES_PER_SECOND = 25
 
-_BODIES = {
-    "m1": shared.mass(2),
-    "L1": shared.length(1),
-    "m2": shared.mass(1),
-    "L2": shared.length(1.5),
-}
-mode_sliders = {**_BODIES, "amplitude": Slider(value=10, min=1, max=120, unit="°")}
+_UPPER = {"m1": shared.mass(2), "L1": shared.length(1)}
+_LOWER = {"m2": shared.mass(1), "L2": shared.length(1.5)}
+mode_sliders = {**_UPPER, **_LOWER, "amplitude": Slider(value=10, min=1, max=120, unit="°")}
 fan_sliders = {
-    **{name: _BODIES[name] for name in ("m1", "L1")},
+    **_UPPER,
     "theta1": shared.angle(130),
-    **{name: _BODIES[name] for name in ("m2", "L2")},
+    **_LOWER,
     "theta2": shared.angle(130),
     "nudge": Slider(value=1e-3, min=1e-7, max=1e-2, unit="rad", log=True),
+    "duration": Slider(value=8, min=2, max=20, step=1, unit="s"),
+}
+spring_sliders = {
+    "k": Slider(value=1, min=0.1, max=300, unit="N m/rad", log=True),
+    "theta1": shared.angle(15),
+    "theta2": shared.angle(0),
 }
 
 
@@ -69,6 +69,7 @@ def opening() -> Scene:
         t=t,
         description="Five double pendulums, released within a millimetre of one another, move as "
         "one for five seconds and then go their own ways.",
+        trusted_until=trusted_by_all(runs),
     )
     _draw_crowd(scene, runs, EXAMPLE, _shades(len(runs)))
     return scene
@@ -108,21 +109,22 @@ def diagram() -> Scene:
     return scene
 
 
-def modes(runs: Sequence[tuple[Motion, float, Array]], values: Values) -> Scene:
-    """Show each (true motion, frequency, starting angles) with its linear mode as a ghost."""
-    t = np.union1d(*(motion.t for motion, _, _ in runs))
+def modes(runs: Sequence[Sequence[Any]], values: Values) -> Scene:
+    """Show the slow and the fast (motion, frequency), each with its linear mode as a ghost."""
+    motions, frequencies = [run[0] for run in runs], [float(run[1]) for run in runs]
+    t = np.union1d(*(motion.t for motion in motions))
     t = t[:: 1 + len(t) // 6000]
     scene = Scene(
         t=t,
         description="One pendulum released in the slow mode and one in the fast mode, each with "
         "the linear theory's motion behind it, beside plots of their angles against time.",
+        trusted_until=trusted_by_all(motions),
     )
     linear, reach = Scene(t=t), values["L1"] + values["L2"]
-    left, notes = 0.0, []
-    for name, (motion, frequency, start) in zip(("Slow", "Fast"), runs, strict=True):
-        angles = np.array([motion.theta1, motion.theta2])
-        true = np.array([np.interp(t, motion.t, angle) for angle in angles])
-        theory = np.outer(start, np.cos(frequency * t))
+    left, errors = 0.0, []
+    for name, motion, frequency in zip(("Slow", "Fast"), motions, frequencies, strict=True):
+        true = np.array([np.interp(t, motion.t, angle) for angle in (motion.theta1, motion.theta2)])
+        theory = np.outer(true[:, 0], np.cos(frequency * t))
         x = np.cumsum([[values["L1"]], [values["L2"]]] * np.sin(np.hstack([true, theory])), axis=0)
         half_width = max(np.abs(x).max() + 0.08 * reach, 0.25 * reach)
         pivot = (left + half_width, 0)
@@ -133,23 +135,40 @@ def modes(runs: Sequence[tuple[Motion, float, Array]], values: Values) -> Scene:
             drawing.plot(f"{name} mode", curves, unit="°")
         scene.dot(pivot)
         scene.text((pivot[0], -1.08 * reach), name, side="below")
-        phase = frequency * motion.t
-        miss = np.abs(angles - np.outer(start, np.cos(phase)))[:, phase <= 2 * np.pi]
-        share = miss.max() / np.abs(start).max()
-        notes.append(f"{name} mode, {frequency:.3g} rad/s: {share:.{1 + (share < 0.01)}%}.")
+        share = _error_of_theory(motion, frequency)
+        decimals = 2 if share < 0.01 else 1
+        errors.append(
+            f"{share:.{decimals}%} in the {name.lower()} mode (Ω = {frequency:.3g} rad/s)"
+        )
     scene.text((left / 2, 0.12 * reach), " ")  # Headroom for the timer and the ghost's name.
     scene.ghost(linear, label="linear theory")
-    scene.note(f"The theory's error in one period, as a share of the amplitude. {' '.join(notes)}")
+    scene.note(
+        "In the first period, the theory's largest error as a share of the amplitude is "
+        f"{errors[0]} and {errors[1]}."
+    )
     return scene
 
 
-def _early(gap: Array) -> Any:
-    return np.maximum.accumulate(gap) < APART
+def _error_of_theory(motion: Motion, frequency: float) -> float:
+    """Return the linear mode's largest error in its first period, as a share of the amplitude."""
+    start1, start2 = motion.theta1[0], motion.theta2[0]
+
+    def error(run: Motion) -> Array:
+        wave = np.cos(frequency * run.t)
+        return np.maximum(abs(run.theta1 - start1 * wave), abs(run.theta2 - start2 * wave))
+
+    period = min(2 * np.pi / frequency, motion.t[-1])
+    return motion.peak(error, end=period).value / max(abs(start1), abs(start2))
+
+
+def _parting(gap: Array) -> int:
+    """Return the index of the first gap that is too large, or the number of gaps if none is."""
+    return int(np.argmax(np.append(gap, np.inf) > APART))
 
 
 def _fitted(t: Array, gap: Array, rate: float) -> Array:
     """Return the exponential with this growth rate that lies closest to the early gaps."""
-    early = _early(gap)
+    early = np.arange(len(t)) < _parting(gap)
     offset = np.mean(np.log(gap[early]) - rate * t[early])
     return np.exp(np.where(early, offset + rate * t, np.nan))
 
@@ -165,34 +184,47 @@ def separations(t: Array, gaps: Mapping[str, Array], growth_rate: Callable[..., 
     return scene
 
 
-def fan(runs: Sequence[Run], gap: Array, rate: float, values: Values) -> Scene:
-    t = runs[0].t
+def fan(runs: Sequence[Motion], gap: Array, rate: float, values: Values) -> Scene:
+    """Show runs that share their times, beside the `gap` between two of them and its fit."""
+    t, shown = runs[0].t, _few_samples(runs)
     scene = Scene(
-        t=t,
+        t=t[shown],
         description="A fan of nearly identical double pendulums, beside the separation of the "
         "first from the last on a logarithmic axis, with a straight line fitted to it.",
+        trusted_until=trusted_by_all(runs),
     )
-    _draw_crowd(scene, runs, values, _shades(len(runs)))
+    _draw_crowd(scene, [run.at(t[shown]) for run in runs], values, _shades(len(runs)))
     scene.plot(
         "Separation",
-        {"first and last": gap, "fit": _fitted(t, gap, rate)},
+        {"first and last": gap[shown], "fit": _fitted(t, gap, rate)[shown]},
         unit="rad",
         log=True,
         limits=(1e-8, 300),
         colors=["orange", "ink"],
         dashed=["fit"],
     )
-    early = _early(gap)
-    if early.all():
-        outcome = f"They stay within {APART} rad for all {t[-1]:.3g} s"
+    parting = _parting(gap)
+    if parting == len(t):
+        outcome = f"stay within {APART} rad of each other for all {t[-1]:.3g} s"
     else:
-        outcome = f"They are {APART} rad apart after {t[early.sum()]:.3g} s"
-    scene.note(f"{outcome}. The fitted growth rate is λ = {rate:.2f} per second.")
-    if rate * t[-1] > _GROWTH_TO_BE_LOST:
-        scene.note("Before the end, the solver's own errors take over: see step 5.")
-    if runs[0].cut_short:
+        crossing = slice(max(parting - 1, 0), parting + 1)
+        outcome = (
+            f"are {APART} rad apart after {np.interp(APART, gap[crossing], t[crossing]):.3g} s"
+        )
+    scene.note(
+        f"The first and the last {outcome}. The fitted growth rate is λ = {rate:.2f} per second."
+    )
+    if t[-1] < values.get("duration", 0):
         scene.note(f"This pendulum is so quick that only its first {t[-1]:.2g} s were solved.")
     return scene
+
+
+def _few_samples(runs: Sequence[Motion]) -> Array:
+    """Return the indices of enough samples to follow every rod, so that a fan is quick to send."""
+    angles = np.array([[run.theta1, run.theta2] for run in runs])
+    turns = np.abs(np.diff(angles)).max(axis=(0, 1)) / _TURN_PER_SAMPLE
+    progress = np.cumsum(np.maximum(turns, np.diff(runs[0].t) * _SAMPLES_PER_SECOND))
+    return np.unique([0, *np.searchsorted(progress, np.arange(0, progress[-1])) + 1, len(progress)])
 
 
 def trust(
@@ -203,6 +235,7 @@ def trust(
         t=best.t,
         description="One start, solved at several tolerances. The loosest run leaves the best one "
         "first and the tightest last, while every energy error stays small.",
+        trusted_until=trusted_by_all([best]),
     )
     colors = ["purple", "orange", "green", "blue", "red"]
     _draw_crowd(scene, [best, *runs.values()], values, ["ink", *colors])
@@ -213,58 +246,21 @@ def trust(
         drifts[name] = np.maximum.accumulate(np.abs(run.energy - run.energy[0]))
     for title, curves, unit in [("Path error", gaps, "rad"), ("Energy error", drifts, "J")]:
         scene.plot(title, curves, unit=unit, log=True, limits=(1e-11, 100), colors=colors)
-    scene.note("Each colour is one tolerance. The uncoloured pendulum is the best run.")
+    scene.note(
+        "Each colour is one tolerance. The uncoloured pendulum is the best run, and it is the one "
+        "whose trust is marked on the timeline."
+    )
     return scene
 
 
-def draw_map(scene: Scene, flips: FlipMap) -> "Plot":
-    """Add the map, its forbidden region, and grey over the starts that are not solved yet."""
-    side = (-180, 180)
-    plot = scene.plot(
-        "First flip (s)", {}, x_label="θ₁ across, θ₂ up (°)", limits=side, x_limits=side
-    )
-    levels = flips.duration * np.array([0, 0.1, 0.2, 0.3, 0.5, 1])
-    plot.heatmap(flips.times, x=side, y=side, levels=levels.tolist())
-    for curve in flips.boundary:
-        plot.path(*np.degrees(curve), color="ink", dashed=True)
-    # Each stretch of a row is a line from where it starts to where it stops, and then a gap.
-    rows, ends = np.nonzero(np.diff(np.isnan(flips.times), prepend=False, append=False))
-    if rows.size:
-        x, y = (
-            np.pad(part.reshape(-1, 2), [(0, 0), (0, 1)], constant_values=np.nan).ravel()
-            for part in (360 * ends / len(flips.angles) - 180, np.degrees(flips.angles[rows]))
-        )
-        plot.path(x, y, width=2)
-        scene.note("Grey starts are not solved yet. Run the cell above, then this one, to finish.")
-    return plot
-
-
-def flip_map(flips: FlipMap, motion: Motion) -> Scene:
-    """Show one pendulum beside the map, where a ring marks its start and a dot follows it."""
-    reach = flips.values["L1"] + flips.values["L2"]
+def animation(motion: Motion, values: Values) -> Scene:
+    """Show one pendulum beside its angles, and the bend of the joint between its rods."""
     scene = Scene(
         t=motion.t,
-        description="A double pendulum beside a map of the time to its first flip over both "
-        "starting angles. Nothing flips inside a dashed, lens-shaped boundary. Outside it, smooth "
-        "patches of quick flips break up into speckles.",
-        x_limits=(-reach, reach),
-        y_limits=(-reach, reach),
+        description="A double pendulum beside plots of its two angles and of their difference.",
+        trusted_until=trusted_by_all([motion]),
     )
-    draw_pendulum(scene, motion, flips.values)
-    plot, when = draw_map(scene, flips), first_flip(motion)
-    angles = np.array([motion.theta1, motion.theta2])
-    point = np.where(motion.t <= when, np.degrees(angles), np.nan)
-    plot.trail(point, seconds=1.5, color="red")
-    plot.dot(point, color="red")
-    plot.handle(np.degrees(angles[:, 0]), ("theta1", "theta2"))
-    column, row = np.abs(flips.angles - angles[:, :1]).argmin(axis=1)
-    mapped = flips.times[row, column]
-    if np.isfinite(when):
-        rod = 1 + np.abs(angles[:, np.searchsorted(motion.t, when)]).argmax()
-        check = f" The map, solved separately, says {mapped:.2f} s." if np.isfinite(mapped) else ""
-        scene.note(f"Rod {rod} goes over the top at {when:.2f} s.{check}")
-    elif flips.forbidden[row, column]:
-        scene.note("This pendulum has too little energy ever to flip.")
-    else:
-        scene.note(f"Energy does not forbid a flip, but none comes within {motion.t[-1]:g} s.")
+    draw_pendulum(scene, motion, values)
+    plot_angles(scene, motion)
+    scene.plot("Bend, θ₂ − θ₁", np.degrees(motion.theta2 - motion.theta1), unit="°", colors=["red"])
     return scene

@@ -1,6 +1,6 @@
 """How the lessons draw a pendulum. Angles are from the downward vertical."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -62,11 +62,17 @@ def plot_angles(scene: Scene, motion: Motion) -> None:
     scene.plot("Angle", angles, unit="°")
 
 
+def trusted_by_all(runs: Sequence[Motion]) -> Callable[[], float]:
+    """Return a scene's `trusted_until`, which puts off the second solves until it is called."""
+    return lambda: min(run.trusted_until for run in runs)
+
+
 def example_scene(motion: Motion, *judged: Motion) -> Scene:
     """Show a run of the example pendulum, trusted for as long as all the `judged` runs are."""
     scene = Scene(
         t=motion.t,
         description="The real pendulum, and a pale one from your answer.",
+        trusted_until=trusted_by_all(judged) if judged else None,
     )
     draw_pendulum(scene, motion, EXAMPLE)
     plot_angles(scene, motion)

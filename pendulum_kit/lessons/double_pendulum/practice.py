@@ -179,7 +179,7 @@ start = Exercise(
         Rod 2 comes first, each angle is followed by its rate, and the angles are in radians.
 
         ```python
-        start_vector = sp.Matrix([-sp.pi / 9, 1.5, sp.pi / 3, 0])
+        start_vector = [-sp.pi / 9, 1.5, sp.pi / 3, 0]
         ```
         """,
     ghost=ghosts.start_vector,
@@ -187,7 +187,7 @@ start = Exercise(
 
 greatest = Exercise(
     title="The greatest tension",
-    expected=lambda: example().T1.max(),
+    expected=lambda: example().peak("T1").value,
     tolerance=0.01,
     mistakes=[
         Mistake(
@@ -196,9 +196,14 @@ greatest = Exercise(
             message="That is the weight of both bobs. The rod pulls harder when they swing.",
         ),
         Mistake(
-            answer=lambda: example().T2.max(),
+            answer=lambda: example().peak("T2").value,
             name="wrong rod",
             message="That is the greatest tension in rod 2.",
+        ),
+        Mistake(
+            answer=lambda: example().peak("T1").t,
+            name="time of the peak for its value",
+            message="That is the time at which the tension is greatest. Use `.value`, not `.t`.",
         ),
         Mistake(
             answer=lambda: example().at(2.5).T1,
@@ -207,14 +212,14 @@ greatest = Exercise(
         ),
     ],
     hints=[
-        "`motion.T1` is the array of rod 1's tensions.",
-        "Put it in the brackets of `np.max()`.",
+        'The run\'s name for the tension in rod 1 is `"T1"`.',
+        "`peak` gives both a time and a value. Add `.value` to get the tension.",
     ],
     solution="""
-        The samples are close enough together for their largest to be well within 1%.
+        `peak` searches between the run's samples too, so it finds the true maximum.
 
         ```python
-        greatest_tension = np.max(motion.T1)
+        greatest_tension = motion.peak("T1").value
         ```
         """,
     praise="A rod built only for the weight of the bobs, 29.4 N, would have snapped.",
@@ -318,8 +323,8 @@ drag = Exercise(
     ],
     solution=r"""
         The drag's power is $-b\,\mathbf{v}_2 \cdot \mathbf{v}_2$, so the energy falls fastest
-        where bob 2 moves fastest. More drag is not always quicker: with a very large $b$, bob 2
-        creeps down as if through honey.
+        where bob 2 moves fastest. More drag does not always remove energy sooner: with a very
+        large $b$, bob 2 creeps down as if through honey.
 
         ```python
         energy_rate = -b * (vx2**2 + vy2**2)

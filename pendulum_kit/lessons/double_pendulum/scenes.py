@@ -37,6 +37,7 @@ def opening() -> Scene:
     scene = Scene(
         t=motion.t,
         description="A double pendulum, released high up, swings and tumbles.",
+        trusted_until=lambda: motion.trusted_until,
     )
     draw_pendulum(scene, motion, EXAMPLE)
     return scene
@@ -123,6 +124,7 @@ def state_plot(motion: Motion) -> Scene:
     scene = Scene(
         t=motion.t,
         description="The two angles and the two rates, plotted against time.",
+        trusted_until=lambda: motion.trusted_until,
     )
     states = {
         "θ₁ (rad)": motion.theta1,
@@ -145,6 +147,7 @@ def animation(motion: Motion, values: Values) -> Scene:
         t=motion.t,
         description="A double pendulum with arrows for the weights and the rods' pulls, beside "
         "plots of both angles, both tensions and the change in energy against time.",
+        trusted_until=lambda: motion.trusted_until,
         # Framed on the bobs alone, so that a spike of tension does not shrink the picture.
         x_limits=(-half_width, half_width),
         y_limits=(min(y.min(), 0) - 0.15 * reach, max(y.max(), 0) + 0.02 * reach),

@@ -39,6 +39,7 @@ def animation(motion: Motion, values: Values) -> Scene:
     scene = Scene(
         t=motion.t,
         description="A simple pendulum swings, beside plots of its angle and its energy.",
+        trusted_until=lambda: motion.trusted_until,
     )
     bob = values["L"] * along(motion.theta)
     scene.path(*(values["L"] * along(np.linspace(0, 2 * np.pi, 90))), width=1, dashed=True)
