@@ -69,3 +69,18 @@ def test_the_target_follows_the_pointer_even_out_of_reach(lab):
         assert np.hypot(explorer.value("X"), explorer.value("Y")) > 1.8
         assert "No pose" in explorer.player.inner_text()
         assert not notebook.problems
+
+
+def test_an_elbow_dragged_past_full_stretch_comes_back_on_its_own_side(lab):
+    with lab.open(cells_for("03", "every_direction")) as notebook:
+        explorer = notebook.explorers()[0].show()
+        x, y = explorer.canvas.evaluate(FIND_HANDLE)
+        mouse = explorer.page.mouse
+        mouse.move(x, y)
+        mouse.down()
+        mouse.move(x + 90, y - 50)
+        explorer.player.get_by_text("singular").wait_for()
+        mouse.move(x, y)
+        explorer.player.get_by_text("singular").wait_for(state="detached")
+        mouse.up()
+        assert explorer.value("θ₂") == approx(-90, abs=15)

@@ -1,12 +1,13 @@
 """Lesson 02: its contact law, its sliders, and every number and claim in its prose."""
 
 import json
+import re
 from pathlib import Path
 
 import numpy as np
 import pytest
 import sympy as sp
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from pytest import approx
 from scipy.integrate import trapezoid
@@ -15,11 +16,11 @@ import pendulum_kit as pk
 from pendulum_kit.display.packing import pack_scene
 from pendulum_kit.lessons import bouncing_ball as kit
 from pendulum_kit.lessons.bouncing_ball import practice
-from tests.lessons.reading import notes, positions
+from tests.lessons.reading import notes, positions, scene_of
 from tests.lessons.running import Lesson, lesson
 
 CASES = json.loads((Path(__file__).parents[1] / "data/cases.json").read_text(encoding="utf-8"))
-CLOSE_UP, SIDE, OBLIQUE, SOLVER = range(4)
+CLOSE_UP, SIDE, OBLIQUE, SOLVER, MINE = range(5)
 DEFAULTS = {name: slider.value for name, slider in kit.sliders.items()}
 
 
@@ -29,17 +30,24 @@ def names():
 
 
 def scene(which, run=None, **changes):
-    explorer = (run or lesson("02")).explorers[which]
-    return explorer._solve(explorer._start | changes)
+    return scene_of((run or lesson("02")).explorers[which], **changes)
 
 
 def curves(picture, title):
-    plot = next(plot for plot in picture._encode()["plots"] if plot["title"] == title)
-    return {"x": plot["x"], **{series["name"]: series["y"] for series in plot["series"]}}
+    return {"x": picture.plots[title].x, **picture.plots[title].series}
 
 
-def throw(**changes):
-    return lesson("02").names["throw"](**DEFAULTS | changes)
+def throw(sideways=0, upwards=0, **changes):
+    """Return the page's ball and its run, with a further force along each axis."""
+    names = lesson("02").names
+    pairs = [(names["sideways"], sideways), (names["newton"], upwards)]
+    equations = [sp.Eq(equation.lhs, equation.rhs + force) for equation, force in pairs]
+    return names["throw"](equations, names["law"], **DEFAULTS | changes)
+
+
+def figure(picture, words):
+    """Return the number that follows these words in a picture's notes."""
+    return float(re.search(rf"{words} ([\d.]+)", notes(picture))[1])
 
 
 def landing(speed=4.2, **changes):
@@ -52,13 +60,17 @@ def share_lost(picture, speed):
 
 
 @pytest.mark.parametrize("case", CASES["ball"], ids=lambda case: case["name"])
-def test_derived_law_meets_the_reference_values(names, case):
+@pytest.mark.parametrize("wind", [0, 1], ids=["parabola", "system"])
+def test_derived_law_meets_the_reference_values(names, case, wind):
     inputs = case["inputs"]
     floor = kit.Floor(names["law"], **{key: inputs[key] for key in "cdn"})
-    ball = pk.BouncingBall(m=inputs["m"], radius=inputs["radius"], g=inputs["g"], floor=floor)
+    equations = [sp.Eq(names["sideways"].lhs, wind), names["newton"]]
+    ball = kit.Ball(equations, floor=floor, **{key: inputs[key] for key in ("m", "radius", "g")})
     run = ball.simulate(height=inputs["h0"], velocity=inputs["v0"], duration=case["times"][-1])
     assert run.at(case["times"]).height == approx(case["height"], abs=1e-5)
-    assert run.contacts[0].peak_force == approx(case["peak_force"], rel=1e-3)
+    first = run.contacts[0]
+    hardest = run.peak("force", start=first.start, end=first.start + (first.duration or 0.1))
+    assert hardest.value == approx(case["peak_force"], rel=1e-3)
 
 
 @settings(derandomize=True, max_examples=100, deadline=None)
@@ -71,17 +83,17 @@ def test_derived_floor_is_the_kits_and_never_pulls_or_adds_energy(names, p, rate
 
 
 def test_closing_checks_agree(names):
-    assert names["difference"] < 1e-8
+    assert names["direct"].y[-1] == approx(names["drop"].at(2).height, abs=1e-7)
     assert names["undamped"].contacts[0].duration == approx(names["exact"], abs=1e-9)
     published = names["published"]
     assert names["rattle"].at(list(published)).s == approx(list(published.values()), abs=1e-4)
 
 
 def test_flight_formulas_are_the_solvers_flight(names):
-    _, run, x = throw(speed=3, angle=0.6)
+    _, run = throw(speed=3, angle=0.6)
     values = {names[k]: v for k, v in {"y0": 1, "v0": 3, "alpha": 0.6, "g": 9.8, "t": 0.4}.items()}
     assert run.at(0.4).height == approx(float(names["y_flight"].subs(values)))
-    assert x == approx(3 * np.cos(0.6) * run.t)
+    assert run.x == approx(3 * np.cos(0.6) * run.t)
 
 
 def test_shaking_hand_would_have_to_pull_once_it_outruns_gravity(names):
@@ -134,8 +146,8 @@ def test_faster_ball_has_a_shorter_contact_only_on_a_stiffening_floor(n, percent
 
 def test_acceleration_at_the_top_of_a_bounce_is_gravity():
     picture = scene(SIDE)
-    v, a = (readout["value"] for readout in picture._readouts)
-    top = np.where((picture._t > 0.5) & (picture._t < 1), np.abs(v), np.inf).argmin()
+    t, v, a = picture.plots["Height y"].x, picture.readouts["v"], picture.readouts["a"]
+    top = np.where((t > 0.5) & (t < 1), np.abs(v), np.inf).argmin()
     assert (v[top], a[top]) == approx((0, -9.8))
 
 
@@ -160,12 +172,12 @@ def test_floor_carries_the_weight_of_a_ball_at_rest():
 
 
 def test_sphere_in_3d_follows_the_run_over_a_plane_at_zero():
-    (_, run, x), (plane, sphere) = throw(), scene(OBLIQUE)._shapes
+    (_, run), (plane, sphere) = throw(), scene(OBLIQUE)._shapes
     corners = sphere.vertices(run.t[100])
     centre = (corners.min(axis=0) + corners.max(axis=0)) / 2
-    assert centre == approx([x[100], run.height[100], 0], abs=1e-3)
+    assert centre == approx([run.x[100], run.height[100], 0], abs=1e-3)
     low, high = plane.vertices().min(axis=0), plane.vertices().max(axis=0)
-    assert high[1] == approx(0) and low[0] < x.min() and high[0] > x.max()
+    assert high[1] == approx(0) and low[0] < run.x.min() and high[0] > run.x.max()
 
 
 def test_our_ball_lands_11_times_and_the_ideal_one_stops_at_3_005_s(names):
@@ -215,34 +227,73 @@ def test_exercise_formulas_agree_with_simulated_balls():
 
 @pytest.fixture(scope="module")
 def edited():
-    changes = {"clip(d * pdot, -S, S)": "sp.Max(S * d / 200 * pdot, -S)"}
-    return Lesson("02", changes | {"position(0, 0,": "position(-0.2, 0,"})
+    """The lesson on the Moon, in a head wind and with drag, and with a rival floor as a copy."""
+    newton = "\nnewton = sp.Eq(m * y.diff(t, 2), F - m * g"
+    sideways = "\nsideways = sp.Eq(m * x.diff(t, 2), "
+    changes = {
+        newton: newton + " / 6 - 0.5 * y.diff(t)",
+        sideways + "0": sideways + "-0.5 * (x.diff(t) + 2)",
+        "my_law = law": "my_law = sp.Max(c * p * (1 + 0.1 * pdot), 0)",
+    }
+    return Lesson("02", changes)
 
 
-@pytest.mark.parametrize(
-    ("which", "plot", "name"),
-    [(CLOSE_UP, "Force", "F"), (SIDE, "Height y", "Height y"), (OBLIQUE, "Height y", "Height y")],
-)
-def test_sliders_run_the_law_in_the_cells(edited, which, plot, name):
-    before, after = curves(scene(which), plot), curves(scene(which, edited), plot)
-    change = np.interp(before["x"], after["x"], after[name]) - before[name]
-    assert np.abs(change).max() > 0.01 * before[name].max()
+def test_an_edit_to_newton_changes_the_flight_in_both_views(edited):
+    for which in (SIDE, OBLIQUE):
+        plot = curves(scene(which, edited), "Height y")
+        t, height = plot["x"][plot["x"] < 1], plot["Height y"][plot["x"] < 1]
+        assert height == approx(1 - 9.8 / 3 * (t - 2 * (1 - np.exp(-t / 2))), abs=1e-7)
+    x = scene(OBLIQUE, edited)._curves[0]["points"][-1, 0]
+    assert x == approx(2.7 * 2 * (1 - np.exp(-1.5)) - 2 * 3) and round(x, 1) == -1.8
 
 
-def test_sliders_run_the_horizontal_motion_in_the_cells(edited):
-    assert scene(OBLIQUE, edited)._curves[0]["points"][-1, 0] == approx(0.7 * 3 - 0.2 * 3**2 / 2)
+def test_the_ledger_the_readouts_and_the_notes_follow_an_edit_to_newton(edited):
+    picture = scene(SIDE, edited)
+    ledger, height = curves(picture, "Vertical energy"), curves(picture, "Height y")["Height y"]
+    assert ledger["gravity"] == approx(9.8 / 6 * height)
+    assert np.ptp(ledger["sum"]) < 1e-7 and ledger["other forces"][-1] > 0.5
+    flying = height > 0.1001
+    assert picture.readouts["a"][flying] == approx(-9.8 / 6 - 0.5 * picture.readouts["v"][flying])
+    assert figure(picture, "gap of") == approx(height[ledger["x"] > 1.3].max() - 0.1, rel=5e-3)
+    close_up = scene(CLOSE_UP, edited)
+    assert figure(close_up, "N,") == approx(figure(close_up, "peaks at") / (9.8 / 6), rel=5e-3)
 
 
-def test_only_the_rival_floor_takes_a_larger_share_from_a_faster_ball(edited):
+def test_a_lighter_weight_is_a_weaker_gravity(names):
+    lighter = kit.animation(*(ball_and_run := throw(upwards=names["m"] * names["g"] / 2)), 0)
+    assert ball_and_run[0].weight == approx(4.9)
+    assert lighter.notes == scene(SIDE, g=4.9).notes
+
+
+@pytest.mark.parametrize("lift", [9.8, 20])
+def test_a_ball_that_is_held_up_is_said_to_be_in_the_air(lift):
+    ball, run = throw(upwards=lift)
+    assert "still in the air" in notes(kit.animation(ball, run, run.x))
+    assert ball.weight == 9.8
+
+
+def test_a_symbol_with_no_value_in_newton_is_named(names):
+    with pytest.raises(ValueError, match="No value was given for k"):
+        throw(upwards=-sp.Symbol("k") * names["y"].diff(names["t"]))
+
+
+def test_an_edit_to_the_law_changes_every_slider_of_ours():
+    softer = Lesson("02", {"S = c * p**n": "S = c * p**n / 4"})
+    for which in (CLOSE_UP, SIDE, OBLIQUE):
+        assert figure(scene(which, softer), "lasts") > 1.9 * figure(scene(which), "lasts")
+
+
+def test_the_rival_floor_takes_a_larger_share_from_a_higher_drop_and_ours_does_not(edited):
     def shares(run):
-        return [share_lost(scene(CLOSE_UP, run, speed=speed), speed) for speed in (4, 8)]
+        return [figure(scene(MINE, run, gap=gap), "gap of") / gap for gap in (1, 4)]
 
     ours, theirs = shares(None), shares(edited)
-    assert ours[1] == approx(ours[0], abs=0.01) and theirs[1] > theirs[0] + 0.1
+    assert ours[1] == approx(ours[0], abs=0.01) and theirs[1] < theirs[0] - 0.1
+    assert edited.names["law"] == lesson("02").names["law"]
 
 
 def test_formula_with_a_stray_symbol_says_how_to_give_it_a_value(names):
-    with pytest.raises(ValueError, match=r"holds k, with no value.*k=1"):
+    with pytest.raises(ValueError, match=r"No value was given for k.*k=1"):
         kit.Floor(sp.Symbol("k") * names["p"], c=1)
 
 
@@ -266,17 +317,36 @@ def test_wild_answer_is_refused_and_its_picture_still_draws(exercise, code):
     assert pack_scene(feedback._ghost()._encode())[0]
 
 
-@settings(derandomize=True, max_examples=40, deadline=None)
+def holds_its_ledger_and_its_notes(setting, **forces):
+    try:
+        ball, run = throw(**forces, **setting | {"angle": np.radians(setting["angle"])})
+    except pk.SolverError as error:
+        assert "bounces or shivers too often" in str(error) and "duration" not in str(error)
+        return
+    picture = kit.animation(ball, run, run.x)
+    total = curves(picture, "Vertical energy")["sum"]
+    assert np.ptp(total) <= 1e-6 * total[0]
+    assert pack_scene(kit.animation_3d(ball, run, run.x)._encode())[0]
+    assert ("below the surface" in notes(picture)) == (run.height.min() < 0)
+    if "gap of" in notes(picture):
+        first = run.contacts[0]
+        speed = run.at(first.start + first.duration).velocity
+        assert figure(picture, "gap of") == approx(speed**2 / (2 * ball.g), rel=6e-3, abs=1e-9)
+    return run
+
+
+@settings(max_examples=40)
 @given(positions(kit.sliders))
 def test_any_throw_keeps_its_ledger_or_reaches_the_limit_of_work(setting):
-    try:
-        ball, run, x = throw(**setting | {"angle": np.radians(setting["angle"])})
-    except pk.SolverError as error:
-        assert "bounces or shivers too often" in str(error)
-        return
-    total = curves(kit.animation(ball, run, x), "Vertical energy")["sum"]
-    assert np.ptp(total) <= 1e-6 * total[0]
-    assert pack_scene(kit.animation_3d(ball, run, x)._encode())[0]
+    holds_its_ledger_and_its_notes(setting)
+
+
+@settings(max_examples=8, phases=[Phase.generate])
+@given(positions(kit.sliders))
+def test_a_side_wind_leaves_the_bounces_of_any_throw_alone(setting):
+    windy, calm = (holds_its_ledger_and_its_notes(setting, sideways=wind) for wind in (1, 0))
+    if windy and calm:
+        assert windy.height == approx(calm.at(windy.t).height, abs=1e-5)
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)
@@ -287,3 +357,4 @@ def test_any_close_up_starts_in_flight_and_shows_its_contact(setting):
     assert force["F"][0] == 0 and np.count_nonzero(force["F"]) > 15
     assert curves(picture, "Lost power")["Lost power"].min() >= 0
     assert setting["d"] > 0 or "loses 0%" in notes(picture)
+    assert figure(picture, "peaks at") == approx(force["F"].max(), rel=5e-3)

@@ -1,4 +1,5 @@
 import itertools
+import re
 from collections import Counter
 
 import numpy as np
@@ -12,7 +13,7 @@ import pendulum_kit as pk
 from pendulum_kit.display.packing import pack_scene
 from pendulum_kit.lessons import shapes_and_frames as kit
 from pendulum_kit.lessons.shapes_and_frames import example, part
-from tests.lessons.reading import scene_of
+from tests.lessons.reading import notes, scene_of
 from tests.lessons.running import Lesson, lesson
 
 # The Modelica Association's results for MultiBody.Examples.Elementary.DoublePendulum, 4.0.0.
@@ -160,7 +161,7 @@ def test_sliders_start_exactly_on_modelicas_values(names):
         assert steps == pytest.approx(round(steps), abs=1e-9)
     # The drawn bars are interpolated between samples, so they are held to less than the solver.
     assert drawn_angles(explorer.scene, TIMES) == pytest.approx(np.array([PHI1, PHI2]), abs=0.01)
-    assert "Modelica" in explorer.scene.notes[0] and not scene_at(3, m1=13.87).notes
+    assert "Modelica" in notes(explorer.scene) and "Modelica" not in notes(scene_at(3, m1=13.87))
 
 
 def test_thin_bars_have_slightly_less_inertia_and_miss_the_table(names):
@@ -176,6 +177,22 @@ def test_pin_pulls_down_at_release_and_later_lifts_ten_times_the_weight(names):
     assert run(names, w=1e-6).F2y[0] / WEIGHT == pytest.approx(-1 / 14)
     alone = names["system"].derivative([0, 0, 0, 0], **names["values"] | {"m2": 1e-9, "w": 0.06})
     assert 1.49 < -0.5 * alone[1] / 9.80665 < 1.5
+
+
+@pytest.mark.parametrize("changes", [{}, {"m1": 1, "L2": 0.1, "theta1": 80, "d": 0}])
+def test_the_note_and_the_plot_give_the_true_peak_of_the_pins_force(names, changes):
+    scene = scene_at(3, **changes)
+    motion = run(names, **changes | {"theta1": np.radians(changes.get("theta1", 0))})
+    finest = motion.at(np.linspace(0, 5, 200_001)).F2y.max()
+    assert float(re.search(r"peaks at (\d+)", notes(scene))[1]) == pytest.approx(finest, rel=1e-3)
+    assert scene.plots["Pin 2's force on bar 2"].series["upward"].max() == pytest.approx(
+        finest, rel=1e-3
+    )
+
+
+def test_the_player_is_told_how_long_a_chaotic_run_can_be_trusted():
+    assert scene_at(3)._trusted_until() == 5
+    assert 1 < scene_at(3, L1=0.1, L2=0.1, theta1=80, theta2=40, d=0)._trusted_until() < 5
 
 
 def test_hanging_bars_stay_still_and_the_pin_carries_the_weight(names):

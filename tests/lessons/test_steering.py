@@ -1,6 +1,7 @@
 """Lesson 06: its derivation, its numbers, and what it asks students to try."""
 
 import itertools
+import re
 
 import numpy as np
 import pytest
@@ -11,10 +12,11 @@ from pytest import approx
 
 import pendulum_kit as pk
 from pendulum_kit.display.packing import pack_scene
-from tests.lessons.reading import curves, scene_of
+from pendulum_kit.lessons.common.arm_drawing import towards
+from tests.lessons.reading import curves, notes, positions, scene_of
 from tests.lessons.running import Lesson, lesson
 
-REACH, DRAW, COMPARE, RESIST = range(4)
+REACH, DRAW, COMPARE, RESIST, STEER = range(5)
 lengths, angles = st.floats(0.1, 2), st.floats(-np.pi, np.pi)
 
 
@@ -32,7 +34,7 @@ def follow(controller, curve="line", **values):
 
 
 def peak(run):
-    return np.degrees(np.hypot(*run.rates)).max()
+    return np.degrees(run.peak_speed)
 
 
 @given(lengths, lengths, angles, st.floats(0.01, 3.13))
@@ -130,6 +132,25 @@ def test_the_exact_arm_runs_away_at_the_edge_and_the_damped_one_does_not(size):
     assert "ran away" in shown(COMPARE, size=size).notes[1]
 
 
+@pytest.mark.parametrize("damping", [0.003, 0.01, 0.1])
+def test_a_line_out_of_the_ring_takes_the_damped_arm_to_its_ceiling(damping):
+    scene = shown(COMPARE, size=1.2, damping=damping)
+    noted = float(re.search(r"Peak joint speed (\d+)", notes(scene))[1])
+    # The line is not quite along the arm, so only nearly all of its speed is outwards.
+    assert noted == approx(np.degrees(0.3 / (2 * damping)), rel=0.01)
+    assert curves(scene)["Joint speed |ω|"].max() == approx(noted, abs=0.5)
+    assert damping != 0.003 or noted == 2865
+    assert "leaves the ring" in notes(scene) and "leaves" not in notes(shown(COMPARE))
+
+
+def test_the_singular_values_are_the_half_axes_of_the_velocity_ellipse():
+    printed = np.array(re.findall(r"σ\d = ([\d.]+)", lesson("06").printed), float).reshape(4, 2)
+    for degrees, pair in zip([90, 30, 10, 1], printed, strict=True):
+        J = pk.TwoLinkArm().jacobian(0, np.radians(degrees))
+        speeds = np.hypot(*J @ towards(np.linspace(0, np.pi, 20_000)))
+        assert pair == approx([speeds.max(), speeds.min()], abs=6e-4)
+
+
 def test_damping_buys_calm_at_a_rising_price():
     runs = {run.damping: run for run in name("runs")}
     errors, peaks = np.transpose([(run.error.max(), peak(run)) for run in runs.values()])
@@ -171,6 +192,13 @@ def test_feedback_shrinks_the_error_and_a_larger_gain_costs_speed():
     )
     assert none.error.max() > gentle.error.max() > firm.error.max()
     assert peak(none) < peak(gentle) < peak(firm)
+
+
+def test_the_cell_for_feedback_leaves_the_damped_arm_above_it_alone():
+    edited = Lesson("06", {"asked = wanted": "asked = wanted + 5 * (sp.Matrix([X, Y]) - tip)"})
+    assert scene_of(edited.explorers[COMPARE]).notes == shown(COMPARE).notes == shown(STEER).notes
+    before, after = (curves(each) for each in (shown(STEER), scene_of(edited.explorers[STEER])))
+    assert after["Tracking error"].max() < before["Tracking error"].max() / 2
 
 
 def test_the_right_elbow_rate_keeps_the_pen_on_its_line():
@@ -261,7 +289,30 @@ def test_any_setting_is_followed_or_stopped_at_an_edge(L1, L2, a, b, size, dampi
         assert min(L1 + L2 - distance, distance - abs(L1 - L2)) < 0.005
     fastest = size / 4 * {"line": 1, "circle": np.pi, "yours": np.pi * 2**0.5}[curve]
     assert damped.t[-1] == 4 and np.radians(peak(damped)) <= fastest / (2 * damping) * (1 + 1e-9)
-    assert is_drawable(name("lesson").comparison(damped, exact))
+    scene = name("lesson").comparison(damped, exact)
+    assert is_drawable(scene)
+
+    t = np.linspace(0, 4, 8001)
+    place = pk.Formulas(at=name("curves")[curve])(t=t, size=size).at
+    distance = np.hypot(*(place - place[:, :1] + exact.tip[:, :1]))
+    excess = max(distance.max() - L1 - L2, abs(L1 - L2) - distance.min())
+    if abs(excess) > 1e-4:
+        assert ("leaves the ring" in notes(scene)) == (excess > 0)
+        assert exact.ran_away or excess < 0
+
+
+@settings(max_examples=25)
+@given(st.data())
+def test_the_share_of_directions_borne_is_true_at_any_setting(data):
+    values = data.draw(positions(name("lesson").push_sliders))
+    arm = pk.TwoLinkArm(**{key: values[key] for key in ("m1", "m2", "L1", "L2")})
+    pose = np.radians([values["theta1"], values["theta2"]])
+    pushes = values["push"] * towards(np.linspace(0, 2 * np.pi, 20_000))
+    torques = arm.holding_torques(*pose)[:, None] - arm.jacobian(*pose).T @ pushes
+    borne = [np.mean(np.hypot(*torques) <= 30 + slack) for slack in (-1e-6, 1e-6)]
+    said = re.search(r"from (every|no|about (\d+))", notes(shown(RESIST, **values)))
+    share = {"every": 1, "no": 0}.get(said[1]) if said[2] is None else int(said[2]) / 100
+    assert borne[0] - 0.01 <= share <= borne[1] + 0.01
 
 
 def test_a_curve_that_cannot_be_followed_says_why():
@@ -269,7 +320,7 @@ def test_a_curve_that_cannot_be_followed_says_why():
     for curve, words in [
         ([t, sp.Symbol("height")], "No value was given for height"),
         ([t, t, t], "column of two"),
-        ([t / 9, sp.sqrt(1 - t) / 9], "no value at t = 1.025"),
+        ([t / 9, sp.sqrt(1 - t) / 9], "no value at t = 1 s"),
     ]:
         with pytest.raises(ValueError, match=words):
             follow("exact", sp.Matrix(curve))

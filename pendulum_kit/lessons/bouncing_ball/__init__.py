@@ -1,7 +1,8 @@
 """What lesson 02's notebook uses. Heights are of the ball's centre, and up is positive."""
 
 from pendulum_kit import Slider
-from pendulum_kit.lessons.bouncing_ball.contact import Floor, slow_motion
+from pendulum_kit.lessons.bouncing_ball.contact import slow_motion
+from pendulum_kit.lessons.bouncing_ball.model import Ball, Floor
 from pendulum_kit.lessons.bouncing_ball.scenes import (
     animation,
     animation_3d,
@@ -13,6 +14,7 @@ from pendulum_kit.lessons.bouncing_ball.scenes import (
 from pendulum_kit.lessons.common import sliders as shared
 
 __all__ = [
+    "Ball",
     "Floor",
     "animation",
     "animation_3d",

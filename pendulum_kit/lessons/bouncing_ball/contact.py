@@ -1,46 +1,15 @@
-"""Lesson 02's close-up: a formula made into a floor, and one contact in slow motion."""
+"""Lesson 02's close-up: one contact in slow motion."""
 
-from collections.abc import Callable
-from functools import lru_cache
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
-import sympy as sp
 
 from pendulum_kit import BouncingBall, Motion, Scene
+from pendulum_kit.lessons.bouncing_ball.model import Ball, Floor, weight_of
 
 _PLAYING_TIME = 5  # s on the screen, however brief the contact
-
-
-@lru_cache(maxsize=32)
-def _compile(formula: Any, constants: tuple[str, ...]) -> Callable[..., float]:
-    names = ("p", "pdot", *constants)
-    symbols = {symbol.name: symbol for symbol in formula.free_symbols}
-    if missing := sorted(set(symbols) - set(names)):
-        raise ValueError(
-            f"The formula holds {', '.join(missing)}, with no value. Write it in p, pdot and "
-            f"constants, and give each constant to lesson.Floor, as in {missing[0]}=1."
-        )
-    arguments = [symbols.get(name, sp.Symbol(name)) for name in names]
-    return sp.lambdify(arguments, formula, "math", cse=True)
-
-
-class Floor:
-    """A floor that pushes with ``law``: a formula in p, pdot and the constants given by name."""
-
-    def __init__(self, law: Any, **constants: float) -> None:
-        self._names, self._values = tuple(constants), tuple(map(float, constants.values()))
-        self._law = _compile(sp.sympify(law, strict=True), self._names)
-
-    def force(self, penetration: float, rate: float) -> float:
-        """Return the push in newtons, which is zero unless the ball overlaps the floor."""
-        return self._law(penetration, rate, *self._values) if penetration > 0 else 0.0
-
-    def evaluate(self, formula: Any, run: Motion) -> np.ndarray:
-        """Return another formula in the same symbols at each sample of a run; zero in flight."""
-        function = _compile(sp.sympify(formula, strict=True), self._names)
-        samples = zip(run.penetration.tolist(), run.velocity.tolist(), strict=True)
-        return np.array([function(p, -v, *self._values) if p > 0 else 0.0 for p, v in samples])
+_MARGIN = 0.12  # the flight shown before and after a contact, as a share of its length
 
 
 def figures(value: float) -> str:
@@ -49,73 +18,85 @@ def figures(value: float) -> str:
 
 
 def warn_if_sunk(scene: Scene, run: Motion) -> None:
-    if run.height.min() < 0:
-        scene.note(
-            f"The ball's centre sinks {figures(-100 * run.height.min())} cm below the surface. "
-            "The equations allow it: think of a trampoline, or raise c."
-        )
+    # The lowest sample is within a few per cent of the greatest depth, which is slow to find.
+    if run.height.min() < 0.1 * run.penetration.max():
+        sunk = run.peak(lambda state: -state.height).value
+        if sunk > 0:
+            scene.note(
+                f"The ball's centre sinks {figures(100 * sunk)} cm below the surface. "
+                "The equations allow it: think of a trampoline, or raise c."
+            )
 
 
-def slow_motion(ball: BouncingBall, speed: float, power: Any = None) -> Scene:
+def slow_motion(ball: Ball | BouncingBall, speed: float, power: Any = None) -> Scene:
     """Show the contact that begins at ``speed`` (m/s), with t = 0 at touchdown.
 
     ``power`` is a formula for the lost power, to be plotted; it needs a ball on a `Floor`.
     """
     # The shortest run that holds the contact spares a stiff floor thousands of later bounces.
     for duration in (0.002, 0.05, 1):
-        probe = ball.simulate(height=ball.radius, velocity=-speed, duration=duration)
-        contact = probe.contacts[0]
-        if contact.duration is not None:
+        run = ball.simulate(height=ball.radius, velocity=-speed, duration=duration)
+        end = run.contacts[0].duration
+        if end is not None:
             break
-    length = contact.duration or min(12 * probe.t[probe.penetration.argmax()], duration)
-    margin = min(0.12 * length, speed / ball.g)
-    whole = ball.simulate(
-        height=ball.radius + (speed - ball.g * margin / 2) * margin,
-        velocity=ball.g * margin - speed,
-        duration=length + 2 * margin,
-    )
-    # Enough samples to show the corners where a clip begins and ends.
-    run = whole.at(np.union1d(whole.t, np.linspace(0, whole.t[-1], 300)))
+    peak = run.peak("force", end=end or duration)
+    length = end or min(12 * run.t[run.penetration.argmax()], duration)
+    shown = _close_up(ball, run, length, peak.t)
     scene = Scene(
-        t=run.t - margin,
-        speed=run.t[-1] / _PLAYING_TIME,
+        t=shown.t,
+        speed=np.ptp(shown.t) / _PLAYING_TIME,
         description="One contact in slow motion, with arrows for the forces on the ball and on "
         "the floor, beside the floor's force against time and against the penetration.",
         x_limits=(-2 * ball.radius, 2 * ball.radius),
         y_limits=(
-            min(run.height.min() - 1.2 * ball.radius, -2 * ball.radius),
-            max(run.height.max() + ball.radius, 2.8 * ball.radius),
+            min(shown.height.min() - 1.2 * ball.radius, -2 * ball.radius),
+            max(shown.height.max() + ball.radius, 2.8 * ball.radius),
         ),
     )
-    draw_contact(scene, ball, run)
-    forces, depth = {"F": run.force}, 1000 * run.penetration
-    if isinstance(ball.floor, Floor):
-        forces["spring alone"] = [ball.floor.force(p, 0.0) for p in run.penetration.tolist()]
+    draw_contact(scene, ball, shown)
+    floor, forces, depth = ball.floor, {"F": shown.force}, 1000 * shown.penetration
+    if isinstance(floor, Floor):
+        forces["spring alone"] = floor.evaluate(floor.law, shown.penetration, 0)
     style: dict[str, Any] = {"unit": "N", "colors": ["red", "grey"], "dashed": ["spring alone"]}
     scene.plot("Force", forces, **style)
-    loop = scene.plot("F against p", run.force, x=depth, x_label="penetration p (mm)", **style)
-    if contact.duration is not None:
-        loop.path(depth, run.force, color="grey", width=0.1, fill=True)
-    if power is not None and isinstance(ball.floor, Floor):
-        scene.plot("Lost power", ball.floor.evaluate(power, run), unit="W", colors=["ink"])
+    loop = scene.plot("F against p", shown.force, x=depth, x_label="penetration p (mm)", **style)
+    if power is not None and isinstance(floor, Floor):
+        watts = floor.evaluate(power, shown.penetration, -shown.velocity)
+        scene.plot("Lost power", watts, unit="W", colors=["ink"])
 
-    peak = (
-        f"F peaks at {figures(contact.peak_force)} N, "
-        f"{figures(contact.peak_force / (ball.m * ball.g))} times the weight"
-    )
-    if contact.duration is None:
-        scene.note(f"The ball never leaves the floor. {peak}.")
+    weight = weight_of(ball)
+    in_weights = f", {figures(peak.value / weight)} times the weight" if weight > 0 else ""
+    hardest = f"F peaks at {figures(peak.value)} N{in_weights}."
+    if end is None:
+        scene.note(f"The ball does not leave the floor. {hardest}")
     else:
-        lost = np.interp(contact.duration, probe.t, probe.dissipated) / (ball.m * speed**2 / 2)
+        loop.path(depth, shown.force, color="grey", width=0.1, fill=True)
+        lost = round(100 * (1 - (np.interp(end, run.t, run.velocity) / speed) ** 2))
         scene.note(
-            f"The contact lasts {figures(1000 * contact.duration)} ms. {peak}. "
-            f"The ball loses {round(100 * lost)}% of the kinetic energy that it landed with."
+            f"The contact lasts {figures(1000 * end)} ms. {hardest} The ball "
+            f"{'gains' if lost < 0 else 'loses'} {abs(lost)}% of the kinetic energy that it "
+            "landed with."
         )
     warn_if_sunk(scene, run)
     return scene
 
 
-def draw_contact(scene: Scene, ball: BouncingBall, run: Motion) -> None:
+def _close_up(ball: Ball | BouncingBall, run: Motion, length: float, peak: float) -> Any:
+    """Sample a run's first contact finely enough to show its corners, after a moment of falling."""
+    speed = -run.velocity[0]
+    margin = min(_MARGIN * length, speed / ball.g)
+    times = np.linspace(0, min(length + margin, run.t[-1]), 270)
+    # The instants beside each end of the contact show any jump in the force.
+    after = run.at(np.union1d(times, [1e-6 * length, peak, (1 - 1e-6) * length]))
+    t = np.linspace(-margin, 0, 10, endpoint=False)
+    height, velocity = ball.radius - speed * t - ball.g * t**2 / 2, -speed - ball.g * t
+    before = {"t": t, "height": height, "velocity": velocity, "penetration": 0 * t, "force": 0 * t}
+    return SimpleNamespace(
+        **{name: np.append(values, getattr(after, name)) for name, values in before.items()}
+    )
+
+
+def draw_contact(scene: Scene, ball: Ball | BouncingBall, run: Any) -> None:
     """Draw the ball in the floor, with the push on each."""
     radius, weight = ball.radius, ball.m * ball.g
     scale = 1.7 * radius / max(np.abs(run.force).max(), weight)

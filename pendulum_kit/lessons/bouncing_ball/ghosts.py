@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from pendulum_kit import BouncingBall, ElastoGap, Motion, Restitution, Scene, SolverError
+from pendulum_kit import BouncingBall, ElastoGap, Formulas, Motion, Restitution, Scene, SolverError
 from pendulum_kit.lessons.bouncing_ball.contact import draw_contact, figures
 
 m, g, c, n, h, u, D, e = sp.symbols("m g c n h u D e", positive=True)
@@ -73,18 +73,17 @@ def stored(answer: Any) -> Scene:
     formula = sp.sympify(answer).subs({**_VALUES, c: 2e4, n: 1.5})
     elastic = np.full_like(run.t, np.nan)
     if formula.free_symbols <= {p}:
-        with np.errstate(all="ignore"):
-            elastic = np.where(run.penetration > 0, sp.lambdify(p, formula)(run.penetration), 0)
+        elastic = np.where(run.penetration > 0, Formulas(E=formula)(p=run.penetration).E, 0)
     description = "An undamped contact, with the true energies and those from your formula."
     scene = Scene(t=run.t, description=description, speed=0.015)
     yours = Scene(t=run.t)
     scene.floor()
     scene.ball((0, run.height), RADIUS)
-    for drawing, spring in [(scene, run.elastic), (yours, elastic.real)]:
+    for drawing, spring in [(scene, run.elastic), (yours, elastic)]:
         ledger = {"spring": spring, "sum": spring + run.kinetic + run.gravitational}
         drawing.plot("Energy", ledger, unit="J", colors=["red", "ink"])
     scene.note("Here n = 1.5 and d = 0, so the sum of all the energies should stay level.")
-    return _with_ghost(scene, yours, elastic.real.sum())
+    return _with_ghost(scene, yours, elastic.sum())
 
 
 def half(answer: Any) -> Scene:

@@ -1,10 +1,13 @@
 """Lesson 02's diagram, and its scenes of whole runs."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from pendulum_kit import BouncingBall, Motion, Scene, Shape
 from pendulum_kit.lessons.bouncing_ball.contact import figures, warn_if_sunk
+from pendulum_kit.lessons.bouncing_ball.model import Ball, weight_of
 
 
 def opening() -> Scene:
@@ -52,7 +55,7 @@ def diagram() -> Scene:
     return scene
 
 
-def animation(ball: BouncingBall, run: Motion, x: ArrayLike) -> Scene:
+def animation(ball: Ball | BouncingBall, run: Motion, x: ArrayLike) -> Scene:
     """Show the ball at ``x`` with the forces on it, beside its height and its energy ledger."""
     x, radius = np.broadcast_to(np.asarray(x, dtype=float), run.t.shape), ball.radius
     size = max(run.height.max() + radius, np.ptp(x) / 2)
@@ -68,27 +71,32 @@ def animation(ball: BouncingBall, run: Motion, x: ArrayLike) -> Scene:
     scene.floor()
     scene.trail(centre, seconds=None, color="blue")
     scene.ball(centre, radius)
-    scene.arrow(centre, (0, -ball.m * ball.g), scale=scale, color="purple", label="mg")
+    scene.arrow(centre, (0, -weight_of(ball)), scale=scale, color="purple", label="weight")
     scene.arrow(centre, (0, np.where(run.force, run.force, np.nan)), scale=scale, label="F")
     scene.readout("v", run.velocity, unit="m/s")
-    scene.readout("a", run.force / ball.m - ball.g, unit="m/s²")
+    scene.readout("a", getattr(run, "acceleration", run.force / ball.m - ball.g), unit="m/s²")
     scene.plot("Height y", run.height, unit="m")
     ledger = {
         "kinetic": run.kinetic,
         "gravity": run.gravitational,
         "spring": run.elastic,
         "lost": run.dissipated,
-        "sum": run.energy + run.dissipated,
     }
-    colors = ["green", "purple", "red", "grey", "ink"]
-    scene.plot("Vertical energy", ledger, unit="J", colors=colors, dashed=["sum"])
-    drift = np.ptp(ledger["sum"])
-    scene.note(f"{_first_bounce(ball, run)} The sum of the ledger is steady to {drift:.1g} J.")
+    colors = ["green", "purple", "red", "grey"]
+    if np.any(getattr(run, "other", 0)):
+        ledger["other forces"] = run.other
+        colors.append("orange")
+    total = ledger["sum"] = sum(ledger.values())
+    scene.plot("Vertical energy", ledger, unit="J", colors=[*colors, "ink"], dashed=["sum"])
+    drift = abs(total[-1] - total[0])
+    scene.note(
+        f"{_first_bounce(ball, run)} The ledger's sum ends {drift:.1g} J from where it began."
+    )
     warn_if_sunk(scene, run)
     return scene
 
 
-def animation_3d(ball: BouncingBall, run: Motion, x: ArrayLike) -> Scene:
+def animation_3d(ball: Ball | BouncingBall, run: Motion, x: ArrayLike) -> Scene:
     """Show the ball and the plane obliquely, beside the height and the floor's push."""
     scene = Scene(
         t=run.t,
@@ -97,14 +105,14 @@ def animation_3d(ball: BouncingBall, run: Motion, x: ArrayLike) -> Scene:
     )
     _draw_in_3d(scene, ball, run, np.broadcast_to(np.asarray(x, dtype=float), run.t.shape))
     scene.plot("Height y", run.height, unit="m")
-    forces = {"F": run.force, "mg": ball.m * ball.g}
-    scene.plot("Force", forces, unit="N", colors=["red", "purple"], dashed=["mg"])
+    forces = {"F": run.force, "weight": weight_of(ball)}
+    scene.plot("Force", forces, unit="N", colors=["red", "purple"], dashed=["weight"])
     scene.note(_first_bounce(ball, run))
     warn_if_sunk(scene, run)
     return scene
 
 
-def _draw_in_3d(scene: Scene, ball: BouncingBall, run: Motion, x: np.ndarray) -> None:
+def _draw_in_3d(scene: Scene, ball: Ball | BouncingBall, run: Motion, x: np.ndarray) -> None:
     radius = ball.radius
     border = max(2.5 * radius, 0.35 * run.height.max(), 0.1 * np.ptp(x))
     thickness = border / 8
@@ -130,17 +138,18 @@ def _draw_in_3d(scene: Scene, ball: BouncingBall, run: Motion, x: np.ndarray) ->
     scene.camera(azimuth=0.5, elevation=0.35)
 
 
-def _first_bounce(ball: BouncingBall, run: Motion) -> str:
+def _first_bounce(ball: Ball | BouncingBall, run: Motion) -> str:
     if not run.contacts:
         return "The ball is still in the air when the run ends."
-    first = run.contacts[0]
+    first, *later = run.contacts
     if first.duration is None:
         return "The ball is still in its first contact when the run ends."
-    rebound = np.interp(first.start + first.duration, run.t, run.velocity) ** 2 / (2 * ball.g)
-    return (
-        f"The first contact lasts {figures(1000 * first.duration)} ms, and throws the ball back "
-        f"to a gap of {figures(rebound)} m."
-    )
+    lasts = f"The first contact lasts {figures(1000 * first.duration)} ms"
+    if not later and run.velocity[-1] > 0:
+        return f"{lasts}, and the ball is still rising when the run ends."
+    end = later[0].start if later else run.t[-1]
+    top = run.peak("height", start=first.start + first.duration, end=end)
+    return f"{lasts}, and throws the ball back to a gap of {figures(top.value - ball.radius)} m."
 
 
 def _pair(heights: dict[str, np.ndarray], t: np.ndarray, radius: float, description: str) -> Scene:
@@ -158,7 +167,7 @@ def _pair(heights: dict[str, np.ndarray], t: np.ndarray, radius: float, descript
     return scene
 
 
-def beside_ideal(ball: BouncingBall, run: Motion, ideal: Motion) -> Scene:
+def beside_ideal(ball: Ball | BouncingBall, run: Motion, ideal: Motion) -> Scene:
     """Show a run beside an ideal one, and count the contacts of each."""
     t, runs = np.union1d(run.t, ideal.t), {"our law": run, "ideal": ideal}
     scene = _pair(
@@ -176,17 +185,21 @@ def beside_ideal(ball: BouncingBall, run: Motion, ideal: Motion) -> Scene:
     return scene
 
 
-def beside_solver(ball: BouncingBall, run: Motion, height: ArrayLike) -> Scene:
-    """Show a careful run beside another solver's ``height`` at the same times."""
-    height = np.asarray(height, dtype=float)
+def beside_solver(ball: BouncingBall, run: Motion, other: Any) -> Scene:
+    """Show a careful run beside another solver's: its dense output, or its heights at `run.t`."""
+    height = other(run.t)[0] if callable(other) else np.asarray(other, dtype=float)
     scene = _pair(
         {"careful": run.height, "solve_ivp": height},
         run.t,
         ball.radius,
         "The same ball from two solvers, with plots of both heights and of their difference.",
     )
-    error = 1000 * (height - run.height)
-    scene.plot("Error in height", error, unit="mm", colors=["ink"])
-    scene.note(f"solve_ivp is wrong by up to {figures(np.abs(error).max())} mm.")
+    scene.plot("Error in height", 1000 * (height - run.height), unit="mm", colors=["ink"])
+    worst = np.abs(height - run.height).max()
+    if callable(other):
+        # In flight the error changes at a steady rate, so it is greatest in some contact.
+        steps = other.ts[other(other.ts)[0] < 1.1 * ball.radius]
+        worst = np.abs(other(steps)[0] - run.at(steps).height).max(initial=worst)
+    scene.note(f"solve_ivp is wrong by up to {figures(1000 * worst)} mm.")
     warn_if_sunk(scene, run)
     return scene

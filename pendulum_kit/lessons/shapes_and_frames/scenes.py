@@ -111,11 +111,30 @@ def _draw_stand(scene: Scene, motion: Motion, values: Values) -> None:
 
 def opening() -> Scene:
     motion = example_system().simulate(theta1=0.1, theta2=0.3, duration=8)
-    scene = Scene(t=motion.t, description="Two solid bars swing from a bracket on a post.")
+    scene = Scene(
+        t=motion.t,
+        description="Two solid bars swing from a bracket on a post.",
+        trusted_until=lambda: motion.trusted_until,
+    )
     bracket = Shape.from_dxf(bracket_file(), width_direction=(0, 0, -1), color="seagreen")
     scene.add(bracket, *example_bars(motion))
     _draw_stand(scene, motion, EXAMPLE)
     return scene
+
+
+def _plot_pin_force(scene: Scene, motion: Motion, weight: float) -> None:
+    """Plot the force with a sample at its true peak, which can be briefer than a frame."""
+    peak = motion.peak("F2y")
+    place = np.searchsorted(motion.t, peak.t)
+    scene.plot(
+        "Pin 2's force on bar 2",
+        {"upward": np.insert(motion.F2y, place, peak.value), "m₂g": weight},
+        x=np.insert(motion.t, place, peak.t),
+        unit="N",
+        colors=["red", "purple"],
+        dashed=["m₂g"],
+    )
+    scene.note(f"In this run, pin 2's upward force peaks at {peak.value:.0f} N, at {peak.t:.2f} s.")
 
 
 def animation(motion: Motion, shapes: Iterable[Shape], settings: Values) -> Scene:
@@ -124,6 +143,7 @@ def animation(motion: Motion, shapes: Iterable[Shape], settings: Values) -> Scen
         t=motion.t,
         description="A double pendulum of two solid bars, beside plots of both angles, the force "
         "of pin 2 on bar 2, and the energy against time.",
+        trusted_until=lambda: motion.trusted_until,
     )
     scene.add(*shapes)
     _draw_stand(scene, motion, settings)
@@ -135,8 +155,7 @@ def animation(motion: Motion, shapes: Iterable[Shape], settings: Values) -> Scen
             for angle in row:
                 plot.dot((time, np.degrees(angle)), size=3)
         scene.note("These are the settings of Modelica's example. The dots are its results.")
-    forces = {"upward": motion.F2y, "m₂g": settings["m2"] * EXAMPLE["g"]}
-    scene.plot("Pin 2's force on bar 2", forces, unit="N", colors=["red", "purple"], dashed=["m₂g"])
+    _plot_pin_force(scene, motion, settings["m2"] * EXAMPLE["g"])
     change = motion.energy - motion.energy[0]
     ledger = {"E − E(0)": change, "lost": motion.lost, "sum": change + motion.lost}
     scene.plot("Energy", ledger, unit="J", colors=["blue", "grey", "ink"])

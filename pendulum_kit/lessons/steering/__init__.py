@@ -66,7 +66,3 @@ def damping_sliders(curves: Iterable[str]) -> dict[str, Slider | ValueWidget]:
     damping = Slider(value=0.1, min=0.003, max=1, unit="m", label="λ", log=True)
     menu = _menu(curves, 0)
     return {"curve": menu, **_START, "size": _size(0.88), **_LENGTHS, "damping": damping}
-
-
-def feedback_sliders(curves: Iterable[str]) -> dict[str, Slider | ValueWidget]:
-    return {**damping_sliders(curves), "k": Slider(value=5, min=0, max=50, unit="1/s")}

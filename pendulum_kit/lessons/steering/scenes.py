@@ -9,6 +9,7 @@ import numpy as np
 from pendulum_kit import Scene, TwoLinkArm
 from pendulum_kit.lessons.common import arm_drawing as arm
 from pendulum_kit.lessons.common.arm_drawing import ORIGIN, draw_arm, draw_ring, joints
+from pendulum_kit.lessons.common.peaks import peak
 
 
 def opening() -> Scene:
@@ -112,12 +113,24 @@ def plot_error(scene: Scene, run: SimpleNamespace, top: float = 0) -> None:
 
 def _verdict(run: SimpleNamespace) -> str:
     if not run.ran_away:
-        miss = 1000 * run.error.max()
+        miss = 1000 * run.worst_error
         off = "under 0.1" if miss < 0.1 else f"up to {miss:.1f}"
-        return f"Peak joint speed {_speed(run).max():.0f}°/s; error {off} mm."
+        return f"Peak joint speed {np.degrees(run.peak_speed):.0f}°/s; error {off} mm."
     if len(run.t) == 1:
         return "The arm cannot start: its pose is singular, or very nearly. Bend the elbow."
     return f"The joint rates ran away at {run.t[-1]:.2f} s, so the run was stopped there."
+
+
+def _warn_if_out_of_reach(scene: Scene, run: SimpleNamespace) -> None:
+    squared = (run.path**2).sum(axis=0)
+    along = np.arange(len(squared))
+    beyond = math.sqrt(peak(along, squared)) - (run.L1 + run.L2)
+    within = abs(run.L1 - run.L2) - math.sqrt(max(-peak(along, -squared), 0))
+    excesses = {"beyond the outer edge": beyond, "inside the inner edge": within}
+    if found := [f"{1000 * d:.1f} mm {where}" for where, d in excesses.items() if d > 1e-7]:
+        scene.note(
+            f"The curve leaves the ring that the tip can reach: it goes {' and '.join(found)}."
+        )
 
 
 def drawing(run: SimpleNamespace, *, draggable: bool = True) -> Scene:
@@ -132,6 +145,7 @@ def drawing(run: SimpleNamespace, *, draggable: bool = True) -> Scene:
     scene.plot("Joint rate", {"ω₁": shoulder, "ω₂": elbow}, unit="°/s", limits=limits)
     plot_error(scene, run)
     scene.note(_verdict(run))
+    _warn_if_out_of_reach(scene, run)
     return scene
 
 
@@ -146,21 +160,23 @@ def comparison(damped: SimpleNamespace, exact: SimpleNamespace) -> Scene:
     draw_arm(ghost, exact.elbow, exact.tip)
     arm.add_tip_handle(scene, damped)
     # However high the exact arm's spike, the damped arm's curve must stay readable.
-    peak = max(_speed(damped).max(), 1)
-    top = 1.05 * np.fmax(peak, np.minimum(_speed(exact).max(), 6 * peak))
+    ours = max(_speed(damped).max(), 1)
+    top = 1.05 * np.fmax(ours, np.minimum(_speed(exact).max(), 6 * ours))
     for each, run in [(scene, damped), (ghost, exact)]:
         each.plot("Joint speed |ω|", _speed(run), unit="°/s", colors=["green"], limits=(0, top))
         plot_error(each, run)
     scene.ghost(ghost, label="no damping")
     scene.note(f"Damped arm. {_verdict(damped)}")
     scene.note(f"Exact arm. {_verdict(exact)}")
+    _warn_if_out_of_reach(scene, damped)
     return scene
 
 
 def price(runs: Sequence[SimpleNamespace]) -> Scene:
     """Plot each run's peak joint speed against its worst tracking error."""
     scene = Scene(description="Peak joint speed falls as the worst tracking error grows with λ.")
-    errors, peaks = [1000 * run.error.max() for run in runs], [_speed(run).max() for run in runs]
+    errors = [1000 * run.worst_error for run in runs]
+    peaks = [math.degrees(run.peak_speed) for run in runs]
     plot = scene.plot(
         "Peak joint speed",
         peaks,
@@ -171,9 +187,9 @@ def price(runs: Sequence[SimpleNamespace]) -> Scene:
         limits=(0, 1.15 * max(peaks)),
         x_limits=(0, 1.15 * max(errors)),
     )
-    for run, error, peak in zip(runs, errors, peaks, strict=True):
-        plot.dot((error, peak))
-        plot.text((error, peak + 0.04 * max(peaks)), f"λ = {run.damping:g} m", side="right")
+    for run, error, speed in zip(runs, errors, peaks, strict=True):
+        plot.dot((error, speed))
+        plot.text((error, speed + 0.04 * max(peaks)), f"λ = {run.damping:g} m", side="right")
     return scene
 
 
@@ -193,8 +209,9 @@ def pushing(t: np.ndarray, run: SimpleNamespace, limit: float) -> Scene:
     scale = 0.16 * reach**2 / limit
     if abs(np.linalg.det(J)) > 1e-9:
         scene.path(*(tip[:, None] + scale * run.bearable), color="red", fill=True)
+        key = "The force ellipse is shaded, and the velocity ellipse is dashed."
     else:
-        scene.note("This pose is singular: no push along the arm needs any torque.")
+        key = "This pose is singular: a push along the arm adds no torque, however hard it is."
     scene.ellipse(tip, *0.4 * J.T, color="green", dashed=True)
     draw_arm(scene, elbow, tip)
     arm.draw_masses(scene, still)
@@ -205,8 +222,15 @@ def pushing(t: np.ndarray, run: SimpleNamespace, limit: float) -> Scene:
     scene.plot("Torque", {"τ₁": tau1, "τ₂": tau2}, unit="N m")
     curves = {"|τ|": effort, "limit": limit}
     scene.plot("Effort", curves, unit="N m", colors=["ink", "red"], dashed=["limit"])
-    scene.note(
-        f"The motors can bear this push from {np.mean(effort[:-1] <= limit):.0%} of directions. "
-        "The force ellipse is shaded, and the velocity ellipse is dashed."
-    )
+    scene.note(f"The motors can bear this push from {_directions_borne(t, effort, limit)}. {key}")
     return scene
+
+
+def _directions_borne(t: np.ndarray, effort: np.ndarray, limit: float) -> str:
+    spare = limit**2 - effort**2
+    if peak(t, -spare) <= 0:
+        return "every direction"
+    if peak(t, spare) < 0:
+        return "no direction"
+    share = np.mean(np.interp(np.linspace(t[0], t[-1], 5000), t, spare) >= 0)
+    return f"about {np.clip(share, 0.01, 0.99):.0%} of directions"
