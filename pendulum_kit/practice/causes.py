@@ -149,5 +149,5 @@ def _text(value: Any, digits: int) -> str:
         return str(value)
     if math.isnan(value):
         return "no real value"
-    noise = digits < 17 and abs(value) < 1e-13  # as cos(pi/2) leaves behind
+    noise = digits < 17 and math.fabs(value) < 1e-13  # as cos(pi/2) leaves behind
     return "0" if noise else f"{float(f'{value + 0.0:.{digits}g}'):.{max(digits, 6)}g}"

@@ -255,7 +255,8 @@ class Exercise:
         ghost = self._ghost
         praise = inspect.cleandoc(self._praise)
         if finding and finding.cause == grading.ROUNDED:
-            finding, praise = None, f"{praise} {finding.message}"
+            praise = f"{praise} {finding.message}"
+            finding = None
         return Feedback(
             "wrong" if finding else "right",
             self.title,

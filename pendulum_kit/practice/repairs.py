@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 from itertools import combinations, product
+from typing import Any
 
 import numpy as np
 
@@ -35,7 +36,7 @@ def rearrangements(answer: Node, shape: tuple[int, ...]) -> Changes:
     """Yield changes to whole entries, in an order that depends only on `shape`."""
     entries, places = answer.args, np.arange(len(answer.args)).reshape(shape or (1,))
 
-    def negated(chosen: Sequence[int]) -> Node:
+    def negated(chosen: Any) -> Node:
         return Node("list", *(-e if i in chosen else e for i, e in enumerate(entries)))
 
     def ordered(order: np.ndarray) -> Node:

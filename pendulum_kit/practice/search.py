@@ -223,7 +223,7 @@ class Search:
             finding = ratio and causes.from_ratio(
                 ratio, factors=_FAMILIAR if start.findings else factors, tolerance=tolerance
             )
-            if not finding or (start.findings and finding.cause == "close"):
+            if not ratio or not finding or (start.findings and finding.cause == "close"):
                 continue
             findings = (*start.findings, finding)
             if finding.cause == "factor" and ratio < 0:

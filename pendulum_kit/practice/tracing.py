@@ -140,7 +140,8 @@ def trace(call: Callable[..., Any], names: Sequence[str], rows: Sequence[Sequenc
     runs: list[tuple[Path, list[Node]]] = []
     for row in rows:
         numbers = flattened(names, row)
-        point, path = SinglePoint(numbers.__getitem__), []
+        point = SinglePoint(numbers.__getitem__)
+        path: Path = []
         if any(all(bool(point(test)) == held for test, held in taken) for taken, _ in runs):
             continue
         leaves = (_Recorded(variable(name), point, path) for name in numbers)
