@@ -59,7 +59,7 @@ class Model:
             switches.freeze(variables.plain(e.when, f"The event {e.name!r}", condition=True))
             for e in events
         ]
-        self.longest_step = self._pace_given_functions(laws + sp.Tuple(*self.conditions))
+        self.longest_step = self._pace_given_functions(laws)
         switches.close()
 
         self._explicit = self._explicit_rates(equations) if constraints or switches else {}
@@ -249,12 +249,16 @@ class Model:
         first_order = variables.rates[2 * len(self.rate_rows) :]
         return _linear.explicit_rates(equations, variables.solved, first_order)
 
-    def _pace_given_functions(self, formulas: Any) -> float:
+    def _pace_given_functions(self, laws: Any) -> float:
         """Make sure that no step passes over a row of a table, and return the longest step."""
         longest = FRAME
-        for call in sp.ordered(formulas.atoms(sp.Function)):
+        surfaces = sp.Tuple(*(switch.surface for switch in self.switches))
+        for call in sp.ordered((laws + surfaces).atoms(sp.Function)):
             if math.isnan(spacing := getattr(call, "spacing", math.inf)):
-                longest = min(longest, _UNSEEN_DETAIL)
+                # A function of the state in a mere condition is a distance, and the search for a
+                # crossing follows that between the steps.
+                if laws.has(call) or call.has(self.variables.t):
+                    longest = min(longest, _UNSEEN_DETAIL)
             elif call.args == (self.variables.t,):
                 longest = min(longest, spacing)
             elif spacing < math.inf:

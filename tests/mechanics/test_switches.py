@@ -209,6 +209,12 @@ def test_a_python_function_can_be_a_force():
     assert "F(t)" in str(system.first_order)
 
 
+def test_a_condition_on_a_python_function_finds_a_small_obstacle_in_few_steps():
+    hit = pk.Event(when=F(x) < 0, stop=True)
+    system = single(0, events=hit, functions={F: lambda place: abs(place - 7) - 1e-4})
+    assert system.simulate(x_dot=1, work_limit=3000).t[-1] == approx(7 - 1e-4)
+
+
 def test_a_measured_table_can_be_a_force_and_has_a_slope():
     times = np.linspace(0, 3, 301)
     table = {F: (times, np.where(times == times[7], np.nan, times**2))}
