@@ -15,14 +15,15 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import charset_normalizer
 import ezdxf
 import numpy as np
 from ezdxf.document import Drawing
-from ezdxf.filemanagement import dxf_stream_info
 from ezdxf.lldxf.tagger import binary_tags_loader
 from ezdxf.math import Vec3
 from ezdxf.math.triangulation import mapbox_earcut_3d
 from ezdxf.render import MeshBuilder
+from ezdxf.tools.codepage import toencoding
 
 from pendulum_kit.scene.meshes import Floats, Mesh, from_triangles
 
@@ -103,32 +104,35 @@ def _parse(data: bytes) -> Drawing:
     if data.startswith(_BINARY_START):
         if b"\0EOF\0" not in data[-64:]:
             raise truncated
-        _check_entities(data, rb"\x003?[A-Z]{3,}\x00")
+        _check_entities(data.decode("latin_1"), r"\x003?[A-Z]{3,}\x00")
         return Drawing.load(binary_tags_loader(data))
-    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
-        data = data.decode("utf-16", "replace").encode()
-    data = data.removeprefix(b"\xef\xbb\xbf").lstrip()
-    for line_end in (b"\r\r\n", b"\r\n", b"\r"):
-        data = data.replace(line_end, b"\n")
-    if not re.match(rb"(?: *999 *\n.*\n)*+ *0+\s+SECTION", data):
+    text = _decode(data).lstrip()
+    for line_end in ("\r\r\n", "\r\n", "\r"):
+        text = text.replace(line_end, "\n")
+    if not re.match(r"(?: *999 *\n.*\n)*+ *0+\s+SECTION", text):
         raise _Refusal("is not a DXF file. In your CAD program, save or export the part as DXF.")
-    data = re.sub(rb"(?<![ \t])[ \t]++\n", b"\n", data)
-    end = re.search(rb"\n *0+\n *EOF\b", data[-4096:])
+    text = re.sub(r"(?<![ \t])[ \t]++\n", "\n", text)
+    end = re.search(r"\n *0+\n *EOF\b", text[-4096:])
     if not end:
         raise truncated
-    data = data[: max(len(data) - 4096, 0) + end.start()] + b"\n0\nEOF\n"
-    _check_entities(data, rb"\n *0\n3?[A-Z]")
-
-    def text(encoding: str) -> io.TextIOWrapper:
-        return io.TextIOWrapper(io.BytesIO(data), encoding=encoding, errors="surrogateescape")
-
-    return ezdxf.read(text(dxf_stream_info(text("ascii")).encoding))
+    text = text[: max(len(text) - 4096, 0) + end.start()] + "\n0\nEOF\n"
+    _check_entities(text, r"\n *0\n3?[A-Z]")
+    return ezdxf.read(io.StringIO(text))
 
 
-def _check_entities(data: bytes, start: bytes) -> None:
+def _decode(data: bytes) -> str:
+    """Return the text of a file in Unicode, or in the code page that its header names."""
+    named = re.search(rb"\$DWGCODEPAGE\s+3\s+(\w+)", data)
+    code_page = toencoding(named[1].decode() if named else "")
+    # Many programs name cp1252 whatever they write, and Latin-1 has a letter for every byte.
+    offered = ["utf_8", "utf_16", code_page.replace("cp1252", "latin_1")]
+    return str(charset_normalizer.from_bytes(data, cp_isolation=offered, threshold=99).best() or "")
+
+
+def _check_entities(text: str, start: str) -> None:
     """Count the entities by the pattern that starts one, before each costs a kilobyte."""
-    _check_count(data.count(b"3DFACE"))
-    if next(islice(re.finditer(start, data), MAX_ENTITIES, None), None):
+    _check_count(text.count("3DFACE"))
+    if next(islice(re.finditer(start, text), MAX_ENTITIES, None), None):
         raise _Refusal(f"has more than the limit of {MAX_ENTITIES:,} entities. {_COARSER}")
 
 
@@ -212,9 +216,27 @@ def _faces(entity: Any) -> Iterator[list[Vec3]] | None:
     if kind == "MESH":
         points = Vec3.list(entity.vertices)
         return ([points[i] for i in face] for face in entity.faces)
-    if kind == "POLYLINE" and (entity.is_poly_face_mesh or entity.is_polygon_mesh):
+    if kind == "POLYLINE" and entity.is_poly_face_mesh:
         return MeshBuilder.from_polyface(entity).faces_as_vertices()
+    if kind == "POLYLINE" and entity.is_polygon_mesh:
+        return _grid_faces(entity)
     return None
+
+
+def _grid_faces(mesh: Any) -> Iterator[list[Vec3]]:
+    """Yield the faces of an M by N grid, which may be closed as a tube or a torus, or smoothed."""
+    rows, columns = mesh.dxf.m_count, mesh.dxf.n_count
+    # A smoothed mesh holds its control points, and after them the grid that lies on its surface.
+    vertices = [v for v in mesh.vertices if v.dxf.flags & v.SPLINE_VERTEX_CREATED]
+    if vertices:
+        rows, columns = mesh.dxf.m_smooth_density, mesh.dxf.n_smooth_density
+    points = [vertex.dxf.location for vertex in vertices or mesh.vertices]
+    if len(points) != rows * columns:
+        raise ValueError(f"a mesh of {rows} by {columns} has {len(points)} vertices")
+    for m in range(rows if mesh.is_m_closed and rows > 2 else rows - 1):
+        for n in range(columns if mesh.is_n_closed and columns > 2 else columns - 1):
+            corners = ((m, n), (m, n + 1), (m + 1, n + 1), (m + 1, n))
+            yield [points[i % rows * columns + j % columns] for i, j in corners]
 
 
 def _triangles(face: list[Vec3]) -> list[Any]:

@@ -102,6 +102,40 @@ def test_polygon_mesh_loads(load):
     assert area(load(drawing)) == pytest.approx(6)
 
 
+@pytest.mark.parametrize("transposed", [False, True])
+def test_closed_polygon_mesh_is_a_whole_tube(load, transposed):
+    drawing = new()
+    tube = drawing.modelspace().add_polymesh((2, 8) if transposed else (8, 2))
+    for i, height in np.ndindex(8, 2):
+        corner = (np.cos(i * np.pi / 4), np.sin(i * np.pi / 4), height)
+        tube.set_mesh_vertex((height, i) if transposed else (i, height), corner)
+    tube.close(m_close=not transposed, n_close=transposed)
+    shape = load(drawing)
+    assert (len(shape.triangles), area(shape)) == (16, pytest.approx(16 * np.sin(np.pi / 8)))
+
+
+def test_polygon_mesh_closed_both_ways_encloses_a_volume(load):
+    drawing = new()
+    ring = drawing.modelspace().add_polymesh((4, 4))
+    for i, (x, y) in enumerate([(1, 1), (-1, 1), (-1, -1), (1, -1)]):
+        for j, (size, z) in enumerate([(1, 0), (2, 0), (2, 1), (1, 1)]):
+            ring.set_mesh_vertex((i, j), (size * x, size * y, z))
+    ring.close(m_close=True, n_close=True)
+    assert abs(volume(load(drawing))) == pytest.approx(4**2 - 2**2)
+
+
+def test_smoothed_polygon_mesh_shows_its_surface_and_not_its_control_points(load):
+    drawing = new()
+    net = drawing.modelspace().add_polymesh((2, 2), {"m_smooth_density": 3, "n_smooth_density": 3})
+    for vertex in net.vertices:
+        vertex.dxf.flags, vertex.dxf.location = 64 + 16, (0, 0, 9)
+    net.append_vertices([(i, j, 0) for i, j in np.ndindex(3, 3)], {"flags": 64 + 8})
+    assert area(load(drawing)) == pytest.approx(4)
+    del net.vertices[-1]
+    with pytest.raises(ValueError, match="3 by 3 has 8 vertices"):
+        load(drawing)
+
+
 @pytest.mark.parametrize(
     "resave",
     [
@@ -113,6 +147,7 @@ def test_polygon_mesh_loads(load):
         lambda data: b"\xef\xbb\xbf" + data + b"\x1a",
         lambda data: b"\n999\nmade by Caf\xe9 CAD\n" + data + b"\n\n",
         lambda data: data.decode().encode("utf-16"),
+        lambda data: b"999\n\x81\x8d\x90\n" + data,
     ],
 )
 def test_line_ends_marks_and_comments_change_nothing(load, resave):
