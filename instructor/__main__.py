@@ -35,7 +35,8 @@ def main(arguments: list[str] | None = None) -> int:
 # Each command imports what it needs, so that --help is quick and works without the extra.
 def _release(options: argparse.Namespace) -> None:
     from .assignment import find_assignment, load_assignment
-    from .release import Links, release
+    from .links import Links
+    from .release import release
 
     paths = [find_assignment(name, options.assignments) for name in options.only]
     paths = paths or sorted(options.assignments.glob("[!.]*.ipynb"))
@@ -46,7 +47,9 @@ def _release(options: argparse.Namespace) -> None:
     for name in kept:
         print(f"Kept your changed {name}. To get the current one, delete it and release again.")
     print(f"Released the lessons and {', '.join(path.stem for path in paths)} in {options.folder}.")
-    print("Checked: no solution or hidden test is in it, and the solutions pass their tests.")
+    print(
+        "Checked: its notebooks hold no answer or hidden test, and the solutions pass their tests."
+    )
 
 
 def _grade(options: argparse.Namespace) -> None:
@@ -61,7 +64,7 @@ def _grade(options: argparse.Namespace) -> None:
     limits = Limits(**{name: getattr(options, name) for name in vars(Limits())})
     print(
         f"Running students' code as you, with {limits.seconds:g} s a cell and "
-        f"{limits.memory_mb:g} MB a notebook. This is not a sandbox: see docs/teaching.md.",
+        f"{limits.memory_mb:g} MB a notebook. This is not a sandbox: see docs/marking.md.",
         flush=True,
     )
 
@@ -70,6 +73,7 @@ def _grade(options: argparse.Namespace) -> None:
         print(f"Marked {done} of {total}", end=end, flush=True)
 
     out = options.out
+    uploads: list[str] = []
     results, notices = grade(
         assignment,
         options.submissions,
@@ -77,7 +81,9 @@ def _grade(options: argparse.Namespace) -> None:
         out,
         limits=limits,
         jobs=options.jobs,
+        column=options.column,
         progress=progress,
+        announce=uploads.append,
     )
     review = [f"{r.student.id}: {' '.join(r.notes)}" for r in results if r.status == "needs_review"]
     for line in review + notices:
@@ -85,6 +91,8 @@ def _grade(options: argparse.Namespace) -> None:
     counts = Counter(result.status for result in results)
     print(", ".join(f"{counts[name]} {name}" for name in ("graded", "needs_review", "missing")))
     print(f"Open {out / 'report.html'}. The marks are in {out / 'grades.csv'}.")
+    for sentence in uploads:
+        print(sentence)
 
 
 def _positive(text: str) -> float:
@@ -106,9 +114,9 @@ def _parser() -> argparse.ArgumentParser:
     release.set_defaults(command=_release)
     add = release.add_argument
     add("folder", type=Path, metavar="DIR", help="where to write it")
-    add("--repo", default="", metavar="URL", help="where you will publish it, for its links")
-    add("--hub", default="", metavar="URL", help="your JupyterHub, for the nbgitpuller link")
-    add("--branch", default="main", help="the branch that you will publish (main)")
+    add("--repo", metavar="URL", help="where you will publish it, for its links")
+    add("--hub", metavar="URL", help="your JupyterHub, for the nbgitpuller link")
+    add("--branch", help="the branch that you will publish (main)")
     add("--only", nargs="+", default=[], metavar="NAME", help="release just these assignments")
 
     grade = commands.add_parser("grade", help="mark a class")
@@ -116,9 +124,16 @@ def _parser() -> argparse.ArgumentParser:
     add = grade.add_argument
     add("name", metavar="NAME", help="the assignment, such as hw1_double_pendulum or hw1")
     add("submissions", type=Path, metavar="SUBMISSIONS", help="a folder, or a Canvas or Moodle zip")
-    add("--roster", type=Path, required=True, metavar="CSV", help="the class list")
+    add(
+        "--roster",
+        type=Path,
+        required=True,
+        metavar="FILE",
+        help="the class list, or the platform's export",
+    )
     add("--out", type=Path, required=True, metavar="DIR", help="where to write marks and feedback")
     add("--id-column", metavar="HEADING", help="the roster's column of the ids that students type")
+    add("--column", metavar="HEADING", help="this assignment's column in Canvas's gradebook")
     add("--encoding", help="the roster's code page, such as cp1251")
     add("--jobs", type=lambda text: math.ceil(_positive(text)), help="at once (one for each core)")
     for name, meaning in {

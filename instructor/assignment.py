@@ -11,7 +11,7 @@ from nbformat import NotebookNode
 from nbgrader import preprocessors, utils
 from nbgrader.nbgraderformat import MetadataValidator, ValidationError
 
-from .cells import PLACEHOLDER, bound_names, parse
+from .cells import PLACEHOLDER, bound_names, line_key, parse
 from .common import ASSIGNMENTS, InputError
 
 FORMAT = 1
@@ -20,6 +20,7 @@ _MARKER = re.compile(
     r"(?m)(BEGIN|END) (SOLUTION|HIDDEN TESTS|MARK SCHEME)"
     r"|^\W*(?i:(begin|end)[ _-]*(solutions?|hidden[ _-]*tests?|mark[ _-]*scheme))\W*$"
 )
+_AUTOTEST = re.compile(r"(?m)^\s*#.*\bAUTOTEST\b")
 _GRADES_COLUMNS = {"id", "name", "status", "auto_score", "auto_max", "note", "total", "total_max"}
 
 
@@ -44,6 +45,7 @@ class Question:
     points: float
     written: bool
     slot: int
+    task: bool = False  # it has no cell for the answer, which is in the cells below it
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,11 @@ class Assignment:
     def auto_max(self) -> float:
         """The marks that tests can give."""
         return sum(question.points for question in self.questions if not question.written)
+
+    @property
+    def total_max(self) -> float:
+        """All the marks."""
+        return sum(question.points for question in self.questions)
 
 
 def find_assignment(name: str, folder: Path = ASSIGNMENTS) -> Path:
@@ -94,7 +101,8 @@ def load_assignment(path: Path) -> Assignment:
         if slot.role in ("test", "written"):
             points = float(cell.metadata.nbgrader.points)
             title = re.sub(r" *\([\d.]+ marks?\)", "", titles[-1])
-            questions.append(Question(grade_id, title, points, slot.role == "written", index))
+            written, task = slot.role == "written", utils.is_task(full)
+            questions.append(Question(grade_id, title, points, written, index, task))
     if [slot.role for slot in slots].count("id") != 1:
         raise InputError(f'{path} needs one code cell that holds only the line student_id = "".')
     if clash := _GRADES_COLUMNS & {question.id for question in questions}:
@@ -155,11 +163,19 @@ def _strip(source: NotebookNode, name: str) -> NotebookNode:
         for attachment in list(cell.get("attachments", ())):
             if f"attachment:{attachment}" not in cell.source.replace("%20", " "):
                 del cell.attachments[attachment]
+    # With this, a copy's own words can be told from ours after the source has been reworded.
+    lines = [line for cell in notebook.cells for line in cell.source.splitlines() if line.strip()]
+    notebook.metadata.pendulum_kit.wording = " ".join(sorted(set(map(line_key, lines))))
     return notebook
 
 
 def _verify(slot: Slot, where: str) -> None:
     """Check nbgrader's work by another route: each released line was outside every region."""
+    if slot.is_code and _AUTOTEST.search(slot.source):
+        raise InputError(
+            f"{where} has a ### AUTOTEST line, which only nbgrader turns into a test. Write the "
+            "assertions out, between BEGIN HIDDEN TESTS and END HIDDEN TESTS."
+        )
     if has_secrets(slot.released):
         raise InputError(
             f"{where} has a misspelt marker, which would release its secret. Write BEGIN SOLUTION "

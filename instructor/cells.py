@@ -2,20 +2,28 @@
 
 import ast
 import re
+import symtable
 import textwrap
+import threading
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+
+from .common import digest
 
 # A line such as `speed = ...`, which holds the place of an answer.
 PLACEHOLDER = re.compile(r"^(\w+) *= *\.\.\. *(#.*)?$", re.MULTILINE)
+_PARSER = threading.Lock()  # Neither `ast.parse` nor `catch_warnings` is safe across threads.
 
 
+@lru_cache(maxsize=128)
 def parse(source: str) -> ast.Module | None:
     """Return a cell's syntax tree, magics and shell lines aside, or None if it has none."""
     plain = re.sub(r"(?m)^([ \t]*)(%time +|[%!].*)", r"\1pass;", source)
     for text in (source, plain):
         try:
-            with warnings.catch_warnings(action="ignore"):
+            with _PARSER, warnings.catch_warnings(action="ignore"):
                 return ast.parse(textwrap.dedent(text))
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             continue
@@ -37,6 +45,29 @@ def bound_names(source: str) -> set[str]:
         elif not isinstance(node, ast.comprehension | ast.Lambda):
             pending.extend(ast.iter_child_nodes(node))
     return names
+
+
+def global_symbols(source: str) -> list[symtable.Symbol]:
+    """Return each use of a global name in one of the instructor's cells, in functions too."""
+    symbols, tables = [], []
+    if tree := parse(source):
+        with _PARSER, suppress(SyntaxError):
+            tables.append(symtable.symtable(ast.unparse(tree), "cell", "exec"))
+    while tables:
+        table = tables.pop()
+        symbols += [symbol for symbol in table.get_symbols() if symbol.is_global()]
+        tables += table.get_children()
+    return symbols
+
+
+def read_names(source: str) -> set[str]:
+    """Return the global names whose values a cell uses."""
+    return {symbol.get_name() for symbol in global_symbols(source) if symbol.is_referenced()}
+
+
+def line_key(line: str) -> str:
+    """Return a short digest of a line, by which a copy remembers what it was released with."""
+    return digest(line.strip())[:8]
 
 
 def typed_ids(source: str) -> Iterator[str]:

@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
 from importlib.metadata import version
@@ -13,13 +13,17 @@ from typing import Any
 from .assignment import Assignment
 from .common import ROOT, InputError, Limits, digest, write
 from .identity import Case, identify
+from .pages import Pages
 from .rebuild import Rebuilder
 from .reports import write_reports
 from .results import Result, result
-from .roster import Roster
+from .review import Decision, Doubt, ReviewSheet
+from .roster import Roster, Student
 from .runner import RunFailed, Runner
-from .sheets import MarksSheet, ReviewSheet
-from .submissions import read_submissions
+from .sheets import MarksSheet
+from .submissions import Submission, read_submissions
+from .upload import canvas_column, write_upload
+from .work import Reader
 
 
 class Marker:
@@ -45,7 +49,8 @@ class Marker:
                 return dict(json.loads(path.read_bytes()))
         run = self.runner.run(job, self.assignment.files)
         # A missing package is something that the instructor may put right before the next run.
-        if path and not any(error["type"] == "ModuleNotFoundError" for error in run["errors"]):
+        lacking = any(error["type"] == "ModuleNotFoundError" for error in run["errors"])
+        if path and run["repeatable"] and not lacking:
             write(path, json.dumps(run).encode())
         return run
 
@@ -80,39 +85,101 @@ def grade(
     *,
     limits: Limits,
     jobs: int | None = None,
+    column: str | None = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
+    announce: Callable[[str], None] = lambda sentence: None,
 ) -> tuple[list[Result], list[str]]:
-    """Mark every submission and write the reports. Return the results, and any warnings."""
+    """Mark every submission and write the reports. Return the results, and any warnings.
+
+    `column` names the assignment in Canvas's gradebook. `announce` is told of each file to upload.
+    """
     if out.resolve().is_relative_to(source.resolve()):
         raise InputError(f"--out {out} is inside the submissions, which are never changed.")
+    gradebook_column = canvas_column(roster, assignment, column)
     files = read_submissions(source, file_mb=limits.file_mb, zip_mb=limits.zip_mb)
     _claim_folder(out, assignment.name)
     MarksSheet(out / "marks.csv", assignment, roster)  # so that a slip in it is reported at once
-    decisions = ReviewSheet(out / "review.csv", roster).decisions([file.name for file in files])
     marker = Marker(assignment, limits, out / ".cache")
     rebuilder = marker.rebuilder
-    cases, doubts = identify(files, roster, assignment.name, rebuilder.mismatch, decisions)
-    rebuilt = {}
+
+    def read_review() -> ReviewSheet:
+        sheet = ReviewSheet(out / "review.csv", roster, files)
+        sheet.tie(lambda decisions: _sort_out(files, roster, rebuilder, decisions)[1])
+        return sheet
+
+    cases, doubts = _sort_out(files, roster, rebuilder, read_review().decisions())
+    reader = Reader(rebuilder, files)
+    readings, work = {}, []
     for case in cases:
         if file := case.submission:
-            if file.name not in decisions and (cause := rebuilder.doubt(file)):
-                doubts[file.name] = cause
-                case.notes.append(f"{file.name} {cause}.")
-            else:
-                rebuilt[case.student] = rebuilder.rebuild(file.cells, case.numbers_id)
+            rebuilt = rebuilder.rebuild(file.cells, case.numbers_id)
+            readings[case.student] = reader.read(rebuilt.cells, file.wording)
+            work.append((case, rebuilt.job))
+    runs = _run_all(marker, work, jobs or _cores(), progress)
 
-    def mark(case: Case) -> dict[str, Any] | None:
+    # The sheets are read afresh: the instructor may have been typing in them meanwhile.
+    marks, review = MarksSheet(out / "marks.csv", assignment, roster), read_review()
+    results = [
+        result(assignment, c, readings.get(c.student), runs.get(c.student), marks) for c in cases
+    ]
+    owned = {file.name for case in cases for file in case.files}
+    strays = [f"{name} {doubt.cause}." for name, doubt in doubts.items() if name not in owned]
+    for outcome in results:
+        if outcome.status == "missing" and (cause := _may_have_sent(outcome, roster, strays)):
+            outcome.notes.append(cause)
+            # The mark for all missing work is not given to someone who may have handed in.
+            outcome.check |= outcome.total is not None and not marks.gives_total(outcome.student)
+    review.update(doubts)
+    marks.save()
+    review.save()
+    pages = Pages(assignment)
+    upload = write_upload(out, roster, gradebook_column, cases, results, pages)
+    warnings = strays + review.notices + marks.unused + upload.warnings
+    write_reports(pages, results, out, warnings=warnings, uploads=upload.summary, limits=limits)
+    for sentence in upload.summary:
+        announce(sentence)
+    checks = [f"{r.student.id} is {r.status}, but: {' '.join(r.notes)}" for r in results if r.check]
+    return results, warnings + checks
+
+
+def _sort_out(
+    files: list[Submission], roster: Roster, rebuilder: Rebuilder, decisions: Mapping[str, Decision]
+) -> tuple[list[Case], dict[str, Doubt]]:
+    """Return each student's case, and each file that cannot be marked without a decision."""
+    name = rebuilder.assignment.name
+    cases, causes = identify(files, roster, name, rebuilder.mismatch, decisions)
+    for case in cases:
+        file = case.submission
+        if file and file.name not in decisions and (cause := rebuilder.doubt(file)):
+            causes[file.name] = cause
+            case.notes.append(f"{file.name} {cause}.")
+            case.submission = None
+    doubts = {name: Doubt(cause, []) for name, cause in causes.items()}
+    for case in cases:
+        for file in case.files:
+            if file.name in doubts:
+                doubts[file.name].rivals.extend(other for other in case.files if other is not file)
+    return cases, doubts
+
+
+def _run_all(
+    marker: Marker,
+    work: list[tuple[Case, dict[str, Any]]],
+    at_once: int,
+    progress: Callable[[int, int], None],
+) -> dict[Student, dict[str, Any] | None]:
+    def mark(case: Case, job: dict[str, Any]) -> dict[str, Any] | None:
         try:
-            return marker.mark(rebuilt[case.student].job, case.numbers_id)
+            return marker.mark(job, case.numbers_id)
         except RunFailed as error:
             case.notes.append(f"The notebook could not be marked: {error}.")
             return None
 
     runs = {}
-    with ThreadPoolExecutor(jobs or _cores()) as pool:
+    with ThreadPoolExecutor(at_once) as pool:
         try:
             proof = pool.submit(marker.prove, "model")
-            tasks = {pool.submit(mark, c): c.student for c in cases if c.student in rebuilt}
+            tasks = {pool.submit(mark, case, job): case.student for case, job in work}
             progress(0, len(tasks))
             proof.result()
             for task in as_completed(tasks):
@@ -123,25 +190,14 @@ def grade(
         finally:
             marker.runner.cancelled.set()
             pool.shutdown(cancel_futures=True)
+    return runs
 
-    # The sheets are read afresh: the instructor may have been typing in them meanwhile.
-    marks = MarksSheet(out / "marks.csv", assignment, roster)
-    review = ReviewSheet(out / "review.csv", roster)
-    results = [
-        result(assignment, c, rebuilt.get(c.student), runs.get(c.student), marks) for c in cases
-    ]
-    owned = {name for case in cases for name in case.files}
-    strays = [f"{name} {cause}." for name, cause in doubts.items() if name not in owned]
-    for outcome in results:
-        if strays and outcome.status == "missing":
-            outcome.notes.append("It may be one of the files in review.csv that match nobody.")
-    review.update(doubts)
-    marks.save()
-    review.save()
-    checks = [f"{r.student.id} is graded, but: {' '.join(r.notes)}" for r in results if r.check]
-    warnings = strays + marks.unused + checks
-    write_reports(assignment, results, warnings, limits, out)
-    return results, warnings
+
+def _may_have_sent(outcome: Result, roster: Roster, strays: list[str]) -> str:
+    status = roster.export.value(outcome.student, "status") if roster.export else ""
+    if status.startswith("Submitted"):
+        return "Moodle's worksheet says that they submitted. Is the zip up to date?"
+    return "It may be one of the files in review.csv that match nobody." if strays else ""
 
 
 def _claim_folder(out: Path, name: str) -> None:

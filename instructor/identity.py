@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 
 from pendulum_kit.coursework import _canonical
 
+from .common import digest
+from .platforms import CANVAS, Sender, sender
+from .review import SEVERAL, Decision
 from .roster import Roster, Student
 from .submissions import Submission
 
-# Canvas: lastfirst_[LATE_]user_upload_name.ipynb. Moodle: First Last_participant_assignsub.../name.
-_CANVAS = re.compile(r"(?:^|/)([^\W\d_][^\d_/]*)_(?:(?:LATE|late)_)?(\d+)_\d+_(.+)")
-_MOODLE = re.compile(r"(?:^|/)([^/]+)_()\d+_assignsubmission_(.*)")
 _COPY_NUMBER = re.compile(r" ?\(\d+\)|-\d(?=\.\w+$)")
 
 
@@ -22,10 +22,19 @@ class Case:
     """What one student handed in. `submission` is None unless it can be marked."""
 
     student: Student
-    files: list[str] = field(default_factory=list)
+    files: list[Submission] = field(default_factory=list)
     submission: Submission | None = None
     numbers_id: str = ""
     notes: list[str] = field(default_factory=list)
+    late: str = ""  # in the platform's words
+    borrowed: list[str] = field(default_factory=list)  # files whose names say someone else
+
+    @property
+    def fingerprint(self) -> str:
+        """A short name for the work that is marked, or else for all that there is."""
+        if self.submission:
+            return self.submission.fingerprint
+        return "f" + digest(sorted(file.fingerprint for file in self.files))[:10]
 
 
 def identify(
@@ -33,71 +42,103 @@ def identify(
     roster: Roster,
     assignment: str,
     mismatch: Callable[[Submission], str],
-    decisions: Mapping[str, Student | None],
+    decisions: Mapping[str, Decision],
 ) -> tuple[list[Case], dict[str, str]]:
     """Return a case for each student, and the cause for each file that is in doubt.
 
-    `mismatch` says why a notebook is not this assignment. `decisions` are the instructor's: whose
-    a file is, or None to leave it out.
+    `mismatch` says why a notebook is not this assignment. `decisions` are the instructor's.
     """
     names = _FileNames(roster, assignment)
-    listed: dict[Student, list[tuple[Submission, str]]] = defaultdict(list)
-    doubts = {}
+    cases = {student: Case(student) for student in roster.students}
+    typists: dict[str, set[Student]] = defaultdict(set)
     for file in submissions:
-        if file.name in decisions:
-            if owner := decisions[file.name]:
-                listed[owner].append((file, file.problem))
-            continue
+        if not roster.lists_ids and file.ids and file.name not in decisions:
+            typists[_canonical(file.ids[-1])].update(names.owners(file.name))
+    causes, doubts = {}, {}
+    for file in submissions:
         named = names.owners(file.name)
+        if decision := decisions.get(file.name):
+            causes[file.name] = file.problem
+            if decision.student:
+                cases[decision.student].files.append(file)
+                if set(named) - {decision.student}:
+                    cases[decision.student].borrowed.append(file.name)
+            for student in named:
+                if student != decision.student:
+                    cases[student].notes.append(f"Not marked from {file.name}, as review.csv says.")
+            continue
         typed = [student for text in file.ids if (student := roster.find(text))]
         cause = file.problem or mismatch(file)
         # A file that cannot be marked anyway is no claim on the student whose id is inside it.
         owners = dict.fromkeys((named or typed) if cause else named + typed)
-        cause = cause or _id_problem(file, named, roster)
+        causes[file.name] = cause = cause or _id_problem(file, named, roster, typists)
         for owner in owners:
-            listed[owner].append((file, cause))
+            cases[owner].files.append(file)
         if not owners:
             doubts[file.name] = f"{cause}, and its name matches nobody on the roster"
 
-    cases = []
-    for student in roster.students:
-        files = listed[student]
-        case = Case(student, [file.name for file, _ in files])
-        chosen = [entry for entry in files if entry[0].name in decisions]
+    for case in cases.values():
+        passed_over = _passed_over(case.files, decisions)
+        files = [file for file in case.files if file not in passed_over]
         # A PDF, or a lesson sent along by mistake, is no rival to the notebook beside it.
-        rivals = chosen or [
-            (file, cause)
-            for file, cause in files
-            if file.is_notebook and (file.problem or not mismatch(file))
+        rivals = [
+            file
+            for file in files
+            if file.name in decisions or (file.is_notebook and (file.problem or not mismatch(file)))
         ]
-        case.notes = [f"{file.name} {cause}." for file, cause in chosen or files if cause]
-        versions = {tuple(cell.source for cell in file.cells) for file, _ in rivals}
-        listing = ", ".join(file.name for file, _ in rivals)
-        if len(versions) == 1 and not any(cause for _, cause in rivals):
-            case.submission = rivals[0][0]
-            case.numbers_id = _numbers_id(case.submission, student, roster)
+        case.notes += [f"{file.name} {causes[file.name]}." for file in files if causes[file.name]]
+        case.notes += [f"Passed over {file.name}." for file in passed_over]
+        versions = {tuple(cell.source for cell in file.cells) for file in rivals}
+        listing = ", ".join(file.name for file in rivals)
+        if len(versions) == 1 and not any(causes[file.name] for file in rivals):
+            case.submission = rivals[0]
+            case.numbers_id = _numbers_id(case.submission, case.student, roster)
             if len(rivals) > 1:
                 case.notes.append(f"Several files with the same work, marked once: {listing}.")
-            if chosen:
+            if any(file.name in decisions for file in rivals):
                 case.notes.append(f"Marked from {listing}, as review.csv says.")
-            elif _canonical(case.numbers_id) != _canonical(student.id):
+            elif _canonical(case.numbers_id) != _canonical(case.student.id):
                 case.notes.append(f"Typed the id as {case.numbers_id!r}; marked on those numbers.")
         else:
-            shared = "is one of several files from this student, or with a shared id"
             if len(rivals) > 1:
                 case.notes.append(f"Several files from this student, or a shared id: {listing}.")
-            for file, cause in files:
-                doubts.setdefault(file.name, cause or shared)
-        cases.append(case)
-    return cases, doubts
+            for file in files:
+                doubts.setdefault(file.name, causes[file.name] or SEVERAL)
+        case.late = _lateness(case, roster)
+    return list(cases.values()), doubts
 
 
-def _id_problem(file: Submission, named: list[Student], roster: Roster) -> str:
+def _passed_over(files: list[Submission], decisions: Mapping[str, Decision]) -> list[Submission]:
+    """Choosing a file sets aside those that were listed with it, and none that came later."""
+
+    def beats(one: Submission, other: Submission) -> bool:
+        decision = decisions.get(one.name)
+        return decision is not None and other.fingerprint in {*decision.rivals, one.fingerprint}
+
+    return [file for file in files if any(beats(o, file) and not beats(file, o) for o in files)]
+
+
+def _lateness(case: Case, roster: Roster) -> str:
+    """Canvas says so in a file's name, and Moodle in the worksheet's Status column."""
+    files = [case.submission] if case.submission else case.files
+    if any((origin := sender(file.name)) and origin.late for file in files):
+        return "late"
+    status = roster.export.value(case.student, "status") if roster.export and files else ""
+    late = re.search(r"\d[\w ]* late\b", status)
+    return late[0] if late else ""
+
+
+def _id_problem(
+    file: Submission, named: list[Student], roster: Roster, typists: Mapping[str, set[Student]]
+) -> str:
     if not file.ids:
         return "has a blank student_id"
     if len({roster.find(text) or _canonical(text) for text in file.ids}) > 1:
         return f"sets student_id to several ids: {', '.join(map(repr, file.ids[:4]))}"
     typed = roster.find(file.ids[-1])
+    if typed is None and not roster.lists_ids and len(named) == 1:
+        shared = len(typists[_canonical(file.ids[-1])]) > 1
+        return f"has the id {file.ids[-1][:64]!r}, as does a classmate's file" if shared else ""
     if typed is None:
         return f"has the unknown id {file.ids[-1][:64]!r}, which is not on the roster"
     if others := [student.id for student in named if student != typed]:
@@ -127,15 +168,16 @@ class _FileNames:
 
     def owners(self, path: str) -> list[Student]:
         found: list[Student] = []
-        if platform := _MOODLE.search(path) or _CANVAS.search(path):
-            person, user, rest = platform.groups()
-            namesakes = self.by_name.get(_letters(person), set())
-            # The platform's own numbers could equal somebody's id by chance, so names come first.
-            if len(namesakes) == 1:
-                found += namesakes
-            elif (student := self.roster.find(user)) and student in (namesakes or {student}):
-                found.append(student)
-            path = f"{path[: platform.start()]}/{person}/{rest}"
+        if origin := sender(path):
+            export = self.roster.export
+            if (
+                export
+                and export.platform == origin.platform
+                and origin.account in self.roster.accounts
+            ):
+                return [self.roster.accounts[origin.account]]
+            found += self._guess(origin)
+            path = origin.rest
         words = _words(_COPY_NUMBER.sub("", path.replace(self.assignment, "/")))
         start = 0
         while start < len(words):
@@ -148,6 +190,15 @@ class _FileNames:
                 found += filter(None, map(self.roster.find, digits))
             start += length
         return list(dict.fromkeys(found))
+
+    def _guess(self, origin: Sender) -> list[Student]:
+        """The platform's own numbers could equal somebody's id by chance, so names come first."""
+        namesakes = self.by_name.get(_letters(origin.person), set()) if origin.person else set()
+        if len(namesakes) == 1:
+            return list(namesakes)
+        may_be_id = origin.platform == CANVAS and not self.roster.accounts
+        student = self.roster.find(origin.account) if may_be_id else None
+        return [student] if student and student in (namesakes or {student}) else []
 
 
 def _words(text: str) -> list[str]:

@@ -4,23 +4,42 @@ Nothing that the student wrote is dropped. A cell that cannot be recognised stay
 neighbours, and an edited copy of a given cell or a test is simply more of the student's code.
 """
 
+import builtins
+import re
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from typing import Any
 
 from .assignment import FORMAT, Assignment
-from .cells import PLACEHOLDER, bound_names, number_recipes, parse, typed_ids
+from .cells import (
+    PLACEHOLDER,
+    bound_names,
+    global_symbols,
+    number_recipes,
+    parse,
+    read_names,
+    typed_ids,
+)
 from .submissions import Cell, Submission
 
 
 @dataclass(frozen=True)
+class Placed:
+    """A submitted cell, the released cell that it began as, and the one after which it belongs."""
+
+    cell: Cell
+    claim: int | None
+    where: int
+    edited: bool
+
+
+@dataclass(frozen=True)
 class Rebuilt:
-    """The job for the runner, each written answer, and any other text that the student added."""
+    """The job for the runner, and where each of the student's cells went."""
 
     job: dict[str, Any]
-    written: dict[str, str]
-    other_text: str
+    cells: list[Placed]
 
 
 class Rebuilder:
@@ -34,14 +53,24 @@ class Rebuilder:
         texts = [slot.released.strip() for slot in slots]
         self.texts = set(texts)
         self.by_text = {text: i for i, text in enumerate(texts) if texts.count(text) == 1}
-        self.lines = {line.strip() for text in texts for line in text.splitlines()} - {""}
         work = {i: s for i, s in enumerate(slots) if s.is_code and s.role in ("answer", "written")}
         self.asked = {i: bound_names(s.released) or bound_names(s.source) for i, s in work.items()}
         self.answer_names = sorted({n for s in work.values() for n in bound_names(s.source)})
         self.blanks = [name for s in work.values() for name, _ in PLACEHOLDER.findall(s.released)]
-        essays = [question.slot for question in assignment.questions if question.written]
-        self.essays = {*essays, *(slot - 1 for slot in essays)}  # and the questions above them
+        self.shared = self._shared_names()
         self.recipes = {r for slot in slots if slot.is_code for r in number_recipes(slot.released)}
+
+    def _shared_names(self) -> list[str]:
+        """Return the globals that tests set or delete for the answers to see."""
+        code = [slot for slot in self.slots if slot.is_code]
+        tests = [slot.source for slot in code if slot.role == "test"]
+        visible = {name for s in code if s.role != "test" for name in read_names(s.source)}
+        visible |= {name for s in code if s.role == "given" for name in bound_names(s.source)}
+        visible |= vars(builtins).keys() - {"_"}
+        rebound = {s.get_name() for test in tests for s in global_symbols(test) if s.is_assigned()}
+        if any(re.search(r"__main__|globals\(\)", test) for test in tests):
+            return sorted(visible)  # as with `mock.patch`, which may set any of them
+        return sorted(rebound & visible)
 
     def mismatch(self, file: Submission) -> str:
         """Say why a notebook is not this assignment, or return nothing if it is."""
@@ -72,18 +101,19 @@ class Rebuilder:
     def rebuild(self, cells: tuple[Cell, ...], student_id: str) -> Rebuilt:
         """Put each of the student's cells after the released cell with which it belongs."""
         cells = self._rejoin(cells)
-        claims = [self._claim(cell) for cell in cells]
+        claims = [self.claim(cell) for cell in cells]
         blocks = SequenceMatcher(None, claims, range(len(self.slots)), False).get_matching_blocks()
         in_order = {block.a + k for block in blocks for k in range(block.size)}
         edited = [cell.source.strip() not in self.texts | {""} for cell in cells]
         filled = {claims[i] for i in in_order if edited[i]}
         code: dict[int, list[str]] = defaultdict(list)
-        text: dict[int, list[str]] = defaultdict(list)
+        placed = []
         place, previous, rearranged = -1, -1, False
         for i, (cell, claim) in enumerate(zip(cells, claims, strict=True)):
             if claim is not None and i in in_order:
                 place = previous = claim
             if not edited[i]:
+                placed.append(Placed(cell, claim, place, edited=False))
                 continue
             role = "" if claim is None else self.slots[claim].role
             where = place
@@ -92,21 +122,12 @@ class Rebuilder:
             ):
                 where = previous = claim  # moved: it goes back to its question
             rearranged |= i not in in_order or role in ("given", "test")
-            tree = parse(cell.source) if cell.is_code else None
-            prose = not role and where in self.essays and not (tree and tree.body)
-            if not cell.is_code or role == "written" or prose:
-                text[where].append(self._new_lines(cell.source))
+            placed.append(Placed(cell, claim, where, edited=True))
             if (cell.is_code and role != "written") or claim in self.asked:
                 code[where].append(cell.source)
-        written = {}
-        for question in self.assignment.questions:
-            if question.written:
-                parts = text.pop(question.slot - 1, []) + text.pop(question.slot, [])
-                written[question.id] = "\n\n".join(dict.fromkeys(filter(None, parts)))
-        other = [part for where in sorted(text) for part in text[where] if part]
-        return Rebuilt(self._job(code, student_id, rearranged), written, "\n\n".join(other))
+        return Rebuilt(self._job(code, student_id, rearranged), placed)
 
-    def _claim(self, cell: Cell) -> int | None:
+    def claim(self, cell: Cell) -> int | None:
         """Find the released cell that this one is, or began as."""
         for key, index in (
             (cell.source.strip(), self.by_text),
@@ -139,10 +160,6 @@ class Rebuilder:
             mended.append(cell)
         return tuple(mended)
 
-    def _new_lines(self, source: str) -> str:
-        lines = [line for line in source.splitlines() if line.strip() not in self.lines]
-        return "\n".join(lines).strip()
-
     def _filled(self, source: str) -> str:
         return PLACEHOLDER.sub(lambda line: "" if line[1] in self.blanks else line[0], source)
 
@@ -174,4 +191,5 @@ class Rebuilder:
             if role == "test" and question:
                 test = {"source": slot.source, "visible": slot.released, "points": question.points}
                 steps.append({**step, "kind": "test", **test})
-        return {"steps": steps, "answer_names": self.answer_names, "retest": retest}
+        names = {"answer_names": self.answer_names, "shared": self.shared}
+        return {"steps": steps, "retest": retest, **names}

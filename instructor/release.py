@@ -3,37 +3,32 @@
 import json
 import posixpath
 import re
+import warnings
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import asdict
 from pathlib import Path
-from urllib.parse import quote, urlencode, urlsplit
 
-import jinja2
 import nbformat
 
 from .assignment import Assignment, has_secrets
 from .common import ROOT, InputError, Limits, digest, write
 from .grade import Marker
+from .leaks import answered_cell, data_to_publish
+from .links import Links, links_in, readme
 from .runner import RunFailed
+from .submissions import read_notebook
 
 _MANIFEST = ".released.json"
 _SHARED = (
     *("start.py", "setup.py", "pyproject.toml", "MANIFEST.in", "requirements.txt"),
     *("LICENSE", ".gitignore", "binder", "pendulum_kit", "notebooks", "docs"),
 )
-_NOT_FOR_STUDENTS = ("docs/teaching.md", "docs/performance.md")
+_NOT_FOR_STUDENTS = tuple(
+    f"docs/{name}.md" for name in ("teaching", "marking", "uploading", "assignments", "performance")
+)
 _ASSIGNMENTS = "notebooks/assignments/"
-_FIRST_PAGE = "notebooks/00_start_here.ipynb"
-
-
-@dataclass(frozen=True, kw_only=True)
-class Links:
-    """Where the students' repository will be published, and the hub that will serve it."""
-
-    repo: str = ""
-    hub: str = ""
-    branch: str = "main"
+_TOOLS = re.compile(r"(^|/)(\.git|\.venv|__pycache__|[^/]*\.egg-info|\.released\.json)(/|$)")
 
 
 def release(folder: Path, assignments: list[Assignment], links: Links) -> list[str]:
@@ -42,8 +37,9 @@ def release(folder: Path, assignments: list[Assignment], links: Links) -> list[s
     inside = [name for name in (*_SHARED, "instructor") if place.is_relative_to(ROOT / name)]
     if inside or folder.is_file() or ROOT.is_relative_to(place) or (folder / "instructor").exists():
         raise InputError(f"Cannot release into {folder}: choose a new folder, apart from the kit.")
-    recorded = _read_manifest(folder / _MANIFEST)
-    titles = recorded["titles"] | {assignment.name: assignment.title for assignment in assignments}
+    titles, hashes, earlier_links = _read_manifest(folder)
+    links = links.after(earlier_links)
+    titles |= {assignment.name: assignment.title for assignment in assignments}
     files = {name: path.read_bytes() for name, path in _shared_files()}
     for name in files:
         if name.startswith("docs/") and name.endswith(".md"):
@@ -51,21 +47,23 @@ def release(folder: Path, assignments: list[Assignment], links: Links) -> list[s
     for assignment in assignments:
         text = nbformat.writes(assignment.notebook) + "\n"
         files[f"{_ASSIGNMENTS}{assignment.name}.ipynb"] = text.encode()
-        for path in _files_under(assignment.files):
-            name = path.relative_to(assignment.files.parent).as_posix()
-            files[_ASSIGNMENTS + name] = path.read_bytes()
     present = {
         name: title
         for name, title in sorted(titles.items())
         if (key := f"{_ASSIGNMENTS}{name}.ipynb") in files or (folder / key).exists()
     }
-    files["README.md"] = _readme(present, links).encode()
+    for assignment in assignments:
+        for path in data_to_publish(assignment, list(_files_under(assignment.files)), set(present)):
+            name = path.relative_to(assignment.files.parent).as_posix()
+            files[_ASSIGNMENTS + name] = path.read_bytes()
+    _warn_of_withheld_data(assignments, files, folder)
+    files["README.md"] = readme(present, links).encode()
     for name, data in files.items():
         _require_no_secrets(name, data)
     with ThreadPoolExecutor() as pool:
         list(pool.map(_rehearse, assignments))
 
-    hashes, kept = recorded["files"], []
+    kept = []
     for name in sorted(files.keys() | hashes.keys()):
         path, new = folder / name, files.get(name)
         if new is None and name.startswith(_ASSIGNMENTS):
@@ -81,14 +79,69 @@ def release(folder: Path, assignments: list[Assignment], links: Links) -> list[s
             path.unlink(missing_ok=True)
             del hashes[name]
         else:
+            if name.startswith(_ASSIGNMENTS) and name.endswith(".ipynb") and path.exists():
+                _warn_of_changed_cells(name, path.read_bytes(), new)
             write(path, new)
             hashes[name] = _fingerprint(new)
-    manifest = {"format": 1, "titles": present, "files": hashes}
+    manifest = {"format": 2, "titles": present, "files": hashes, "links": asdict(links)}
     write(folder / _MANIFEST, json.dumps(manifest, indent=1, sort_keys=True).encode())
-    for path in folder.rglob("*.ipynb"):  # including the instructor's own, and their checkpoints
-        if path.is_file() and ".venv" not in path.relative_to(folder).parts:
-            _require_no_secrets(str(path), path.read_bytes())
+    _inspect_additions(folder, hashes, files)
     return kept
+
+
+def _warn_of_withheld_data(
+    assignments: list[Assignment], files: dict[str, bytes], folder: Path
+) -> None:
+    for data in {assignment.files for assignment in assignments}:
+        names = [path.relative_to(data.parent).as_posix() for path in _files_under(data)]
+        names = [name for name in names if _ASSIGNMENTS + name not in files]
+        if withheld := [name for name in names if not (folder / _ASSIGNMENTS / name).exists()]:
+            warnings.warn(
+                f"Not published, as no released question names them: {', '.join(withheld)}. To "
+                "publish a file with an assignment, put it in files/NAME_OF_THE_ASSIGNMENT/.",
+                stacklevel=3,
+            )
+
+
+def _warn_of_changed_cells(name: str, old: bytes, new: bytes) -> None:
+    before, after = (
+        [cell.grade_id or cell.cell_id for cell in read_notebook(name, data).cells]
+        for data in (old, new)
+    )
+    if before != after:
+        warnings.warn(
+            f"Cells were added, removed or moved in {name}. A student who has run it may not get "
+            "that change, as nbgitpuller's merge keeps their side. Tell them to rename their copy "
+            "and follow the link again. Grading flags a copy that lacks a question.",
+            stacklevel=3,
+        )
+
+
+def _inspect_additions(folder: Path, hashes: dict[str, str], files: dict[str, bytes]) -> None:
+    """Look through what the instructor has added or changed, checkpoints included."""
+    ours, theirs, unread = [], [], []
+    for path in sorted(folder.rglob("*")):
+        name = path.relative_to(folder).as_posix()
+        if not path.is_file() or _TOOLS.search(name):
+            continue
+        if path.suffix != ".ipynb":
+            unread += [] if name in hashes or name in files else [name]
+        elif _fingerprint(data := path.read_bytes()) == hashes.get(name):
+            ours.append(read_notebook(name, data))
+        else:
+            _require_no_secrets(str(path), data)
+            theirs.append(read_notebook(name, data))
+    ours += [read_notebook(name, data) for name, data in files.items() if name.endswith(".ipynb")]
+    ours = [notebook for notebook in ours if notebook.assignment]
+    if solved := [f"{t.name} (cell {cell})" for t in theirs if (cell := answered_cell(t, ours))]:
+        raise InputError(
+            f"Do not publish {folder} yet. These hold answers to an assignment: "
+            f"{', '.join(solved)}. Move them out of it, and release again."
+        )
+    if unread:
+        more = f" and {len(unread) - 10} more" if len(unread) > 10 else ""
+        listing = ", ".join(unread[:10]) + more
+        warnings.warn(f"Your own files were not checked for answers: {listing}.", stacklevel=3)
 
 
 def _shared_files() -> Iterator[tuple[str, Path]]:
@@ -120,15 +173,20 @@ def _fingerprint(data: bytes) -> str:
     return digest(data.replace(b"\r\n", b"\n"))
 
 
-def _read_manifest(path: Path) -> dict[str, dict[str, str]]:
+def _read_manifest(folder: Path) -> tuple[dict[str, str], dict[str, str], Links]:
+    """Return the assignments' titles, the files' fingerprints and the links of the last release."""
+    path, page = folder / _MANIFEST, folder / "README.md"
     if not path.exists():
-        return {"titles": {}, "files": {}}
+        return {}, {}, Links()
     try:
         manifest = json.loads(path.read_bytes())
-        if manifest["format"] == 1 and all(
+        if manifest["format"] == 1:
+            text = page.read_text(encoding="utf-8", errors="replace") if page.is_file() else ""
+            manifest |= {"format": 2, "links": asdict(links_in(text))}
+        if manifest["format"] == 2 and all(
             not Path(name).anchor and ".." not in Path(name).parts for name in manifest["files"]
         ):
-            return {key: dict(manifest[key]) for key in ("titles", "files")}
+            return dict(manifest["titles"]), dict(manifest["files"]), Links(**manifest["links"])
     except (ValueError, KeyError, TypeError):
         pass
     raise InputError(f"{path} is damaged, or from a newer version. Release into a new folder.")
@@ -152,38 +210,3 @@ def _rehearse(assignment: Assignment) -> None:
             f"Nothing was released, because {assignment.name} earns marks for {free[0]} untouched: "
             "its solution is outside the markers, or its test tests nothing."
         )
-
-
-def _readme(titles: dict[str, str], links: Links) -> str:
-    binder = hub = link_maker = ""
-    if links.hub and not links.repo:
-        raise InputError("--hub needs --repo, the address from which the hub fetches the workbook.")
-    if links.repo:
-        repo = re.sub(r"^git@([^:/]+):", r"https://\1/", links.repo).rstrip("/")
-        host, path = _address("--repo", repo)
-        path = path.removesuffix(".git")
-        if host == "github.com" and path.count("/") != 1:
-            raise InputError(f"--repo must look like https://github.com/you/course, got {repo}.")
-        if host == "github.com":
-            repo = repo.removesuffix(".git")
-        spec = f"gh/{path}" if host == "github.com" else f"git/{quote(repo, safe='')}"
-        page = urlencode({"urlpath": f"lab/tree/{_FIRST_PAGE}"})
-        binder = f"https://mybinder.org/v2/{spec}/HEAD?{page}"
-        landing = f"lab/tree/{repo.rpartition('/')[2]}/{_FIRST_PAGE}"  # nbgitpuller keeps any .git
-        query = urlencode({"repo": repo, "branch": links.branch, "urlpath": landing})
-        link_maker = f"https://nbgitpuller.readthedocs.io/en/latest/link.html?{query}"
-        if links.hub:
-            _address("--hub", links.hub)
-            hub = f"{links.hub.rstrip('/').removesuffix('/hub')}/hub/user-redirect/git-pull?{query}"
-    source = Path(__file__).with_name("templates").joinpath("README.md").read_text(encoding="utf-8")
-    template = jinja2.Template(source, trim_blocks=True, keep_trailing_newline=True)
-    return template.render(
-        assignments=titles.items(), binder=binder, hub=hub, link_maker=link_maker
-    )
-
-
-def _address(option: str, url: str) -> tuple[str, str]:
-    if not re.fullmatch(r"https?://[\w.:-]+(/[^\s()]*)?", url):
-        raise InputError(f"{option} must be a web address, https://..., with no login in it.")
-    parts = urlsplit(url)
-    return parts.netloc.lower().removeprefix("www."), parts.path.strip("/")

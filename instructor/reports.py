@@ -6,60 +6,76 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-import jinja2
-import mistune
-from markupsafe import Markup
-
 from .assignment import Assignment
-from .common import Limits, digest, write
+from .cells import bound_names
+from .common import Limits, write
+from .pages import Pages, number, page_name
 from .results import Result
 from .tables import write_table
 
-_MARKDOWN = mistune.create_markdown(escape=True, plugins=["table"])
-
 
 def write_reports(
-    assignment: Assignment, results: list[Result], warnings: list[str], limits: Limits, out: Path
+    pages: Pages,
+    results: list[Result],
+    out: Path,
+    *,
+    warnings: list[str],
+    uploads: list[str],
+    limits: Limits,
 ) -> None:
-    """Write everything that is made afresh by each run."""
+    """Write everything that is made afresh by each run, but for the uploads."""
+    assignment = pages.assignment
     questions = assignment.questions
-    total_max = sum(question.points for question in questions)
     header = ["id", "name", "status", "auto_score", "auto_max", "note"]
     rows = [[*header, *(question.id for question in questions), "total", "total_max"]]
     for r in results:
-        marks = [*(answer.mark for answer in r.answers), r.total, total_max]
-        scores = map(_number, (r.auto_score, assignment.auto_max))
+        marks = [*(answer.mark for answer in r.answers), r.total, assignment.total_max]
+        scores = map(number, (r.auto_score, assignment.auto_max))
         note = " ".join(" ".join(r.notes).split())
-        rows.append([r.student.id, r.student.name, r.status, *scores, note, *map(_number, marks)])
+        rows.append([r.student.id, r.student.name, r.status, *scores, note, *map(number, marks)])
     write_table(out / "grades.csv", rows)
 
-    pages = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    pages.filters.update(number=_number, page=_page_name, markdown=_markdown)
-    pages.globals.update(assignment=assignment, total_max=total_max)
-
-    def render(template: str, path: Path, **values: object) -> None:
-        write(path, pages.get_template(template).render(**values).encode(errors="replace"))
-
     for r in results:
-        render("feedback.html", out / "feedback" / _page_name(r.student.id), result=r)
+        write(out / "feedback" / page_name(r.student.id), pages.feedback(r))
     graded = [r for r in results if r.status == "graded"]
-    render(
+    report = pages.render(
         "report.html",
-        out / "report.html",
         results=results,
-        graded=graded,
         counts=Counter(r.status for r in results),
         warnings=warnings,
+        uploads=uploads,
         limits=limits,
         statistics=[_statistics(graded, index) for index in range(len(questions))],
         mistakes=_commonest_mistakes(graded),
+        identical=[_identical(results, index) for index in range(len(questions))],
+        answer_names=_answer_names(assignment),
     )
+    write(out / "report.html", report)
+
+
+def _answer_names(assignment: Assignment) -> list[list[str]]:
+    """Return the names that each question asks for, in the order of the page."""
+    names: list[list[str]] = []
+    start = 0
+    for question in assignment.questions:
+        slots = [slot for slot in assignment.slots[start : question.slot] if slot.role == "answer"]
+        names.append([])
+        for slot in slots:
+            asked = bound_names(slot.released) or bound_names(slot.source)
+            names[-1] += sorted(asked, key=slot.source.find)
+        start = question.slot
+    return names
+
+
+def _identical(results: list[Result], index: int) -> list[list[str]]:
+    """Group the students who wrote the same words, whatever their numbers and punctuation."""
+    groups = defaultdict(list)
+    for r in results:
+        answer = r.answers[index]
+        text = f"{answer.work.text} {answer.work.code}".casefold()
+        if answer.question.written and (words := re.findall(r"[^\W\d_]+", text)):
+            groups[" ".join(words)].append(r.student.id)
+    return [ids for ids in groups.values() if len(ids) > 1]
 
 
 def _statistics(graded: list[Result], index: int) -> dict[str, Any]:
@@ -88,21 +104,3 @@ def _commonest_mistakes(graded: list[Result]) -> list[dict[str, Any]]:
         {"question": title, "label": label, "message": who[0][1], "ids": [id_ for id_, _ in who]}
         for (title, label, _), who in sorted(groups.items(), key=lambda item: -len(item[1]))[:15]
     ]
-
-
-def _number(value: float | None) -> str:
-    return "" if value is None else f"{round(value, 2):g}"
-
-
-def _page_name(student_id: str) -> str:
-    """Name a page for its student, in a way that every file system accepts."""
-    safe = re.sub(r"[^\w@.-]|^\.", "_", student_id)[:60]
-    if safe != student_id or re.match(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\.|$)", safe):
-        safe = f"_{safe}-{digest(student_id)[:8]}"
-    return f"{safe}.html"
-
-
-def _markdown(source: str) -> Markup:
-    """Format the instructor's own text. A student's is only ever shown as it was typed."""
-    text = re.sub(r"(?m)^.*(BEGIN|END) (SOLUTION|MARK SCHEME).*$", "", source)
-    return Markup(_MARKDOWN(re.sub(r"(?m)^#+ .*$", "", text)))

@@ -5,9 +5,12 @@ from typing import Any
 
 from .assignment import Assignment, Question
 from .identity import Case
-from .rebuild import Rebuilt
 from .roster import Student
-from .sheets import MarksSheet
+from .sheets import LATE, MISSING, TOTAL, Entry, MarksSheet
+from .work import NEVER_HAD, Reading, Work
+
+_SETTLE = "Enter its mark in marks.csv."
+_STALE = "has changed since you marked it. Check the mark, then clear its fingerprint in marks.csv."
 
 
 @dataclass
@@ -15,12 +18,13 @@ class Answer:
     """How one question went. `mark` is None until somebody has given one."""
 
     question: Question
+    work: Work = field(default_factory=Work)
     mark: float | None = None
     faults: list[dict[str, Any]] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
-    text: str = ""
     comment: str = ""
-    stopped: bool = False  # marks were lost, and a cell had to be stopped
+    overridden: bool = False  # the instructor's mark stands in place of the test's
+    doubted: bool = False  # the instructor has yet to say whether the mark stands
 
 
 @dataclass
@@ -33,7 +37,12 @@ class Result:
     notes: list[str]
     answers: list[Answer] = field(default_factory=list)
     other_text: str = ""
-    check: bool = False  # graded, but the instructor should read the notes before uploading
+    check: bool = False  # it has marks, but they are not uploaded until the notes are dealt with
+    late: str = ""
+    penalty: Entry = field(default_factory=Entry)
+    overall: Entry = field(default_factory=Entry)  # a total that the instructor entered
+    own_numbers: dict[str, str] = field(default_factory=dict)
+    values: dict[str, str] = field(default_factory=dict)  # of the answers that are numbers
 
     @property
     def auto_score(self) -> float | None:
@@ -42,8 +51,14 @@ class Result:
 
     @property
     def total(self) -> float | None:
-        """All the marks, once there is one for every question."""
-        return self._sum(self.answers)
+        """All the marks less any late penalty, once there is one for every question."""
+        total = self._sum(self.answers) if self.overall.mark is None else self.overall.mark
+        return None if total is None else max(total - (self.penalty.mark or 0), 0)
+
+    @property
+    def final(self) -> float | None:
+        """The total, if nothing about it awaits the instructor."""
+        return None if self.check else self.total
 
     def _sum(self, answers: list[Answer]) -> float | None:
         marks = [answer.mark for answer in answers if answer.mark is not None]
@@ -53,70 +68,123 @@ class Result:
 def result(
     assignment: Assignment,
     case: Case,
-    rebuilt: Rebuilt | None,
+    reading: Reading | None,
     run: dict[str, Any] | None,
     sheet: MarksSheet,
 ) -> Result:
     """Join a run, if there was one to trust, with what is in the marks sheet."""
-    outcome = Result(case.student, "graded", case.files, list(case.notes))
-    outcome.other_text = rebuilt.other_text if rebuilt else ""
+    names = [file.name for file in case.files]
+    outcome = Result(case.student, "graded", names, list(case.notes), late=case.late)
+    outcome.other_text = reading.other_text if reading else ""
     for question in assignment.questions:
-        answer = Answer(question)
+        answer = Answer(question, reading.work[question.id] if reading else Work())
         outcome.answers.append(answer)
-        if rebuilt and question.written:
-            answer.text = rebuilt.written[question.id]
-        entry = sheet.entry(
-            case.student, question.id, answer.text if rebuilt and question.written else None
-        )
-        if run and not question.written:
-            _take_from_run(answer, run, outcome.notes)
-        answer.comment = entry.comment
-        if entry.mark is not None:
-            answer.mark = entry.mark
-            if entry.stale:
-                outcome.check = True
-                outcome.notes.append(
-                    f"{question.id}: the answer has changed since you marked it. Check the mark, "
-                    "then clear its fingerprint in marks.csv."
-                )
-            elif not question.written:
-                outcome.notes.append(f"{question.id}: mark taken from marks.csv.")
-        elif answer.stopped:
-            outcome.check = True
-        elif run and question.written:
-            if answer.text or outcome.other_text:
-                outcome.notes.append(f"{question.id}: awaits your mark in marks.csv.")
-            else:
-                answer.mark = 0
-                outcome.notes.append(f"{question.id}: no written answer.")
+        if not question.written:
+            entry = sheet.override(case.student, question.id, case.fingerprint)
+        elif reading:
+            entry = sheet.written(case.student, question.id, answer.work)
+        else:
+            entry = sheet.unread(case.student, question.id, case.fingerprint)
+        notes = _give_mark(answer, entry, run)
+        outcome.notes += [f"{question.id}: {note}" for note in notes]
+    outcome.check = any(answer.doubted for answer in outcome.answers)
     if run is None:
         if any(answer.mark is None for answer in outcome.answers):  # unless all marked by hand
-            outcome.status = "needs_review" if case.files else "missing"
+            outcome.status, outcome.check = "needs_review" if case.files else "missing", False
             for answer in outcome.answers:
                 answer.mark = None
         if not case.files:
             outcome.notes.append("No file was found.")
-    elif outcome.auto_score == 0 and assignment.auto_max:
-        causes = {fault["cause"] for answer in outcome.answers for fault in answer.faults}
-        untried = causes == {"unanswered"} and not any(a.errors for a in outcome.answers)
-        why = "No question was attempted." if untried else "No test passed."
-        outcome.notes.insert(0, why)
-        outcome.check |= any(answer.errors for answer in outcome.answers)
+    else:
+        outcome.own_numbers, outcome.values = run["own_numbers"], run["results"]
+        if outcome.auto_score == 0 and assignment.auto_max:
+            _explain_zero(outcome)
+    _apply_rules(outcome, case, sheet)
     return outcome
 
 
-def _take_from_run(answer: Answer, run: dict[str, Any], notes: list[str]) -> None:
+def _give_mark(answer: Answer, entry: Entry, run: dict[str, Any] | None) -> list[str]:
+    """Fill in an answer's mark and feedback, and return the notes about it."""
+    question, work = answer.question, answer.work
+    notes = _take_from_run(answer, run) if run and not question.written else []
+    answer.comment = entry.comment
+    if entry.mark is not None:
+        if not question.written:
+            notes = ["mark taken from marks.csv."]
+            # What the test said of the answer would contradict the instructor's mark.
+            if entry.mark != answer.mark or work.doubt:
+                answer.overridden, answer.faults, answer.errors = True, [], []
+        answer.mark, answer.doubted = entry.mark, entry.stale
+        return (
+            [f"the {'answer' if question.written else 'file'} {_STALE}"] if entry.stale else notes
+        )
+    if run and work.doubt and (answer.mark is None or answer.mark < question.points):
+        answer.doubted = True
+        answer.faults = [fault for fault in answer.faults if fault["cause"] != "unanswered"]
+        if work.doubt == NEVER_HAD:
+            answer.faults, answer.errors, notes = [], [], []
+        return [*notes, f"{work.doubt}. {_SETTLE}"]
+    if run and question.written:
+        if work.text or work.code or work.elsewhere or question.task:
+            return ["awaits your mark in marks.csv."]
+        answer.mark = 0
+        return ["no written answer."]
+    return notes
+
+
+def _take_from_run(answer: Answer, run: dict[str, Any]) -> list[str]:
     name = answer.question.id
     answer.mark, answer.faults = run["marks"][name]["mark"], run["marks"][name]["faults"]
     errors = [error for error in run["errors"] if error["question"] == name]
     stopped = [fault["message"] for fault in answer.faults if fault["cause"] == "stopped"]
     if answer.faults:
         answer.errors = [e["text"] for e in errors if e["kind"] == "student" or e["stopped"]][:5]
-        answer.stopped = bool(stopped) or any(error["stopped"] for error in errors)
+        # What a stopped cell would have worked out may be needed by any later question.
+        so_far = list(run["marks"])[: list(run["marks"]).index(name) + 1]
+        earlier = [e for e in run["errors"] if e["stopped"] and e["question"] in so_far]
+        broke = answer.errors or any(fault["broke"] for fault in answer.faults)
+        answer.doubted = bool(stopped or (earlier and broke))
     if answer.errors:
         unrun = {"message": "Your notebook did not get as far as a value for this."}
         answer.faults = [f | unrun if f["cause"] == "unanswered" else f for f in answer.faults]
-    for text in dict.fromkeys(
-        [*(e["text"] for e in errors if e["stopped"]), *answer.errors, *stopped]
-    ):
-        notes.append(f"{name}: {text.rstrip('.')}.")
+    texts = dict.fromkeys([*(e["text"] for e in errors if e["stopped"]), *answer.errors, *stopped])
+    notes = [f"{text.rstrip('.')}." for text in texts]
+    if answer.doubted:
+        notes.append(f"marks were lost after a cell was stopped. {_SETTLE}")
+    return notes
+
+
+def _explain_zero(outcome: Result) -> None:
+    answers = [answer for answer in outcome.answers if not answer.question.written]
+    causes = {fault["cause"] for answer in answers for fault in answer.faults}
+    untried = causes == {"unanswered"} and not any(a.errors or a.doubted for a in answers)
+    outcome.notes.insert(0, "No question was attempted." if untried else "No test passed.")
+    seen = any(note.endswith("mark taken from marks.csv.") for note in outcome.notes)
+    if any(answer.errors for answer in answers) and not seen:
+        outcome.check = True
+        outcome.notes.append("Enter a mark for any tested question in marks.csv, even 0.")
+
+
+def _apply_rules(outcome: Result, case: Case, sheet: MarksSheet) -> None:
+    """Apply the entries that stand for a student's whole work."""
+    student = case.student
+    overall = sheet.override(student, TOTAL, case.fingerprint)
+    if overall.mark is not None:
+        outcome.overall, outcome.check = overall, overall.stale
+        outcome.status = "graded" if case.files else outcome.status
+        outcome.notes = [*case.notes, "Total taken from marks.csv."]
+        if overall.stale:
+            outcome.notes.append(f"total: the file {_STALE}")
+    elif outcome.status == "missing" and (rule := sheet.rule(student, MISSING)).mark is not None:
+        outcome.overall = rule
+        outcome.notes.append(f"Given {rule.mark:g} as missing, by marks.csv.")
+    else:
+        outcome.overall = Entry(comment=overall.comment)
+        if case.files and sheet.has_own_rule(student, MISSING):
+            outcome.notes.append("A file has arrived, so the row for missing work is not used.")
+    if case.late:
+        outcome.notes.append(f"Handed in {case.late}.")
+    if case.late or sheet.has_own_rule(student, LATE):
+        outcome.penalty = sheet.rule(student, LATE)
+        if outcome.penalty.mark:
+            outcome.notes.append(f"Late penalty: {outcome.penalty.mark:g} taken off the total.")

@@ -3,12 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from pendulum_kit.coursework import _canonical
+from pendulum_kit.measure.tables import EncodingError, Row, TableError
 
 from .common import InputError
+from .platforms import CANVAS, MOODLE
 from .tables import as_text, heading, read_table
 
 _ID = re.compile(
@@ -20,6 +22,8 @@ _LOGIN = re.compile(r"username|login|loginid|sisloginid|netid|identifier")
 _FULL = re.compile(r"(student|full|display)?name|student")
 _FIRST = re.compile(r"(student)?(first|given|fore)(names?)?")
 _LAST = re.compile(r"(student)?(last|family|sur)(names?)?")
+_POSTING_POLICY = re.compile(r"(?i)|muted|(manual|automatic) posting.*")
+_PARTICIPANT = re.compile(r"Participant ?\d+")
 
 
 @dataclass(frozen=True)
@@ -30,12 +34,41 @@ class Student:
     name: str
 
 
-class Roster:
-    """The students in the order of the file."""
+@dataclass(frozen=True)
+class Export:
+    """A roster that is Canvas's gradebook or Moodle's grading worksheet, as it came."""
 
-    def __init__(self, students: Iterable[Student]) -> None:
-        self.students = list(students)
+    platform: str
+    header: list[str]
+    points: list[str]  # Canvas's "Points Possible" row
+    rows: dict[Student, list[str]] = field(default_factory=dict)
+
+    def value(self, student: Student, column: str) -> str:
+        """Return a student's entry under a heading, or nothing if there is no such column."""
+        return dict(zip(map(heading, self.header), self.rows[student], strict=True)).get(column, "")
+
+    def account(self, student: Student) -> str:
+        """Return the number by which the platform's file names know a student."""
+        column = "id" if self.platform == CANVAS else "identifier"
+        return re.sub(r"\D", "", self.value(student, column))
+
+
+class Roster:
+    """The students in the order of the file.
+
+    Unless it `lists_ids`, it does not hold what they type as `student_id`, and only the platform
+    can say whose a file is.
+    """
+
+    def __init__(
+        self, students: Iterable[Student], export: Export | None = None, *, lists_ids: bool = True
+    ) -> None:
+        self.students, self.export, self.lists_ids = list(students), export, lists_ids
+        self.accounts = {export.account(s): s for s in self.students} if export else {}
+        self.accounts.pop("", None)
         self._exact = {_canonical(student.id): student for student in self.students}
+        if export and not lists_ids:
+            self._exact |= {_canonical(export.value(s, "identifier")): s for s in self.students}
         self._unpadded = defaultdict(list)
         for key, student in self._exact.items():
             self._unpadded[key.lstrip("0")].append(student)
@@ -50,20 +83,30 @@ class Roster:
 def read_roster(path: Path, *, id_column: str | None = None, encoding: str | None = None) -> Roster:
     """Read a class list, or raise an error that names the line which is in doubt."""
     patterns = [re.compile(re.escape(heading(id_column)))] if id_column else [_ID, _LOGIN]
-    header, rows = read_table(
-        path,
-        lambda row: any(pattern.fullmatch(name) for pattern in patterns for name in row),
-        f"a column {id_column!r}"
-        if id_column
-        else "a column such as 'ID' or 'Student ID'; add one, or name yours with --id-column",
-        encoding=encoding,
-    )
+    try:
+        header, rows = read_table(
+            path,
+            lambda row: any(pattern.fullmatch(name) for pattern in patterns for name in row),
+            f"a column {id_column!r}"
+            if id_column
+            else "a column such as 'ID' or 'Student ID'; add one, or name yours with --id-column",
+            encoding=encoding,
+        )
+    except EncodingError as error:
+        raise InputError(f"{error} Or name its code page, as in --encoding cp1251.") from error
+    except TableError as error:
+        raise InputError(str(error)) from error
+    export = _export(header, rows)
+    rows = [(line, row) for line, row in rows if _is_student(header, row)]
 
     def columns(pattern: re.Pattern[str]) -> list[int]:
         return [i for i, name in enumerate(header) if pattern.fullmatch(heading(name))]
 
-    ids = next(filter(None, map(columns, patterns)))
-    ids = [i for i in ids if any(row[i] for _, row in rows)] or ids
+    def filled(indices: list[int]) -> list[int]:
+        return [i for i in indices if any(row[i] for _, row in rows)]
+
+    candidates = list(filter(None, map(columns, patterns)))
+    ids = next(filter(None, map(filled, candidates)), candidates[0])
     if len({tuple(row[i] for _, row in rows) for i in ids}) > 1:
         raise InputError(
             f"{path} has several columns of ids: {', '.join(repr(header[i]) for i in ids)}. "
@@ -74,12 +117,20 @@ def read_roster(path: Path, *, id_column: str | None = None, encoding: str | Non
     if not names and len(header) == 2 and "mail" not in heading(header[1 - ids[0]]):
         names = [1 - ids[0]]
 
+    column = ids[0]
+    lists_ids = not (export and heading(header[column]) == "identifier")
+    if not lists_ids and not id_column:  # An address says more than "Participant 123".
+        for i in columns(re.compile("emailaddress")):
+            if len({_canonical(row[i]) for _, row in rows} - {""}) == len(rows):
+                column = i
+    prefix = "#" if all(row[column].startswith("#") for _, row in rows) else ""  # Brightspace
+
     students: dict[str, tuple[int, Student]] = {}
     for line, row in rows:
-        name = " ".join(" ".join(row[i] for i in names if i != ids[0]).split())
-        if not row[ids[0]] and name in ("Points Possible", "Student, Test"):  # Canvas adds these
-            continue
-        student = Student(_clean_id(row[ids[0]], f"{path}, line {line}"), name)
+        name = " ".join(" ".join(row[i] for i in names if i != column).split())
+        student = Student(_clean_id(row[column].removeprefix(prefix), f"{path}, line {line}"), name)
+        if export:
+            export.rows[student] = row
         earlier_line, earlier = students.setdefault(_canonical(student.id), (line, student))
         if earlier != student:
             raise InputError(
@@ -88,7 +139,30 @@ def read_roster(path: Path, *, id_column: str | None = None, encoding: str | Non
             )
     if not students:
         raise InputError(f"{path} has a header but no students.")
-    return Roster(student for _, student in students.values())
+    return Roster((student for _, student in students.values()), export, lists_ids=lists_ids)
+
+
+def _export(header: list[str], rows: list[Row]) -> Export | None:
+    """Recognise a platform by the columns that its own importer requires."""
+    names = list(map(heading, header))
+    starts = names[:2] == ["student", "id"] or names[:3] == ["lastname", "firstname", "id"]
+    if starts and "section" in names:
+        points = [row for _, row in rows if row[0] == "Points Possible"]
+        return Export(CANVAS, header, points[0] if points else [""] * len(header))
+    if {"identifier", "grade"} <= set(names):
+        identifiers = [row[names.index("identifier")] for _, row in rows]
+        if all(map(_PARTICIPANT.fullmatch, identifiers)):
+            return Export(MOODLE, header, [])
+    return None
+
+
+def _is_student(header: list[str], row: list[str]) -> bool:
+    """Canvas adds rows that describe the assignments, and a student for trying the course out."""
+    if row[0] == "Points Possible" or all(map(_POSTING_POLICY.fullmatch, row)):
+        return False
+    values = dict(zip(map(heading, header), row, strict=True))
+    name = values.get("student") or f"{values.get('lastname')}, {values.get('firstname')}"
+    return name not in ("Student, Test", "Test Student") or bool(values.get("sisuserid"))
 
 
 def _clean_id(value: str, where: str) -> str:

@@ -4,22 +4,20 @@ import json
 import multiprocessing
 import os
 import shutil
-import signal
 import sys
 import tempfile
 import threading
 import time
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import psutil
-
+from . import processes
 from .common import MEGABYTE, ROOT, Limits
 
 MOST_STOPS = 10
 PATIENCE = 3  # a cell that waits, and so uses no processor, gets this many times its seconds
 _STARTUP_SECONDS = 300
+_DIED = "killed the kernel"
 _PROCESSES = threading.Lock()  # multiprocessing's list of children is not safe across threads
 
 
@@ -40,18 +38,28 @@ class Runner:
             self.context.set_forkserver_preload(["instructor.worker"])
 
     def run(self, job: dict[str, Any], files: Path) -> dict[str, Any]:
-        """Return the marks. A statement that has to be stopped is left out of the next try."""
+        """Return the marks. A statement that has to be stopped is left out of the next try.
+
+        The result is `repeatable` unless something outside the notebook may have stopped it.
+        """
         stops: dict[str, tuple[int, str]] = {}
-        while len(stops) <= MOST_STOPS:
+        deaths: list[tuple[str | None, int | None]] = []
+        repeatable = True
+        while max(len(stops), len(deaths)) <= MOST_STOPS:
             with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
                 if files.is_dir():
                     shutil.copytree(files, Path(folder, files.name))
                 last = self._try(job, stops, folder)
             if "result" in last:
-                return dict(last["result"])
+                return {**last["result"], "repeatable": repeatable}
+            place = (last.get("step"), last.get("statement"))
+            if last["cause"] == _DIED and place not in deaths:
+                deaths.append(place)  # A statement is blamed only if the process dies there twice.
+                continue
             if "step" not in last or last["statement"] == stops.get(last["step"], [None])[0]:
                 raise RunFailed(f"its process {last['cause']} outside any cell")
             stops[last["step"]] = (last["statement"], last["cause"])
+            repeatable &= last["cause"] != _DIED and not last.get("waited")
         raise RunFailed(f"it had to be stopped over {MOST_STOPS} times")
 
     def _try(self, job: dict[str, Any], stops: dict[str, Any], folder: str) -> dict[str, Any]:
@@ -65,12 +73,7 @@ class Runner:
             return self._watch(ours, process.pid)
         finally:
             ours.close()
-            for member in _family(process.pid):
-                with suppress(psutil.Error):
-                    member.kill()
-            if sys.platform != "win32":
-                with suppress(OSError):  # anything that it started and then left behind
-                    os.killpg(process.pid, signal.SIGKILL)
+            processes.kill(process.pid)
             with _PROCESSES:
                 process.join()
                 process.close()
@@ -86,7 +89,7 @@ class Runner:
             try:
                 message = json.loads(pipe.recv_bytes(MEGABYTE)) if pipe.poll(0.05) else {}
             except (EOFError, OSError, ValueError):
-                return {**last, "cause": "killed the kernel"}
+                return {**last, "cause": _DIED}
             if "result" in message:
                 return dict(message)
             if "memory" in message:
@@ -98,7 +101,7 @@ class Runner:
             if now - looked < 0.05:
                 continue
             looked = now
-            used, memory = _usage(pid)
+            used, memory = processes.usage(pid)
             used_before = used if used_before is None else used_before
             if memory > limits.memory_mb * MEGABYTE:
                 return {**last, "cause": too_big}
@@ -106,7 +109,8 @@ class Runner:
                 if now - began > _STARTUP_SECONDS:
                     return {"cause": "did not start"}
             elif used - used_before > limits.seconds or now - began > PATIENCE * limits.seconds:
-                return {**last, "cause": f"ran past the time limit of {limits.seconds:g} s"}
+                cause = f"ran past the time limit of {limits.seconds:g} s"
+                return {**last, "cause": cause, "waited": used - used_before <= limits.seconds}
         raise KeyboardInterrupt
 
 
@@ -129,21 +133,3 @@ def _start(process: Any) -> None:
         for name in settings:
             del os.environ[name]
         os.environ.update(before)
-
-
-def _family(pid: int) -> list[psutil.Process]:
-    try:
-        process = psutil.Process(pid)
-        return [process, *process.children(recursive=True)]
-    except psutil.Error:
-        return []
-
-
-def _usage(pid: int) -> tuple[float, int]:
-    """Return the processor seconds and the bytes of memory of a process and its children."""
-    seconds, memory = 0.0, 0
-    for member in _family(pid):
-        with suppress(psutil.Error):
-            seconds += sum(member.cpu_times()[:2])
-            memory += member.memory_info().rss
-    return seconds, memory

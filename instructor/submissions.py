@@ -4,14 +4,18 @@ import json
 import re
 import zipfile
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from io import BytesIO
 from pathlib import Path
 from typing import IO, Any
 
+import charset_normalizer
+
+from pendulum_kit.measure.tables import decode
+
 from .cells import typed_ids
-from .common import MEGABYTE, InputError
+from .common import MEGABYTE, InputError, digest
 
 _CLUTTER = re.compile(
     r"(^|/)(__MACOSX/|\.ipynb_checkpoints/|\.git/|__pycache__/|\._|\.DS_Store$|Thumbs\.db$"
@@ -28,6 +32,7 @@ class Cell:
     source: str
     cell_id: str = ""
     grade_id: str = ""
+    is_answer: bool = False
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,13 @@ class Submission:
     format: object = None
     problem: str = ""
     is_notebook: bool = True
+    wording: frozenset[str] = frozenset()  # the `line_key` of each line that it was released with
+    content: str = ""  # a digest of its cells or, failing that, of its bytes
+
+    @property
+    def fingerprint(self) -> str:
+        """A short name for what is in the file. A letter comes first, or it may be a number."""
+        return "f" + digest([self.content, self.assignment])[:10]
 
 
 def read_submissions(source: Path, *, file_mb: float, zip_mb: float) -> list[Submission]:
@@ -99,24 +111,27 @@ class _Reader:
         limit = int(self.file_mb * MEGABYTE)
         too_big = f"is larger than {self.file_mb:g} MB (--file-mb)"
         expected = bool(re.search(r"(?i)\.(ipynb|zip)\b(?!\.(pdf|html))", name.rpartition("/")[2]))
+        data = b""
         try:
             with opener() as stream:
                 data = stream.read(limit + 1)
             if len(data) > limit:
-                yield Submission(name, problem=too_big, is_notebook=expected)
+                yield Submission(name, problem=too_big, is_notebook=expected, content=digest(data))
             elif name.lower().endswith(".zip") and not nested:
                 with zipfile.ZipFile(BytesIO(data)) as archive:
                     if sum(member.file_size for member in archive.infolist()) > limit:
-                        yield Submission(name, problem=f"{too_big} when unpacked")
+                        problem = f"{too_big} when unpacked"
+                        yield Submission(name, problem=problem, content=digest(data))
                     else:
                         inside = list(self.archive(archive, name + "/"))
                         yield from inside or [Submission(name, problem="is an empty zip")]
             else:
-                yield _notebook(name, data, expected)
+                yield read_notebook(name, data, expected=expected)
         except InputError:
             raise
         except Exception as error:  # each decompressor has errors of its own
-            yield Submission(name, problem=f"is corrupt or cannot be opened ({error})")
+            problem = f"is corrupt or cannot be opened ({error})"
+            yield Submission(name, problem=problem, content=digest(data))
 
 
 def _open_file(path: Path) -> IO[bytes]:
@@ -133,35 +148,41 @@ def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]
 def _member_name(member: zipfile.ZipInfo) -> str:
     """Many programs write UTF-8 names without saying so, and some write backslashes."""
     name = member.filename.replace("\\", "/")
-    try:
-        return name if member.flag_bits & 0x800 else name.encode("cp437").decode("utf-8")
-    except UnicodeError:
+    if member.flag_bits & 0x800 or name.isascii():
         return name
+    match = charset_normalizer.from_bytes(name.encode("cp437"), cp_isolation=["utf_8"]).best()
+    return str(match or name)
 
 
-def _notebook(name: str, data: bytes, expected: bool) -> Submission:
+def read_notebook(name: str, data: bytes, *, expected: bool = True) -> Submission:
     """Read a notebook by its content, whatever it is called and whatever nbformat would say."""
+    file = Submission(name, content=digest(data))
+    text = ""
     try:
-        text = data.decode(json.detect_encoding(data))
-    except UnicodeError:
-        text = data.decode("cp1252", errors="replace")
-    try:
+        text, _ = decode(data, Path(name))
         notebook = json.loads(text, strict=False)
         cells = tuple(map(_cell, notebook["cells"]))
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         if not expected:
-            return Submission(name, problem="is not a notebook", is_notebook=False)
+            return replace(file, problem="is not a notebook", is_notebook=False)
         cause = "it is cut short or is not a notebook" if data.strip() else "it is empty"
         ids = re.findall(r'student_id = \\"([^"\\]{1,64})\\"', text)[:1]
-        return Submission(name, ids=tuple(ids), problem=f"is corrupt: {cause}")
+        return replace(file, ids=tuple(ids), problem=f"is corrupt: {cause}")
     ids = [typed for cell in cells if cell.is_code for typed in typed_ids(cell.source)]
     ids = ids or [typed for cell in cells for typed in typed_ids(cell.source)]
     if sum(len(cell.source) for cell in cells) > _MOST_SOURCE or len(cells) > 2000:
         problem = "has over 1 MB of text and code, or over 2000 cells"
-        return Submission(name, ids=tuple(ids[:1]), problem=problem)
+        return replace(file, ids=tuple(ids[:1]), problem=problem)
     stamp = _field(notebook, "metadata", "pendulum_kit")
-    assignment = str(_field(stamp, "assignment") or "")
-    return Submission(name, cells, tuple(ids), assignment, _field(stamp, "format"))
+    return Submission(
+        name,
+        cells,
+        tuple(ids),
+        assignment=str(_field(stamp, "assignment") or ""),
+        format=_field(stamp, "format"),
+        wording=frozenset(str(_field(stamp, "wording") or "").split()),
+        content=digest([cell.source for cell in cells]),
+    )
 
 
 def _cell(cell: dict[str, Any]) -> Cell:
@@ -172,6 +193,7 @@ def _cell(cell: dict[str, Any]) -> Cell:
         source.encode(errors="replace").decode().rstrip().lstrip("\n"),
         str(cell.get("id") or _field(cell, "metadata", "id") or ""),
         str(_field(cell, "metadata", "nbgrader", "grade_id") or ""),
+        bool(_field(cell, "metadata", "nbgrader", "solution")),
     )
 
 

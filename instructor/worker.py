@@ -11,11 +11,10 @@ import gc
 import inspect
 import json
 import math
-import multiprocessing
 import os
 import signal
 import sys
-import threading
+from collections.abc import Collection
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any
@@ -32,7 +31,7 @@ from traitlets.config import Config
 import pendulum_kit as pk
 from pendulum_kit import coursework
 
-from . import marking
+from . import marking, processes
 from .cells import bound_names
 from .marking import Score, crashed, lost
 
@@ -60,9 +59,10 @@ def work(
 ) -> None:
     """Run a job and send back its marks. `stops` holds the statements that ended earlier tries."""
     _isolate(folder)
+    processes.supervise(pipe)
     run = _Run(pipe, job, stops, memory)
     run.send(result=run.everything())
-    os._exit(0)  # without waiting for any thread that the student left running
+    processes.leave()
 
 
 def _isolate(folder: str) -> None:
@@ -72,7 +72,6 @@ def _isolate(folder: str) -> None:
     if sys.platform != "win32":
         import resource
 
-        os.setsid()
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         with suppress(ValueError):  # a stricter limit is already in force
             resource.setrlimit(resource.RLIMIT_FSIZE, (2**28, 2**28))
@@ -84,13 +83,7 @@ def _isolate(folder: str) -> None:
     def no_input(prompt: object = "") -> str:
         raise EOFError("input() has nobody to answer it during marking")
 
-    def die_with_the_grader() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
     builtins.input = no_input
-    threading.Thread(target=die_with_the_grader, daemon=True).start()
 
 
 class _Run:
@@ -130,7 +123,19 @@ class _Run:
             stopped = f"first {index}" in self.stops
             if retest and mark and mark["mark"] < step["points"] and not stopped:
                 self.step(index, step, "again")
-        return {"marks": self.marks, "errors": list(self.errors.values())}
+        return {"marks": self.marks, "errors": list(self.errors.values()), **self.numbers()}
+
+    def numbers(self) -> dict[str, dict[str, str]]:
+        """Return the student's own numbers, and those of their answers that are numbers."""
+        drawn = [v._asdict() for v in self.ours.values() if type(v).__name__ == "Numbers"]
+        results = {}
+        for name in self.answer_names & self.names.keys():
+            value = self.names[name]
+            if isinstance(value, int | float | np.number | np.ndarray | sp.Expr):
+                with suppress(Exception):  # a formula, or more than one number
+                    results[name] = f"{float(np.asarray(value).item()):.5g}"
+        own = {name: f"{value:g}" for numbers in drawn for name, value in numbers.items()}
+        return {"own_numbers": own, "results": results}
 
     def step(self, index: int, step: dict[str, Any], attempt: str) -> None:
         key = f"{attempt} {index}"
@@ -171,13 +176,22 @@ class _Run:
             self.names.update(theirs)
 
     def test(self, key: str, step: dict[str, Any]) -> dict[str, Any]:
-        """Run a test in a copy of the namespace, so that it neither trusts nor leaves anything."""
+        """Run a test on our values, so that it neither trusts the student's nor leaves its own.
+
+        It runs in a copy of the namespace, unless the tests set globals for the student's
+        functions to see. Then it runs in the namespace itself, which is put back afterwards.
+        """
         for module, original in self.libraries:  # undoes `math.isclose = ...` and the like
             module.update(original)
         shadows = vars(builtins).keys() - self.answer_names
-        scope = {n: value for n, value in self.names.items() if n not in shadows} | self.trusted
+        before = dict(self.names)
+        scope = {n: value for n, value in before.items() if n not in shadows} | self.trusted
+        shared = set(self.job["shared"])
+        if shared:
+            scope = _refill(self.names, scope)
         try:
-            score = _as_score(self.execute(key, step["source"], scope), step["points"])
+            value = self.execute(key, step["source"], scope, shared=shared)
+            score = _as_score(value, step["points"])
         except _Stopped as stop:
             score = lost(step["points"], "stopped", f"Testing this answer {stop}.")
         except BaseException as error:
@@ -187,20 +201,33 @@ class _Run:
                 score = lost(step["points"], text, text)
             else:
                 score = crashed(step["points"], error)
-        self.trusted.update(self.kept(bound_names(step["source"]), scope))
-        self.names.update({n: scope[n] for n in bound_names(step["visible"]) if n in scope})
+        bound = self.kept(bound_names(step["source"]), scope)
+        lasting = {name: bound[name] for name in shared & bound.keys()}
+        visible = {name: scope[name] for name in bound_names(step["visible"]) if name in scope}
+        self.trusted.update(bound)
+        self.ours.update({name: lasting[name] for name in lasting.keys() & self.ours.keys()})
+        if shared:
+            _refill(self.names, before)
+        self.names.update(lasting | visible)
         return {"mark": min(float(score), step["points"]), "faults": score.faults}
 
     def kept(self, names: set[str], scope: dict[str, Any]) -> dict[str, Any]:
         return {name: scope[name] for name in names - self.answer_names if name in scope}
 
-    def execute(self, key: str, source: str, scope: dict[str, Any]) -> Any:
-        """Run a cell, and return the value of its last line as Jupyter would show it."""
+    def execute(
+        self, key: str, source: str, scope: dict[str, Any], *, shared: Collection[str] = ()
+    ) -> Any:
+        """Run a cell, and return the value of its last line as Jupyter would show it.
+
+        A test that sets `shared` globals goes on to its end even if it fails, and a statement
+        that fails sets none of them, so that later questions get the values meant for them.
+        """
         stop_at, cause = self.stops.get(key, (None, ""))
         self.send(step=key, statement=-1)
         if stop_at == -1:
             raise _Stopped(cause)
-        value, absent = None, None
+        value = None
+        deferred: Exception | None = None
         for number, node in enumerate(ast.parse(self.shell.transform_cell(source), "cell").body):
             if number == stop_at:
                 raise _Stopped(cause)
@@ -210,7 +237,7 @@ class _Run:
                 code = compile(ast.Expression(node.value), "cell", "eval", flags)
             else:
                 code = compile(ast.Module([node], []), "cell", "exec", flags)
-            full = False
+            full, before = False, {name: scope[name] for name in shared if name in scope}
             try:
                 value = eval(code, scope)
                 if code.co_flags & inspect.CO_COROUTINE:
@@ -219,22 +246,33 @@ class _Run:
                 full = True
             except (ImportError, OSError, EOFError) as error:
                 # The student had this package, file or keyboard, and so saw the rest of it run.
-                absent = absent or error
+                deferred = deferred or error
             except Exception as error:
-                raise absent or error from None
+                deferred = deferred or error
+                scope.update(before)
+                if not shared:
+                    break
             finally:
                 if os.getpid() != self.process.pid:  # the student forked
                     os._exit(0)
                 if full or self.process.memory_info().rss > self.memory:
                     self.send(memory=True)
-                    os._exit(0)
-        if absent:
-            raise absent
+                    processes.leave()
+        if deferred:
+            raise deferred
         return value
 
 
 class _Stopped(BaseException):
     """Stands in for the statement that ended an earlier try."""
+
+
+def _refill(namespace: dict[str, Any], values: dict[str, Any]) -> dict[str, Any]:
+    """Change what a namespace holds, for the functions that were defined in it as well."""
+    for name in namespace.keys() - values.keys():
+        del namespace[name]
+    namespace.update(values)
+    return namespace
 
 
 def _as_score(value: Any, points: float) -> Score:

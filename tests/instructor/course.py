@@ -2,7 +2,9 @@
 
 import copy
 import csv
+import io
 import json
+import zipfile
 from pathlib import Path
 
 import nbformat
@@ -98,6 +100,50 @@ def hand_in(folder, files):
     return folder
 
 
+def zipped(files):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, bytes(content))
+    return buffer.getvalue()
+
+
+def variant(folder, *changes):
+    """Return the sample assignment with each (old, new) text of its source replaced."""
+    text = (SAMPLES / "source" / "fall.ipynb").read_text(encoding="utf-8")
+    for old, new in changes:
+        assert old in text
+        text = text.replace(old, new)
+    hand_in(folder, {"fall.ipynb": text.encode()})
+    return load_assignment(folder / "fall.ipynb")
+
+
+def source(folder, *cells, name="work"):
+    """Write an assignment. A cell is its text, or (its kind, its name, its text[, its points])."""
+    flags = {"answer": "solution", "test": "grade locked", "task": "task locked"}
+    notebook = nbformat.v4.new_notebook()
+    for number, cell in enumerate(['student_id = ""', *cells]):
+        kind, grade_id, text, *points = ("", "", cell) if isinstance(cell, str) else cell
+        new = nbformat.v4.new_markdown_cell if text.startswith("## ") else nbformat.v4.new_code_cell
+        notebook.cells.append(new(text, id=grade_id or f"cell{number}"))
+        if kind:
+            label = {f: f in flags[kind] for f in ("solution", "grade", "locked", "task")}
+            label |= {"grade_id": grade_id, "schema_version": 3}
+            if points:
+                label["points"] = points[0]
+            notebook.cells[-1].metadata["nbgrader"] = label
+    folder.mkdir(parents=True, exist_ok=True)
+    nbformat.write(notebook, folder / f"{name}.ipynb")
+    return load_assignment(folder / f"{name}.ipynb")
+
+
+def question(name, value):
+    """The answer cell and the test of a question that is worth 2 marks."""
+    solution = f"{name} = ...\n### BEGIN SOLUTION\n{name} = {value}\n### END SOLUTION"
+    test = f"### BEGIN HIDDEN TESTS\nassert {name} == {value}\n### END HIDDEN TESTS"
+    return ("answer", name, solution), ("test", f"q_{name}", test, 2)
+
+
 def roster_of(*ids):
     return Roster(Student(id_, f"Student {id_}") for id_ in ids)
 
@@ -113,6 +159,17 @@ def mark(folder, files, roster=None, assignment=FALL, *, limits=None, **options)
 def read_csv(path):
     with path.open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
+
+
+def add_rows(path, *rows):
+    """Type rows of (id, question, mark[, comment]) at the foot of marks.csv."""
+    with path.open("a", encoding="utf-8", newline="") as file:
+        for student, question, mark, *comment in rows:
+            csv.writer(file).writerow([student, "", question, mark, "", *comment])
+
+
+def page(folder, name):
+    return (folder / "out" / name).read_text(encoding="utf-8")
 
 
 def fill_in(path, change, *, delimiter=",", encoding="utf-8-sig"):

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -179,16 +180,43 @@ def test_notebook_that_keeps_dying_gets_no_score(tmp_path, monkeypatch):
     assert "stopped" in row["note"]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux lets a process adopt orphans")
 def test_process_started_by_a_student_does_not_outlive_the_run(tmp_path):
     start = (
-        "import subprocess, pathlib\n"
-        f"child = subprocess.Popen([{sys.executable!r}, '-c', 'import time; time.sleep(60)'])\n"
-        f"pathlib.Path({str(tmp_path / 'pid')!r}).write_text(str(child.pid))"
+        "import os, subprocess\n"
+        "for alone in (False, True):\n"
+        "    child = subprocess.Popen(['sleep', '60'], start_new_session=alone)\n"
+        "    shell = ['sh', '-c', 'sleep 60 >/dev/null & echo $!']\n"
+        "    orphan = subprocess.check_output(shell, start_new_session=alone, text=True)\n"
+        f"    with open({str(tmp_path / 'pids')!r}, 'a') as file:\n"
+        "        print(child.pid, orphan, file=file)"
     )
-    assert mark(tmp_path, {"a.ipynb": Notebook("a").add(start)})["a"]["auto_score"] == "9"
-    pid = int((tmp_path / "pid").read_text(encoding="utf-8"))
-    if sys.platform != "win32":
-        assert not psutil.pid_exists(pid) or psutil.Process(pid).status() == "zombie"
+    files = {
+        "a.ipynb": Notebook("a").add(start),
+        "b.ipynb": Notebook("b").add(start + "\nos.abort()"),
+    }
+    assert [row["auto_score"] for row in mark(tmp_path, files).values()] == ["9", "9"]
+    pids = list(map(int, (tmp_path / "pids").read_text(encoding="utf-8").split()))
+    assert len(pids) >= 8
+    for pid in pids:
+        with suppress(psutil.NoSuchProcess):
+            assert psutil.Process(pid).status() in ("zombie", "dead")
+
+
+@pytest.mark.parametrize(("kills", "first"), [(1, "9"), (2, "6")])
+def test_worker_killed_from_outside_costs_no_marks_for_good(tmp_path, kills, first):
+    """A file stands for the outside world: the notebook itself is the same at every run."""
+    fate = tmp_path / "kills"
+    fate.write_text("x" * kills, encoding="utf-8")
+    trouble = (
+        f"import pathlib, psutil\nfate = pathlib.Path({str(fate)!r})\n"
+        "if left := fate.read_text():\n    fate.write_text(left[1:])\n    psutil.Process().kill()"
+    )
+    files = {"a.ipynb": distance_after(trouble)(Notebook("a"))}
+    assert mark(tmp_path, files)["a"]["auto_score"] == first
+    report = (tmp_path / "out" / "report.html").read_text(encoding="utf-8")
+    assert ("a is graded, but" in report) == (first != "9")
+    assert mark(tmp_path, files)["a"]["auto_score"] == "9"
 
 
 def test_platforms_that_cannot_fork_get_the_same_marks():

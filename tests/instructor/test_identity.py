@@ -1,8 +1,5 @@
 """Whose file is it? Where that is in doubt the cause is reported, and nobody gets a zero."""
 
-import io
-import zipfile
-
 import pytest
 
 from instructor.common import InputError, Limits
@@ -10,15 +7,7 @@ from instructor.grade import grade
 from instructor.roster import Roster, Student
 from instructor.submissions import read_submissions
 from pendulum_kit.coursework import own_numbers
-from tests.instructor.course import FALL, Notebook, fill_in, mark, read_csv, roster_of
-
-
-def zipped(files):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, bytes(content))
-    return buffer.getvalue()
+from tests.instructor.course import FALL, Notebook, fill_in, mark, read_csv, roster_of, zipped
 
 
 def stamped(notebook, **stamp):

@@ -11,8 +11,9 @@ import pytest
 from instructor.__main__ import main
 from instructor.assignment import find_assignment, has_secrets, load_assignment
 from instructor.common import ASSIGNMENTS, InputError
-from instructor.release import Links, release
-from tests.instructor.course import FALL, SAMPLES, Notebook, hand_in, read_csv
+from instructor.links import Links
+from instructor.release import release
+from tests.instructor.course import FALL, SAMPLES, Notebook, hand_in, question, read_csv, source
 
 NAMES = sorted(path.stem for path in ASSIGNMENTS.glob("*.ipynb"))
 
@@ -104,6 +105,7 @@ def test_right_partly_right_untouched_and_damaged_work_get_their_marks(released,
         assert diagnosis in (out / page).read_text(encoding="utf-8")
 
 
+@pytest.mark.filterwarnings("ignore:Your own files")
 def test_second_release_keeps_what_the_instructor_changed(tmp_path):
     shutil.copy(SAMPLES / "released_v1.json", tmp_path / ".released.json")
     hand_in(tmp_path, {"LICENSE": b"old\r\n", "pendulum_kit/gone.py": b"old\n", "mine.txt": b"?"})
@@ -130,6 +132,8 @@ def test_second_release_keeps_what_the_instructor_changed(tmp_path):
         ({"g = 9.8": "g = 9.8\\ntime = math.sqrt(my.height / 4.9)"}, "q_time untouched"),
         ({"44.1": "45"}, "fail their own tests"),
         ({"student_id = ": "name = "}, "student_id"),
+        ({"cw.ready(time)": "### AUTOTEST time"}, "### AUTOTEST"),
+        ({"cw.ready(time)": "### HASHED AUTOTEST time"}, "### AUTOTEST"),
     ],
 )
 def test_faulty_assignment_is_not_released(tmp_path, capsys, changes, cause):
@@ -152,6 +156,84 @@ def test_links_lead_to_the_hub_and_to_any_git_host(tmp_path):
     assert "urlpath=lab%2Ftree%2Fcourse.git%2Fnotebooks" in readme
     with pytest.raises(InputError, match="no login"):
         release(tmp_path, [], Links(repo="https://me:secret@git.example.org/a/b"))
+
+
+@pytest.fixture
+def unrehearsed(monkeypatch):
+    """These tests are about the files, so they need not wait for the solutions to be run."""
+    monkeypatch.setattr("instructor.release._rehearse", lambda assignment: None)
+
+
+def test_links_last_until_they_are_changed_and_binder_follows_the_branch(tmp_path, unrehearsed):
+    command = ["release", str(tmp_path), f"--assignments={SAMPLES / 'source'}"]
+    main([*command, "--repo=https://github.com/you/course", "--hub=https://hub.example.org"])
+    first = (tmp_path / "README.md").read_text(encoding="utf-8")
+    assert main(command) == 0
+    assert (tmp_path / "README.md").read_text(encoding="utf-8") == first
+    main([*command, "--branch=autumn/2026", "--hub="])
+    readme = (tmp_path / "README.md").read_text(encoding="utf-8")
+    assert "mybinder.org/v2/gh/you/course/autumn%2F2026?" in readme
+    assert "hub.example.org" not in readme
+
+
+def test_links_of_a_version_1_release_are_kept(tmp_path, unrehearsed):
+    shutil.copy(SAMPLES / "version_1" / "released.json", tmp_path / ".released.json")
+    shutil.copy(SAMPLES / "version_1" / "README.txt", tmp_path / "README.md")
+    assert release(tmp_path, [FALL], Links()) == []
+    assert json.loads((tmp_path / ".released.json").read_bytes())["format"] == 2
+    readme = (tmp_path / "README.md").read_text(encoding="utf-8")
+    assert "v2/gh/you/course/autumn?" in readme
+    assert "https://hub.example.org/hub/user-redirect/git-pull?repo=" in readme
+
+
+@pytest.mark.parametrize(
+    ("name", "notebook"),
+    [
+        ("notebooks/assignments/fall.ipynb", Notebook("me")),
+        ("notebooks/assignments/.ipynb_checkpoints/fall-checkpoint.ipynb", Notebook("me")),
+        ("tried.ipynb", Notebook("me").strip()),
+        ("one.ipynb", Notebook("", solved=False).add("time = speed / g")),
+        ("essay.ipynb", Notebook("", solved=False).swap("q_why", "YOUR ANSWER HERE", "Inertia.")),
+    ],
+    ids=["in place", "checkpoint", "stripped", "added cell", "written"],
+)
+def test_assignment_that_was_solved_in_the_folder_is_named(tmp_path, unrehearsed, name, notebook):
+    release(tmp_path, [FALL], Links())
+    hand_in(tmp_path, {name: notebook, "only_run.ipynb": Notebook("me", solved=False)})
+    for assignments in ([FALL], []):
+        with pytest.raises(InputError, match=rf"assignment: {name} \(cell \d+\)\. Move"):
+            release(tmp_path, assignments, Links())
+
+
+def test_data_goes_out_with_its_own_assignment_and_no_sooner(tmp_path, unrehearsed):
+    asks = '## Fit\n\nRead `drop.csv`, then `f"files/run{n}.txt"`.'
+    secret = ("test", "q", "### BEGIN HIDDEN TESTS\nopen('files/key.csv')\n### END HIDDEN TESTS", 1)
+    first = source(tmp_path / "source", asks, secret, name="hw4")
+    second = source(tmp_path / "source", "## Exam\n\n![](files/exam.png)", name="hw5")
+    names = ["drop.csv", "run1.txt", "hw4/extra.csv", "key.csv", "exam.png", "unnamed.csv"]
+    hand_in(tmp_path / "source" / "files", dict.fromkeys(names, b"1"))
+
+    def published():
+        folder = tmp_path / "out" / "notebooks" / "assignments" / "files"
+        return [name for name in names if (folder / name).exists()]
+
+    with pytest.warns(UserWarning, match="files/exam.png, files/key.csv, files/unnamed.csv"):
+        release(tmp_path / "out", [first], Links())
+    assert published() == names[:3]
+    with pytest.warns(UserWarning, match="names them: files/key.csv\\. "):
+        release(tmp_path / "out", [second], Links())
+    assert published() == [*names[:3], *names[4:]]
+
+
+@pytest.mark.filterwarnings("error::UserWarning")
+def test_added_cell_gets_a_warning_and_a_reworded_one_does_not(tmp_path, unrehearsed):
+    def again(*cells):
+        release(tmp_path / "out", [source(tmp_path / "source", *cells)], Links())
+
+    again("## Force", *question("force", 6))
+    again("## The force", *question("force", 6))
+    with pytest.warns(UserWarning, match=r"added, removed or moved in .*work\.ipynb.*nbgitpuller"):
+        again("## The force", *question("force", 6), *question("power", 4))
 
 
 def test_release_refuses_a_folder_that_holds_the_solutions(tmp_path):

@@ -10,7 +10,7 @@ from instructor.common import InputError
 from instructor.roster import Roster, Student
 from instructor.runner import Runner
 from pendulum_kit.coursework import own_numbers
-from tests.instructor.course import SAMPLES, Notebook, fill_in, mark, read_csv, roster_of
+from tests.instructor.course import SAMPLES, Notebook, fill_in, mark, read_csv, roster_of, variant
 
 
 @pytest.fixture
@@ -79,7 +79,7 @@ def test_instructors_marks_survive_a_spreadsheet_and_regrading(tmp_path, runs):
 
 @pytest.mark.parametrize(
     ("change", "cause"),
-    [({"mark": "3"}, "from 0 to 2"), ({"mark": "good"}, "line 2"), ({"format": "marks v2"}, "v2")],
+    [({"mark": "3"}, "from 0 to 2"), ({"mark": "good"}, "line 2"), ({"format": "marks v3"}, "v3")],
 )
 def test_slip_in_the_marks_sheet_is_named_and_the_sheet_left_alone(tmp_path, change, cause):
     (tmp_path / "out").mkdir()
@@ -105,24 +105,17 @@ def test_interrupted_run_carries_on_where_it_stopped(tmp_path, runs):
     assert len(runs) == 6
 
 
-def variant(tmp_path, old, new):
-    text = (SAMPLES / "source" / "fall.ipynb").read_text(encoding="utf-8")
-    assert old in text
-    (tmp_path / "fall.ipynb").write_text(text.replace(old, new), encoding="utf-8")
-    return load_assignment(tmp_path / "fall.ipynb")
-
-
 def test_corrected_test_is_used_and_a_broken_one_marks_nobody(tmp_path):
     files = {"a.ipynb": Notebook("a").swap("distance_answer", "g / 2", "g")}
     assert mark(tmp_path, files)["a"]["q_distance"] == "1"
-    kinder = variant(tmp_path, "1.0 * (distance(0) == 0) + 2.0", "2.0 * (distance(0) == 0) + 1.0")
+    kinder = variant(tmp_path, ("1.0 * (distance(0) == 0) + 2.0", "2.0 * (distance(0) == 0) + 1.0"))
     assert mark(tmp_path, files, assignment=kinder)["a"]["q_distance"] == "2"
     with pytest.raises(InputError, match="q_distance earns 1 of 3"):
-        mark(tmp_path, files, assignment=variant(tmp_path, "44.1", "45"))
+        mark(tmp_path, files, assignment=variant(tmp_path, ("44.1", "45")))
 
 
 def test_test_that_breaks_on_one_students_numbers_is_not_their_zero(tmp_path):
-    fragile = variant(tmp_path, "secret = (19.6", "secret = 0 / (student_id != 'a') + (19.6")
+    fragile = variant(tmp_path, ("secret = (19.6", "secret = 0 / (student_id != 'a') + (19.6"))
     rows = mark(tmp_path, {f"{id_}.ipynb": Notebook(id_) for id_ in "ab"}, assignment=fragile)
     assert [(row["status"], row["auto_score"]) for row in rows.values()] == [
         *(("needs_review", ""), ("graded", "9"))

@@ -1,12 +1,17 @@
 """A roster gives the same class however it was saved, or a message that names the cause."""
 
+import csv
+import io
+import re
+
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from instructor.common import InputError
 from instructor.roster import Student, read_roster
-from instructor.tables import write_table
+from instructor.tables import as_text, as_typed, write_table
 
 CLEAN = "id,name\n00123,Étudiante A\nab45,Schüler B\n"
 CLASS = [Student("00123", "Étudiante A"), Student("ab45", "Schüler B")]
@@ -64,13 +69,71 @@ def test_ambiguous_roster_is_refused_with_the_cause(tmp_path, text, cause):
 
 @pytest.mark.parametrize(
     ("name", "encoding"),
-    [("Студент А", "cp1251"), ("Φοιτητής", "cp1253"), ("学生", "gbk"), ("Słuchacz", "cp1250")],
+    [("Студент А", "cp1251"), ("Φοιτητής", "cp1253"), ("学生", "gbk")],
 )
 def test_other_code_pages_are_asked_about_and_never_garbled(tmp_path, name, encoding):
     text = f"id;name\n1;{name}\n"
     with pytest.raises(InputError, match="--encoding"):
         read(tmp_path, text, encoding)
     assert read(tmp_path, text, encoding, encoding=encoding).students == [Student("1", name)]
+
+
+def test_code_page_that_passes_for_western_gets_a_warning_that_shows_the_result(tmp_path):
+    with pytest.warns(UserWarning, match="S³uchacz"):
+        read(tmp_path, "id;name\n1;Słuchacz\n", "cp1250")
+
+
+CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Fall (501)
+,,,,,Manual Posting
+    Points Possible,,,,,11.00
+"A, Étudiante",101,00123,ea,X,
+"Student, Test",109,,9f3c0a,X,
+"""
+SPLIT = """LastName,FirstName,ID,SIS User ID,SIS Login ID,Section,Fall (501)
+    Points Possible,,,,,,11.00
+A,Étudiante,101,00123,ea,X,
+Student,Test,109,,9f3c0a,X,
+"""
+BRIGHTSPACE = "OrgDefinedId,Username,Last Name,First Name,End-of-Line Indicator\n#0042,#ea,A,É,#\n"
+MOODLE = 'Identifier,"Full name",{},Grade\n"Participant 881201","É A",{},\n'
+
+
+@pytest.mark.parametrize(
+    ("text", "column", "student"),
+    [
+        (CANVAS, "SIS User ID", Student("00123", "A, Étudiante")),
+        (CANVAS, "ID", Student("101", "A, Étudiante")),
+        (SPLIT, "SIS User ID", Student("00123", "Étudiante A")),
+        (SPLIT, "SIS Login ID", Student("ea", "Étudiante A")),
+        (BRIGHTSPACE, None, Student("0042", "É A")),
+        (BRIGHTSPACE, "Username", Student("ea", "É A")),
+        (MOODLE.format("ID number", "0042"), None, Student("0042", "É A")),
+        (MOODLE.format("Email address", "e@example.org"), None, Student("e@example.org", "É A")),
+        (MOODLE.format("ID number", ""), None, Student("Participant 881201", "É A")),
+    ],
+)
+def test_platforms_export_gives_the_real_students_only(tmp_path, text, column, student):
+    assert read(tmp_path, text, id_column=column).students == [student]
+
+
+def test_workbook_gives_the_class_from_whichever_sheet_holds_it(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Notes", "for", "this", "term"])
+    sheet = book.create_sheet()
+    for row in (["Mechanics"], ["Student ID", "Name"], ["00123", "Étudiante A"], [20261234, "B"]):
+        sheet.append(row)
+    book.save(tmp_path / "class.xlsx")
+    assert read_roster(tmp_path / "class.xlsx").students == [CLASS[0], Student("20261234", "B")]
+
+
+@given(text=st.text('ab;\t\n" =+-@1', max_size=12))
+def test_no_part_of_a_value_is_a_formula_whatever_the_file_is_split_on(text):
+    assert as_typed(as_text(text)) == text
+    file = io.StringIO()
+    csv.writer(file).writerow(["id", as_text(text), "last"])
+    for separator in ",;\t":
+        for row in csv.reader(io.StringIO(file.getvalue()), delimiter=separator):
+            assert not any(re.match(r" *([=+@]|-[^,\"])", cell) for cell in row), separator
 
 
 def test_id_column_can_be_named(tmp_path):
@@ -90,5 +153,5 @@ def test_name_in_any_script_survives_and_is_never_a_formula(tmp_path_factory, na
     path = tmp_path_factory.getbasetemp() / "names.csv"
     write_table(path, [["id", "name"], ["01", name]])
     (student,) = read_roster(path).students
-    assert student.name in (name, "'" + name)
-    assert student.name[0] not in "=+-@"
+    assert name in (student.name, as_typed(student.name))
+    assert student.name[0] not in "=+-@" or student.name == "-"

@@ -1,0 +1,224 @@
+"""Tell a student's own words and code from ours, and find work that no test can have seen."""
+
+import ast
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+
+from .assignment import Question
+from .cells import PLACEHOLDER, bound_names, line_key, parse, read_names
+from .rebuild import Placed, Rebuilder
+from .submissions import Submission
+
+NEVER_HAD = "this copy never had that question, or its cell was deleted"
+_TEXT_STUB = "YOUR ANSWER HERE"
+_FUNCTION_STUB = re.compile(r"\breturn (\.\.\.|Ellipsis)")
+_LABEL = re.compile(r"\*\*.*\*\*|#+ .*")
+_REMARK = re.compile(r"""#\s*\w|\"\"\"|'''|["'][^"'\n]*(\w[,.]? \w|[^\x00-\x7f]{4})""")
+
+
+@dataclass
+class Work:
+    """What a student did for one question, for the instructor to read."""
+
+    text: str = ""
+    code: str = ""
+    doubt: str = ""  # why a mark that is short of full cannot be trusted
+    elsewhere: str = ""  # for a blank written answer: all that may be the answer after all
+    text_in_version_1: str = ""  # with any earlier wording of the question in it
+
+
+@dataclass
+class _Part:
+    """The lines of one cell that are the student's own."""
+
+    placed: Placed
+    role: str
+    own: str
+    is_text: bool
+    doubtful: str = ""  # lines that are more likely an earlier wording of ours
+
+
+@dataclass
+class Reading:
+    """The work for each question, and any text that belongs to none."""
+
+    work: dict[str, Work] = field(default_factory=dict)
+    other_text: str = ""
+
+
+class Reader:
+    """Reads the rebuilt notebooks of one class."""
+
+    def __init__(self, rebuilder: Rebuilder, files: list[Submission]) -> None:
+        self.slots, self.questions = rebuilder.slots, rebuilder.assignment.questions
+        self.asked, self.blanks = rebuilder.asked, set(rebuilder.blanks)
+        self.lines = {line.strip() for slot in self.slots for line in slot.released.splitlines()}
+        self.essays = {q.slot - above for q in self.questions if q.written for above in (0, 1)}
+        self.tasks = {question.slot for question in self.questions if question.task}
+        self.reads = {q.id: read_names(self.slots[q.slot].source) for q in self.questions}
+        # An older copy does not say what it was released with, but most of its class agrees.
+        older = [file for file in files if file.cells and not file.wording]
+        counts: Counter[str] = Counter()
+        for file in older:
+            ours = set()
+            for cell in (cell for cell in file.cells if not cell.is_code):
+                lines, claim = cell.source.splitlines(), rebuilder.claim(cell)
+                if self._asks(claim):
+                    ours.update(lines)
+                elif claim is not None:
+                    ours.update(filter(_LABEL.fullmatch, lines[:-1][:1]))
+            counts.update(ours)
+        self.agreed = {line_key(line) for line, n in counts.items() if n > max(2, len(older) / 2)}
+
+    def read(self, cells: list[Placed], wording: frozenset[str]) -> Reading:
+        """Sort out one notebook, which was released with the lines whose keys are `wording`."""
+        parts = [self._part(placed, wording or self.agreed) for placed in cells if placed.edited]
+        claimed = {placed.claim for placed in cells}
+        reading, unused = Reading(), list(parts)
+        aside: list[str] = []
+        for question in self.questions:
+            if question.written:
+                places = self._places(question)
+                mine = [p for p in unused if p.placed.where in places]
+                texts = [part for part in mine if part.is_text and part.own]
+                if not question.task:  # Code beside a written answer is most likely a helper.
+                    aside += [p.own for p in mine if texts and not p.is_text and not p.role]
+                    mine = [p for p in mine if p.is_text or not (texts or p.role)]
+                unused = [part for part in unused if part not in mine]
+                reading.work[question.id] = self._written(question, mine)
+            else:
+                reading.work[question.id] = self._tested(question, parts, cells)
+        other = [part.own for part in unused if part.is_text] + [part.doubtful for part in parts]
+        reading.other_text = _join(other + aside)
+        remarks = [p.own for p in unused if not p.is_text and _may_be_prose(p)]
+        for question in self.questions:
+            work = reading.work[question.id]
+            if question.written and not work.text and not work.code:
+                work.elsewhere = _join([reading.other_text, *remarks])
+                if question.slot not in claimed:
+                    work.doubt = NEVER_HAD
+        return reading
+
+    def _asks(self, slot: int | None) -> bool:
+        """Say whether a released cell is all ours, with no place in it for an answer."""
+        return slot is not None and (self.slots[slot].role == "text" or slot in self.tasks)
+
+    def _part(self, placed: Placed, wording: frozenset[str] | set[str]) -> _Part:
+        cell = placed.cell
+        role = "" if placed.claim is None else self.slots[placed.claim].role
+        unknown = [
+            line for line in cell.source.splitlines() if line.strip() not in self.lines - {""}
+        ]
+        own = [line for line in unknown if not line.strip() or line_key(line) not in wording]
+        tree = parse(cell.source) if cell.is_code else None
+        prose = not role and placed.where in self.essays and not (tree and tree.body)
+        is_text = not cell.is_code or role == "written" or prose
+        doubtful: list[str] = []
+        if placed.claim is not None and not cell.is_code and len(own) == len(unknown):
+            released = self.slots[placed.claim].released.splitlines()
+            missing = [line for line in released if line.strip() not in cell.source + _TEXT_STUB]
+            if missing and self._asks(placed.claim):
+                doubtful, own = own, []
+            elif role == "written":
+                count = _old_label(own, missing, stub=_TEXT_STUB in cell.source)
+                doubtful, own = own[:count], own[count:]
+        return _Part(placed, role, "\n".join(own).strip(), is_text, "\n".join(doubtful).strip())
+
+    def _places(self, question: Question) -> range:
+        """A written answer is beside its cell. A task's goes on to the next heading."""
+        end = question.slot + 1
+        while question.task and end < len(self.slots):
+            slot = self.slots[end]
+            if slot.role == "written" or (not slot.is_code and slot.released.startswith("#")):
+                break
+            end += 1
+        return range(question.slot - 1, end)
+
+    def _written(self, question: Question, parts: list[_Part]) -> Work:
+        texts = sorted((part for part in parts if part.is_text), key=lambda p: p.placed.where)
+        code = [
+            p for p in parts if not p.is_text and (p.placed.where >= question.slot or not p.role)
+        ]
+        unfiltered = [
+            "\n".join(line for line in lines if line.strip() not in self.lines - {""}).strip()
+            for lines in (part.placed.cell.source.splitlines() for part in texts)
+        ]
+        return Work(
+            text=_join([part.own for part in texts]),
+            code=_join([part.own for part in code]),
+            text_in_version_1=_join(unfiltered),
+        )
+
+    def _tested(self, question: Question, parts: list[_Part], cells: list[Placed]) -> Work:
+        """Doubt a mark if the test reads a name that has no value, for some reason but idleness."""
+        last_answer = max((i for i in self.asked if i < question.slot), default=-1)
+        start = max((q.slot for q in self.questions if q.slot < last_answer), default=-2)
+        needed = {i: names & self.reads[question.id] for i, names in self.asked.items()}
+        needed = {i: names for i, names in needed.items() if start < i <= last_answer}
+        blank = set().union(*needed.values()) - {n for part in parts for n in _answered(part)}
+        if not blank:
+            return Work()
+        claimed = {placed.claim for placed in cells}
+        if any(names & blank and slot not in claimed for slot, names in needed.items()):
+            return Work(doubt=NEVER_HAD)
+        last_test = max(q.slot for q in self.questions if not q.written)
+        nearby = [
+            part
+            for part in parts
+            if start < part.placed.where <= question.slot
+            or (part.placed.where >= last_test and not part.role and not part.is_text)
+        ]
+        expected = set().union({"student_id"}, *self.asked.values()) - blank
+        if code := _join([part.own for part in nearby if _does_more(part, expected)]):
+            doubt = f"{', '.join(sorted(blank))} has no value, but there is other work"
+            return Work(code=code, doubt=doubt + ", which may be the answer under another name")
+        mentioned = {name for placed in cells for name in bound_names(placed.cell.source)}
+        readable = all(parse(part.placed.cell.source) for part in nearby if not part.is_text)
+        return Work(doubt=NEVER_HAD if readable and blank & self.blanks - mentioned else "")
+
+
+def _old_label(own: list[str], missing: list[str], *, stub: bool) -> int:
+    """Count the lines above a written answer that look like the `missing` ones of its label."""
+    filled = [i for i, line in enumerate(own) if line.strip()]
+    count = 0
+    for i in (filled if stub else filled[:-1])[: len(missing)]:
+        labels = _LABEL.fullmatch(own[i]) and any(map(_LABEL.fullmatch, missing))
+        if not labels and not get_close_matches(own[i][:2000], missing):
+            break
+        count = i + 1
+    return count
+
+
+def _answered(part: _Part) -> set[str]:
+    """Return the names to which a cell gives a value, or tries to."""
+    source = PLACEHOLDER.sub("", part.placed.cell.source)
+    if not (tree := parse(source)):
+        return set(re.findall(r"(?m)^(?:def +)?(\w+) *[=(]", source))
+    statements = map(ast.unparse, tree.body)
+    return {name for s in statements if not _FUNCTION_STUB.search(s) for name in bound_names(s)}
+
+
+def _does_more(part: _Part, expected: set[str]) -> bool:
+    """Say whether a student's cell has more in it than imports and the `expected` answers."""
+    source = part.placed.cell.source
+    if part.is_text or not (tree := parse(source)):
+        return not _answered(part) & expected
+    lines, own = source.splitlines(), set(map(str.strip, part.own.splitlines())) - {""}
+    return any(
+        own & set(map(str.strip, lines[node.lineno - 1 : node.end_lineno]))
+        and not isinstance(node, ast.Import | ast.ImportFrom | ast.Pass)
+        and not bound_names(ast.unparse(node)) & expected
+        for node in tree.body
+    )
+
+
+def _may_be_prose(part: _Part) -> bool:
+    """An added cell may hold a written answer, as may a comment or a string in any other."""
+    own = re.sub(r"(?m)^student_id *=.*|# YOUR CODE HERE", "", part.own)
+    return not part.role or not parse(part.placed.cell.source) or bool(_REMARK.search(own))
+
+
+def _join(texts: list[str]) -> str:
+    return "\n\n".join(dict.fromkeys(filter(None, texts)))

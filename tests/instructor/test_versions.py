@@ -1,0 +1,57 @@
+"""What version 1 stored opens whole. `samples/version_1/` is a marked class as it wrote it."""
+
+import shutil
+import zipfile
+
+import pytest
+
+from instructor.common import Limits
+from instructor.grade import grade
+from instructor.roster import read_roster
+from tests.instructor.course import FALL, SAMPLES, Notebook, page, read_csv, zipped
+
+OLD = SAMPLES / "version_1"
+
+
+@pytest.fixture
+def out(tmp_path):
+    (tmp_path / "out").mkdir()
+    for name in ("marks.csv", "review.csv"):
+        shutil.copy(OLD / name, tmp_path / "out")
+    return tmp_path / "out"
+
+
+def regrade(out, submissions=OLD / "submissions.zip"):
+    _, warnings = grade(FALL, submissions, read_roster(OLD / "roster.csv"), out, limits=Limits())
+    return {row["id"]: row for row in read_csv(out / "grades.csv")}, warnings
+
+
+def test_every_mark_comment_and_decision_is_kept_and_no_total_changes(out):
+    rows, warnings = regrade(out)
+    for old in read_csv(OLD / "grades.csv"):
+        assert rows[old["id"]] | {"note": ""} == old | {"note": ""}
+    # Version 1 did not record whether this file came before the decision or after it.
+    assert len(warnings) == 1 and "draft.ipynb is passed over" in warnings[0]
+    for sheet, ours in (("marks", {"answer", "fingerprint", "format"}), ("review", {"format"})):
+        assert (out / f"{sheet}.previous.csv").read_bytes() == (OLD / f"{sheet}.csv").read_bytes()
+        pairs = zip(read_csv(OLD / f"{sheet}.csv"), read_csv(out / f"{sheet}.csv"), strict=True)
+        for old, new in pairs:
+            assert all((old[name] or "") == new[name] for name in old.keys() - ours)
+            assert new["format"] == f"{sheet} v2"
+    assert "- Say what cancels; très bien." in page(out.parent, "feedback/01.html")
+    saved = (out / "marks.csv").read_bytes(), (out / "review.csv").read_bytes()
+    assert regrade(out) == (rows, [])
+    assert ((out / "marks.csv").read_bytes(), (out / "review.csv").read_bytes()) == saved
+
+
+def test_old_entries_do_not_swallow_work_that_arrived_since(out, tmp_path):
+    with zipfile.ZipFile(OLD / "submissions.zip") as archive:
+        files = {name: archive.read(name) for name in archive.namelist()}
+    files["Student 5_705_assignsubmission_file/fall.ipynb"] = Notebook("05")
+    rewritten = Notebook("01").swap("q_why", "cancels", "is too small")
+    files["Student 1_701_assignsubmission_file/fall.ipynb"] = rewritten
+    (tmp_path / "new.zip").write_bytes(zipped(files))
+    rows, warnings = regrade(out, tmp_path / "new.zip")
+    assert rows["05"]["auto_score"] == "9"
+    assert any("705_assignsubmission_file/fall.ipynb is not ignored" in line for line in warnings)
+    assert "changed since you marked it" in rows["01"]["note"]
