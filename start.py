@@ -4,6 +4,7 @@ python start.py                 open the first lesson in JupyterLab
 python start.py test [...]      run the tests
 python start.py release ...     write a repository for students
 python start.py grade ...       mark their notebooks
+python start.py edit            open the assignments' sources in JupyterLab
 
 Any further arguments go to JupyterLab, pytest or the instructor's command.
 """
@@ -25,6 +26,7 @@ COMMANDS = {
     "test": ("test", "tests"),
     "release": ("teach", "instructor"),
     "grade": ("teach", "instructor"),
+    "edit": ("teach", "instructor"),
 }
 
 

@@ -24,8 +24,13 @@ import psutil
 from nbgrader.api import Gradebook
 
 ROOT = Path(__file__).resolve().parents[1]
-MOST_TIME_RATIO = 0.6
+MOST_TIME_RATIO = 0.15
 MOST_GROWTH = 1.25  # of the time for each student, and of memory, from the smallest class up
+
+
+def memory(process: psutil.Process) -> int:
+    """Return a process's bytes. On Linux, a page that forked processes share is counted once."""
+    return process.memory_full_info().pss if sys.platform == "linux" else process.memory_info().rss
 
 
 def measure(folder: Path, *arguments: str) -> tuple[float, float]:
@@ -39,8 +44,9 @@ def measure(folder: Path, *arguments: str) -> tuple[float, float]:
         while process.poll() is None:
             with suppress(psutil.Error):
                 family = [process, *process.children(recursive=True)]
-                peak = max(peak, sum(member.memory_info().rss for member in family))
-            time.sleep(0.1)
+                peak = max(peak, sum(map(memory, family)))
+            with suppress(psutil.TimeoutExpired):
+                process.wait(0.5)
     if process.returncode:
         output = (folder / "log.txt").read_text(encoding="utf-8")
         raise subprocess.SubprocessError(f"{arguments} failed:\n{output}")
@@ -97,14 +103,14 @@ def compare(course: Path, source: Path, size: int) -> bool:
 
 
 def scale(course: Path, source: Path, sizes: list[int]) -> bool:
-    each, memory = [], []
+    each, peaks = [], []
     for size in sorted(set(sizes)):
         make_class(folder := course / f"class{size}", source, size)
         seconds, megabytes = ours(folder, source)
         each.append(seconds / size)
-        memory.append(megabytes)
+        peaks.append(megabytes)
         print(f"{size} students: {seconds:.1f} s, {each[-1]:.2f} s each, {megabytes:.0f} MB")
-    growth = [max(values) / values[0] for values in (each, memory)]
+    growth = [max(values) / values[0] for values in (each, peaks)]
     print(f"  growth: time each {growth[0]:.2f}, memory {growth[1]:.2f} (at most {MOST_GROWTH})")
     return max(growth) <= MOST_GROWTH
 

@@ -1,14 +1,15 @@
-"""The two commands: `python -m instructor release` and `python -m instructor grade`."""
+"""The commands `python -m instructor release`, `grade` and `edit`."""
 
 import argparse
 import io
 import math
+import os
 import sys
 import warnings
 from collections import Counter
 from pathlib import Path
 
-from .common import ASSIGNMENTS, InputError, Limits
+from .common import ASSIGNMENTS, ROOT, InputError, Limits
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -95,6 +96,17 @@ def _grade(options: argparse.Namespace) -> None:
         print(sentence)
 
 
+def _edit(options: argparse.Namespace) -> None:
+    import nbgrader  # noqa: F401  JupyterLab gets its Create Assignment panel from this.
+    from jupyterlab.labapp import LabApp
+
+    options.assignments.mkdir(parents=True, exist_ok=True)
+    # Hidden tests import instructor.marking, which is in the checkout and is never installed.
+    paths = [str(ROOT), os.environ.get("PYTHONPATH")]
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
+    LabApp.launch_instance([str(options.assignments), "--allow-root"])
+
+
 def _positive(text: str) -> float:
     try:
         if 0 < float(text) < math.inf:
@@ -108,7 +120,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="python -m instructor", description="Set and mark coursework: see docs/teaching.md."
     )
-    commands = parser.add_subparsers(required=True, metavar="{release,grade}")
+    commands = parser.add_subparsers(required=True, metavar="{release,grade,edit}")
 
     release = commands.add_parser("release", help="write a repository for students")
     release.set_defaults(command=_release)
@@ -145,7 +157,10 @@ def _parser() -> argparse.ArgumentParser:
         flag, default = "--" + name.replace("_", "-"), getattr(Limits(), name)
         add(flag, type=_positive, default=default, metavar="N", help=f"{meaning} ({default})")
 
-    for command in (release, grade):
+    edit = commands.add_parser("edit", help="open the assignments' sources in JupyterLab")
+    edit.set_defaults(command=_edit)
+
+    for command in (release, grade, edit):
         command.add_argument(
             "--assignments", type=Path, default=ASSIGNMENTS, metavar="DIR", help="your own sources"
         )

@@ -22,7 +22,7 @@ _LOGIN = re.compile(r"username|login|loginid|sisloginid|netid|identifier")
 _FULL = re.compile(r"(student|full|display)?name|student")
 _FIRST = re.compile(r"(student)?(first|given|fore)(names?)?")
 _LAST = re.compile(r"(student)?(last|family|sur)(names?)?")
-_POSTING_POLICY = re.compile(r"(?i)|muted|(manual|automatic) posting.*")
+_ABOUT_A_COLUMN = re.compile(r"(?i)points possible|muted|(manual|automatic) posting.*")
 _PARTICIPANT = re.compile(r"Participant ?\d+")
 
 
@@ -50,7 +50,7 @@ class Export:
     def account(self, student: Student) -> str:
         """Return the number by which the platform's file names know a student."""
         column = "id" if self.platform == CANVAS else "identifier"
-        return re.sub(r"\D", "", self.value(student, column))
+        return "".join(re.findall(r"\d+", self.value(student, column))[:1])
 
 
 class Roster:
@@ -145,9 +145,10 @@ def read_roster(path: Path, *, id_column: str | None = None, encoding: str | Non
 def _export(header: list[str], rows: list[Row]) -> Export | None:
     """Recognise a platform by the columns that its own importer requires."""
     names = list(map(heading, header))
-    starts = names[:2] == ["student", "id"] or names[:3] == ["lastname", "firstname", "id"]
-    if starts and "section" in names:
-        points = [row for _, row in rows if row[0] == "Points Possible"]
+    named = "student" in names or {"lastname", "firstname"} <= set(names)
+    points = [row for _, row in rows if "Points Possible" in row]
+    canvas_order = names[:2] == ["student", "id"] or names[:3] == ["lastname", "firstname", "id"]
+    if named and {"id", "section"} <= set(names) and (points or canvas_order):
         return Export(CANVAS, header, points[0] if points else [""] * len(header))
     if {"identifier", "grade"} <= set(names):
         identifiers = [row[names.index("identifier")] for _, row in rows]
@@ -158,9 +159,9 @@ def _export(header: list[str], rows: list[Row]) -> Export | None:
 
 def _is_student(header: list[str], row: list[str]) -> bool:
     """Canvas adds rows that describe the assignments, and a student for trying the course out."""
-    if row[0] == "Points Possible" or all(map(_POSTING_POLICY.fullmatch, row)):
-        return False
     values = dict(zip(map(heading, header), row, strict=True))
+    if not values.get("id") and any(map(_ABOUT_A_COLUMN.fullmatch, row)):
+        return False
     name = values.get("student") or f"{values.get('lastname')}, {values.get('firstname')}"
     return name not in ("Student, Test", "Test Student") or bool(values.get("sisuserid"))
 

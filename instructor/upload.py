@@ -103,6 +103,13 @@ def _canvas_titles(export: Export) -> dict[int, tuple[str, str]]:
     }
 
 
+def _canvas_student_columns(names: list[str]) -> list[int]:
+    """Canvas finds these by their places, and takes the two SIS columns together or not at all."""
+    person = ["student"] if "student" in names else ["lastname", "firstname"]
+    sis = ["sisuserid", "sisloginid"] if {"sisuserid", "sisloginid"} <= set(names) else []
+    return [names.index(name) for name in (*person, "id", *sis, "section")]
+
+
 def _listing(export: Export) -> str:
     names = ", ".join(repr(export.header[i]) for i in _canvas_titles(export))
     return names or "none; publish the assignment in Canvas and export the gradebook again"
@@ -127,7 +134,7 @@ def _grades(
         )
         return []
     else:
-        kept = [*range(names.index("section") + 1), column]
+        kept = [*_canvas_student_columns(names), column]
         most = _points(export.points[column]) or out_of
 
     table = [export.header, export.points] if any(export.points) else [export.header]

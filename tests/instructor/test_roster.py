@@ -116,6 +116,13 @@ def test_platforms_export_gives_the_real_students_only(tmp_path, text, column, s
     assert read(tmp_path, text, id_column=column).students == [student]
 
 
+def test_gradebook_is_recognised_with_its_columns_moved_and_formatted(tmp_path):
+    rows = csv.reader(io.StringIO(CANVAS.replace("101", "101.0")))
+    write_table(tmp_path / "moved.csv", [["note", *reversed(row)] for row in rows])
+    roster = read_roster(tmp_path / "moved.csv", id_column="SIS User ID")
+    assert roster.accounts == {"101": Student("00123", "A, Étudiante")}
+
+
 def test_workbook_gives_the_class_from_whichever_sheet_holds_it(tmp_path):
     book = openpyxl.Workbook()
     book.active.append(["Notes", "for", "this", "term"])
