@@ -19,7 +19,7 @@ import python_calamine
 MAX_BYTES = 10_000_000
 MAX_UNPACKED_BYTES = 5 * MAX_BYTES  # A workbook spends several bytes of XML on each of a table's.
 MAX_LINES = 200_000
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 TOP_ROWS = 50
 
 ZIP, XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -121,7 +121,7 @@ def decode(data: bytes, path: Path, encoding: str | None = None) -> tuple[str, s
         except (UnicodeError, LookupError) as error:
             raise EncodingError(f"Cannot read {path} as {encoding}: {error}.") from error
     # Given the choice, the library garbles about 1 in 100 short UTF-8 lists of mixed scripts.
-    is_utf8 = data.decode(errors="ignore").encode() == data and 0 not in data
+    is_utf8 = data.decode(errors="ignore").encode() == data and data.count(0) <= len(data) / 8
     offered = ["utf_8"] if is_utf8 else ENCODINGS
     match = charset_normalizer.from_bytes(data, cp_isolation=offered).best()
     if match is None:

@@ -1,11 +1,13 @@
 """Whose file is it? Where that is in doubt the cause is reported, and nobody gets a zero."""
 
+import json
+
 import pytest
 
 from instructor.common import InputError, Limits
 from instructor.grade import grade
 from instructor.roster import Roster, Student
-from instructor.submissions import read_submissions
+from instructor.submissions import read_notebook, read_submissions
 from pendulum_kit.coursework import own_numbers
 from tests.instructor.course import FALL, Notebook, fill_in, mark, read_csv, roster_of, zipped
 
@@ -165,6 +167,20 @@ def test_zip_writes_nowhere_and_unpacks_no_further_than_its_limits(tmp_path):
     assert sorted(tmp_path.rglob("*")) == [path.parent, path]
     with pytest.raises(InputError, match="over 5 MB"):
         read_submissions(path, file_mb=4, zip_mb=5)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16-le", "utf-32", "cp1252"])
+def test_notebook_is_read_in_any_encoding_that_an_editor_saves(encoding):
+    text = json.dumps(Notebook("a").edit("q_why", "Ça s’annule.").node, ensure_ascii=False)
+    assert read_notebook("a.ipynb", text.encode(encoding)).cells[-1].source == "Ça s’annule."
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp437"])
+def test_name_in_a_zip_is_read_though_the_zip_does_not_say_how(tmp_path, encoding):
+    name = "Zoë Müller.ipynb".encode(encoding)
+    stand_in = "x" * len(name)
+    (tmp_path / "a.zip").write_bytes(zipped({stand_in: b""}).replace(stand_in.encode(), name))
+    assert read_submissions(tmp_path / "a.zip", file_mb=1, zip_mb=1)[0].name == "Zoë Müller.ipynb"
 
 
 def test_one_damaged_member_spoils_only_itself(tmp_path):

@@ -36,6 +36,7 @@ def test_separator_encoding_and_title_make_no_difference(tmp_path, encoding, sep
         CLEAN.replace("id,name", " STUDENT ID , Full Name"),
         CLEAN.replace("id,name", "student_number,Nom"),
         "Student ID\n" + CLEAN.replace("\n", "\r"),
+        CLEAN.replace(" A", " A\0"),
         "sep=,\n" + CLEAN + "00123,Étudiante A\n,\n",
         'Surname,First name,ID number,Username\nA,Étudiante,="00123",x\nB,Schüler,ab45,y',
         "Student,SIS User ID\n  Points Possible,\nÉtudiante A,00123\nSchüler B,ab45",

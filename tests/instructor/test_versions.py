@@ -8,6 +8,7 @@ import pytest
 from instructor.common import Limits
 from instructor.grade import grade
 from instructor.roster import read_roster
+from instructor.tables import as_typed
 from tests.instructor.course import FALL, SAMPLES, Notebook, page, read_csv, zipped
 
 OLD = SAMPLES / "version_1"
@@ -36,7 +37,7 @@ def test_every_mark_comment_and_decision_is_kept_and_no_total_changes(out):
         assert (out / f"{sheet}.previous.csv").read_bytes() == (OLD / f"{sheet}.csv").read_bytes()
         pairs = zip(read_csv(OLD / f"{sheet}.csv"), read_csv(out / f"{sheet}.csv"), strict=True)
         for old, new in pairs:
-            assert all((old[name] or "") == new[name] for name in old.keys() - ours)
+            assert all((old[name] or "") == as_typed(new[name]) for name in old.keys() - ours)
             assert new["format"] == f"{sheet} v2"
     assert "- Say what cancels; très bien." in page(out.parent, "feedback/01.html")
     saved = (out / "marks.csv").read_bytes(), (out / "review.csv").read_bytes()
