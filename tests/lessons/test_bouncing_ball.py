@@ -260,9 +260,18 @@ def test_the_ledger_the_readouts_and_the_notes_follow_an_edit_to_newton(edited):
 
 
 def test_a_lighter_weight_is_a_weaker_gravity(names):
-    lighter = kit.animation(*(ball_and_run := throw(upwards=names["m"] * names["g"] / 2)), 0)
-    assert ball_and_run[0].weight == approx(4.9)
-    assert lighter.notes == scene(SIDE, g=4.9).notes
+    ball, run = throw(upwards=names["m"] * names["g"] / 2)
+    assert ball.weight == approx(4.9)
+    assert kit.animation(ball, run, run.x).notes == scene(SIDE, g=4.9).notes
+
+
+def test_newtons_law_may_be_arranged_in_any_way(names):
+    newton, m = names["newton"], names["m"]
+    for equation in (newton.reversed, sp.Eq(newton.lhs / m, newton.rhs / m)):
+        ball, run = names["throw"](
+            [names["sideways"], equation], names["law"], **DEFAULTS | {"m": 2}
+        )
+        assert kit.animation(ball, run, run.x).notes == scene(SIDE, m=2).notes
 
 
 @pytest.mark.parametrize("lift", [9.8, 20])
@@ -337,7 +346,7 @@ def holds_its_ledger_and_its_notes(setting, **forces):
 
 @settings(max_examples=40)
 @given(positions(kit.sliders))
-def test_any_throw_keeps_its_ledger_or_reaches_the_limit_of_work(setting):
+def test_any_throw_keeps_its_ledger_and_true_notes_or_reaches_the_limit_of_work(setting):
     holds_its_ledger_and_its_notes(setting)
 
 

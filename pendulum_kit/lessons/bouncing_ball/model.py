@@ -127,14 +127,21 @@ def _in_our_symbols(formula: Any) -> Any:
     return formula.xreplace({s: ours.get(s.name, sp.Symbol(s.name, real=True)) for s in symbols})
 
 
+def _force(equation: Any, coordinate: Any) -> Any:
+    """Return m times the acceleration that an equation gives, however it is arranged."""
+    residual, acceleration = _in_our_symbols(equation.lhs - equation.rhs), coordinate.diff(_t, 2)
+    if (inertia := residual.diff(acceleration)) == 0:
+        raise ValueError(
+            f"The equation for {coordinate.name} must hold {coordinate.name}.diff(t, 2)."
+        )
+    return -_m / inertia * residual.subs(acceleration, 0)
+
+
 @lru_cache(maxsize=16)
 def _forces(equations: tuple[Any, ...]) -> _Forces:
     if len(equations) != 2 or not all(isinstance(each, sp.Eq) for each in equations):
         raise ValueError("A ball needs two equations made with sp.Eq: one for x, and one for y.")
-    sideways, upwards = (
-        _m * coordinate.diff(_t, 2) - _in_our_symbols(equation.lhs - equation.rhs)
-        for coordinate, equation in zip((_x, _y), equations, strict=True)
-    )
+    sideways, upwards = _force(equations[0], _x), _force(equations[1], _y)
     # The weight is what acts on a still ball in the air, less any steady lift beside it.
     steady = upwards.subs({_F: 0, _x: 0, _y: _radius}).doit().subs(_t, 0).expand()
     weight = -(steady.as_independent(_m, _g, as_Add=True)[1] or steady)

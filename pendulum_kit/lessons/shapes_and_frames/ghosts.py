@@ -138,7 +138,11 @@ def damper(right: Any, answer: Any) -> Scene:
         return example_system(column.subs(known))
 
     def draw(motion: Motion) -> Scene:
-        scene = Scene(t=motion.t, description="The pendulum with a second damper, and yours.")
+        scene = Scene(
+            t=motion.t,
+            description="The pendulum with a second damper, and yours.",
+            trusted_until=lambda: motion.trusted_until,
+        )
         scene.add(*example_bars(motion))
         scene.plot("Angle", {"θ₂": np.degrees(motion.theta2)}, unit="°", colors=["orange"])
         scene.plot("Energy", motion.energy, unit="J", colors=["ink"])
