@@ -135,7 +135,7 @@ def test_the_exact_arm_runs_away_at_the_edge_and_the_damped_one_does_not(size):
 @pytest.mark.parametrize("damping", [0.003, 0.01, 0.1])
 def test_a_line_out_of_the_ring_takes_the_damped_arm_to_its_ceiling(damping):
     scene = shown(COMPARE, size=1.2, damping=damping)
-    noted = float(re.search(r"Peak joint speed (\d+)", notes(scene))[1])
+    noted = float(re.search(r"joint speed peaks at (\d+)", notes(scene))[1])
     # The line is not quite along the arm, so only nearly all of its speed is outwards.
     assert noted == approx(np.degrees(0.3 / (2 * damping)), rel=0.01)
     assert curves(scene)["Joint speed |ω|"].max() == approx(noted, abs=0.5)

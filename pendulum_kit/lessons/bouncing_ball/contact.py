@@ -86,9 +86,13 @@ def _close_up(ball: Ball | BouncingBall, run: Motion, length: float, peak: float
     speed = -run.velocity[0]
     margin = min(_MARGIN * length, speed / ball.g)
     times = np.linspace(0, min(length + margin, run.t[-1]), 270)
-    # The instants beside each end of the contact show any jump in the force.
-    after = run.at(np.union1d(times, [1e-6 * length, peak, (1 - 1e-6) * length]))
-    t = np.linspace(-margin, 0, 10, endpoint=False)
+    # The instants on either side of each end of the contact show any jump in the force.
+    # A law that jumps at the surface has its value only just inside.
+    times[0] = 1e-6 * length
+    after = run.at(
+        np.union1d(times, [peak, (1 - 1e-6) * length, min((1 + 1e-6) * length, times[-1])])
+    )
+    t = np.linspace(-margin, -1e-6 * margin, 10)
     height, velocity = ball.radius - speed * t - ball.g * t**2 / 2, -speed - ball.g * t
     before = {"t": t, "height": height, "velocity": velocity, "penetration": 0 * t, "force": 0 * t}
     return SimpleNamespace(
@@ -100,7 +104,7 @@ def draw_contact(scene: Scene, ball: Ball | BouncingBall, run: Any) -> None:
     """Draw the ball in the floor, with the push on each."""
     radius, weight = ball.radius, ball.m * ball.g
     scale = 1.7 * radius / max(np.abs(run.force).max(), weight)
-    push = np.where(run.penetration > 0, run.force, np.nan)
+    push = np.where(scale * np.abs(run.force) > radius / 100, run.force, np.nan)
     scene.floor()
     scene.ball((0, run.height), radius)
     scene.arrow((0, run.height), (0, push), scale=scale, label="on the ball")

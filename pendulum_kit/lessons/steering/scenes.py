@@ -111,14 +111,14 @@ def plot_error(scene: Scene, run: SimpleNamespace, top: float = 0) -> None:
     scene.plot("Tracking error", 1000 * run.error, unit="mm", colors=["ink"], limits=limits)
 
 
-def _verdict(run: SimpleNamespace) -> str:
+def _verdict(run: SimpleNamespace, name: str = "arm") -> str:
     if not run.ran_away:
-        miss = 1000 * run.worst_error
-        off = "under 0.1" if miss < 0.1 else f"up to {miss:.1f}"
-        return f"Peak joint speed {np.degrees(run.peak_speed):.0f}°/s; error {off} mm."
+        speed, miss = math.degrees(run.peak_speed), 1000 * run.worst_error
+        error = "stays under 0.1" if miss < 0.1 else f"reaches {miss:.1f}"
+        return f"The {name}'s joint speed peaks at {speed:.0f}°/s, and its error {error} mm."
     if len(run.t) == 1:
-        return "The arm cannot start: its pose is singular, or very nearly. Bend the elbow."
-    return f"The joint rates ran away at {run.t[-1]:.2f} s, so the run was stopped there."
+        return f"The {name} cannot start: its pose is singular, or very nearly. Bend the elbow."
+    return f"The {name}'s joint rates ran away at {run.t[-1]:.2f} s, so it was stopped there."
 
 
 def _warn_if_out_of_reach(scene: Scene, run: SimpleNamespace) -> None:
@@ -166,8 +166,8 @@ def comparison(damped: SimpleNamespace, exact: SimpleNamespace) -> Scene:
         each.plot("Joint speed |ω|", _speed(run), unit="°/s", colors=["green"], limits=(0, top))
         plot_error(each, run)
     scene.ghost(ghost, label="no damping")
-    scene.note(f"Damped arm. {_verdict(damped)}")
-    scene.note(f"Exact arm. {_verdict(exact)}")
+    scene.note(_verdict(damped, "damped arm"))
+    scene.note(_verdict(exact, "exact arm"))
     _warn_if_out_of_reach(scene, damped)
     return scene
 
