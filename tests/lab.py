@@ -439,7 +439,6 @@ class Explorer:
     def type(self, label, value):
         """Click in a slider's box, type a value and press Enter."""
         self.slider(label).locator(".widget-readout").click()
-        self.page.keyboard.press("ControlOrMeta+a")
         self.page.keyboard.type(str(value))
         self.page.keyboard.press("Enter")
 

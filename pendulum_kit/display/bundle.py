@@ -29,4 +29,5 @@ def script(entry: str) -> str:
 @cache
 def stylesheet() -> str:
     """Return the styles of the player and its sliders."""
-    return _SURPLUS.sub("", (_FOLDER / "player.css").read_text(encoding="utf-8"))
+    sheets = [_FOLDER / "player.css", _FOLDER / "surface.css"]
+    return "".join(_SURPLUS.sub("", sheet.read_text(encoding="utf-8")) for sheet in sheets)

@@ -76,6 +76,8 @@ class _Player(anywidget.AnyWidget):
     answers = traitlets.Int().tag(sync=True)  # How many solves have ended, well or badly.
     error = traitlets.Unicode().tag(sync=True)
     verdict = traitlets.Dict().tag(sync=True)  # The trust in a run, with that run's revision.
+    comm_id = traitlets.Unicode().tag(sync=True)
+    slider_ids = traitlets.List(traitlets.Unicode()).tag(sync=True)
     saved_name = traitlets.Unicode().tag(sync=True)
     saved_revision = traitlets.Int().tag(sync=True)
 
@@ -142,6 +144,8 @@ class Explorer:
         with self._player.hold_sync():
             self._player.saved_name = f"pk-saved-{self._player.model_id}"
             self._player.saved_revision = 1
+            self._player.comm_id = self._player.model_id
+            self._player.slider_ids = [widget.model_id for widget in self.sliders.values()]
             self._send(self.scene)
         panel = ipywidgets.Box(list(self.sliders.values()), _dom_classes=["pk-sliders"])
         whole = ipywidgets.VBox([panel, self._player], _dom_classes=["pk-explorer"])
@@ -155,7 +159,7 @@ class Explorer:
         if self._player.verdict.get("revision") != self._revision:
             try:
                 trust = final_trust(self.scene)
-            except Exception as error:  # The run itself is good to look at.
+            except (Exception, KeyboardInterrupt) as error:  # The run itself is good to look at.
                 text = f"How long this run can be trusted is not known: {_explain(error)}"
                 trust = {"until": None, "text": text}
             self._player.verdict = {"revision": self._revision, "trust": trust}
@@ -208,7 +212,7 @@ class Explorer:
                 scene = self._solve({name: _tidy(w.value) for name, w in self.sliders.items()})
                 self._send(scene)
                 self._player.error = ""
-            except Exception as error:  # Jupyter would hide it in the log.
+            except (Exception, KeyboardInterrupt) as error:  # Jupyter would hide it in the log.
                 self._player.error = _explain(error)
             finally:
                 busy.cancel()
@@ -256,7 +260,9 @@ def _setting(name: str, widget: ipywidgets.ValueWidget) -> dict[str, Any]:
     }
 
 
-def _explain(error: Exception) -> str:
+def _explain(error: BaseException) -> str:
+    if isinstance(error, KeyboardInterrupt):
+        return "The calculation was interrupted"
     if isinstance(error, ValueError):
         return str(error)
     place = traceback.extract_tb(error.__traceback__)[-1]

@@ -25,8 +25,9 @@ def display_saved(
     picture = b64encode(draw(data, data["t"][0])._repr_png_()).decode()
     output["image/png"] = picture
     still = f'<img alt="{escape(description)}" src="data:image/png;base64,{picture}">'
-    if trust := data.get("trust"):
-        still += f"<p>{escape(trust['text'])}</p>"
+    trust = [data["trust"]["text"]] if data.get("trust") else []
+    if sentences := " ".join(data["notes"] + trust):
+        still += f"<p>{escape(sentences)}</p>"
     packet, assets = pack_scene(data)
     packets = ",".join(f'"{b64encode(part).decode()}"' for part in (packet, pack_assets(assets)))
     output["text/html"] = (

@@ -28,9 +28,9 @@ def final_trust(scene: Scene) -> Trust | None:
         raise ValueError("trusted_until must give a time in seconds, got nan")
     if until >= scene._t[-1]:
         return {"until": None, "text": "This run can be trusted to its end."}
-    until = max(until, float(scene._t[0]))
+    until = max(_rounded_down(until), float(scene._t[0]))
     text = (
-        f"Trust this run only until t = {_rounded_down(until):g} s. After that, where the timeline "
+        f"Trust this run only until t = {until:g} s. After that, where the timeline "
         "is striped, the solver's tiny errors have grown large enough to change the motion."
     )
     return {"until": until, "text": text}

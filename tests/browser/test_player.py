@@ -84,12 +84,12 @@ def test_scrub_step_play_and_loop_move_one_clock(view):
     wait_for_time(view, "t < 2")
 
 
-def test_keys_drive_the_player_and_not_the_notebook(notebook, view):
+def test_keys_drive_the_player(view):
     view.canvas.focus()
-    for key in ["ArrowRight", ".", "ArrowRight", "ArrowLeft", "a", "d", "d"]:
+    for key in ["ArrowRight", ".", "ArrowRight", "ArrowLeft"]:
         view.page.keyboard.press(key)
     view.settle()
-    assert view.time() == pytest.approx(0.04) and len(notebook.cells()) == len(CELLS)
+    assert view.time() == pytest.approx(0.04)
     view.page.keyboard.press("Space")
     wait_for_time(view, "t > 0.1")
     with view.new_motion():
@@ -191,17 +191,24 @@ def test_dragging_a_handle_sets_both_sliders(view):
     assert view.value("y") == pytest.approx(1, abs=0.03)
 
 
-def test_csv_has_units_and_no_formulas(view):
+def test_csv_has_units_and_settings_and_no_formulas(view):
     with open(saved(view, "CSV").path(), encoding="utf-8-sig", newline="") as file:
         header, *rows = csv.reader(file)
-    assert header == ["t (s)", "'=ball x (m)", "'=ball y (m)", "Momentum (kg m/s)"]
-    t, x, _, momentum = np.array(rows, dtype=float).T
+    assert header[:4] == ["t (s)", "'=ball x (m)", "'=ball y (m)", "Momentum (kg m/s)"]
+    assert header[4:] == [f"setting: {name}" for name in ["v (m/s)", "m (kg)", "x (m)", "y (m)"]]
+    t, x, _, momentum, *settings = np.array(rows, dtype=float).T
+    assert (np.transpose(settings) == [1, 2, 3, 0]).all()
     assert len(t) == 121 and x == pytest.approx(3 + t) and (momentum == 2).all()
 
 
 def test_picture_and_video_are_saved(view):
-    picture = matplotlib.image.imread(saved(view, "Picture").path(), format="png")
-    assert picture.shape[0] == 350 and picture.std() > 0.03
+    def picture():
+        return matplotlib.image.imread(saved(view, "Picture").path(), format="png")
+
+    first = picture()
+    view.set("m", 3)
+    settings = slice(350, None)
+    assert first[:350].std() > 0.03 and (picture()[settings] != first[settings]).any()
     video = saved(view, "Video")
     start = video.path().read_bytes()[:8]
     assert (

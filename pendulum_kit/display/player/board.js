@@ -6,7 +6,7 @@ import { clipTo, PlotView } from "./plot.js";
 import { StageView } from "./stage.js";
 import { SpaceView } from "./view3d.js";
 
-/** @import {Drag, Rect, Scene, Theme, View} from "./types.js" */
+/** @import {Drag, Rect, Scene, Size, Theme, View} from "./types.js" */
 
 const BOARD_HEIGHT = 350;
 const NARROW_WIDTH = 560;
@@ -22,6 +22,8 @@ export class Board {
   plots = [];
   /** @type {View | undefined} The view that has the pointer. */
   active = undefined;
+  /** Whether the last press was a finger's, away from any handle. */
+  swiping = false;
 
   /**
    * @param {() => void} requestDraw
@@ -53,24 +55,21 @@ export class Board {
     );
     for (const view of [...this.pictures, ...this.plots]) view.setScene(scene, ghosts);
     this.canvas.setAttribute("aria-label", scene.description);
-    const draggable = [scene, ...scene.plots].some(({ marks }) =>
-      marks.some((mark) => mark.kind === "handle"),
-    );
     // In 3D a swipe up or down scrolls the page, and one that starts sideways turns the camera.
-    this.canvas.style.touchAction = draggable ? "none" : this.solid ? "pan-y" : "auto";
+    this.canvas.style.touchAction = this.solid ? "pan-y" : "auto";
   }
 
   /**
    * Columns side by side, or one under another on a phone; the plots share the last one.
-   * @param {number} width
+   * @param {Size} size
    * @returns {number} The height needed.
    */
-  layOut(width) {
+  layOut({ width, height = BOARD_HEIGHT }) {
     const columns = [...this.pictures.map((view) => [view]), this.plots].filter((c) => c.length);
     const stacked = width < NARROW_WIDTH;
     const shares = columns.map(([view]) => (view === this.space ? SPACE_SHARE : 1));
     const shareWidth = width / shares.reduce((sum, share) => sum + share, 0);
-    const columnHeight = Math.max(BOARD_HEIGHT, 85 * this.plots.length);
+    const columnHeight = Math.max(height, 85 * this.plots.length);
     let [x, y] = [0, 0];
     this.placed = columns.flatMap((views, column) => {
       const size = {
@@ -86,16 +85,17 @@ export class Board {
   }
 
   /**
-   * @param {number} width
+   * @param {Size} size
    * @param {number} time
    * @param {Theme} theme
    */
-  draw(width, time, theme) {
+  draw(size, time, theme) {
     const { canvas } = this;
-    const height = this.layOut(width);
-    const ratio = window.devicePixelRatio || 1;
+    const [width, height] = [size.width, this.layOut(size)];
+    const ratio = (window.devicePixelRatio || 1) * size.zoom;
     const [columns, rows] = [Math.round(width * ratio), Math.round(height * ratio)];
-    if (canvas.width !== columns || canvas.height !== rows) {
+    if (canvas.width !== columns || canvas.height !== rows || ratio !== this.ratio) {
+      this.ratio = ratio;
       [canvas.width, canvas.height, canvas.style.height] = [columns, rows, `${height}px`];
     }
     const context = canvas.getContext("2d");
@@ -160,10 +160,22 @@ export class Board {
     canvas.addEventListener("pointerdown", (event) => {
       const view = this.viewUnder(event);
       if (event.button || !event.isPrimary) return;
-      if (!view?.pointerDown?.(event.offsetX, event.offsetY)) return;
+      // A finger on a flat view scrolls the page, unless it is on a handle.
+      const touch = event.pointerType === "touch";
+      this.swiping = touch && view?.onHandle?.(event.offsetX, event.offsetY) === false;
+      if (this.swiping || !view?.pointerDown?.(event.offsetX, event.offsetY)) return;
       this.active = view;
       canvas.setPointerCapture(event.pointerId);
       this.requestDraw();
+    });
+    const holdPage = (/** @type {TouchEvent} */ event) => {
+      if (this.active?.held && event.cancelable) event.preventDefault();
+    };
+    canvas.addEventListener("touchstart", holdPage, { passive: false });
+    canvas.addEventListener("click", (event) => {
+      // A finger that did not swipe after all has tapped, which picks a point as a click does.
+      const view = this.viewUnder(event);
+      if (this.swiping && view?.pointerDown?.(event.offsetX, event.offsetY)) view.pointerUp();
     });
     canvas.addEventListener("pointermove", (event) => {
       const view = this.viewUnder(event);

@@ -8,6 +8,8 @@ const ICONS = {
   pause: "M3 2h4v12H3zM9 2h4v12H9z",
   back: "M3 3h2v10H3zM13 3v10L6 8z",
   forward: "M11 3h2v10h-2zM3 3v10l7-5z",
+  enlarge: "M1 1h5v2H3v3H1zM15 1v5h-2V3h-3V1zM1 15v-5h2v3h3v2zM15 15h-5v-2h3v-3h2z",
+  shrink: "M6 6H1V4h3V1h2zM10 6V1h2v3h3v2zM6 10v5H4v-3H1v-2zM10 10h5v2h-3v3h-2z",
 };
 
 /**
@@ -85,11 +87,13 @@ export class Controls {
     const picture = button("Picture", "Save this frame", () => player.savePicture());
     this.video = button("Video", "Record one run and save it", () => player.toggleRecording());
     const data = button("CSV", "Save the numbers", () => player.saveData());
+    this.screen = button("", "", () => player.surface.toggleFullScreen());
+    this.screen.hidden = !document.fullscreenEnabled;
 
     this.timed = [this.play, back, forward, timeline, speed, this.loop, this.video];
     const transport = [this.play, back, forward, timeline, speed, this.loop];
     const live = player.kernel ? [this.unpin, pin, reset] : [];
-    const tools = [...live, this.view, picture, this.video, data];
+    const tools = [...live, this.view, picture, this.video, data, this.screen];
     this.root = element("div", { className: "pk-controls" }, ...transport, ...tools);
   }
 
@@ -102,7 +106,7 @@ export class Controls {
 
   /** Brings the bar up to date, touching the page only where something has changed. */
   update() {
-    const { clock, board, pinned, recorder, kernel } = this.player;
+    const { clock, board, pinned, recorder, kernel, surface } = this.player;
     const moving = clock.end > clock.start;
     const position = Math.round(
       (SCRUB_STEPS * (clock.time - clock.start)) / (clock.end - clock.start),
@@ -110,7 +114,8 @@ export class Controls {
     // Moving the thumb makes the browser lay the page out, which costs more than our whole frame.
     const behind = Math.abs(position - Number(this.scrub.value));
     if (behind >= (clock.playing ? SCRUB_STEPS / 100 : 1)) this.scrub.value = position;
-    const state = [moving, board.solid, clock.playing, clock.loop, !pinned, !recorder].join();
+    const pressed = [clock.playing, clock.loop, !pinned, !recorder, surface.fullScreen];
+    const state = [moving, board.solid, ...pressed].join();
     if (state === this.state) return;
     this.state = state;
     for (const control of this.timed) control.hidden = !moving;
@@ -118,6 +123,8 @@ export class Controls {
     this.root.hidden = !(moving || board.solid || kernel);
     if (clock.playing) setIcon(this.play, "pause", "Pause");
     else setIcon(this.play, "play", "Play");
+    if (surface.fullScreen) setIcon(this.screen, "shrink", "Leave full screen");
+    else setIcon(this.screen, "enlarge", "Full screen");
     this.loop.ariaPressed = String(clock.loop);
     this.unpin.hidden = !pinned;
     this.video.ariaPressed = String(Boolean(recorder));

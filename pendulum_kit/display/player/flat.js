@@ -28,9 +28,10 @@ export class FlatView {
   /**
    * @param {number} x
    * @param {number} y
+   * @param {boolean} [anywhere] Whether a handle at any distance will do.
    * @returns {Mark | undefined}
    */
-  handleAt(x, y) {
+  handleAt(x, y, anywhere = this.picksAnywhere) {
     if (!this.onDrag || !this.now) return undefined;
     const handles = this.marks.filter((mark) => mark.kind === "handle");
     const distanceTo = (mark) => {
@@ -38,7 +39,7 @@ export class FlatView {
       return Math.hypot(x - left, y - top);
     };
     const [nearest] = handles.sort((one, other) => distanceTo(one) - distanceTo(other));
-    const inReach = nearest && (this.picksAnywhere || distanceTo(nearest) < GRAB_PIXELS);
+    const inReach = nearest && (anywhere || distanceTo(nearest) < GRAB_PIXELS);
     return inReach ? nearest : undefined;
   }
 
@@ -49,6 +50,15 @@ export class FlatView {
    */
   grabs(x, y) {
     return Boolean(this.handleAt(x, y));
+  }
+
+  /**
+   * @param {number} x
+   * @param {number} y
+   * @returns {boolean}
+   */
+  onHandle(x, y) {
+    return Boolean(this.handleAt(x, y, false));
   }
 
   /**

@@ -2,17 +2,18 @@ import { Board } from "./board.js";
 import { Clock } from "./clock.js";
 import { Controls, element, setText } from "./controls.js";
 import { recordVideo, saveData, savePicture } from "./saving.js";
+import { Surface } from "./surface.js";
 import { readTheme } from "./theme.js";
 
 /** @import {Drag, Scene} from "./types.js" */
 
 const REST_MS = 70;
+const REMARK_MS = 8000;
+const MOVING_KEYS = /^(Arrow|Page|Home|End)/;
 
 /** Plays a scene. It draws only while it is on screen and something is changing. */
 export class Player {
   clock = new Clock();
-  visible = false;
-  width = 0;
   frame = 0;
   restUntil = 0;
   /** Whether a new scene has been drawn but not yet shown. Drawing over it would delay it. */
@@ -38,24 +39,15 @@ export class Player {
     this.notes = element("div", { className: "pk-notes", role: "status" });
     this.trust = element("div", { className: "pk-trust", hidden: true });
     const { canvas } = this.board;
-    const parts = [canvas, this.error, this.busy, this.controls.root, this.notes, this.trust];
+    this.surface = new Surface(canvas, this);
+    this.remark = element("div", { className: "pk-remark", role: "alert", hidden: true });
+    const messages = element("div", { className: "pk-messages" }, this.error, this.remark);
+    messages.append(this.busy);
+    const parts = [this.surface.root, messages, this.controls.root, this.notes, this.trust];
     this.root = element("div", { className: "pk-player mathjax_ignore" }, ...parts);
-    // Without this, JupyterLab takes keys pressed here as commands on the cell.
-    this.root.dataset.lmSuppressShortcuts = "true";
     this.root.addEventListener("keydown", (event) => this.onKey(event));
     // player.css gives the canvas an animation that starts when the theme changes.
     canvas.addEventListener("animationstart", () => this.restyle());
-    this.observers = [
-      new IntersectionObserver((entries) => {
-        this.visible = entries.at(-1).isIntersecting;
-        this.restyle();
-      }),
-      new ResizeObserver((entries) => {
-        this.width = Math.floor(entries.at(-1).contentRect.width) || this.width;
-        this.requestDraw();
-      }),
-    ];
-    for (const observer of this.observers) observer.observe(canvas);
   }
 
   /** @param {Scene} scene */
@@ -92,6 +84,14 @@ export class Player {
     setText(this.error, text);
   }
 
+  /** @param {string} text Shown for a few seconds, or not at all if it is empty. */
+  say(text) {
+    setText(this.remark, text);
+    this.remark.hidden = !text;
+    clearTimeout(this.remarkTimer);
+    this.remarkTimer = setTimeout(() => (this.remark.hidden = true), REMARK_MS);
+  }
+
   /** Draws no more of the old run for a moment: the new one's messages would queue behind it. */
   expectScene() {
     const now = performance.now();
@@ -118,7 +118,7 @@ export class Player {
   }
 
   savePicture() {
-    savePicture(this.board.canvas);
+    savePicture(this.board, this.pinned, this.theme);
   }
 
   saveData() {
@@ -144,8 +144,10 @@ export class Player {
   /** @param {KeyboardEvent} event */
   onKey(event) {
     const { clock, board } = this;
-    if (event.ctrlKey || event.metaKey || event.altKey || event.key === "Tab") return;
-    event.stopPropagation();
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    // Every key that the player does not use goes on to Jupyter, unless its page is out of sight.
+    const movesControl = event.target.matches("input, select") && MOVING_KEYS.test(event.key);
+    if (movesControl || this.surface.fullScreen) event.stopPropagation();
     if (event.target !== board.canvas) return;
     const actions = {
       " ": () => clock.toggle(),
@@ -160,6 +162,7 @@ export class Player {
       actions[event.key]();
     }
     event.preventDefault();
+    event.stopPropagation();
     this.requestDraw();
   }
 
@@ -183,16 +186,17 @@ export class Player {
     const resting = this.awaitsPaint || performance.now() <= this.restUntil;
     if (!clock.playing || !resting) this.draw();
     this.awaitsPaint = false;
-    const running = clock.playing && (this.visible || this.recorder);
+    const running = clock.playing && (this.surface.visible || this.recorder);
     this.lastFrame = running ? now : undefined;
     if (running) this.requestDraw();
   }
 
   draw() {
     const { dataset } = this.root;
-    if ((this.visible || this.recorder) && this.width) {
-      this.theme ??= readTheme(this.root, this.scene.palette);
-      this.board.draw(this.width, this.clock.time, this.theme);
+    const { surface } = this;
+    if (surface.printing || ((surface.visible || this.recorder) && surface.width)) {
+      this.theme ??= readTheme(surface.root, this.scene.palette);
+      this.board.draw(surface.size(this.scene.plots.length), this.clock.time, this.theme);
     }
     this.controls.update();
     dataset.time = String(this.clock.time);
@@ -201,7 +205,7 @@ export class Player {
   }
 
   dispose() {
-    for (const observer of this.observers) observer.disconnect();
+    this.surface.dispose();
     if (this.recorder) this.toggleRecording();
     cancelAnimationFrame(this.frame);
     this.root.remove();

@@ -16,10 +16,12 @@ export class RestWatch {
 
   /**
    * @param {any} model
+   * @param {() => boolean} kernelLost
    * @param {AbortSignal} signal Ends the watch.
    */
-  constructor(model, signal) {
+  constructor(model, kernelLost, signal) {
     this.model = model;
+    this.kernelLost = kernelLost;
     const listen = (type, listener) =>
       window.addEventListener(type, listener, { capture: true, signal });
     listen("pointerdown", ({ target }) => {
@@ -56,7 +58,7 @@ export class RestWatch {
 
   /** @param {"judge" | "save"} job */
   ask(job) {
-    if (!this.saved) this.model.send({ [job]: this.scene.revision });
+    if (!this.saved && !this.kernelLost()) this.model.send({ [job]: this.scene.revision });
   }
 
   cancel() {

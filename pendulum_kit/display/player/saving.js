@@ -1,8 +1,9 @@
 // What a reader can take away: a picture, a video and the numbers.
 
-import { withUnit } from "./numbers.js";
+import { shortNumber, withUnit } from "./numbers.js";
 
-/** @import {Scene, Track} from "./types.js" */
+/** @import {Board} from "./board.js" */
+/** @import {Scene, Theme, Track} from "./types.js" */
 
 /**
  * @param {Blob} blob
@@ -16,9 +17,62 @@ function download(blob, name) {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-/** @param {HTMLCanvasElement} canvas */
-export function savePicture(canvas) {
-  canvas.toBlob((blob) => download(blob, "motion.png"));
+/**
+ * @param {Scene} scene
+ * @returns {string[]}
+ */
+function settingsOf({ settings = [] }) {
+  return settings.map(({ label, text }) => `${label} = ${text}`);
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {string[]} phrases None of which is split.
+ * @param {number} width
+ * @returns {string[]} Lines.
+ */
+function wrap(context, phrases, width) {
+  const lines = [];
+  for (const phrase of phrases) {
+    const longer = `${lines.at(-1)} ${phrase}`;
+    if (lines.length && context.measureText(longer).width <= width) lines.splice(-1, 1, longer);
+    else lines.push(phrase);
+  }
+  return lines;
+}
+
+/**
+ * Saves the frame on show, above the sliders' settings and any limit to the run's trust.
+ * @param {Board} board
+ * @param {Scene | undefined} pinned
+ * @param {Theme} theme
+ */
+export function savePicture({ canvas, ratio, scene }, pinned, theme) {
+  const listed = (phrases) => phrases.map((each, i) => each + (i < phrases.length - 1 ? "," : ""));
+  const settings = settingsOf(scene);
+  const changed = pinned ? settingsOf(pinned).filter((each) => !settings.includes(each)) : [];
+  const until = scene.trust?.until ?? null;
+  const paragraphs = [
+    listed(settings),
+    changed.length ? ["Pinned run:", ...listed(changed)] : [],
+    until === null ? [] : [`Trust this run only until t = ${shortNumber(until)} s.`],
+  ];
+
+  const picture = document.createElement("canvas");
+  const context = picture.getContext("2d");
+  const [font, margin, lineHeight] = [theme.font(13 * ratio), 8 * ratio, 18 * ratio];
+  context.font = font;
+  const lines = paragraphs.flatMap((phrases) => wrap(context, phrases, canvas.width - 2 * margin));
+  picture.width = canvas.width;
+  picture.height = canvas.height + (lines.length && margin + lines.length * lineHeight);
+  context.fillStyle = theme.background;
+  context.fillRect(0, 0, picture.width, picture.height);
+  context.drawImage(canvas, 0, 0);
+  Object.assign(context, { font, fillStyle: theme.ink });
+  lines.forEach((line, row) => {
+    context.fillText(line, margin, canvas.height + (row + 1) * lineHeight);
+  });
+  picture.toBlob((blob) => download(blob, "motion.png"));
 }
 
 /**
@@ -48,7 +102,8 @@ function csvText(text) {
 }
 
 /**
- * Saves the time, the named points, each shape's r, the readouts and every curve, one column each.
+ * Saves the time, the named points, each shape's r, the readouts, every curve and last the
+ * sliders' settings, one column each.
  * @param {Scene} scene
  */
 export function saveData(scene) {
@@ -79,6 +134,11 @@ export function saveData(scene) {
     for (const { name, y } of series) {
       columns.push([withUnit(name === title ? name : `${title}: ${name}`, unit), y]);
     }
+  }
+  // Columns, since a comment or a word among the numbers would stop most programs that read CSV.
+  for (const { label, text, number } of scene.settings ?? []) {
+    const name = number === null ? `${label} = ${text}` : label;
+    columns.push([`setting: ${name}`, number ?? 1]);
   }
   const field = (track, row) => {
     const value = track[row] ?? (row < scene.t.length && typeof track === "number" ? track : NaN);

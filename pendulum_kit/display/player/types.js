@@ -4,6 +4,7 @@
 /** @typedef {[Track, Track]} Point */
 /** @typedef {[number, number]} Range */
 /** @typedef {{x: number, y: number, width: number, height: number}} Rect In CSS pixels. */
+/** @typedef {{width: number, height?: number, zoom: number}} Size Before it is magnified. */
 /** @typedef {{kind: string, color: string, [field: string]: any}} Mark See scene/drawing.py. */
 /** @typedef {{at: Track[], shift: Track[], color: string, label: string}} Arrow */
 /** @typedef {{plot: number | null, index: number, x: number, y: number}} Drag */
@@ -70,6 +71,7 @@
  * @property {() => void} [pointerUp]
  * @property {() => void} [cancelDrag] The browser has taken a touch for scrolling.
  * @property {(x: number, y: number) => boolean} [grabs] Whether a press here would drag.
+ * @property {(x: number, y: number) => boolean} [onHandle] Whether a handle is right here.
  * @property {(deltaY: number) => boolean} [wheel]
  * @property {(key: string) => boolean} [key]
  * @property {() => void} [reset]

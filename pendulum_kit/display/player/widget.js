@@ -4,11 +4,27 @@ import { element } from "./controls.js";
 import { Player } from "./player.js";
 import { RestWatch } from "./rest.js";
 import { reveal } from "./reveal.js";
+import { SliderKeys } from "./sliders.js";
 import { unpack } from "./unpack.js";
 
 /** @import {Drag} from "./types.js" */
 
 const DRAG_PATIENCE_MS = 2000;
+const KERNEL_CHECK_MS = 300;
+const KERNEL_LOST =
+  "The kernel has restarted or stopped, so these sliders no longer work. Run this cell again, " +
+  "and those above it first: Run ▸ Run All Cells";
+
+/**
+ * JupyterLab tells a widget of a restart, but not of a shutdown or a lost connection.
+ * @param {any} model
+ * @returns {boolean} Whether Python has lost this player. Other hosts do not let us know.
+ */
+function kernelLost(model) {
+  const { context, kernel } = model.widget_manager;
+  if (!context?.sessionContext) return false;
+  return !kernel?.hasComm(model.get("comm_id")) || kernel.connectionStatus === "disconnected";
+}
 
 /**
  * @param {{model: any, el: HTMLElement}} view
@@ -18,13 +34,14 @@ function renderWidget({ model, el }) {
   /** @type {Drag | undefined} Only the latest position waits while the kernel is solving. */
   let waiting;
   let askedAt = -Infinity;
+  let lost = false;
   const sendDrag = () => {
-    if (!waiting || performance.now() - askedAt < DRAG_PATIENCE_MS) return;
+    if (!waiting || lost || performance.now() - askedAt < DRAG_PATIENCE_MS) return;
     model.send({ drag: waiting });
     [waiting, askedAt] = [undefined, performance.now()];
   };
   const player = new Player({
-    reset: () => model.send({ reset: true }),
+    reset: () => lost || model.send({ reset: true }),
     drag: (drag) => {
       waiting = drag;
       sendDrag();
@@ -32,7 +49,8 @@ function renderWidget({ model, el }) {
   });
 
   const watching = new AbortController();
-  const rest = new RestWatch(model, watching.signal);
+  const rest = new RestWatch(model, () => kernelLost(model), watching.signal);
+  new SliderKeys(model, el, (remark) => player.say(remark), watching.signal);
   const showVerdict = () => {
     const { revision, trust } = model.get("verdict");
     if (revision === player.scene.revision) player.setTrust(trust);
@@ -51,7 +69,7 @@ function renderWidget({ model, el }) {
     rest.expect(player.scene);
   };
   const showStatus = () => {
-    player.setStatus(false, model.get("error"));
+    player.setStatus(false, lost ? KERNEL_LOST : model.get("error"));
     askedAt = -Infinity;
     sendDrag();
   };
@@ -64,6 +82,13 @@ function renderWidget({ model, el }) {
   for (const [event, listener] of listeners) model.on(event, listener);
   showScene();
   showStatus();
+
+  const kernelCheck = setInterval(() => {
+    const sliders = el.closest(".pk-explorer")?.querySelector(".pk-sliders");
+    if (!sliders || kernelLost(model) === lost) return;
+    sliders.inert = lost = !lost;
+    showStatus();
+  }, KERNEL_CHECK_MS);
 
   const onInput = (event) => {
     const sliders = (event.key || event.buttons) && event.target.closest?.(".pk-sliders");
@@ -80,6 +105,7 @@ function renderWidget({ model, el }) {
   return () => {
     for (const [event, listener] of listeners) model.off(event, listener);
     watching.abort();
+    clearInterval(kernelCheck);
     player.dispose();
   };
 }

@@ -1,0 +1,90 @@
+// Where the picture is shown: in the page, on the whole screen or on paper.
+
+import { element } from "./controls.js";
+
+/** @import {Size} from "./types.js" */
+
+/** A full screen and a printed page both show a picture of about this size, magnified. */
+const NOMINAL = { width: 760, height: 280, plotHeight: 85 };
+const PRINT_ZOOM = 2.5;
+
+export class Surface {
+  visible = false;
+  printing = false;
+  width = 0;
+  height = 0;
+
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {{restyle: () => void, requestDraw: () => void, draw: () => void}} player
+   */
+  constructor(canvas, player) {
+    this.root = element("div", { className: "pk-picture" }, canvas);
+    this.observers = [
+      new IntersectionObserver((entries) => {
+        this.visible = entries.at(-1).isIntersecting;
+        player.restyle();
+      }),
+      new ResizeObserver((entries) => {
+        const { width, height } = entries.at(-1).contentRect;
+        [this.width, this.height] = [Math.floor(width) || this.width, Math.floor(height)];
+        player.requestDraw();
+      }),
+    ];
+    for (const observer of this.observers) observer.observe(this.root);
+
+    this.listening = new AbortController();
+    const { signal } = this.listening;
+    // No frame is drawn while a page prints, so every player draws at once, seen or not.
+    const onPrint = ({ type }) => {
+      this.printing = type === "beforeprint";
+      this.root.classList.toggle("pk-printing", this.printing);
+      player.restyle();
+      player.draw();
+    };
+    for (const type of ["beforeprint", "afterprint"]) {
+      window.addEventListener(type, onPrint, { signal });
+    }
+    const onFullScreen = () => {
+      if (!this.fullScreen) this.gap?.style.removeProperty("min-height");
+      player.requestDraw();
+    };
+    document.addEventListener("fullscreenchange", onFullScreen, { signal });
+  }
+
+  /** @returns {boolean} */
+  get fullScreen() {
+    return Boolean(document.fullscreenElement?.contains(this.root));
+  }
+
+  toggleFullScreen() {
+    if (this.fullScreen) {
+      document.exitFullscreen();
+      return;
+    }
+    const whole = this.root.closest(".pk-explorer, .pk-saved");
+    // The page behind keeps its length, and so the reader's place.
+    this.gap = whole.parentElement;
+    this.gap.style.minHeight = `${this.gap.offsetHeight}px`;
+    whole.requestFullscreen().then(() => this.root.firstChild.focus());
+  }
+
+  /**
+   * @param {number} plots How many graphs the picture stacks.
+   * @returns {Size}
+   */
+  size(plots) {
+    if (this.printing) return { width: NOMINAL.width, zoom: PRINT_ZOOM };
+    if (!this.fullScreen) return { width: this.width, zoom: 1 };
+    const leastHeight = Math.max(NOMINAL.height, NOMINAL.plotHeight * plots);
+    const zoom = Math.max(1, Math.min(this.width / NOMINAL.width, this.height / leastHeight));
+    this.root.style.setProperty("--pk-zoom", String(zoom));
+    const height = Math.max(leastHeight, Math.floor(this.height / zoom));
+    return { width: Math.floor(this.width / zoom), height, zoom };
+  }
+
+  dispose() {
+    for (const observer of this.observers) observer.disconnect();
+    this.listening.abort();
+  }
+}
