@@ -7,6 +7,8 @@ from numbers import Real
 from ipywidgets import FloatLogSlider, FloatSlider, ValueWidget
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+# ipywidgets 7, which Colab has, needs a step; it leaves a value between steps alone.
+_STEPLESS = FloatSlider.step.allow_none
 _GREEK = {"theta": "θ", "omega": "ω", "alpha": "α", "beta": "β", "gamma": "γ", "phi": "φ"}
 
 
@@ -60,9 +62,11 @@ class Slider:
         if self.log:
             low, high = math.log10(self.min), math.log10(self.max)
             digits = ".3g" if self.min >= 1e-3 else ".1e"
-            return FloatLogSlider(min=low, max=high, step=None, readout_format=digits, **common)
+            step = None if _STEPLESS else (high - low) / 200
+            return FloatLogSlider(min=low, max=high, step=step, readout_format=digits, **common)
         coarse = 10 ** math.floor(math.log10((self.max - self.min) / 100))
         step = self.step or next(filter(self._lands_on_value, (coarse, coarse / 10)), None)
+        step = step or (None if _STEPLESS else coarse / 10)
         decimals = f"{step or coarse / 10:.10f}".rstrip("0").partition(".")[2]
         digits = f".{len(decimals)}f"
         return FloatSlider(min=self.min, max=self.max, step=step, readout_format=digits, **common)
