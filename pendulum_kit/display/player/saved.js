@@ -14,6 +14,8 @@ const LIVE_PLAYER_MS = 1500;
  * @param {string} assets Another.
  */
 export function mountSaved(output, scene, assets) {
+  // The classic notebook runs a script away from its output. The still picture then stays.
+  if (!output.matches(".pk-saved")) return;
   const bytes = (text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
   const mount = () => {
     const player = new Player();
