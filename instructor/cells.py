@@ -32,8 +32,13 @@ def parse(source: str) -> ast.Module | None:
 
 def bound_names(source: str) -> set[str]:
     """Return the global names that a cell assigns, defines or imports."""
+    return names_bound_by(tree) if (tree := parse(source)) else set()
+
+
+def names_bound_by(statement: ast.AST) -> set[str]:
+    """Return the same for one statement."""
     names = set()
-    pending: list[ast.AST] = [tree] if (tree := parse(source)) else []
+    pending = [statement]
     while pending:
         node = pending.pop()
         if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):

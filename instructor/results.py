@@ -78,6 +78,8 @@ def result(
     outcome.other_text = reading.other_text if reading else ""
     for question in assignment.questions:
         answer = Answer(question, reading.work[question.id] if reading else Work())
+        if run and not answer.work.doubt and _fails_after_a_doubt(question, outcome.answers, run):
+            answer.work = Work(doubt="it may have failed only for want of an earlier answer")
         outcome.answers.append(answer)
         if not question.written:
             entry = sheet.override(case.student, question.id, case.fingerprint)
@@ -101,6 +103,12 @@ def result(
             _explain_zero(outcome)
     _apply_rules(outcome, case, sheet)
     return outcome
+
+
+def _fails_after_a_doubt(question: Question, earlier: list[Answer], run: dict[str, Any]) -> bool:
+    if question.written or not any(a.work.doubt and not a.question.written for a in earlier):
+        return False
+    return any(e["question"] == question.id and e["kind"] == "student" for e in run["errors"])
 
 
 def _give_mark(answer: Answer, entry: Entry, run: dict[str, Any] | None) -> list[str]:

@@ -15,6 +15,7 @@ _SPECIAL = re.compile(
     r"|\$\$(?P<block>[^$]{1,2000})\$\$"
     r"|(?<!\\)\$(?P<inline>[^\s$](?:[^$\n]{0,1000}[^\s$\\])?)\$(?!\d)"
 )
+_MACRO = re.compile(r"\\(def|(re)?new|Declare)")  # A few of these can expand without end.
 # The converter passes on links, colours and whatever is in \text{}, so we write its tree out.
 _ELEMENTS = re.compile(
     r"math|m(row|i|n|o|text|space|style|frac|sqrt|root|sub|sup|subsup|under|over|underover|table|tr|td)"
@@ -62,11 +63,14 @@ def _escape(text: str) -> str:
 
 
 def _mathml(source: str, block: bool) -> str:
+    as_typed = f"<code>${_escape(source)}$</code>"
+    if _MACRO.search(source):
+        return as_typed
     try:
         tree = convert_to_element(source, display="block" if block else "inline")
         return f'<span title="{html.escape(source)}">{_serialise(tree)}</span>'
     except Exception:  # The converter has an error of its own for each slip.
-        return f"<code>${_escape(source)}$</code>"
+        return as_typed
 
 
 def _serialise(element: Element) -> str:

@@ -7,13 +7,12 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 
 from .assignment import Question
-from .cells import PLACEHOLDER, bound_names, line_key, parse, read_names
+from .cells import PLACEHOLDER, bound_names, line_key, names_bound_by, parse, read_names
 from .rebuild import Placed, Rebuilder
 from .submissions import Submission
 
 NEVER_HAD = "this copy never had that question, or its cell was deleted"
 _TEXT_STUB = "YOUR ANSWER HERE"
-_FUNCTION_STUB = re.compile(r"\breturn (\.\.\.|Ellipsis)")
 _LABEL = re.compile(r"\*\*.*\*\*|#+ .*")
 _REMARK = re.compile(r"""#\s*\w|\"\"\"|'''|["'][^"'\n]*(\w[,.]? \w|[^\x00-\x7f]{4})""")
 
@@ -196,8 +195,13 @@ def _answered(part: _Part) -> set[str]:
     source = PLACEHOLDER.sub("", part.placed.cell.source)
     if not (tree := parse(source)):
         return set(re.findall(r"(?m)^(?:def +)?(\w+) *[=(]", source))
-    statements = map(ast.unparse, tree.body)
-    return {name for s in statements if not _FUNCTION_STUB.search(s) for name in bound_names(s)}
+    return {name for node in tree.body if not _is_stub(node) for name in names_bound_by(node)}
+
+
+def _is_stub(statement: ast.stmt) -> bool:
+    """Say whether a statement is a function that still has `return ...` in it."""
+    values = [node.value for node in ast.walk(statement) if isinstance(node, ast.Return)]
+    return any(isinstance(value, ast.Constant) and value.value is ... for value in values)
 
 
 def _does_more(part: _Part, expected: set[str]) -> bool:
@@ -209,7 +213,7 @@ def _does_more(part: _Part, expected: set[str]) -> bool:
     return any(
         own & set(map(str.strip, lines[node.lineno - 1 : node.end_lineno]))
         and not isinstance(node, ast.Import | ast.ImportFrom | ast.Pass)
-        and not bound_names(ast.unparse(node)) & expected
+        and not names_bound_by(node) & expected
         for node in tree.body
     )
 

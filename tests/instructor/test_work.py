@@ -38,12 +38,14 @@ MISNAMED = {
     "renamed": renamed("renamed"),
     "below": Notebook("below").edit("time_answer", "time = ...").add("T_fall = speed / g"),
     "shown": Notebook("shown").edit("time_answer", "time = ...\nspeed / g  # T_fall"),
+    "needed": Notebook("needed").swap("speed_answer", "speed = math", "T_fall = math"),
     "function": Notebook("function").swap("distance_answer", "distance", "T_fall"),
 }
 OTHERS = {
     "silent": unwritten("silent"),
     "idle": Notebook("idle").edit("time_answer", "import cmath\ntime = ..."),
     "wrong": Notebook("wrong").edit("time_answer", "helper = 3\ntime = helper"),
+    "long": Notebook("long").edit("time_answer", "time = 1" + " + 1" * 900),
     "original": Notebook("original").swap("q_why", "It cancels.", "So $a = 9.8$, <b>always</b>."),
     "copied": Notebook("copied").swap("q_why", "It cancels.", "so $a=9.81$  <b>always</b>"),
 }
@@ -79,6 +81,11 @@ def test_answer_that_is_really_blank_gets_its_zero(rows):
 def test_answer_under_another_name_is_flagged_with_its_code(rows, folder, student):
     assert "under another name" in rows[student]["note"]
     assert "T_fall" in section(folder, '<div class="box wrong">', student)
+
+
+def test_question_that_failed_for_want_of_a_misnamed_answer_is_flagged_too(rows):
+    assert "q_time: it may have failed only for want of an earlier answer" in rows["needed"]["note"]
+    assert "q_time" not in rows["function"]["note"]
 
 
 def test_unanswered_or_wrong_question_is_not_flagged(rows, folder):
@@ -118,6 +125,7 @@ def test_mathematics_cannot_carry_markup(text):
 def test_prices_and_broken_mathematics_are_shown_as_typed():
     assert typeset("$5 or $6, a*b*c") == "$5 or $6, a*b*c"
     assert typeset(r"$x^$") == "<code>$x^$</code>"
+    assert typeset(r"$\def\a{\a\a}\a$").startswith("<code>")
     assert "<mfrac>" in markdown(r"So $$T = \frac{a}{b}$$ and *then*")
 
 
