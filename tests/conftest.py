@@ -1,3 +1,6 @@
+import os
+from pathlib import Path
+
 import pytest
 from hypothesis import settings
 
@@ -13,3 +16,11 @@ def lab(tmp_path_factory):
     require(find_browser(), "Chromium or Chrome")
     with running_lab(tmp_path_factory.mktemp("lab")) as lab:
         yield lab
+
+
+@pytest.fixture(scope="session")
+def measured():
+    """The folder of other people's real recordings."""
+    if not (folder := os.environ.get("PENDULUM_KIT_MEASURED")):
+        pytest.skip("PENDULUM_KIT_MEASURED does not name a folder of real recordings")
+    return Path(folder)

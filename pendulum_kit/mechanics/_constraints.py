@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import sympy as sp
+from scipy.linalg import qr
 from scipy.optimize import least_squares
 
 from ._compile import NO_VALUE, Compiled
@@ -99,11 +100,24 @@ class Constraints:
         allowed[rows] -= np.linalg.lstsq(slopes, slopes @ allowed[rows], rcond=None)[0]
         return allowed.tolist()
 
+    def dependent(
+        self, settings: list[float], t: float, state: list[float], among: Collection[int]
+    ) -> list[int]:
+        """Choose `among` the entries of a state those that the constraints settle most firmly."""
+        chosen: list[int] = []
+        for numbers, moves, function in self._levels:
+            slopes = np.reshape(function(settings, t, state), (len(numbers), -1))[:, 1:]
+            if columns := [column for column in among if moves[column]]:
+                order = qr(slopes[:, columns], pivoting=True)[2]
+                chosen += [columns[place] for place in order[: len(numbers)]]
+        return chosen
+
     def assemble(
         self,
         settings: Callable[[list[float]], list[float]],
         state: list[float],
         free: Collection[int],
+        t: float,
     ) -> list[float]:
         """Move the `free` entries of a state until every constraint holds, or raise ValueError."""
         values = np.array(state)
@@ -115,11 +129,11 @@ class Constraints:
                 x: Array, n: int = len(numbers), f: Compiled = function, at: Any = columns
             ) -> Array:
                 values[at] = x
-                return np.reshape(f(settings(values.tolist()), 0.0, values.tolist()), (n, -1))
+                return np.reshape(f(settings(values.tolist()), t, values.tolist()), (n, -1))
 
             if columns.size:
                 values[columns] = _closest_fit(table, values[columns], columns)
-        return self.nearest(settings(values.tolist()), 0.0, values.tolist())
+        return self.nearest(settings(values.tolist()), t, values.tolist())
 
 
 def _closest_fit(table: Callable[[Array], Array], guess: Array, columns: Any) -> Array:

@@ -52,7 +52,7 @@ def run(
 
     def trust() -> float:
         tolerance = _accuracy.second_tolerance(limits.tolerance)
-        careful = Limits(limits.duration, tolerance, 5 * record.work + 50_000)
+        careful = limits._replace(tolerance=tolerance, work=5 * record.work + 50_000)
         nudged = _accuracy.nudged(np.array(start)).tolist()
         return record.agrees_until(_Journey(phases, values, careful, sizes).record_from(nudged))
 
@@ -84,7 +84,7 @@ class _Journey:
     def record_from(self, start: list[float]) -> Record:
         record, limits = self._record, self._limits
         try:
-            self._enter(next(iter(self._phases)), 0.0, start)
+            self._enter(next(iter(self._phases)), limits.start_time, start)
             self._note()
             self._fire(self._begin(at_start=True))
             at_once = 0

@@ -88,7 +88,9 @@ class Record:
             for model in self._models.values()
             for name in model.formulas
         }
-        view = partial(Motion, fields=fields, states_at=self._states_at, end=times[-1])
+        view = partial(
+            Motion, fields=fields, states_at=self._states_at, end=times[-1], begin=times[0]
+        )
 
         def moment(number: int, place: int) -> Motion:
             piece = self._pieces[number]

@@ -1,7 +1,7 @@
 """Running equations, once or many times: what `System` and `Phases` have in common."""
 
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cached_property, partial
 from typing import Any
 
@@ -48,11 +48,7 @@ class Simulation:
         `tolerance` is the error allowed in one step. A run that blows up, stalls, or evaluates
         the equations more than `work_limit` times raises `SolverError`.
         """
-        parameters, start = self._start(values)
-        limits = Limits.checked(duration, tolerance, work_limit)
-        if self._is_smooth:
-            return _smooth.run(self._case(parameters, start), self._tightened(limits))
-        return _joined.run(self._phases, parameters, start, limits)
+        return self._run(values, Limits.checked(duration, tolerance, work_limit))
 
     def simulate_many(
         self,
@@ -93,14 +89,19 @@ class Simulation:
         Give the parameters, and the coordinates and rates to hold. `guess` is where the search for
         the others begins, and so chooses between a linkage's ways of closing.
         """
-        model, guess = self._first, _inputs.named("guess", guess, '{"phi": 1}')
+        return self._assemble(values, _inputs.named("guess", guess, '{"phi": 1}'), 0.0)
+
+    def _assemble(
+        self, values: Mapping[str, float], guess: Mapping[str, float], t: float
+    ) -> dict[str, float]:
+        model = self._first
         parameters = _inputs.parameter_values(self._parameters, {**guess, **values}, self.state)
         numbers = parameter_list(model, parameters)
         start = self._padded({**guess, **values})
         free = [row for row, name in enumerate(self.state) if name not in values]
         try:
             start = model.constraints.assemble(
-                lambda y: model.settings(numbers, model.sides(numbers, 0.0, y)), start, free
+                lambda y: model.settings(numbers, model.sides(numbers, t, y)), start, free, t
             )
         except ValueError as error:
             held = ", ".join(f"{name} = {value:g}" for name, value in values.items())
@@ -109,11 +110,32 @@ class Simulation:
             ) from None
         return parameters | dict(zip(self.state, start, strict=False))
 
+    def _independent(
+        self, values: Mapping[str, float], held: Collection[str], t: float
+    ) -> list[str]:
+        """Name the entries of an assembled start that can be chosen freely, besides the `held`."""
+        model, start = self._first, self._padded(values)
+        numbers = parameter_list(model, values)
+        settings = model.settings(numbers, model.sides(numbers, t, start))
+        rows = [row for row, name in enumerate(self.state) if name not in held]
+        dependent = model.constraints.dependent(settings, t, start, rows)
+        return [self.state[row] for row in rows if row not in dependent]
+
+    def _run(self, values: Mapping[str, float], limits: Limits) -> Motion:
+        parameters, start = self._start(values, limits.start_time)
+        if self._is_smooth:
+            return _smooth.run(self._case(parameters, start), self._tightened(limits))
+        return _joined.run(self._phases, parameters, start, limits)
+
     def _solve_at(self, times: Array, limits: Limits, values: Mapping[str, float]) -> Motion:
-        """Return `simulate(...).at(times)` for rising times from 0, as quickly as a fit needs."""
-        parameters, start = self._start(values)
+        """Return a run at just these rising times, as quickly as a fit needs.
+
+        One that an event stops is read where it stopped, at all the times that come after.
+        """
         if not self._is_smooth:
-            return _joined.run(self._phases, parameters, start, limits).at(times)
+            run = self._run(values, limits)
+            return run.at(times.clip(max=run.t[-1]))
+        parameters, start = self._start(values, limits.start_time)
         return _smooth.run_at(self._case(parameters, start), times, self._tightened(limits))
 
     @cached_property
@@ -135,21 +157,23 @@ class Simulation:
         start = [checks.number(name, values.get(name, 0)) for name in self.state]
         return start + [0.0] * (self._first.size - len(start))
 
-    def _start(self, values: Mapping[str, Any]) -> tuple[dict[str, float], list[float]]:
+    def _start(
+        self, values: Mapping[str, Any], t: float = 0.0
+    ) -> tuple[dict[str, float], list[float]]:
         """Return the parameters and the solver's first vector, checked to be a possible start."""
         model = self._first
         parameters = _inputs.parameter_values(self._parameters, values, self.state)
         numbers, start = parameter_list(model, parameters), self._padded(values)
         if model.is_constrained:
-            settings = model.settings(numbers, model.sides(numbers, 0.0, start))
+            settings = model.settings(numbers, model.sides(numbers, t, start))
             try:
-                start = model.constraints.nearest(settings, 0.0, start)
+                start = model.constraints.nearest(settings, t, start)
             except ValueError as error:
                 raise ValueError(
                     f"The start breaks {error}. Choose values that meet it, or let "
                     "system.assemble(...) find them."
                 ) from None
-        model.checked_derivative(numbers, 0.0, start)
+        model.checked_derivative(numbers, t, start)
         return parameters, start
 
     def _tightened(self, limits: Limits) -> Limits:
@@ -182,7 +206,7 @@ class Simulation:
                     continue
             for number, values in enumerate(group, first + 1):
                 try:
-                    duration, tolerance, work = limits
+                    duration, tolerance, work, _ = limits
                     run = self.simulate(
                         duration=duration, tolerance=tolerance, work_limit=work, **values
                     )

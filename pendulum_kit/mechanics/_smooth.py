@@ -65,7 +65,7 @@ def run_at(case: Case, times: Array, limits: Limits) -> Motion:
     if trouble:
         raise limits.error(trouble, times[states.shape[1] - 1], None)
     states_at = partial(_solver.resume, solver, times, states)
-    return Motion(times, states, case.fields, states_at, times[-1])
+    return Motion(times, states, case.fields, states_at, times[-1], begin=times[0])
 
 
 def most_together(size: int, duration: float) -> int:
@@ -111,7 +111,7 @@ def run_together(
             checked = second_solve()[index, positions]
             return _accuracy.trusted_until(times, states[positions], checked)
 
-        return Motion(times, states, case.fields, states_at, times[-1], trust=trust)
+        return Motion(times, states, case.fields, states_at, times[-1], begin=times[0], trust=trust)
 
     each = found.states.reshape(*start.shape, -1)
     return [motion(index, states) for index, states in enumerate(each)], found.trouble
@@ -123,11 +123,11 @@ def _sample(equations: Smooth, start: Array, limits: Limits, sizes: Array) -> _S
     Asking odeint for more times costs it no more steps, so the surplus is thinned afterwards.
     """
     solver = equations.solver(limits.tolerance, sizes)
-    frames = _solver.frame_count(limits.duration)
+    frames = _solver.frame_count(limits.duration - limits.start_time)
     most = min(MOST_SAMPLES, _MOST_NUMBERS // len(start)) // frames
     few, many = (max(1, min(count, most)) for count in (_USUAL_SAMPLES, SAMPLES_PER_FRAME))
 
-    times = np.linspace(0, limits.duration, frames * few + 1)
+    times = np.linspace(limits.start_time, limits.duration, frames * few + 1)
     states, work, trouble = solver(start, times, work_limit=min(limits.work, _EASY_WORK))
     steps = _steps(states, equations.rows)
     too_far = steps > _LEEWAY if many > few else np.zeros(len(steps), bool)

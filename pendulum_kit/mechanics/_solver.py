@@ -52,6 +52,7 @@ class Limits(NamedTuple):
     duration: float
     tolerance: float
     work: float
+    start_time: float = 0.0  # A fit keeps its recording's clock. `duration` still counts from 0.
 
     @classmethod
     def checked(cls, duration: float, tolerance: float, work_limit: float) -> "Limits":

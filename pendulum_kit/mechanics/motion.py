@@ -43,6 +43,7 @@ class Motion:
         states_at: Callable[[Array], Array],
         end: float,
         *,
+        begin: float = 0,
         events: Sequence[Occurrence] = (),
         phases: Mapping[str, Field] | None = None,
         trust: Callable[[], float] | None = None,
@@ -51,7 +52,7 @@ class Motion:
         self._states = states
         self._fields: dict[str, Field] = {"t": lambda t, _: t, **fields}
         self._states_at = states_at
-        self._end = float(end)
+        self._begin, self._end = float(begin), float(end)
         self._events, self._phases = events, phases or {}
         self._trust = trust and cache(trust)
         for name in ("events", "trusted_until", "peak", "during"):
@@ -87,7 +88,7 @@ class Motion:
 
         `field` is a name, or a function of the motion, as in `lambda run: abs(run.omega)`.
         """
-        start = checks.number("start", start, "time in seconds")
+        start = checks.number("start", start, "time in seconds") or self._begin
         end = self._end if end is None else checks.at_least(start, "end", end, "time in seconds")
 
         def read(motion: Motion) -> Array:
@@ -110,19 +111,22 @@ class Motion:
         except (TypeError, ValueError):
             raise ValueError(f"times must be numbers in seconds, got {times!r}") from None
         rounding = 1e-12 * self._end
-        outside = ~((wanted >= -rounding) & (wanted <= self._end + rounding))
+        outside = ~((wanted >= self._begin - rounding) & (wanted <= self._end + rounding))
         if outside.any():
             raise ValueError(
-                f"The time {wanted[outside][0]:.12g} s is outside the run, which covers 0 to "
-                f"{self._end:.12g} s. Choose a time in that range, or simulate a longer duration."
+                f"The time {wanted[outside][0]:.12g} s is outside the run, which covers "
+                f"{self._begin:.12g} to {self._end:.12g} s. Choose a time in that range, or "
+                "simulate a longer duration."
             )
         states = np.empty((len(self._states), 0))
         if wanted.size:
-            ordered, places = np.unique(wanted.ravel().clip(0, self._end), return_inverse=True)
+            ordered, places = np.unique(
+                wanted.ravel().clip(self._begin, self._end), return_inverse=True
+            )
             states = self._states_at(ordered)[:, places]
         return Motion(
             wanted, states, self._fields, self._states_at, self._end, events=self._events,
-            phases=self._phases, trust=self._trust,
+            phases=self._phases, trust=self._trust, begin=self._begin,
         )  # fmt: skip
 
     def __getattr__(self, name: str) -> Any:

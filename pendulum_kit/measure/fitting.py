@@ -1,0 +1,183 @@
+"""Fit a system's parameters and starting state to measurements, by least squares.
+
+A swing that is a little too fast is soon out of step, and from there no small change brings it
+closer. So the fit begins on the first swing, and each longer window starts from the last result.
+"""
+
+import math
+import warnings
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.optimize import least_squares
+
+from pendulum_kit import checks
+from pendulum_kit.mechanics.motion import Array
+from pendulum_kit.mechanics.system import System
+
+from .misfit import Misfit
+from .recording import Recording
+from .result import Fit, PoorFit, judge
+
+_MOST_STEPS = 60  # of the search, in one window
+
+
+def fit(
+    system: System,
+    *,
+    t: ArrayLike,
+    measured: Mapping[str, ArrayLike],
+    guess: Mapping[str, float] | None = None,
+    fixed: Mapping[str, float] | None = None,
+    piece: float | None = None,
+    grow: bool = True,
+) -> Fit:
+    """Find the values with which a system's motion comes closest to what was measured.
+
+    Parameters
+    ----------
+    t, measured
+        The times in seconds, and the values of any fields of the motion by name. NaN is a gap.
+    guess
+        A rough value for each parameter to be found. The state at the first time is found too,
+        and needs a guess only if the measurements do not show it.
+    fixed
+        The other parameters, and any part of the start that is known.
+    piece
+        For a chaotic motion: start afresh, from a fitted state, after each this many seconds.
+    grow
+        False fits the whole recording at once, with no growing window.
+
+    Raises
+    ------
+    ValueError
+        If no values are found with which the system follows the measurements.
+
+    Examples
+    --------
+    >>> result = pk.fit(system, t=data.t, measured={"theta": angles},
+    ...                 guess={"g": 9, "b": 0.1}, fixed={"m": 1, "L": 0.5})  # doctest: +SKIP
+    >>> result.values["g"], result.errors["g"], result.rms  # doctest: +SKIP
+    """
+    guess, fixed = _checked_values(system, guess or {}, fixed or {}, piece is not None)
+    recording = Recording(t, measured)
+    seconds = math.inf if piece is None else checks.positive("piece", piece, "time in seconds")
+    misfit = Misfit(system, recording, guess, fixed, seconds)
+    count = np.isfinite(recording.values).sum()
+    if not 0 < len(misfit.guess) < count:
+        raise ValueError(
+            f"A fit needs something to find, and more measured values than that. There are "
+            f"{len(misfit.guess)} unknowns, counting the start, and {count} measured values."
+        )
+
+    longest = max(np.ptp(recording.t[rows]) for rows in misfit.pieces)
+    first = min(recording.swing, longest / 4) if grow else longest
+    # A second attempt, should one be needed, begins with less and grows more gently.
+    plans = [(first, 4), (first / 3, 1.7)] if grow else [(first, 4)]
+    for plan in plans:
+        try:
+            unknowns = _search(misfit, recording, list(_windows(*plan, longest)))
+            result = judge(system, misfit, recording, unknowns)
+        except PoorFit as error:
+            trouble = error
+        else:
+            if result.undetermined:
+                warnings.warn(result.notes[0], stacklevel=2)
+            return result
+    advice = (
+        "Check the units (radians, metres, seconds), trim off any handling at either end, and try "
+        "a closer guess. For a chaotic motion, give piece=1."
+    )
+    raise ValueError(
+        f"The fit failed: {trouble}. "
+        + (advice if grow else "Let the window grow, or guess closer.")
+    )
+
+
+def _checked_values(
+    system: System, guess: Mapping[str, float], fixed: Mapping[str, float], in_pieces: bool
+) -> tuple[dict[str, float], dict[str, float]]:
+    if not isinstance(system, System):
+        raise ValueError(f"fit needs a pk.System, got {system!r:.60}")
+    if not (isinstance(guess, Mapping) and isinstance(fixed, Mapping)):
+        raise ValueError('guess and fixed must name each value, as in {"g": 9.8}.')
+    guess, fixed = (
+        {str(name): checks.number(str(name), value) for name, value in values.items()}
+        for values in (guess, fixed)
+    )
+    parameters = [symbol.name for symbol in system._parameters]
+    if both := [name for name in guess if name in fixed]:
+        raise ValueError(f"{', '.join(both)} cannot be in both guess and fixed. Choose one.")
+    if strays := [name for name in guess | fixed if name not in (*parameters, *system.state)]:
+        raise ValueError(
+            f"This system has no value called {', '.join(strays)}. "
+            f"It takes {', '.join([*parameters, *system.state])}."
+        )
+    if missing := [name for name in parameters if name not in guess | fixed]:
+        raise ValueError(
+            f"Put {', '.join(missing)} in guess to fit it, or in fixed if it is known."
+        )
+    if in_pieces and (held := [name for name in fixed if name in system.state]):
+        raise ValueError(f"Each piece has a start of its own, so {held[0]} cannot be fixed.")
+    return guess, fixed
+
+
+def _windows(first: float, growth: float, longest: float) -> Iterator[float]:
+    count = math.ceil(math.log(longest / first, growth) - 1e-9)
+    yield from np.geomspace(first, longest, count + 1)[:-1]
+    yield math.inf
+
+
+def _search(misfit: Misfit, recording: Recording, windows: list[float]) -> Array:
+    misfit.window, misfit.units, unknowns = windows[0], recording.spread, misfit.guess
+    misfit.differences(unknowns)  # Let the system say what is wrong with the guess itself.
+    for misfit.window in windows:
+        unknowns = _minimise(misfit, unknowns, is_last=misfit.window == math.inf)
+    if len(recording.names) > 1:  # Each field then counts by how closely it was measured.
+        scatter = np.sqrt(np.nanmean(misfit.differences(unknowns) ** 2, axis=1))
+        shares = np.maximum(scatter / recording.spread, 1e-6)
+        if shares.max() > 1.5 * shares.min():
+            misfit.units = recording.spread * shares / shares.min()
+            unknowns = _minimise(misfit, unknowns, is_last=True)
+    return unknowns
+
+
+def _minimise(misfit: Misfit, start: Array, is_last: bool) -> Array:
+    """Search one window, in units of each unknown's size."""
+    misfit.tolerance = 1e-9 if is_last else 1e-8
+    sizes = misfit.sizes
+    # A weak spring holds still whatever this window says nothing about.
+    stiffness = (1e-4 if is_last else 0.03) * sizes / np.maximum(sizes, np.abs(start))
+
+    @lru_cache(maxsize=1)
+    def residuals(*scaled: float) -> Array:
+        return misfit.residuals(np.array(scaled) * sizes)
+
+    # Any less than this is a gain that the noise would hide.
+    least_gain = 0.1 / len(residuals(*start / sizes)) if is_last else 0.01
+    cost, jacobian = math.inf, np.empty(0)
+
+    def slopes(scaled: Array) -> Array:
+        nonlocal cost, jacobian
+        here = residuals(*scaled)
+        if here @ here < (1 - least_gain) * cost:  # Else the search is over.
+            cost, jacobian = here @ here, misfit.slopes(scaled * sizes, here)[0]
+        return np.vstack([jacobian * sizes, np.diag(stiffness)])
+
+    try:
+        found = least_squares(
+            lambda scaled: np.append(residuals(*scaled), stiffness * (scaled - start / sizes)),
+            start / sizes,
+            slopes,
+            bounds=(misfit.lower, np.inf),
+            x_scale="jac",
+            ftol=least_gain,
+            xtol=1e-8 if is_last else 1e-5,
+            gtol=None,
+            max_nfev=_MOST_STEPS,
+        )
+    except ValueError as error:
+        raise PoorFit("the system could not be solved with the values that were reached") from error
+    return found.x * sizes

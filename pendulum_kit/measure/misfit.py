@@ -1,0 +1,184 @@
+"""The misfit between a system and a recording, as a function of everything that is unknown.
+
+The unknowns are one vector: the parameters, and then the free part of each piece's start.
+"""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from pendulum_kit.mechanics._solver import Limits
+from pendulum_kit.mechanics.motion import Array, Motion
+from pendulum_kit.mechanics.system import System
+
+from .recording import Recording
+
+_LARGEST_STEP = 0.1  # of an unknown's size, when it is nudged to find a slope
+_WORK_PER_SWING = 50_000  # evaluations; a trial that needs more has wild values
+
+
+class Misfit:
+    """Residuals and their slopes, over a window at the start of each piece.
+
+    Each field's residuals are divided by its entry in `units`, so that fields can be added.
+    """
+
+    def __init__(
+        self,
+        system: System,
+        recording: Recording,
+        guess: Mapping[str, float],
+        fixed: Mapping[str, float],
+        piece: float,
+    ) -> None:
+        self._system, self._recording, self._fixed = system, recording, dict(fixed)
+        self.pieces = recording.pieces(piece, fewest=3 * len(system.state))
+        self.parameters = [name for name in guess if name not in system.state]
+        self.units = recording.spread
+        self.window, self.tolerance = math.inf, 1e-8
+        self._fewest = 2 * (len(self.parameters) + len(system.state))
+
+        given = {**guess, **fixed}
+        starts = [self._measured_start(rows.start) for rows in self.pieces]
+        starts[0] |= {name: given[name] for name in system.state if name in given}
+        held = self._fixed | {name: guess[name] for name in self.parameters}
+        self._starts, self._free = [], []
+        for rows, start in zip(self.pieces, starts, strict=True):
+            when = recording.t[rows.start]
+            self._starts.append(system._assemble(held, start, when))
+            self._free.append(system._independent(self._starts[-1], fixed, when))
+        self.free = self._free[0]
+
+        signed = {symbol.name for symbol in system._parameters if symbol.is_nonnegative}
+        unknowns = [
+            (guess[name], abs(guess[name]) or 1.0, 0 if name in signed else -np.inf)
+            for name in self.parameters
+        ]
+        for start, free in zip(self._starts, self._free, strict=True):
+            unknowns += [(start[name], self._usual_size(name), -np.inf) for name in free]
+        self.guess, self.sizes, self.lower = np.reshape(unknowns, (-1, 3)).T
+
+        # No piece feels another's start, so one solve can nudge the same entry of them all.
+        count, each = len(self.parameters), len(self.free)
+        self._groups = [np.array([index]) for index in range(count)]
+        self._groups += [np.arange(count + entry, len(self.guess), each) for entry in range(each)]
+        self._sensitivity = np.full(len(self._groups), 10.0)
+
+    def values(self, unknowns: Array, piece: int = 0) -> dict[str, float]:
+        """Return every parameter and the whole start of one piece, by name."""
+        count, free = len(self.parameters), self._free[piece]
+        own = unknowns[count + piece * len(free) :][: len(free)]
+        values = self._fixed | dict(zip(self.parameters, unknowns[:count].tolist(), strict=True))
+        values |= dict(zip(free, own.tolist(), strict=True))
+        if not self._system._first.is_constrained:
+            return values
+        when = self._recording.t[self.pieces[piece].start]
+        return self._system._assemble(values, self._starts[piece], when)
+
+    def differences(self, unknowns: Array) -> Array:
+        """Return measured minus simulated, a row for each field, NaN outside the window."""
+        recording = self._recording
+        simulated = np.full(recording.values.shape, np.nan)
+        for index, rows in enumerate(self._windows()):
+            times = recording.t[rows]
+            work = _WORK_PER_SWING * (4 + (times[-1] - times[0]) / recording.swing)
+            limits = Limits(times[-1], self.tolerance, work, start_time=times[0])
+            run = self._system._solve_at(times, limits, self.values(unknowns, index))
+            simulated[:, rows] = [_field(run, name) for name in recording.names]
+        return recording.values - simulated
+
+    def residuals(self, unknowns: Array) -> Array:
+        """Return the residuals as one vector, which is NaN if the system cannot be solved."""
+        used = self._used()
+        try:
+            return (self.differences(unknowns) / self.units[:, None])[used]
+        except ValueError:
+            return np.full(used.sum(), np.nan)
+
+    def slopes(self, unknowns: Array, here: Array, *, careful: bool = False) -> tuple[Array, Array]:
+        """Return the residuals' Jacobian, and the step of each unknown from which it was found.
+
+        Each step is chosen to move the model well clear of the solver's error, and no further.
+        A `careful` one is of the second order, and takes twice the work.
+        """
+        wanted = 3e-3 if careful else 3e-4  # of the measurements' spread
+        sizes, count = self.sizes.copy(), len(self.parameters)
+        sizes[:count] = np.maximum(sizes[:count], np.abs(unknowns[:count]))
+        fields, samples = self._used().nonzero()
+        piece_of_row = np.searchsorted([piece.stop for piece in self.pieces], samples, side="right")
+        in_spreads = (self.units / self._recording.spread)[fields]
+        jacobian, steps = np.zeros((len(here), len(unknowns))), np.zeros(len(unknowns))
+        for index, group in enumerate(self._groups):
+            for _ in range(3):
+                share = wanted / max(self._sensitivity[index], wanted / _LARGEST_STEP)
+                step = np.zeros(len(unknowns))
+                step[group] = steps[group] = share * sizes[group]
+                change = self._change(unknowns, step, here, careful)
+                moved = math.sqrt(np.mean((change * in_spreads) ** 2))
+                self._sensitivity[index] = moved / share
+                if moved < 10 * wanted and (moved > wanted / 10 or share > 0.99 * _LARGEST_STEP):
+                    break
+            columns = group[piece_of_row] if len(group) > 1 else group[0]
+            jacobian[np.arange(len(here)), columns] = change / step[columns]
+        return jacobian, steps
+
+    def _change(self, unknowns: Array, step: Array, here: Array, careful: bool) -> Array:
+        """Return how the residuals change over a step, from whichever side can be solved."""
+        ahead = self.residuals(unknowns + step) - here
+        can_go_ahead = np.isfinite(ahead).all()
+        if can_go_ahead and not careful:
+            return ahead
+        behind = here - self.residuals(unknowns - step)
+        if np.isfinite(behind).all():
+            return (ahead + behind) / 2 if can_go_ahead else behind
+        if not can_go_ahead:
+            raise ValueError("the system cannot be solved close to the values that were reached")
+        further = self.residuals(unknowns + 2 * step) - here
+        return 2 * ahead - further / 2 if np.isfinite(further).all() else ahead
+
+    def _windows(self) -> list[slice]:
+        t, windows = self._recording.t, []
+        for piece in self.pieces:
+            end = int(np.searchsorted(t, t[piece.start] + self.window, side="right"))
+            windows.append(
+                slice(piece.start, min(max(end, piece.start + self._fewest), piece.stop))
+            )
+        return windows
+
+    def _used(self) -> np.ndarray:
+        used = np.zeros(self._recording.values.shape, bool)
+        for rows in self._windows():
+            used[:, rows] = np.isfinite(self._recording.values[:, rows])
+        return used
+
+    def _measured_start(self, first: int) -> dict[str, float]:
+        """Read as much of a start as was measured off the recording. The rest is guessed as 0."""
+        state, recording = self._system.state, self._recording
+        start = dict.fromkeys(state, 0.0)
+        for row in self._system._first.rate_rows:
+            if state[row - 1] in recording.names:
+                start[state[row]] = recording.value_and_slope(state[row - 1], first)[1]
+        measured = [name for name in state if name in recording.names]
+        return start | {name: recording.value_and_slope(name, first)[0] for name in measured}
+
+    def _usual_size(self, name: str) -> float:
+        """Return roughly how much an entry of the state varies."""
+        state, recording = self._system.state, self._recording
+        spreads = dict(zip(recording.names, recording.spread, strict=True))
+        frequency = 2 * math.pi / recording.swing
+        for row in self._system._first.rate_rows:
+            coordinate, rate = state[row - 1], state[row]
+            spreads.setdefault(coordinate, spreads.get(rate, frequency) / frequency)
+            spreads.setdefault(rate, spreads[coordinate] * frequency)
+        return spreads.get(name, abs(self._starts[0][name]) or 1.0)
+
+
+def _field(run: Motion, name: str) -> Array:
+    if name not in run._fields or name == "t":
+        known = ", ".join(field for field in run._fields if field != "t")
+        raise ValueError(f"The system has no field called {name!r} to fit. It has {known}.")
+    values = getattr(run, name)
+    if not np.isfinite(values).all():
+        raise ValueError(f"The system's {name} has no value at some of the measured times.")
+    return values

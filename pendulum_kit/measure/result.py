@@ -1,0 +1,186 @@
+"""Decide whether a fit worked, and how well it pins down each value."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+
+import numpy as np
+from scipy.optimize import lsq_linear
+
+from pendulum_kit.mechanics._solver import WORK_LIMIT, Limits
+from pendulum_kit.mechanics.motion import Array, Motion
+from pendulum_kit.mechanics.system import System
+
+from .misfit import Misfit
+from .recording import Recording
+
+# These three are shares of the measurements' own spread.
+_MOST_UNEXPLAINED = 0.35  # in a pattern that the model fails to follow
+_NO_BETTER_THAN_THE_MEAN = 0.95
+_NO_EFFECT = 1e-6  # A change in the model as small as this could be the solver's error.
+
+
+class PoorFit(Exception):
+    """The search ended at values that must not be reported."""
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Fit:
+    """What `fit` found, in the units of the system and of the measurements.
+
+    Attributes
+    ----------
+    values
+        Every parameter and the starting state, by name. `parameters` has the parameters alone.
+    errors
+        The standard error of each value that was fitted. It is infinite for the `undetermined`.
+    residuals
+        Measured minus fitted for each field, at the times given, with NaN at the gaps.
+    rms
+        The root mean square of all the residuals.
+    notes
+        Sentences on whatever limits the result.
+    """
+
+    values: dict[str, float]
+    parameters: dict[str, float]
+    errors: dict[str, float]
+    undetermined: list[str]
+    residuals: dict[str, Array]
+    rms: float
+    notes: list[str]
+    _run: Callable[[], Motion] = field(compare=False)
+
+    @cached_property
+    def motion(self) -> Motion:
+        """One unbroken run with the fitted values, from the first measured time to the last."""
+        return self._run()
+
+    def __repr__(self) -> str:
+        width = max(map(len, self.errors))
+        lines = [f"{n:>{width}} = {_rounded(self.values[n], e)}" for n, e in self.errors.items()]
+        return "\n".join([*lines, f"RMS residual {self.rms:.3g}", *self.notes])
+
+
+def judge(system: System, misfit: Misfit, recording: Recording, unknowns: Array) -> Fit:
+    """Return the result of a search, or raise `PoorFit`."""
+    misfit.tolerance = 1e-10
+    differences = misfit.differences(unknowns)
+    correlation = _require_agreement(recording, differences)
+    residuals = (differences / misfit.units[:, None])[np.isfinite(differences)]
+    jacobian, steps = misfit.slopes(unknowns, residuals, careful=True)
+
+    # Scaled by the steps, every column carries the same error from the solver.
+    changes = jacobian * steps / math.sqrt(len(residuals))
+    _, strengths, directions = np.linalg.svd(changes, full_matrices=False)
+    seen = strengths > _NO_EFFECT
+    _require_minimum(changes, residuals, (misfit.lower - unknowns) / steps)
+    # Residuals that follow each other closely are worth fewer independent measurements.
+    widening = math.sqrt((1 + correlation) / (1 - correlation))
+    scatter = widening * math.sqrt(np.mean(residuals**2) / (len(residuals) - seen.sum()))
+    roots = scatter * steps[:, None] * directions[seen].T / strengths[seen]
+    unseen = np.linalg.norm(directions[~seen], axis=0) > 0.02
+
+    names = [*misfit.parameters, *misfit.free]
+    errors = np.where(unseen, np.inf, np.linalg.norm(roots, axis=1))
+    undetermined = [name for name, hidden in zip(names, unseen, strict=False) if hidden]
+    idle = [
+        n
+        for n, column in zip(names, changes.T, strict=False)
+        if np.linalg.norm(column) < _NO_EFFECT
+    ]
+    notes = [_undetermined_note(undetermined, idle)] if undetermined else []
+    if widening > 1.5:
+        notes.append(
+            "The residuals have a pattern, so the model or the measurements miss something. "
+            f"The errors are widened {widening:.1f} times for it, and may still be too small."
+        )
+    notes += [
+        f"{name} cannot be told from 0, below which it may not go."
+        for name, value, error, lower in zip(names, unknowns, errors, misfit.lower, strict=False)
+        if value - lower < error < np.inf
+    ]
+
+    values = misfit.values(unknowns)
+    limits = Limits(recording.t[-1], misfit.tolerance, WORK_LIMIT, start_time=recording.t[0])
+    in_given_order = np.full((len(differences), len(recording.given_times)), np.nan)
+    in_given_order[:, recording.kept] = differences
+    return Fit(
+        values=values,
+        parameters={name: value for name, value in values.items() if name not in system.state},
+        errors=dict(zip(names, errors.tolist(), strict=False)),
+        undetermined=undetermined,
+        residuals=dict(zip(recording.names, in_given_order, strict=True)),
+        rms=math.sqrt(np.nanmean(differences**2)),
+        notes=notes,
+        _run=partial(system._run, dict(values), limits),
+    )
+
+
+def _require_agreement(recording: Recording, differences: Array) -> float:
+    """Refuse a model that is out of step, and return how far one residual predicts the next."""
+    correlations, shares = [0.0], []
+    for name, row, spread in zip(recording.names, differences, recording.spread, strict=True):
+        row = row[np.isfinite(row)]
+        power = row @ row
+        shares.append(math.sqrt(power / len(row)) / spread)
+        if shares[-1] < 10 * _NO_EFFECT:
+            continue
+        # A swing that was sampled four times a period shows only between every other sample.
+        next_one, next_but_one = (row[lag:] @ row[:-lag] / power for lag in (1, 2))
+        pattern, chance = max(abs(next_one), abs(next_but_one)), 3 / math.sqrt(len(row))
+        if pattern > min(chance, 0.6) and shares[-1] * math.sqrt(pattern) > _MOST_UNEXPLAINED:
+            raise PoorFit(_out_of_step(name, shares[-1]))
+        if next_one > min(chance, 0.6):
+            correlations.append(next_one)
+    if min(shares) > _NO_BETTER_THAN_THE_MEAN:
+        raise PoorFit(_out_of_step(recording.names[0], shares[0]))
+    return max(correlations)
+
+
+def _out_of_step(name: str, share: float) -> str:
+    return f"the best motion that was found misses {name} by {share:.0%} of its whole spread"
+
+
+def _require_minimum(changes: Array, residuals: Array, lowest: Array) -> None:
+    """Refuse a search that stopped where one more step would still gain a good deal."""
+    misses = residuals / math.sqrt(len(residuals))
+    spring = _NO_EFFECT * np.eye(len(lowest))
+    best = lsq_linear(
+        np.vstack([changes, spring]) / np.linalg.norm(misses).clip(min=_NO_EFFECT),
+        -np.append(misses, np.zeros(len(lowest))) / np.linalg.norm(misses).clip(min=_NO_EFFECT),
+        bounds=(lowest, np.inf),
+        method="bvls",
+    )
+    if np.linalg.norm(misses) > 100 * _NO_EFFECT and 2 * best.cost < 1 - max(0.02, 4 / len(misses)):
+        raise PoorFit("the search did not settle on a best set of values")
+
+
+def _undetermined_note(undetermined: list[str], idle: list[str]) -> str:
+    tangled = [name for name in undetermined if name not in idle]
+    reasons = [f"{_listed(idle)} made no difference to the motion"] if idle else []
+    if len(tangled) > 1:
+        reasons.append(f"the measurements cannot tell {_listed(tangled)} apart")
+    elif tangled:
+        reasons.append(f"the measurements do not settle {tangled[0]}")
+    return (
+        f"Not every value was found: {', and '.join(reasons)}. "
+        "Measure one of them in another way, and move it from guess to fixed."
+    )
+
+
+def _listed(names: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def _rounded(value: float, error: float) -> str:
+    """Give the error to two figures, and the value to the same decimal place."""
+    if error == math.inf:
+        return "not determined"
+    places = 1 - math.floor(math.log10(error)) if error else 99
+    return (
+        f"{value:.{places}f} ± {error:.{places}f}"
+        if 0 <= places <= 8
+        else f"{value:.8g} ± {error:.1e}"
+    )
