@@ -1,0 +1,308 @@
+"""Lesson 11's exercises and predictions."""
+
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from pendulum_kit import Exercise, Mistake, Motion, Prediction, Scene, System
+from pendulum_kit.lessons.common.pendulum_drawing import along
+from pendulum_kit.lessons.common.trial import add_trial
+
+t = sp.Symbol("t")
+R, d, k1, k2, c, g, L, r, P, dL, dP = sp.symbols("R d k1 k2 c g L r P dL dP", positive=True)
+u = sp.Symbol("u", real=True)
+
+pixel = Exercise(
+    title="From pixels to degrees",
+    expected=180 * d / (sp.pi * R),
+    mistakes=[
+        Mistake(
+            answer=d / R,
+            name="radians for degrees",
+            message="That is the error in radians. The question asks for degrees.",
+        ),
+        Mistake(
+            answer=sp.pi * d / (180 * R),
+            name="conversion upside down",
+            message="A radian is about 57°. Should the number grow or shrink?",
+        ),
+        Mistake(
+            answer=180 * R / (sp.pi * d),
+            name="radius over arc",
+            message="By that, a bigger picture would give a worse angle. Would it?",
+        ),
+        Mistake(
+            answer=d / (2 * sp.pi * R),
+            name="turns for degrees",
+            message="That is the error as a fraction of a whole turn. How many degrees is it?",
+        ),
+        Mistake(
+            answer=180 * sp.atan(d / R) / sp.pi,
+            name="tangent for arc",
+            message="Very nearly: that is for a slip along a straight line. Here $d$ is an arc.",
+        ),
+    ],
+    hints=[
+        "An angle in radians is the length of its arc divided by the radius.",
+        r"$\pi$ radians make 180°. Write $\pi$ as `sp.pi`.",
+    ],
+    solution=r"""
+        An arc $d$ on a circle of radius $R$ is an angle of $d/R$ radians.
+
+        ```python
+        angle_error = d / R * 180 / sp.pi
+        ```
+        """,
+    praise="Half a pixel on a radius of 270 is 0.1°. To halve that, fill more of the picture.",
+)
+
+mass = Prediction(
+    question="What happens to the motion if $m$ and $b$ are both doubled?",
+    choices={
+        "faster": "The weight doubles, but so does the mass that it has to move.",
+        "slower": "The inertia doubles, but so does every force.",
+        "nothing": "Every term of the equation doubles, so it is the same equation.",
+    },
+    correct="nothing",
+    result="""
+        The equation holds $m$ and $b$ only as $b/m$. No video, however good, can tell you the
+        mass: for that you need scales.
+        """,
+)
+
+step = Exercise(
+    title="Out of step",
+    expected=sp.pi / (sp.sqrt(k1) - sp.sqrt(k2)),
+    ranges={k1: (17, 30), k2: (5, 16)},
+    units={k1: "1/s^2", k2: "1/s^2"},
+    mistakes=[
+        Mistake(
+            answer=2 * sp.pi / (sp.sqrt(k1) - sp.sqrt(k2)),
+            name="a whole cycle for half",
+            message="By then one has gained a whole cycle, and they are back in step.",
+        ),
+        Mistake(
+            answer=sp.pi / (k1 - k2),
+            name="k taken as the frequency",
+            message=r"$k$ is in 1/s². How fast does the phase of $\cos(\sqrt{k}\,t)$ grow?",
+        ),
+        Mistake(
+            answer=sp.pi / sp.sqrt(k1 - k2),
+            name="root of the difference",
+            message="Find each pendulum's phase first, and only then subtract.",
+        ),
+        Mistake(
+            answer=sp.pi / sp.sqrt(k2) - sp.pi / sp.sqrt(k1),
+            name="lead in one half swing",
+            message="That is the time gained in a single half swing. The lead must build up.",
+        ),
+        Mistake(
+            answer=sp.pi / (sp.sqrt(k1) + sp.sqrt(k2)),
+            name="phases added",
+            message="Two identical pendulums never fall out of step. Does your formula agree?",
+        ),
+    ],
+    hints=[
+        r"The phases are $\sqrt{k_1}\,t$ and $\sqrt{k_2}\,t$.",
+        r"Two cosines are opposite when their phases differ by $\pi$.",
+    ],
+    solution=r"""
+        The first gains on the second at $\sqrt{k_1} - \sqrt{k_2}$ radians a second, and must
+        gain $\pi$.
+
+        ```python
+        opposite_after = sp.pi / (sp.sqrt(k1) - sp.sqrt(k2))
+        ```
+        """,
+    praise="With $k = 16$ s⁻², a guess that is 30% too high is opposite after only 5.6 s.",
+)
+
+
+def _drag_scene(run: Motion) -> Scene:
+    scene = Scene(t=run.t, description="A pendulum with quadratic drag, and one with your force.")
+    scene.line((0, 0), along(run.theta), color="grey", width=2)
+    scene.ball(along(run.theta), 0.07, color="blue")
+    scene.plot("Angle", np.degrees(run.theta), unit="°", colors=["blue"])
+    return scene
+
+
+def _drag_ghost(answer: Any) -> Scene:
+    theta = sp.Function("theta")(t)
+
+    def system(force: Any) -> System:
+        """Return a bob of 1 kg on a string of 1 m."""
+        friction = sp.sympify(force).subs({c: 0.15, u: theta.diff(t)})
+        equation = sp.Eq(theta.diff(t, 2), -9.8 * sp.sin(theta) + friction)
+        return System(equations=[equation], coordinates=[theta])
+
+    start = {"theta": 1.0, "duration": 10.0}
+    scene = _drag_scene(system(-c * u * abs(u)).simulate(**start))
+    return add_trial(scene, system(answer), _drag_scene, **start)
+
+
+drag = Exercise(
+    title="Quadratic drag",
+    expected=-c * u * abs(u),
+    units={c: "kg/m", u: "m/s"},
+    mistakes=[
+        Mistake(
+            answer=-c * u**2,
+            name="drag that always points one way",
+            message="Try a negative $u$. Your force then pushes the bob along.",
+        ),
+        Mistake(
+            answer=c * u**2,
+            name="size without direction",
+            message="That is its size. It must point against $u$, whichever way that is.",
+        ),
+        Mistake(
+            answer=c * u * abs(u),
+            name="drag that adds energy",
+            message="That always points the way that the bob is going.",
+        ),
+        Mistake(
+            answer=-c * u,
+            name="viscous for quadratic",
+            message="The direction is right. At twice the speed, is yours four times as large?",
+        ),
+        Mistake(
+            answer=-c * u**3,
+            name="cube to keep the sign",
+            message="The direction is right, but at twice the speed yours is eight times as large.",
+        ),
+    ],
+    hints=[
+        "Check your answer at $u = 2$ and at $u = -2$. The forces must be opposite.",
+        "$u$ carries the sign, and `abs(u)` has the same size but no sign.",
+    ],
+    solution="""
+        The product $u |u|$ has the size of $u^2$ and the sign of $u$.
+
+        ```python
+        drag_force = -c * u * abs(u)
+        ```
+        """,
+    praise="It takes a lot from the wide swings and little from the narrow ones.",
+    ghost=_drag_ghost,
+)
+
+tape = Prediction(
+    question="In the practice recording, which adds more to the uncertainty of $g$?",
+    choices={
+        "video": "One frame is crude, but hundreds of them time the swings very closely.",
+        "tape": "Three millimetres in 600 is 0.5%, and the fit finds $k$ far better than that.",
+        "equal": "Compare the two percentages that the cell printed.",
+    },
+    correct="tape",
+    result="""
+        For a better $g$, a better camera is of no use. Use a longer string, so that the same few
+        millimetres are a smaller share of it.
+        """,
+)
+
+
+def _combined(length: Any = dL / L, period: Any = 2 * dP / P) -> Any:
+    return sp.sqrt(length**2 + period**2)
+
+
+stopwatch = Exercise(
+    title="The uncertainty from a stopwatch",
+    expected=_combined(),
+    units={L: "m", dL: "m", P: "s", dP: "s"},
+    mistakes=[
+        Mistake(
+            answer=_combined(period=dP / P),
+            name="power of the period forgotten",
+            message="$g$ goes as $1/P^2$. If $P$ is 1% too long, by how much is $g$ too small?",
+        ),
+        Mistake(
+            answer=_combined(period=sp.sqrt(2) * dP / P),
+            name="one error counted as two independent ones",
+            message="Both factors of $P$ are wrong the same way. Double first, then square.",
+        ),
+        Mistake(
+            answer=dL / L + 2 * dP / P,
+            name="errors added directly",
+            message="That is the worst case. Independent errors partly cancel: see above.",
+        ),
+        Mistake(
+            answer=_combined(dL, 2 * dP),
+            name="absolute errors for relative",
+            message="You are adding metres to seconds. Divide each error by its own quantity.",
+        ),
+        Mistake(
+            answer=_combined() ** 2,
+            name="square root forgotten",
+            message="That is the square of the relative uncertainty.",
+        ),
+        Mistake(
+            answer=4 * sp.pi**2 * L / P**2 * _combined(),
+            name="absolute uncertainty for relative",
+            message="That is in m/s². The question asks for it as a fraction of $g$.",
+        ),
+    ],
+    hints=[
+        r"For a small $\epsilon$, $(1 + \epsilon)^{-2} \approx 1 - 2\epsilon$.",
+        "Find the fraction by which each error alone changes $g$. Square, add, and take the root.",
+    ],
+    solution=r"""
+        The length changes $g$ by the fraction $dL/L$. The period is squared, so it changes $g$ by
+        $2\,dP/P$.
+
+        ```python
+        relative_error = sp.sqrt((dL / L) ** 2 + (2 * dP / P) ** 2)
+        ```
+        """,
+    praise="Time 20 swings in place of one, and $dP$ is 20 times smaller.",
+)
+
+
+def _ball(inertia: Any) -> Any:
+    return g * L / inertia
+
+
+ball = Exercise(
+    title="A bob that is not a point",
+    expected=_ball(L**2 + 2 * r**2 / 5),
+    units={g: "m/s^2", L: "m", r: "m"},
+    mistakes=[
+        Mistake(
+            answer=g / L,
+            name="ball taken as a point",
+            message="That is for $r = 0$. The ball also turns about its own centre as it swings.",
+        ),
+        Mistake(
+            answer=_ball(2 * r**2 / 5),
+            name="inertia about the centre",
+            message="That inertia is about the ball's centre, but the ball turns about the pivot.",
+        ),
+        Mistake(
+            answer=g / (L + r),
+            name="radius added to the length",
+            message="$L$ already reaches the centre. Start from torque = $I \\ddot\\theta$.",
+        ),
+        Mistake(
+            answer=g / (L**2 + 2 * r**2 / 5),
+            name="force for torque",
+            message="The weight's torque about the pivot needs a lever arm.",
+        ),
+        Mistake(
+            answer=sp.sqrt(_ball(L**2 + 2 * r**2 / 5)),
+            name="frequency for k",
+            message="That is the angular frequency of small swings. $k$ is its square.",
+        ),
+    ],
+    hints=[
+        r"The weight's torque about the pivot is $-m g L \sin\theta$.",
+        r"Set it equal to $I \ddot\theta$, and compare with $\ddot\theta = -k \sin\theta$.",
+    ],
+    solution=r"""
+        From $I \ddot\theta = -m g L \sin\theta$, $k = m g L / I$, and the mass cancels.
+
+        ```python
+        k_ball = g * L / (L**2 + 2 * r**2 / 5)
+        ```
+        """,
+    praise="With $r$ = 2 cm and $L$ = 60 cm, $kL$ is only 0.04% below $g$.",
+)

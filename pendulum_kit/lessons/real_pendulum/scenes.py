@@ -1,0 +1,180 @@
+"""Lesson 11's diagrams, scenes and sliders. What was measured is orange, and a model is blue."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from pendulum_kit import Motion, Scene, Slider
+from pendulum_kit.lessons.common import sliders as shared
+from pendulum_kit.lessons.common.pendulum_drawing import DOWN, across, along
+from pendulum_kit.lessons.real_pendulum.recordings import true_swing
+
+AGREEMENT = 5  # degrees: a prediction that misses by more has ended
+_COLOURS = ["blue", "orange", "green", "purple", "red", "grey"]
+
+sliders = {
+    "m": Slider(value=0.1, min=0.01, max=1, unit="kg", log=True),
+    "L": Slider(value=0.8, min=0.1, max=2, step=0.002, unit="m"),
+    "theta": shared.angle(-30),
+    "b": Slider(value=0, min=0, max=0.1, step=0.001, unit="N s/m"),
+}
+
+
+def opening() -> Scene:
+    run = true_swing()
+    times = np.arange(0, 12, 1 / 30)
+    noise = np.random.default_rng(0).normal(0, 0.002, len(times))
+    scene = comparison(run.at(np.linspace(0, 12, 721)), times, run.at(times).theta + noise)
+    scene.note("The orange measurements here are simulated. Yours can take their place.")
+    return scene
+
+
+def set_up() -> Scene:
+    scene = Scene(
+        description="What the camera should see: the pivot at (x0, y0), and the bob at (x, y) on "
+        "a circle about it. L runs from the pivot to the bob's centre, at an angle theta from "
+        "the downward vertical. A video counts pixels from its top left corner, with y down."
+    )
+    corner, bob = np.array([-1.35, 0.3]), along(0.7)
+    scene.line(corner, (1.35, 0.3), (1.35, -1.2), (-1.35, -1.2), corner, color="grey", width=1)
+    scene.arrow(corner, (0.4, 0), color="ink", label="pixel x")
+    scene.arrow(corner, (0, -0.4), color="ink", label="pixel y")
+    scene.markers(*along(np.linspace(-0.9, 0.9, 25)), color="orange")
+    scene.line((0, 0), 0.7 * along(0), color="grey", width=1, dashed=True)
+    scene.angle((0, 0), DOWN, DOWN + 0.7, radius=0.4, color="blue", label="θ")
+    scene.line((0, 0), bob, color="grey", label="L")
+    scene.dot((0, 0), label="pivot (x₀, y₀)")
+    scene.ball(bob, 0.06, color="orange")
+    scene.text(bob + np.array([0.2, -0.1]), "bob (x, y)", color="orange")
+    return scene
+
+
+def free_body() -> Scene:
+    scene = Scene(
+        description="Free-body diagram of the bob, moving towards larger angles. The tension is "
+        "along the string, the weight is downwards, and friction is against the velocity."
+    )
+    theta = 0.6
+    bob = 1.3 * along(theta)
+    scene.line((0, 0), 0.7 * along(0), color="grey", width=1, dashed=True)
+    scene.angle((0, 0), DOWN, DOWN + theta, radius=0.4, color="blue", label="θ")
+    scene.line((0, 0), bob, color="grey", width=1)
+    scene.dot((0, 0))
+    scene.arrow(bob, -0.55 * along(theta), label="T")
+    scene.arrow(bob, (0, -0.65), color="purple", label="mg")
+    scene.arrow(bob, -0.4 * across(theta), label="friction")
+    scene.arrow(bob, 0.55 * across(theta), color="green", label="v")
+    scene.ball(bob, 0.07, color="blue")
+    return scene
+
+
+def measured_angles(times: np.ndarray, angles: np.ndarray) -> Scene:
+    scene = Scene(description="The measured angle against time, one dot for each frame.")
+    plot = scene.plot("Angle", {}, x=times, x_label="t (s)", unit="°")
+    plot.markers(times, np.degrees(angles), color="orange", size=1.5, label="measured")
+    return scene
+
+
+def comparison(run: Motion, times: np.ndarray, angles: np.ndarray) -> Scene:
+    """Swing a model beside the measured pendulum, over the measured points."""
+    inside = times <= run.t[-1]
+    times, angles = times[inside], angles[inside]
+    scene = Scene(
+        t=run.t,
+        description="The model's pendulum in blue swings beside the measured one in orange. "
+        "Plots show both angles against time, and the difference between them.",
+        x_limits=(-1.15, 1.15),
+    )
+    real, model = along(_between_frames(run.t, times, angles)), along(run.theta)
+    scene.line((0, 0), real, color="orange", width=1)
+    scene.ball(real, 0.085, color="orange")
+    scene.line((0, 0), model, color="blue", width=1.5)
+    scene.ball(model, 0.05, color="blue")
+    scene.dot((0, 0))
+    plot = scene.plot("Angle", {"model": np.degrees(run.theta)}, unit="°", colors=["blue"])
+    plot.markers(times, np.degrees(angles), color="orange", size=1.5, label="measured")
+    misses = np.degrees(angles - np.interp(times, run.t, run.theta))
+    scene.plot("Residual: measured − model", {}, unit="°").markers(times, misses, size=1.2)
+    scene.readout("RMS residual", _rms(misses), unit="°")
+    return scene
+
+
+def valleys(ks: np.ndarray, runs: Sequence[Motion], times: np.ndarray, angles: np.ndarray) -> Scene:
+    """Plot the RMS residual against k, over the first 2 s and over the whole recording."""
+    misses = np.degrees([angles - np.interp(times, run.t, run.theta) for run in runs])
+    curves = {
+        "first 2 s": [_rms(row[times <= 2]) for row in misses],
+        f"all {times[-1]:.0f} s": [_rms(row) for row in misses],
+    }
+    scene = Scene(
+        description="The RMS residual against k. Over 2 s it has one wide valley. Over the whole "
+        "recording it has one narrow valley, with shallow dips on both sides."
+    )
+    scene.plot("RMS residual", curves, x=ks, x_label="k (1/s²)", unit="°", colors=["green", "blue"])
+    return scene
+
+
+def residuals(times: np.ndarray, misses: Mapping[str, np.ndarray], cut: float) -> Scene:
+    """Plot each law's residuals, which are a prediction from the time `cut` on."""
+    scene = Scene(
+        description="The residuals of each friction law against time. A dashed line divides the "
+        "stretch that was fitted from the stretch that is predicted."
+    )
+    reach = 1.05 * np.degrees(max(np.abs(miss).max() for miss in misses.values()))
+    for index, (name, miss) in enumerate(misses.items()):
+        miss = np.degrees(miss)
+        title = (
+            f"{name}: {_rms(miss[times < cut]):.2f}° fitted, {_rms(miss[times >= cut]):.2f}° unseen"
+        )
+        plot = scene.plot(title, {}, x=times, x_label="t (s)", unit="°", limits=(-reach, reach))
+        plot.path(times, miss, color=_COLOURS[index % len(_COLOURS)], width=1)
+        plot.line((cut, -reach), (cut, reach), color="grey", width=1, dashed=True)
+    scene.note("Each title gives the RMS residual before the dashed line, and after it.")
+    return scene
+
+
+def double_comparison(
+    run: Motion, times: np.ndarray, theta1: np.ndarray, theta2: np.ndarray
+) -> Scene:
+    """Swing a predicted double pendulum beside the measured one, and say how long they agree."""
+    scene = Scene(
+        t=run.t,
+        speed=0.5,
+        description="The predicted double pendulum in blue swings over the measured one in orange, "
+        "beside plots of the lower bar's angle and of the larger of the two misses.",
+    )
+    real = [_between_frames(run.t, times, angles) for angles in (theta1, theta2)]
+    for (upper, lower), colour, width in [
+        (real, "orange", 9),
+        ((run.theta1, run.theta2), "blue", 3),
+    ]:
+        scene.line((0, 0), along(upper), along(upper) + along(lower), color=colour, width=width)
+    scene.dot((0, 0))
+    plot = scene.plot("θ₂", {"predicted": np.degrees(run.theta2)}, unit="°", colors=["blue"])
+    plot.markers(times, np.degrees(theta2), color="orange", size=1, label="measured")
+    predicted = run.at(times)
+    miss = np.degrees(np.fmax(abs(theta1 - predicted.theta1), abs(theta2 - predicted.theta2)))
+    plot = scene.plot(
+        "Larger miss",
+        {f"{AGREEMENT}°": AGREEMENT},
+        unit="°",
+        log=True,
+        colors=["grey"],
+        dashed=[f"{AGREEMENT}°"],
+    )
+    plot.markers(times, miss.clip(min=0.01), size=1)
+    beyond = times[miss > AGREEMENT]
+    lasts = f"for {beyond[0]:.1f} s" if beyond.size else f"for all {times[-1]:.1f} s"
+    scene.note(f"Both angles stay within {AGREEMENT}° of the measurements {lasts}.")
+    return scene
+
+
+def _between_frames(wanted: np.ndarray, times: np.ndarray, angles: np.ndarray) -> np.ndarray:
+    """Interpolate measured angles, but leave the longer gaps as gaps."""
+    after = np.searchsorted(times, wanted).clip(1, len(times) - 1)
+    is_gap = times[after] - times[after - 1] > 3.5 * np.median(np.diff(times))
+    return np.where(is_gap, np.nan, np.interp(wanted, times, angles))
+
+
+def _rms(values: np.ndarray) -> float:
+    return float(np.sqrt(np.mean(values**2)))
