@@ -211,9 +211,9 @@ def test_two_digits_add_a_few_seconds_and_steady_energy_proves_nothing(n):
     _, good, drift = np.transpose(rows)
     assert (np.diff(good) > 1).all() and 2.4 < np.diff(good).mean() < 5
     assert drift[-1] < 1e-6 and good[-1] < 23
-    truth = by_momenta(HIGH, HIGH, 24, n["values"]).sol(n["times"])
+    truth = by_momenta(HIGH, HIGH, 24, n["values"]).sol(n["frames"])
     best_error, blue_error = (np.abs(r.theta2 - truth[1]) for r in (n["best"], n["runs"][1e-10]))
-    assert best_error[n["times"] <= 16].max() < 0.01 and blue_error.max() > 0.1
+    assert best_error[n["frames"] <= 16].max() < 0.01 and blue_error.max() > 0.1
 
 
 def test_energy_forbids_the_region_that_the_lesson_derives(n):
