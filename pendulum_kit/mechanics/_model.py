@@ -134,7 +134,8 @@ class Model:
             own = set(self._y)  # and then every step that depends on the state
             while more := {s for s, f in self._steps.items() if s not in own and f.has(*own)}:
                 own |= more
-            steps, states, rates = {}, [], []
+            steps: dict[Any, Any] = {}
+            states, rates = [], []
             for copy in range(count):
                 renamed = {symbol: sp.Symbol(f"{symbol.name}_{copy}") for symbol in own}
                 steps |= {s.xreplace(renamed): f.xreplace(renamed) for s, f in self._steps.items()}

@@ -30,6 +30,7 @@ def test_lesson_00_goes_as_the_page_says(lab):
         notebook.wait_until_still()
         assert in_view(view.root) and in_view(view.player.get_by_role("button", name="CSV"))
         assert view.time() > 0
+        notebook.page.emulate_media(reduced_motion="reduce")  # Later players wait, to save time.
 
         view.set("L", 0.5)
         view.press("Pin")
@@ -70,7 +71,8 @@ def test_lesson_00_goes_as_the_page_says(lab):
 @pytest.mark.parametrize("firefox", [False, True], ids=["Chromium", "Firefox"])
 def test_lesson_01_goes_as_the_page_says(lab, firefox):
     path = NOTEBOOKS / "01_double_pendulum_derivation.ipynb"
-    with lab.open(path, run=False, firefox=firefox) as notebook:
+    window = {"firefox": True} if firefox else {"reduced_motion": "reduce"}
+    with lab.open(path, run=False, **window) as notebook:
 
         def answer(name, value):
             return notebook.answer(f"{name} = ...", f"{name} = {value}")

@@ -381,6 +381,12 @@ def test_stiff_spring_straightens_the_slow_mode_and_tames_chaos(n):
     assert gap(1) > 10 and gap(100) < 0.4
 
 
+def test_second_pendulum_keeps_its_energy_with_the_spring_wound_as_far_as_it_goes(n):
+    start = {"k": 300, "theta1": np.pi, "theta2": -np.pi}
+    run = n["my_system"].simulate(**start, **n["values"])
+    assert np.ptp(run.energy) < 1e-6 * run.energy[0] and trust_of(n["my_swing"](**start)) > 0.5
+
+
 def test_mixture_of_modes_follows_the_full_equations(n):
     mixture = n["practice"].mixture
     scene = mixture.check(mixture.expected)._ghost()
