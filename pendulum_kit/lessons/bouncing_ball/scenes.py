@@ -86,7 +86,7 @@ def animation(ball: Ball | BouncingBall, run: Motion, x: ArrayLike) -> Scene:
     if np.any(getattr(run, "other", 0)):
         ledger["other forces"] = run.other
         colors.append("orange")
-    total = ledger["sum"] = sum(ledger.values())
+    total = ledger["sum"] = np.sum(list(ledger.values()), axis=0)
     scene.plot("Vertical energy", ledger, unit="J", colors=[*colors, "ink"], dashed=["sum"])
     drift = abs(total[-1] - total[0])
     scene.note(
