@@ -7,6 +7,11 @@ from pytest import approx
 from tests.lab import NOTEBOOKS, in_view
 
 
+def opened(lab, name):
+    """Open a lesson with its players paused, which leaves the processor to the kernel."""
+    return lab.open(NOTEBOOKS / name, run=False, reduced_motion="reduce")
+
+
 def figure(view, words):
     return float(re.search(rf"{words} ([\d.]+)", view.text())[1])
 
@@ -17,7 +22,7 @@ def carry_on(notebook, index):
 
 
 def is_right(verdict):
-    return verdict.inner_text().startswith(("Right", "✓")) and in_view(verdict)
+    return "Right:" in verdict.inner_text() and in_view(verdict)
 
 
 def reset(view):
@@ -26,7 +31,7 @@ def reset(view):
 
 
 def test_a_student_gets_through_the_bouncing_ball(lab):
-    with lab.open(NOTEBOOKS / "02_bouncing_ball_contact.ipynb", run=False) as notebook:
+    with opened(lab, "02_bouncing_ball_contact.ipynb") as notebook:
         verdict = notebook.answer("catching_force = ...", "catching_force = m*u**2/(2*D)")
         assert "net" in verdict.inner_text() and in_view(verdict)
         assert is_right(notebook.answer("m*u**2/(2*D)", "m*u**2/(2*D) + m*g"))
@@ -60,7 +65,7 @@ def test_a_student_gets_through_the_bouncing_ball(lab):
 
 
 def test_a_student_gets_through_the_jacobian(lab):
-    with lab.open(NOTEBOOKS / "03_two_link_jacobian.ipynb", run=False) as notebook:
+    with opened(lab, "03_two_link_jacobian.ipynb") as notebook:
         verdict = notebook.answer("elbow_degrees = ...", "elbow_degrees = -25")
         assert "From which line" in verdict.inner_text() and in_view(verdict)
         assert is_right(notebook.answer("elbow_degrees = -25", "elbow_degrees = -95"))
