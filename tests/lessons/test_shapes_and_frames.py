@@ -185,9 +185,8 @@ def test_the_note_and_the_plot_give_the_true_peak_of_the_pins_force(names, chang
     motion = run(names, **changes | {"theta1": np.radians(changes.get("theta1", 0))})
     finest = motion.at(np.linspace(0, 5, 200_001)).F2y.max()
     assert float(re.search(r"peaks at (\d+)", notes(scene))[1]) == pytest.approx(finest, rel=1e-3)
-    assert scene.plots["Pin 2's force on bar 2"].series["upward"].max() == pytest.approx(
-        finest, rel=1e-3
-    )
+    plot = scene._encode()["plots"][1]
+    assert plot["timed"] and plot["bounds"][1][1] == pytest.approx(finest, rel=1e-3)
 
 
 def test_the_player_is_told_how_long_a_chaotic_run_can_be_trusted():

@@ -123,17 +123,12 @@ def opening() -> Scene:
 
 
 def _plot_pin_force(scene: Scene, motion: Motion, weight: float) -> None:
-    """Plot the force with a sample at its true peak, which can be briefer than a frame."""
-    peak = motion.peak("F2y")
-    place = np.searchsorted(motion.t, peak.t)
-    scene.plot(
-        "Pin 2's force on bar 2",
-        {"upward": np.insert(motion.F2y, place, peak.value), "m₂g": weight},
-        x=np.insert(motion.t, place, peak.t),
-        unit="N",
-        colors=["red", "purple"],
-        dashed=["m₂g"],
+    """Plot the force with a dot at its true peak, which can fall between two samples."""
+    forces, peak = {"upward": motion.F2y, "m₂g": weight}, motion.peak("F2y")
+    plot = scene.plot(
+        "Pin 2's force on bar 2", forces, unit="N", colors=["red", "purple"], dashed=["m₂g"]
     )
+    plot.dot((peak.t, peak.value), color="red", size=3)
     scene.note(f"In this run, pin 2's upward force peaks at {peak.value:.0f} N, at {peak.t:.2f} s.")
 
 

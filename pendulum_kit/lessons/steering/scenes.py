@@ -161,7 +161,8 @@ def comparison(damped: SimpleNamespace, exact: SimpleNamespace) -> Scene:
     arm.add_tip_handle(scene, damped)
     # However high the exact arm's spike, the damped arm's curve must stay readable.
     ours = max(_speed(damped).max(), 1)
-    top = 1.05 * np.fmax(ours, np.minimum(_speed(exact).max(), 6 * ours))
+    room = 1.5 if exact.ran_away else 6
+    top = 1.05 * np.fmax(ours, np.minimum(_speed(exact).max(), room * ours))
     for each, run in [(scene, damped), (ghost, exact)]:
         each.plot("Joint speed |ω|", _speed(run), unit="°/s", colors=["green"], limits=(0, top))
         plot_error(each, run)
