@@ -5,15 +5,18 @@ python start.py test [...]      run the tests
 python start.py release ...     write a repository for students
 python start.py grade ...       mark their notebooks
 python start.py edit            open the assignments' sources in JupyterLab
+python start.py book DIR        write the lessons to DIR as a web book
 
-Any further arguments go to JupyterLab, pytest or the instructor's command.
+Any further arguments go to JupyterLab, pytest or the command itself.
 """
 
 import hashlib
+import math
 import os
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -21,18 +24,44 @@ ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
 OLDEST_PYTHON = (3, 11)
+DEEPEST_FILE = 170  # characters that the installed packages add to this folder's path, at most
 # For each command: the extra that it needs, and the folder that it runs from.
 COMMANDS = {
     "test": ("test", "tests"),
     "release": ("teach", "instructor"),
     "grade": ("teach", "instructor"),
     "edit": ("teach", "instructor"),
+    "book": ("book", "book"),
 }
 
 
 def succeeds(*command: object) -> bool:
     """Run a command in the checkout, showing its output."""
     return subprocess.call([str(part) for part in command], cwd=ROOT) == 0
+
+
+def longest_path() -> float:
+    """Return how many characters a file's whole path may have on this computer."""
+    if sys.platform == "win32":
+        import winreg
+
+        name = r"SYSTEM\CurrentControlSet\Control\FileSystem"
+        with suppress(OSError), winreg.OpenKey(winreg.HKEY_LOCAL_MACHINE, name) as key:
+            if winreg.QueryValueEx(key, "LongPathsEnabled")[0]:
+                return math.inf
+        return 259
+    return math.inf
+
+
+def advice_on_failure() -> str:
+    room = longest_path() - DEEPEST_FILE
+    if len(str(ROOT)) > room:
+        return (
+            f"This folder's path has {len(str(ROOT))} characters, and Windows leaves room for "
+            f"about {room}. Move the folder to a shorter path, such as C:\\pendulum-kit, delete "
+            ".venv in it, and try again."
+        )
+    return f"Check your network and try again; if it fails again, delete {ENVIRONMENT} first."
 
 
 def install(extra: str) -> None:
@@ -54,10 +83,7 @@ def install(extra: str) -> None:
             old.unlink()
     pip = (PYTHON, "-m", "pip", "install", "--disable-pip-version-check")
     if not succeeds(*pip, "-e", f".[{extra}]" if extra else "."):
-        sys.exit(
-            "The installation failed, for the reason above. Check your network and try again; "
-            f"if it fails again, delete {ENVIRONMENT} first."
-        )
+        sys.exit(f"The installation failed, for the reason above. {advice_on_failure()}")
     receipt.touch()
     (ENVIRONMENT / f"installed-{wanted}-lessons").touch()
 
@@ -82,7 +108,8 @@ def main(arguments: list[str]) -> int:
         module, start_in = ["pytest", *parallel, *arguments[1:]], ROOT
     elif command:
         # Started where the instructor is, so that the paths that they typed keep their meaning.
-        module, start_in = ["instructor", *arguments], Path.cwd()
+        module = ["book", *arguments[1:]] if command == "book" else ["instructor", *arguments]
+        start_in = Path.cwd()
         environment["PYTHONPATH"] = str(ROOT)
     else:
         module, start_in = ["pendulum_kit.cli", "lab", str(ROOT / folder), *arguments], ROOT

@@ -16,7 +16,7 @@ from pendulum_kit.lessons.common.pendulum_drawing import EXAMPLE, START
 
 
 def side_by_side(*tasks: Callable[[], object], rounds: int = 60) -> list[float]:
-    """Return each task's median processor time in ms, taking them in turn so that noise is shared."""
+    """Return each median processor time in ms. The tasks take turns, so as to share the noise."""
     times = np.empty((rounds, len(tasks)))
     for place in np.ndindex(times.shape):
         start = time.process_time()

@@ -41,22 +41,33 @@ def links_in(readme: str) -> Links:
     return Links(repo=query.get("repo"), hub=hub, branch=None if branch == "main" else branch)
 
 
+def binder_link(repo: str, branch: str | None, page: str) -> str:
+    """Return the address that opens a notebook of a public repository on Binder."""
+    _, spec = _repository(repo)
+    query = urlencode({"urlpath": f"lab/tree/{page}"})
+    return f"https://mybinder.org/v2/{spec}/{quote(branch or 'HEAD', safe='')}?{query}"
+
+
+def _repository(typed: str) -> tuple[str, str]:
+    """Return a repository's web address, and Binder's name for it."""
+    repo = re.sub(r"^git@([^:/]+):", r"https://\1/", typed).rstrip("/")
+    host, path = _address("--repo", repo)
+    path = path.removesuffix(".git")
+    if host != "github.com":
+        return repo, f"git/{quote(repo, safe='')}"
+    if path.count("/") != 1:
+        raise InputError(f"--repo must look like https://github.com/you/course, got {repo}.")
+    return repo.removesuffix(".git"), f"gh/{path}"
+
+
 def readme(titles: dict[str, str], links: Links) -> str:
     """Return the README, which lists the assignments with these titles."""
     binder = hub = link_maker = ""
     if links.hub and not links.repo:
         raise InputError("--hub needs --repo, the address from which the hub fetches the workbook.")
     if links.repo:
-        repo = re.sub(r"^git@([^:/]+):", r"https://\1/", links.repo).rstrip("/")
-        host, path = _address("--repo", repo)
-        path = path.removesuffix(".git")
-        if host == "github.com" and path.count("/") != 1:
-            raise InputError(f"--repo must look like https://github.com/you/course, got {repo}.")
-        if host == "github.com":
-            repo = repo.removesuffix(".git")
-        spec = f"gh/{path}" if host == "github.com" else f"git/{quote(repo, safe='')}"
-        page = urlencode({"urlpath": f"lab/tree/{_FIRST_PAGE}"})
-        binder = f"https://mybinder.org/v2/{spec}/{quote(links.branch or 'HEAD', safe='')}?{page}"
+        repo, _ = _repository(links.repo)
+        binder = binder_link(links.repo, links.branch, _FIRST_PAGE)
         landing = f"lab/tree/{repo.rpartition('/')[2]}/{_FIRST_PAGE}"  # nbgitpuller keeps any .git
         query = urlencode({"repo": repo, "branch": links.branch or "main", "urlpath": landing})
         link_maker = f"https://nbgitpuller.readthedocs.io/en/latest/link.html?{query}"

@@ -91,3 +91,11 @@ def test_failed_installation_says_what_to_do_and_is_tried_again(commands, monkey
     for _ in range(2):
         with pytest.raises(SystemExit, match="Check your network"):
             start.install("")
+
+
+def test_a_path_too_long_for_windows_is_not_blamed_on_the_network(commands, monkeypatch):
+    monkeypatch.setattr(start, "succeeds", lambda *command: "venv" in command)
+    monkeypatch.setattr(start, "longest_path", lambda: 180)
+    with pytest.raises(SystemExit, match="Move the folder to a shorter path") as caught:
+        start.install("")
+    assert "network" not in str(caught.value).replace(str(start.ROOT), "")
