@@ -19,6 +19,7 @@ html_theme_options = {
     "use_download_button": False,  # Each page links to the notebook as students should get it.
     "use_fullscreen_button": False,
     "home_page_in_toc": True,
+    "navbar_persistent": [],  # The search box is in the sidebar already.
     "footer_content_items": ["extra-footer.html"],
     "extra_footer": "The lessons are under CC BY 4.0, and the code under the MIT licence.",
 }
