@@ -1,0 +1,113 @@
+"""Lesson 08's opening and its diagrams."""
+
+from functools import cache
+
+import numpy as np
+import sympy as sp
+
+from pendulum_kit import Scene, System
+from pendulum_kit.lessons.vibration.drawing import CM, DEPTH, draw_absorber, draw_block, draw_force
+
+BLOCK = {"m": 2.0, "k": 200.0, "c": 1.6}
+RECORD_ZETA = 0.03
+
+
+@cache
+def oscillator() -> System:
+    """Return the block for the opening and the exercises: a force F, and a support shaken by Y."""
+    t, m, k, c, F, Y, omega = sp.symbols("t m k c F Y omega")
+    x, y = sp.Function("x")(t), Y * sp.sin(omega * t)
+    force = F * sp.cos(omega * t) - k * (x - y) - c * (x - y).diff(t)
+    return System(
+        equations=[sp.Eq(m * x.diff(t, 2), force)],
+        coordinates=[x],
+        rates=["v"],
+        parameters=[m, k, c, F, Y, omega],
+        outputs={"y": y},
+    )
+
+
+def opening() -> Scene:
+    frequencies, size = [5, 10, 15], 0.125
+    runs = oscillator().simulate_many(**BLOCK, F=2, Y=0, omega=frequencies, duration=15)
+    scene = Scene(
+        t=runs[0].t,
+        description="Three identical blocks on springs are pushed by equal forces, at three "
+        "rhythms. The outer two hardly move, while the middle one bounces higher and higher.",
+    )
+    for place, (omega, run) in enumerate(zip(frequencies, runs, strict=True)):
+        across = 5 * size * place
+        draw_block(scene, run.x, size, across=across)
+        draw_force(scene, run.x, np.cos(omega * run.t), size, across=across)
+        scene.text((across, -(DEPTH + 0.2) * size), f"{omega} rad/s", side="below")
+    return scene
+
+
+def diagram() -> Scene:
+    scene = Scene(
+        description="A block of mass m stands on a spring k and a damper c, a height x above its "
+        "resting place. In its free-body diagram, the spring and the damper both pull it down "
+        "when it is above that place and rising."
+    )
+    draw_block(scene, 0.9, 1)
+    scene.line((-3, 0), (2.2, 0), color="grey", width=1, dashed=True)
+    scene.text((2.3, 0), "resting place", side="right", color="grey")
+    scene.arrow((-2.2, 0), (0, 0.9), color="ink", label="x")
+    scene.text((0, 0.9), "m")
+    scene.text((-1.2, -2.4), "spring k", side="left")
+    scene.text((1.2, -2.9), "damper c", side="right")
+    scene.box((8, 0.3), 2.6, 1.2, color="blue")
+    scene.text((8, 0.3), "m")
+    scene.arrow((10, -0.2), (0, 1.2), color="green", label="v")
+    scene.arrow((7.3, -0.3), (0, -2), label="k x")
+    scene.arrow((8.7, -0.3), (0, -1.2), label="c v")
+    scene.text((8, -3.6), "Above its resting place, and rising", side="below")
+    return scene
+
+
+def force_triangle() -> Scene:
+    scene = Scene(
+        description="A right-angled triangle. Its base is (k − m ω²) X, its height is c ω X, and "
+        "its hypotenuse is F, at the angle φ to the base."
+    )
+    scene.line((0, 0), (4, 0), (4, 2), color="grey")
+    scene.line((3.75, 0), (3.75, 0.25), (4, 0.25), color="grey", width=1)
+    scene.line((0, 0), (4, 2), color="red", label="F")
+    scene.angle((0, 0), 0, np.arctan2(2, 4), radius=1, label="φ")
+    scene.text((2, -0.1), "(k − mω²) X: the spring, less the inertia", side="below")
+    scene.text((4.1, 1), "cωX: the damper", side="right")
+    return scene
+
+
+def absorber_diagram() -> Scene:
+    scene = Scene(
+        description="The driven block m carries a small block m2 on a spring k2. Their heights "
+        "above their resting places are x and x2."
+    )
+    draw_block(scene, 0.5, 1)
+    draw_absorber(scene, 0.5, 1, 1)
+    scene.arrow((1.7, 0.5), (0, 1.2), label="F cos ωt")
+    for level, rise, name in [(0, 0.5, "x"), (3.6, 1, "x₂")]:
+        scene.line((-3, level), (-1.4, level), color="grey", width=1, dashed=True)
+        scene.arrow((-2.4, level), (0, rise), color="ink", label=name)
+    scene.text((0, 0.5), "m")
+    for at, name in [((0.7, 4.6), "m₂"), ((0.4, 3.1), "k₂"), ((1.2, -2.9), "c")]:
+        scene.text(at, name, side="right")
+    scene.text((-1.2, -2.4), "k", side="left")
+    return scene
+
+
+def record() -> Scene:
+    """Plot a simulated decay, with the heights of its first and sixth peaks."""
+    run = oscillator().simulate(**footbridge(RECORD_ZETA))
+    scene = Scene(description="A decaying vibration. The first peak is 4.00 cm, the sixth 1.56 cm.")
+    axes = {"x": run.t, "x_label": "t (s)", "x_limits": (-0.1, 4), "limits": (-5, 5)}
+    plot = scene.plot("Footbridge", CM * run.x, unit="cm", **axes)
+    for peak in (run.peak("x"), run.peak("x", start=3)):
+        plot.dot((peak.t, CM * peak.value), label=f"{CM * peak.value:.2f} cm")
+    return scene
+
+
+def footbridge(zeta: float) -> dict[str, float]:
+    """Return the values for a release from 4 cm, with a natural frequency of 10 rad/s."""
+    return {"m": 1, "k": 100, "c": 20 * zeta, "F": 0, "Y": 0, "omega": 0, "x": 0.04, "duration": 4}

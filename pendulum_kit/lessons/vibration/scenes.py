@@ -1,0 +1,192 @@
+"""Lesson 08's experiments. Each draws a run of the page's equations beside the page's formulas."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import sympy as sp
+from numpy.typing import ArrayLike
+
+from pendulum_kit import Formulas, Motion, Scene, Slider
+from pendulum_kit.lessons.common.pendulum_drawing import along, bob_radius
+from pendulum_kit.lessons.vibration import sliders
+from pendulum_kit.lessons.vibration.drawing import (
+    CM,
+    DEPTH,
+    TOP,
+    block_scene,
+    draw_absorber,
+    draw_block,
+    draw_force,
+    travel,
+)
+
+Values = Mapping[str, float]
+
+_OMEGA = "ω (rad/s)"
+
+
+@lru_cache(maxsize=32)
+def _compiled(formula: sp.Expr) -> Formulas:
+    return Formulas(value=formula)
+
+
+def evaluate(formula: sp.Expr, values: Values, **changes: ArrayLike) -> Any:
+    return _compiled(formula)(**{**values, **changes}).value[()]
+
+
+def _span(slider: Slider) -> np.ndarray:
+    return np.linspace(slider.min, slider.max, 361)
+
+
+def _furthest(run: Motion, field: str, start: float) -> float:
+    return run.peak(lambda part: abs(getattr(part, field)), start=start).value
+
+
+def decay(run: Motion) -> Scene:
+    scene, _ = block_scene(run, "A block on a spring and a damper is let go.", speed=0.5)
+    scene.plot("Displacement", CM * run.x, unit="cm")
+    scene.plot("Velocity against x", run.v, unit="m/s", x=CM * run.x, x_label="x (cm)")
+    zeta = run.zeta[0]
+    kind = "underdamped" if zeta < 1 else "overdamped"
+    kind = "undamped" if zeta == 0 else "critically damped" if abs(zeta - 1) < 1e-9 else kind
+    scene.note(f"ωₙ = {run.omega_n[0]:.3g} rad/s and ζ = {zeta:.4g}: {kind}.")
+    return scene
+
+
+def _driven_scene(run: Motion) -> Scene:
+    scene, size = block_scene(run, "A force drives a block on a spring and a damper.")
+    draw_force(scene, run.x, run.push / np.abs(run.push).max(), size)
+    return scene
+
+
+def forced(run: Motion, values: Values, amplitude: sp.Expr, lag: sp.Expr) -> Scene:
+    """Show a driven run, split into the steady state of the formulas and the rest."""
+    scene = _driven_scene(run)
+    curves = {"x": CM * run.x, "force ÷ k": CM * run.push / values["k"]}
+    scene.plot("Displacement", curves, unit="cm", colors=["blue", "red"])
+    X, phi = evaluate(amplitude, values), evaluate(lag, values)
+    if not X < 1e6:  # Rounding may stand between the formula and a division by zero.
+        scene.note("With no damping, at the natural frequency, there is no steady state.")
+        return scene
+    steady = X * np.cos(values["omega"] * run.t - phi)
+    parts = {"steady state": CM * steady, "transient": CM * (run.x - steady)}
+    scene.plot("Its two parts", parts, unit="cm", colors=["grey", "orange"])
+    scene.note(f"By the formulas, X = {CM * X:.2f} cm and φ = {np.degrees(phi):.0f}°.")
+    if values["c"] == 0:
+        scene.note("With no damping, the transient never dies.")
+    return scene
+
+
+def resonance(
+    run: Motion, values: Values, formulas: Sequence[sp.Expr], dots: Sequence[ArrayLike]
+) -> Scene:
+    """Show a run beside the amplitude and lag formulas, and `dots`: frequencies, heights, lags."""
+    scene, span = _driven_scene(run), _span(sliders.frequency["omega"])
+    axes = [("Amplitude", "cm", CM), ("Lag", "°", 180 / np.pi)]
+    for (title, unit, scale), formula, measured in zip(axes, formulas, dots[1:], strict=True):
+        curve = {"formula": scale * evaluate(formula, values, omega=span)}
+        plot = scene.plot(title, curve, unit=unit, x=span, x_label=_OMEGA, colors=["grey"])
+        plot.markers(dots[0], scale * np.asarray(measured), color="blue", size=2, label="runs")
+        plot.handle((values["omega"], scale * evaluate(formula, values)), "omega")
+    scene.readout("x", CM * run.x, unit="cm")
+    return scene
+
+
+def ride(run: Motion, values: Values, road: sp.Expr, transmissibility: sp.Expr) -> Scene:
+    """Show a corner of a car, from a camera that travels with it."""
+    scene = Scene(t=run.t, speed=0.5, description="A car's body rides on a wheel over a wavy road.")
+    size, wheel = max(0.15, travel(run.x - run.y)), 0.2
+    ground = -DEPTH * size - 2 * wheel
+    ahead = np.linspace(-1.2, 1.2, 9)
+    heights = ground + evaluate(road, values, t=run.t + ahead[:, None] / values["V"])
+    scene.line(*zip(ahead, heights, strict=True), color="ink")
+    hub = ground + wheel + run.y
+    scene.ball((0, hub), wheel, color="grey")
+    scene.arrow((0.5, hub), (0.5, 0), color="green", label="V")
+    draw_block(scene, run.x, size, support=run.y)
+    curves = {"body x": CM * run.x, "road y": CM * run.y}
+    scene.plot("Height", curves, unit="cm", colors=["blue", "grey"])
+    span, ratio = _span(sliders.car["V"]), evaluate(transmissibility, values)
+    curve = evaluate(transmissibility, values, V=span)
+    plot = scene.plot("Transmissibility", curve, x=span, x_label="V (m/s)")
+    plot.path(span[[0, -1]], [1, 1], dashed=True, width=1)
+    plot.handle((values["V"], ratio), "V")
+    scene.note(f"By the formula, the body settles to {ratio:.2f} times the road's amplitude.")
+    if run.peak(lambda part: -part.grip).value > 0:
+        scene.note("The road has to pull on the wheel in this run: a real one would take off.")
+    return scene
+
+
+def hammered(run: Motion, blows: Sequence[float]) -> Scene:
+    scene, size = block_scene(run, "A hammer strikes a block twice from above.", speed=0.5)
+    nearest = np.abs(run.t - np.reshape(blows, (-1, 1))).min(axis=0)
+    lift = np.minimum(nearest / 0.15, 1)
+    head = (1 - lift) * run.x + (TOP + 0.4 + 1.6 * lift) * size
+    scene.line((0, head), (2.4 * size, 2 * size), color="grey", width=4)
+    scene.box((0, head), 0.5 * size, 0.8 * size, color="red")
+    scene.plot("Displacement", CM * run.x, unit="cm")
+    scene.plot("Velocity", run.v, unit="m/s", colors=["green"])
+    reach = CM * _furthest(run, "x", blows[-1])
+    scene.note(f"From the second blow on, the block gets {reach:.2f} cm from its resting place.")
+    return scene
+
+
+def absorbed(run: Motion, values: Values, alone: sp.Expr, together: sp.Expr) -> Scene:
+    """Show the block with its absorber, beside its amplitude without and with it."""
+    scene = Scene(t=run.t, description="A small block on a spring rides on the driven block.")
+    size = travel(run.x, (run.x2 - run.x) / 2)
+    draw_block(scene, run.x, size)
+    draw_absorber(scene, run.x, run.x2, size)
+    draw_force(scene, run.x, np.cos(values["omega"] * run.t), size)
+    curves = {"absorber x₂": CM * run.x2, "block x": CM * run.x}
+    scene.plot("Displacement", curves, unit="cm", colors=["orange", "blue"])
+    span, formulas = _span(sliders.absorber["omega"]), {"alone": alone, "with absorber": together}
+    curves = {name: CM * evaluate(each, values, omega=span) for name, each in formulas.items()}
+    plot = scene.plot(
+        "Block's amplitude", curves, unit="cm", x=span, x_label=_OMEGA, colors=["grey", "blue"]
+    )
+    before, after = (CM * evaluate(each, values) for each in formulas.values())
+    plot.handle((values["omega"], after), "omega")
+    scene.note(f"By the formula, the block settles to {after:.2f} cm; alone, to {before:.2f} cm.")
+    return scene
+
+
+def leaning(
+    run: Motion, values: Values, linear: sp.Expr, swept: Values, dots: Sequence[ArrayLike]
+) -> Scene:
+    """Show a driven pendulum. `dots`, found for `swept`, are frequencies and two sets of swings."""
+    L = values["L"]
+    scene = Scene(
+        t=run.t,
+        speed=2,
+        description="A torque drives a pendulum, whose resonance peak leans to low frequencies.",
+        trusted_until=lambda: run.trusted_until,
+        x_limits=(-1.1 * L, 1.1 * L),
+        y_limits=(-1.1 * L, 1.1 * L),
+    )
+    bob = L * along(run.theta)
+    scene.trail(bob, seconds=0.6, color="blue")
+    scene.line((0, 0), bob, color="grey", width=2)
+    scene.ball(bob, bob_radius(values["m"], 2.5 * L))
+    scene.dot((0, 0))
+    scene.plot("Angle", np.degrees(run.theta), unit="°")
+    span = _span(sliders.pendulum["omega"])
+    curve = {"linear": np.degrees(evaluate(linear, values, omega=span))}
+    plot = scene.plot(
+        "Amplitude", curve, unit="°", x=span, x_label=_OMEGA, limits=(0, 180), colors=["grey"]
+    )
+    if all(np.isclose(values[name], value) for name, value in swept.items()):
+        plot.markers(dots[0], np.degrees(dots[2]), color="orange", size=3.5, label="from high")
+        plot.markers(dots[0], np.degrees(dots[1]), color="blue", size=2, label="from rest")
+    else:
+        scene.note("The dots are hidden, because they were found for other values.")
+    swing = np.degrees(_furthest(run, "theta", run.t[-1] - 5))
+    plot.handle((values["omega"], min(swing, 180)), "omega")
+    scene.note(
+        "It has gone over the top."
+        if swing > 180
+        else f"In the last 5 s, it swings out to {swing:.0f}° (the ring)."
+    )
+    return scene

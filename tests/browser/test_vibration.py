@@ -1,0 +1,23 @@
+"""Lesson 08's resonance curve in a real JupyterLab."""
+
+from tests.lessons.running import read
+
+
+def curve_cells():
+    """Return the derivation and the curve, without the pictures and exercises in between."""
+    cells = [cell.source for cell in read("08").cells if cell.cell_type == "code"]
+    end = next(index for index, cell in enumerate(cells) if "pk.explore(pick" in cell)
+    needed = [cell for cell in cells[:end] if "pk.show(" not in cell and "practice." not in cell]
+    return ["\n".join(cell.partition("pk.explore(")[0] for cell in needed), cells[end]]
+
+
+def test_click_on_the_resonance_curve_plays_that_frequency(lab):
+    with lab.open(curve_cells(), reduced_motion="reduce") as notebook:
+        view = notebook.explorers()[-1].show()
+        box = view.canvas.bounding_box()
+        # The graphs fill the right half of the canvas: the amplitude above, and the lag below.
+        for across, down, omega in [(0.75, 0.25, 10), (0.94, 0.75, 18)]:
+            with view.new_motion():
+                view.canvas.click(position={"x": across * box["width"], "y": down * box["height"]})
+            assert abs(view.value("ω") - omega) < 1
+        assert not notebook.problems
