@@ -63,9 +63,9 @@ def identify(
                 cases[decision.student].files.append(file)
                 if set(named) - {decision.student}:
                     cases[decision.student].borrowed.append(file.name)
-            for student in named:
-                if student != decision.student:
-                    cases[student].notes.append(f"Not marked from {file.name}, as review.csv says.")
+            for other in named:
+                if other != decision.student:
+                    cases[other].notes.append(f"Not marked from {file.name}, as review.csv says.")
             continue
         typed = [student for text in file.ids if (student := roster.find(text))]
         cause = file.problem or mismatch(file)

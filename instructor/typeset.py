@@ -36,7 +36,8 @@ def for_jupyter(text: str) -> Markup:
         fence = "$$" if block else "$"
         return fence + " ".join(source.replace("<", r"\lt ").replace(">", r"\gt ").split()) + fence
 
-    return _render(text, tex)
+    # A $ that is no mathematics gets an element of its own, which MathJax cannot pair with another.
+    return _render(text, tex, dollar="<span>&#36;</span>")
 
 
 def markdown(source: str) -> Markup:
@@ -46,16 +47,16 @@ def markdown(source: str) -> Markup:
     return Markup(_MARKDOWN(text))
 
 
-def _render(text: str, formula: Callable[[str, bool], str]) -> Markup:
+def _render(text: str, formula: Callable[[str, bool], str], dollar: str = "$") -> Markup:
     pieces, start = [], 0
     for match in _SPECIAL.finditer(text):
-        pieces.append(_escape(text[start : match.start()]))
+        pieces.append(_escape(text[start : match.start()]).replace("$", dollar))
         if match["code"]:
             pieces.append(f"<code>{_escape(match['code'])}</code>")
         else:
             pieces.append(formula(match["block"] or match["inline"], bool(match["block"])))
         start = match.end()
-    return Markup("".join(pieces) + _escape(text[start:]))
+    return Markup("".join(pieces) + _escape(text[start:]).replace("$", dollar))
 
 
 def _escape(text: str) -> str:

@@ -124,6 +124,7 @@ def test_mathematics_cannot_carry_markup(text):
 
 def test_prices_and_broken_mathematics_are_shown_as_typed():
     assert typeset("$5 or $6, a*b*c") == "$5 or $6, a*b*c"
+    assert "$" not in for_jupyter("$5 or $6")
     assert typeset(r"$x^$") == "<code>$x^$</code>"
     assert typeset(r"$\def\a{\a\a}\a$").startswith("<code>")
     assert "<mfrac>" in markdown(r"So $$T = \frac{a}{b}$$ and *then*")
