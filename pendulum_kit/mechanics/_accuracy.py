@@ -1,16 +1,19 @@
 """How closely to solve and to sample a motion, and how long the result can be trusted."""
 
+from collections.abc import Callable
 from enum import IntEnum
-from typing import TypedDict
+from typing import Protocol, TypedDict, TypeVar
 
 import numpy as np
 
+from ._solver import Limits
 from .motion import Array
 
 LARGEST_STEP = 0.15  # rad between samples
 SAMPLES_PER_FRAME = 32  # at most
 MOST_SAMPLES = 250_000  # beyond this, a long run gets fewer samples per frame
 _SMALL = 1e-3  # a motion smaller than this is solved again, to tolerances of its own size
+_ROUNDING = 1e-13
 _APART = 0.01  # rad between two solves; the promise is 0.05, as neither of them is the truth
 
 
@@ -21,6 +24,16 @@ class Row(IntEnum):
     RATE = 1
     INTEGRAL = 2
     PACER = 3  # integrated only so that the steps resolve it
+
+
+class Attempt(Protocol):
+    @property
+    def work(self) -> int: ...
+    @property
+    def trouble(self) -> str | None: ...
+
+
+Found = TypeVar("Found", bound=Attempt)
 
 
 class Tolerances(TypedDict):
@@ -35,13 +48,30 @@ def tolerances(rows: Array, tolerance: float, sizes: Array | float) -> Tolerance
     return {"rtol": rtol, "atol": np.where(rows == Row.PACER, 1e-8, tolerance * sizes)}
 
 
-def own_sizes(amplitudes: Array, sizes: Array) -> Array | None:
-    """Return smaller sizes to solve with, if a motion proved too small for the present ones."""
-    largest = amplitudes.max(axis=-1, keepdims=True)
-    is_rounding = amplitudes <= 1e-13 * largest
-    # Rounding in the large entries leaks into the small ones, and no step size can follow that.
-    fitting = np.maximum(amplitudes, 1e-5 * largest).clip(1e-100, sizes)
-    return fitting if ((fitting < _SMALL * sizes) & ~is_rounding).any() else None
+def at_own_size(
+    solve: Callable[[Limits, Array], Found],
+    amplitudes_of: Callable[[Found], Array],
+    limits: Limits,
+    sizes: Array,
+) -> tuple[Found, Array]:
+    """Solve, and again for as long as the motion proves too small for the `sizes` solved with."""
+    found = solve(limits, sizes)
+    while not found.trouble:
+        amplitudes = amplitudes_of(found)
+        largest = amplitudes.max(axis=-1, keepdims=True)
+        # Rounding in the large entries leaks into the small ones, and no step can follow that.
+        fitting = np.maximum(amplitudes, 1e-5 * largest).clip(1e-100, sizes)
+        if not ((fitting < _SMALL * sizes) & (amplitudes > _ROUNDING * largest)).any():
+            break
+        # A wholly tiny motion is wrong until it is solved again. Otherwise the first is usable,
+        # and what seemed a tiny motion may be rounding, on which no amount of work would help.
+        is_needed = _ROUNDING < largest.min() < _SMALL
+        work = limits.work if is_needed else min(limits.work, 10 * found.work + 50_000)
+        closer = solve(limits._replace(work=work), fitting)
+        if closer.trouble and not is_needed:
+            break
+        found, sizes = closer, fitting
+    return found, sizes
 
 
 def largest_steps(rows: Array, ranges: Array) -> Array:
@@ -52,9 +82,10 @@ def largest_steps(rows: Array, ranges: Array) -> Array:
     return np.where(rows <= Row.RATE, steps, np.inf)
 
 
-def second_tolerance(tolerance: float) -> float:
-    """Return the tolerance of the solve that checks a run: tighter, if rounding allows it."""
-    return tolerance / 100 if tolerance >= 1e-12 else tolerance * 30
+def for_checking(limits: Limits, work: int) -> Limits:
+    """Return the limits of the solve that checks a run: tighter, if rounding allows it."""
+    factor = 0.01 if limits.tolerance >= 1e-12 else 30
+    return limits._replace(tolerance=factor * limits.tolerance, work=5 * work + 50_000)
 
 
 def nudged(start: Array) -> Array:

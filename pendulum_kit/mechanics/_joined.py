@@ -18,7 +18,7 @@ from ._regime import Regime, parameter_list
 from ._solver import OUT_OF_WORK, Limits, no_value
 from ._stepper import Stepper, Stretch
 from ._transition import Transition, integrals
-from .motion import Motion, SolverError
+from .motion import Array, Motion, SolverError
 
 _WORK_PER_RESTART = 200  # a restart takes about as long as this many evaluations
 _MOST_AT_ONCE = 200  # changes at one instant
@@ -36,25 +36,21 @@ def run(
     phases: Mapping[str, Phase], values: Mapping[str, float], start: list[float], limits: Limits
 ) -> Motion:
     """Make one run, which begins in the first of the phases."""
-    sizes: dict[str, float] = {}
-    record = _Journey(phases, values, limits, sizes).record_from(start)
-    while not record.trouble:
-        amplitudes = record.amplitudes()
-        present = np.array([sizes.get(name, 1.0) for name in amplitudes])
-        if (smaller := _accuracy.own_sizes(np.array([*amplitudes.values()]), present)) is None:
-            break
-        finer = dict(zip(amplitudes, smaller.tolist(), strict=True))
-        allowance = limits._replace(work=min(limits.work, 200 * record.work + 50_000))
-        closer = _Journey(phases, values, allowance, finer).record_from(start)
-        if closer.trouble and max(amplitudes.values()) < 1e-13:
-            break
-        record, sizes = closer, finer
+    names = list(dict.fromkeys(name for phase in phases.values() for name in phase.model.names))
+
+    def solve(limits: Limits, sizes: Array, start: list[float] = start) -> Record:
+        by_name = dict(zip(names, sizes.tolist(), strict=True))
+        return _Journey(phases, values, limits, by_name).record_from(start)
+
+    record, sizes = _accuracy.at_own_size(
+        solve, lambda record: record.amplitudes(names), limits, np.ones(len(names))
+    )
 
     def trust() -> float:
-        tolerance = _accuracy.second_tolerance(limits.tolerance)
-        careful = limits._replace(tolerance=tolerance, work=5 * record.work + 50_000)
-        nudged = _accuracy.nudged(np.array(start)).tolist()
-        return record.agrees_until(_Journey(phases, values, careful, sizes).record_from(nudged))
+        careful = _accuracy.for_checking(limits, record.work)
+        return record.agrees_until(
+            solve(careful, sizes, _accuracy.nudged(np.array(start)).tolist())
+        )
 
     motion = record.motion(trust)
     if record.trouble:
@@ -110,7 +106,7 @@ class _Journey:
 
     def _tolerances(self, model: Model) -> Tolerances:
         sizes = np.ones(model.size)
-        sizes[: len(model.names)] = [self._sizes.get(name, 1.0) for name in model.names]
+        sizes[: len(model.names)] = [self._sizes[name] for name in model.names]
         # A contact can be far shallower than the motion is large, and each restart adds its error.
         sizes[model.rows <= Row.RATE] /= 100
         return _accuracy.tolerances(model.rows, model.tolerance(self._limits.tolerance), sizes)

@@ -142,7 +142,7 @@ class Model:
                 states += [renamed[symbol] for symbol in self._y]
                 rates += [rate.xreplace(renamed) for rate in self._right_side]
             arguments = [self.variables.parameters, self.variables.t, states]
-            self._copies[count] = compile_formulas(arguments, rates, steps=steps)
+            self._copies[count] = compile_formulas(arguments, rates, steps=steps, capped=True)
         return self._copies[count]
 
     @cached_property

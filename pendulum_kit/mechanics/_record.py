@@ -72,14 +72,14 @@ class Record:
     def add_event(self, name: str, before: int, after: int) -> None:
         self._events.append((name, before, after))
 
-    def amplitudes(self) -> dict[str, float]:
-        """Return the largest size of each entry of each phase's state."""
-        found: dict[str, float] = {}
+    def amplitudes(self, names: list[str]) -> Array:
+        """Return the largest size of each of these entries of the phases' states."""
+        found = dict.fromkeys(names, 0.0)
         for phase, states in self._states_by_phase.items():
             sizes = np.abs(states).max(axis=0).tolist()
             for name, size in zip(self._models[phase].names, sizes, strict=False):
-                found[name] = max(size, found.get(name, 0.0))
-        return found
+                found[name] = max(size, found[name])
+        return np.array([*found.values()])
 
     def motion(self, trust: Callable[[], float] | None = None) -> Motion:
         times, states = self._samples

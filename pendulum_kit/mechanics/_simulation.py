@@ -1,7 +1,6 @@
 """Running equations, once or many times: what `System` and `Phases` have in common."""
 
-import time
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property, partial
 from typing import Any
 
@@ -9,19 +8,13 @@ import numpy as np
 
 from pendulum_kit import checks
 
-from . import _inputs, _joined, _smooth
+from . import _inputs, _joined, _many, _smooth
 from ._model import Model
 from ._regime import Regime, parameter_list
 from ._smooth import Case, Smooth
-from ._solver import OUT_OF_WORK, WORK_LIMIT, Derivative, Limits
+from ._solver import OUT_OF_WORK, WORK_LIMIT, Limits
 from ._transition import Transition
 from .motion import Array, Motion, SolverError, state_fields
-
-Progress = Callable[[int, int], object]
-
-MOST_RUNS = 10_000
-_LARGEST_GROUP = 100  # runs in one solve
-_FEW = 16  # Below this many, plain floats are quicker than arrays.
 
 
 class Simulation:
@@ -56,7 +49,7 @@ class Simulation:
         duration: float = 10,
         tolerance: float = 1e-10,
         work_limit: float = WORK_LIMIT,
-        progress: Progress | None = None,
+        progress: _many.Progress | None = None,
         **values: Any,
     ) -> list[Motion]:
         """Return a run for each entry of the values that are lists; the other values are shared.
@@ -64,8 +57,8 @@ class Simulation:
         `progress(done, total)` is called as runs finish; by default a slow call prints its count.
         If it is interrupted or fails, the exception's `partial` lists the runs that there are.
         """
-        cases, limits = _cases(values), Limits.checked(duration, tolerance, work_limit)
-        report = progress or _PrintedProgress()
+        cases, limits = _many.one_by_one(values), Limits.checked(duration, tolerance, work_limit)
+        report = progress or _many.PrintedProgress()
         runs: list[Motion] = []
         try:
             for group in self._groups(cases, limits):
@@ -194,7 +187,7 @@ class Simulation:
     def _groups(self, cases: list[dict[str, Any]], limits: Limits) -> Iterator[list[Motion]]:
         """Solve smooth runs side by side, and any others, or a group in trouble, one at a time."""
         size = _smooth.most_together(self._first.size, limits.duration) if self._is_smooth else 1
-        size = max(1, min(size, _LARGEST_GROUP))
+        size = max(1, min(size, _many.LARGEST_GROUP))
         for first in range(0, len(cases), size):
             group = cases[first : first + size]
             if len(group) > 1:
@@ -206,10 +199,7 @@ class Simulation:
                     continue
             for number, values in enumerate(group, first + 1):
                 try:
-                    duration, tolerance, work, _ = limits
-                    run = self.simulate(
-                        duration=duration, tolerance=tolerance, work_limit=work, **values
-                    )
+                    run = self._run(values, limits)
                 except SolverError as error:
                     raise SolverError(
                         f"Run {number} of {len(cases)} failed. {error}", error.partial
@@ -219,56 +209,8 @@ class Simulation:
     def _together(
         self, starts: list[tuple[dict[str, float], list[float]]], limits: Limits
     ) -> tuple[list[Motion], str | None]:
-        model, count = self._first, len(starts)
-        cases, size = [self._case(*start) for start in starts], model.size
-        settings = [parameter_list(model, parameters) for parameters, _ in starts]
-        spans = [(own, slice(i * size, (i + 1) * size)) for i, own in enumerate(settings)]
-        columns, derivative = list(np.transpose(settings)), model.derivative
-
-        def in_turn(t: float, y: list[float]) -> list[float]:
-            rates: list[float] = []
-            for own, span in spans:
-                rates += derivative(own, t, y[span])
-            return rates
-
-        def at_once(t: float, y: list[float]) -> list[float]:
-            rates = np.empty((count, size))
-            for row, rate in enumerate(
-                model.derivative_of_many(columns, t, np.reshape(y, (count, size)).T)
-            ):
-                rates[:, row] = rate
-            return rates.ravel().tolist()
-
-        rows = np.tile(model.rows, count)
-        together: Derivative = in_turn if count < _FEW else at_once
-        if count < _FEW and all(own == settings[0] for own in settings):
-            together = partial(model.derivative_of_copies(count), settings[0])
-        stacked = Smooth(together, rows, model.longest_step, size - 1)
+        cases = [self._case(*start) for start in starts]
+        settings = [parameter_list(self._first, parameters) for parameters, _ in starts]
+        stacked = _many.side_by_side(self._first, settings)
         with np.errstate(all="ignore"):
             return _smooth.run_together(cases, stacked, self._tightened(limits))
-
-
-def _cases(values: Mapping[str, Any]) -> list[dict[str, Any]]:
-    lists = {name: value for name, value in values.items() if np.ndim(value)}
-    lengths = {name: len(value) for name, value in lists.items()}
-    if len(set(lengths.values())) != 1:
-        got = ", ".join(f"{count} for {name}" for name, count in lengths.items()) or "no list"
-        raise ValueError(f"Give a list for one value, or lists of the same length; got {got}.")
-    if (count := max(lengths.values())) > MOST_RUNS:
-        raise ValueError(f"One call makes at most {MOST_RUNS:,} runs, got {count:,}.")
-    return [
-        {**values, **dict(zip(lists, row, strict=True))}
-        for row in zip(*lists.values(), strict=True)
-    ]
-
-
-class _PrintedProgress:
-    """Keeps one line up to date, from the moment that a call has lasted a second."""
-
-    def __init__(self) -> None:
-        self._due, self._shown = time.monotonic() + 1, False
-
-    def __call__(self, done: int, total: int) -> None:
-        if self._shown if done == total else time.monotonic() > self._due:
-            self._due, self._shown = time.monotonic() + 0.2, True
-            print(f"\r{done} of {total} runs done", end="\n" * (done == total), flush=True)

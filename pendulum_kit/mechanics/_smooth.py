@@ -78,24 +78,19 @@ def run_together(
 ) -> tuple[list[Motion], str | None]:
     """Solve the `stacked` equations of all the cases, which then share every step and sample."""
     start = np.array([case.start for case in cases], dtype=float)
-    rows, sizes = cases[0].equations.rows, np.ones(start.shape)
-    found = _sample(stacked, start.ravel(), limits, sizes.ravel())
-    while not found.trouble:
-        amplitudes = np.abs(found.states).max(axis=1).reshape(start.shape) * (rows <= Row.RATE)
-        if (smaller := _accuracy.own_sizes(amplitudes, sizes)) is None:
-            break
-        # What seemed a tiny motion may be rounding, on which no amount of work would help.
-        allowance = limits._replace(work=min(limits.work, 200 * found.work + 50_000))
-        closer = _sample(stacked, start.ravel(), allowance, smaller.ravel())
-        if closer.trouble and amplitudes.max() < 1e-13:
-            break
-        found, sizes = closer, smaller
+    rows = cases[0].equations.rows
+    found, sizes = _accuracy.at_own_size(
+        lambda limits, sizes: _sample(stacked, start.ravel(), limits, sizes.ravel()),
+        lambda found: np.abs(found.states).max(axis=1).reshape(start.shape) * (rows <= Row.RATE),
+        limits,
+        np.ones(start.shape),
+    )
     times = found.times
 
     @cache
     def second_solve() -> Array:
-        solver = stacked.solver(_accuracy.second_tolerance(limits.tolerance), sizes.ravel())
-        work = 5 * found.work + 50_000
+        _, tolerance, work, _ = _accuracy.for_checking(limits, found.work)
+        solver = stacked.solver(tolerance, sizes.ravel())
         nudged = _accuracy.nudged(start.ravel())
         checked = solver(nudged, times, work_limit=work, stiff_order=found.stiff_order).states
         return checked.reshape(*start.shape, -1)

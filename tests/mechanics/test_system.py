@@ -283,6 +283,11 @@ def test_rounding_at_an_equilibrium_is_not_taken_for_a_tiny_motion(silence):
     assert np.ptp(single(-9.8 * sp.sin(x + np.pi * 2)).simulate().x) < 1e-14
 
 
+def test_a_stiff_spring_at_rest_far_from_zero_is_cheap():
+    motion = single(-1e7 * (x - 0.7) - 9.8).simulate(x=0.7 - 9.8e-7, duration=2)
+    assert np.ptp(motion.x) < 1e-9
+
+
 def test_a_motion_may_decay_to_nothing(silence):
     assert abs(single(-1e4 * x - 200 * v).simulate(x=1, duration=30).x[-1]) < 1e-9
 
