@@ -1,0 +1,136 @@
+"""Lesson 09's block on a slope, a spring and a belt. x is along the surface, and downhill."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pendulum_kit import Motion, Scene, Slider
+from pendulum_kit.lessons.common.arm_drawing import towards
+
+_COLORS = {"kinetic": "green", "elastic": "red", "gravitational": "purple", "heat": "grey"}
+
+
+def _block_sliders(static: float, kinetic: float) -> dict[str, Slider]:
+    return {
+        "mu_s": Slider(value=static, min=0.05, max=1, step=0.01, label="μs"),
+        "mu_k": Slider(value=kinetic, min=0.05, max=1, step=0.01, label="μk"),
+        "m": Slider(value=1, min=0.5, max=5, unit="kg", log=True),
+    }
+
+
+def _stiffness(value: float) -> Slider:
+    return Slider(value=value, min=10, max=150, unit="N/m")
+
+
+slope_sliders = {"alpha": Slider(value=20, min=0, max=60, step=1, unit="°")}
+slope_sliders |= _block_sliders(0.5, 0.3)
+spring_sliders = {"x": Slider(value=0.21, min=0, max=0.3, step=0.01, unit="m"), "k": _stiffness(98)}
+spring_sliders |= _block_sliders(0.25, 0.2)
+belt_sliders = {"u": Slider(value=0.2, min=0.05, max=1, step=0.01, unit="m/s"), "k": _stiffness(20)}
+belt_sliders |= _block_sliders(0.5, 0.3)
+
+
+def draw_on_slope(scene: Scene, x: ArrayLike, alpha: float, size: float) -> np.ndarray:
+    """Draw a square block on a slope that is long enough for its travel, and return its centre."""
+    down, normal = towards(-alpha), towards(np.pi / 2 - alpha)
+    top, foot = (np.min(x) - 2.5 * size) * down, (np.max(x) + 3 * size) * down
+    scene.line(top, foot, (top[0], foot[1]), color="grey", width=1.5, fill=True)
+    centre = np.outer(down, x) + size / 2 * normal[:, None]
+    centre = centre.squeeze()
+    scene.box(centre, size, size, angle=-alpha, color="blue")
+    return centre
+
+
+def _plot_friction(scene: Scene, run: Motion, mu_s: float, mu_k: float) -> None:
+    forces = {"|f|": np.abs(run.f), "μs N": mu_s * run.N, "μk N": mu_k * run.N}
+    top = 1.1 * max(force.max() for force in forces.values())
+    colors = ["red", "ink", "grey"]
+    scene.plot("Friction", forces, unit="N", colors=colors, dashed=[*forces][1:], limits=(0, top))
+
+
+def _plot_ledger(scene: Scene, run: Motion, stores: list[str], *, is_driven: bool = False) -> None:
+    ledger = {name: getattr(run, name) for name in [*stores, "heat"]}
+    colors = [*(_COLORS[name] for name in ledger), "ink"]
+    # Rounded, so that the solver's last digits are not magnified when the block lies still.
+    ledger["total"] = np.round(sum(ledger.values()), 6)
+    if is_driven:
+        ledger["start + supplied"] = ledger["total"][0] + run.supplied
+        colors.append("orange")
+    scene.plot("Energy", ledger, unit="J", colors=colors, dashed=["start + supplied"] * is_driven)
+
+
+def slope(run: Motion, *, alpha: float, mu_s: float, mu_k: float, m: float) -> Scene:
+    scene = Scene(
+        t=run.t,
+        description="A block on a slope, with arrows for its weight, the normal force and "
+        "friction, beside plots of the friction force with its limits, and of the energy.",
+    )
+    size = max(0.3, np.ptp(run.x) / 7)
+    centre = draw_on_slope(scene, run.x, alpha, size)
+    scale = 2 * size / (9.8 * m)
+    scene.arrow(centre, (0, -9.8 * m), scale=scale, color="purple", label="mg")
+    scene.arrow(centre, np.outer(towards(np.pi / 2 - alpha), run.N), scale=scale, label="N")
+    scene.arrow(centre, np.outer(towards(-alpha), run.f), scale=scale, label="f")
+    _plot_friction(scene, run, mu_s, mu_k)
+    _plot_ledger(scene, run, ["kinetic", "gravitational"])
+    result = f"slides {run.x[-1]:.3g} m in {run.t[-1]:g} s" if np.ptp(run.x) else "does not move"
+    force = f"Friction is {abs(run.f[-1]):.2f} N"
+    scene.note(f"tan α = {np.tan(alpha):.3f}, and the block {result}. {force}.")
+    return scene
+
+
+def _tethered(run: Motion, description: str, *, speed: float = 1, u: float = 0) -> Scene:
+    """Draw the block on its spring, orange while it slides, over a surface that moves at `u`."""
+    size = max(np.ptp(run.x), np.abs(run.x).max(), 0.05) / 3
+    left, right = min(run.x.min(), 0) - 2.5 * size, max(run.x.max(), 0) + 2 * size
+    frame = {"x_limits": (left, right), "y_limits": (-size, 2 * size)}
+    scene = Scene(t=run.t, speed=speed, description=description, **frame)
+    scene.floor(0)
+    scene.line((left, 0), (left, 1.5 * size), width=4)
+    scene.spring((left, size / 2), (run.x - size / 2, size / 2), width=0.4 * size)
+    for phase, color in [("stuck", "blue"), ("sliding", "orange")]:
+        x = np.where(run.during(phase), run.x, np.nan)
+        scene.box((x, size / 2), size, size, color=color)
+        scene.text((x, 1.1 * size), phase, side="above", color=color)
+    scale = 1.3 * size / (np.abs(run.f).max() or 1)
+    scene.arrow((run.x, 0.1 * size), (run.f, 0), scale=scale, label="f")
+    for offset in np.arange(5) / 5 if u else ():
+        share = (offset + u * run.t / (right - left)) % 1
+        share[np.diff(share, prepend=0) < 0] = np.nan  # A stud is hidden while it goes back.
+        scene.dot((left + share * (right - left), -0.2 * size), size=3)
+    return scene
+
+
+def spring(run: Motion, *, k: float, mu_s: float, **_: float) -> Scene:
+    description = "A block on a spring swings and sticks, beside plots of its position and energy."
+    scene = _tethered(run, description, speed=0.5)
+    band = mu_s * run.N / k
+    plot = scene.plot("Position", {"x": run.x}, unit="m", colors=["blue"])
+    plot.path([0, run.t[-1], run.t[-1], 0], band[0] * np.array([1, 1, -1, -1]), fill=True)
+    turns = [(event.t, event.before.x) for event in run.events if event.name == "grip"]
+    times, places = np.transpose([(0, run.x[0]), *turns])
+    for is_on_side in (places > 0, places < 0):
+        if is_on_side.sum() > 1:
+            plot.path(times[is_on_side], places[is_on_side], color="ink", width=1, dashed=True)
+    plot.markers(times, places, label="turning points")
+    _plot_ledger(scene, run, ["kinetic", "elastic"])
+    scene.note(f"Friction can hold the block in the shaded band, within {band[0]:.3g} m of x = 0.")
+    if run.during("stuck")[-1]:
+        place = round(run.x[-1], 4) + 0.0  # Adding zero turns -0 into 0.
+        scene.note(f"It is stuck at x = {place:.4f} m from {times[-1]:.2f} s on.")
+    else:
+        scene.note(f"It is still sliding after {run.t[-1]:g} s.")
+    return scene
+
+
+def belt(run: Motion, *, u: float, mu_s: float, mu_k: float, **_: float) -> Scene:
+    description = "A belt drags a block on a spring, beside its position, friction and energy."
+    scene = _tethered(run, description, u=u)
+    scene.plot("Position", {"x": run.x}, unit="m", colors=["blue"])
+    _plot_friction(scene, run, mu_s, mu_k)
+    _plot_ledger(scene, run, ["kinetic", "elastic"], is_driven=True)
+    share = np.diff(run.t) @ run.during("stuck")[:-1] / run.t[-1]
+    scene.note(
+        f"The block is stuck for {share:.0%} of this run. The belt supplies "
+        f"{run.supplied[-1]:.3g} J, and {run.heat[-1]:.3g} J becomes heat."
+    )
+    return scene

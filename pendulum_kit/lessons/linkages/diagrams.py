@@ -1,0 +1,151 @@
+"""Lesson 09's opening and labelled diagrams, which are drawn before the page derives anything."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pendulum_kit import Scene
+from pendulum_kit.lessons.common.arm_drawing import ORIGIN, draw_arm, towards
+from pendulum_kit.lessons.linkages.blocks import draw_on_slope
+from pendulum_kit.lessons.linkages.scenes import CYCLE, draw_four_bar, draw_piston
+
+
+def on_slide(elbow: np.ndarray, rod: float, height: float = 0) -> np.ndarray:
+    """Return where a rod from the elbow meets a level slide."""
+    x = elbow[0] + np.sqrt(rod**2 - (elbow[1] - height) ** 2)
+    return np.array([x, np.full_like(x, height)])
+
+
+def on_rocker(elbow: np.ndarray, coupler: float, rocker: float, ground: float) -> np.ndarray:
+    """Return where the coupler's circle crosses the rocker's, or NaN if it does not."""
+    dx, dy = ground - elbow[0], -elbow[1]
+    with np.errstate(all="ignore"):
+        along = 0.5 + (coupler**2 - rocker**2) / (2 * (dx**2 + dy**2))
+        out = np.sqrt(coupler**2 / (dx**2 + dy**2) - along**2)
+        return elbow + np.array([along * dx - out * dy, along * dy + out * dx])
+
+
+def _direction(vector: ArrayLike) -> float:
+    x, y = np.asarray(vector)
+    return float(np.arctan2(y, x))
+
+
+def opening() -> Scene:
+    scene = Scene(
+        t=(CYCLE - CYCLE[0]) / 1.5,
+        description="On the left a crank drives a piston to and fro. On the right a crank drives "
+        "a four-bar, whose pen draws a curve with one almost straight side.",
+    )
+    elbow = 0.4 * towards(CYCLE)
+    shaft = np.array([[-2.9], [0.6]])
+    piston = shaft + on_slide(elbow, 1.2)
+    scene.ellipse(shaft[:, 0], (0.6, 0), (0, 0.6), color="blue", fill=True)
+    draw_piston(scene, piston, 0.22)
+    scene.line(shaft[:, 0], shaft + elbow, piston, color="grey", width=6)
+    scene.dot(shaft[:, 0], size=6)
+    scene.dot(shaft + elbow, size=5, color="blue")
+    tip = on_rocker(elbow, 1, 1, 0.8)
+    pen = 2 * tip - elbow
+    scene.path(*pen, color="red")
+    scene.line(tip, pen, color="grey", width=6)
+    draw_four_bar(scene, elbow, tip, (0.8, 0))
+    scene.dot(pen, color="red", size=5)
+    scene.text((-2.3, -0.45), "A slider-crank", side="below")
+    scene.text((0.5, -0.45), "A four-bar", side="below")
+    return scene
+
+
+def slider_crank_diagram() -> Scene:
+    scene = Scene(
+        description="A crank of length L1, at θ1 from the x axis, and a rod of length L2, at θ2 "
+        "from the line of the crank. The rod's tip is pinned to a piston on the x axis."
+    )
+    theta1 = 0.9
+    elbow = towards(theta1)
+    tip = on_slide(elbow, 2.2)
+    scene.arrow(ORIGIN, (3.6, 0), color="ink", label="x")
+    scene.arrow(ORIGIN, (0, 1.2), color="ink", label="y")
+    draw_piston(scene, tip, 0.36)
+    scene.line(elbow, 1.6 * elbow, color="grey", width=1, dashed=True)
+    draw_arm(scene, elbow, tip)
+    scene.angle(ORIGIN, 0, theta1, radius=0.4, color="blue", label="θ₁")
+    scene.angle(elbow, theta1, _direction(tip - elbow), radius=0.35, color="orange", label="θ₂")
+    scene.text(0.6 * elbow - (0.04, -0.04), "L₁", side="left")
+    scene.text(elbow - (0.04, -0.08), "elbow", side="left", color="blue")
+    scene.text((elbow + tip) / 2 + (0.1, 0.06), "rod, L₂", side="above")
+    scene.text((0, -0.08), "crank's bearing", side="below")
+    scene.text(tip - (0, 0.24), "piston, at the tip", side="below", color="orange")
+    return scene
+
+
+def four_bar_diagram() -> Scene:
+    scene = Scene(
+        description="A crank L1, a coupler L2 and a rocker L3, whose pivot is L4 along the x "
+        "axis. A diagonal d runs from the elbow to the pivot, at an angle ψ from the horizontal. "
+        "The coupler is at an angle γ from the diagonal."
+    )
+    elbow, pivot = towards(1.9), np.array([2.2, 0])
+    tip = on_rocker(elbow, 2.4, 1.8, 2.2)
+    psi = _direction(pivot - elbow)
+    scene.line(elbow, pivot, color="ink", width=1.5, dashed=True)
+    scene.line(elbow, np.add(elbow, (1.5, 0)), color="grey", width=1, dashed=True)
+    draw_four_bar(scene, elbow, tip, pivot)
+    scene.angle(ORIGIN, 0, 1.9, radius=0.25, color="blue", label="θ₁")
+    scene.angle(elbow, 0, psi, radius=1.2, label="ψ")
+    scene.angle(elbow, psi, _direction(tip - elbow), radius=0.5, color="orange")
+    scene.text(np.add(elbow, (0.55, 0.09)), "γ", side="right", color="orange")
+    scene.text(0.3 * elbow + 0.7 * pivot + (0, 0.03), "d", side="above")
+    scene.text(elbow / 2 - (0.06, 0), "crank, L₁", side="left")
+    scene.text((elbow + tip) / 2 + (-0.1, 0.08), "coupler, L₂", side="left")
+    scene.text((tip + pivot) / 2 + (0.06, 0), "rocker, L₃", side="right")
+    scene.text(pivot / 2, "ground, L₄", side="below")
+    scene.text(np.add(pivot, (0.08, 0)), "pivot", side="right")
+    scene.text(np.add(tip, (0.08, 0)), "tip", side="right", color="orange")
+    scene.text(elbow - (0.08, 0), "elbow", side="left", color="blue")
+    return scene
+
+
+def free_bodies() -> Scene:
+    scene = Scene(
+        description="Free-body diagrams. The flywheel feels the rod's tension T at the elbow, the "
+        "bearing's force Bx and By, and the load. The piston feels T, the slide's N and the steam."
+    )
+    elbow = 0.7 * towards(1.1)
+    tip = on_slide(elbow, 2.8)
+    rod = (tip - elbow) / 2.8
+    scene.ellipse(ORIGIN, (1, 0), (0, 1), color="blue", fill=True)
+    scene.line(ORIGIN, elbow, color="grey", width=6)
+    scene.line(elbow, tip, color="grey", width=1, dashed=True)
+    scene.box(tip, 0.5, 0.36, color="orange")
+    scene.arrow(elbow, 0.95 * rod, label="T")
+    scene.arrow(tip, -0.95 * rod, label="T")
+    scene.arrow(tip, (0, 0.7), color="purple", label="N")
+    scene.arrow(tip, (0.9, 0), color="ink", label="steam")
+    scene.arrow(ORIGIN, (0.55, 0), color="blue", label="Bx")
+    scene.arrow(ORIGIN, (0, 0.55), color="blue", label="By")
+    scene.angle(ORIGIN, 2.4, 3.4, radius=1.15, label="load")
+    scene.arrow(1.15 * towards(3.35), 0.2 * towards(3.45 + np.pi / 2), color="ink")
+    scene.text((0, -0.3), "flywheel, M", side="below", color="blue")
+    scene.text(tip - (0, 0.25), "piston, m", side="below", color="orange")
+    scene.text((2.6, -0.9), "Each arrow shows the direction that counts as positive.")
+    return scene
+
+
+def block_diagram() -> Scene:
+    scene = Scene(
+        description="A block on a surface that slopes down at α and moves downhill at speed u. "
+        "x is downhill. The block feels its weight, a normal force N, friction f and a spring."
+    )
+    alpha = 0.35
+    down, normal = towards(-alpha), towards(np.pi / 2 - alpha)
+    centre = draw_on_slope(scene, 0, alpha, 1)
+    wall = -2.5 * down
+    scene.line(wall, wall + normal, width=4)
+    scene.spring(wall + normal / 2, centre - down / 2, width=0.3)
+    scene.text(centre - 1.5 * down + 0.2 * normal, "k", side="above")
+    scene.arrow(centre, (0, -1.25), color="purple", label="mg")
+    scene.arrow(centre, 1.2 * normal, label="N")
+    scene.arrow(centre, 1.3 * down, label="f")
+    scene.arrow(1.4 * down + 1.2 * normal, down, color="ink", label="x")
+    scene.arrow(0.5 * down - 0.2 * normal, 0.7 * down, color="green", label="u")
+    scene.angle(3 * down, np.pi - alpha, np.pi, radius=0.9, label="α")
+    return scene

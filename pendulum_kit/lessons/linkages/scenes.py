@@ -1,0 +1,184 @@
+"""Lesson 09's linkages in motion, and their sliders. Angles are as for the arm of lesson 03."""
+
+from types import SimpleNamespace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pendulum_kit import Motion, Scene, Slider
+from pendulum_kit.lessons.common import sliders as shared
+from pendulum_kit.lessons.common.arm_drawing import ORIGIN, draw_arm, joints
+
+# One cycle, in seconds and in radians. It misses the flat poses, where the formulas give 0/0.
+CYCLE = np.linspace(0, 2 * np.pi, 481) + np.pi / 480
+_ROUNDING = 1e-6
+
+
+def _link(value: float) -> Slider:
+    return Slider(value=value, min=0.2, max=2, step=0.05, unit="m")
+
+
+crank_sliders = {
+    "L1": Slider(value=0.2, min=0.1, max=0.5, step=0.01, unit="m"),
+    "L2": Slider(value=0.4, min=0.1, max=1, step=0.01, unit="m"),
+    "theta1": shared.angle(40),
+}
+four_bar_sliders = {
+    "L1": _link(0.4),
+    "L2": _link(1.1),
+    "L3": _link(0.8),
+    "L4": _link(1),
+    "along": Slider(value=0.5, min=-1, max=2, step=0.05),
+    "out": Slider(value=0.4, min=-1, max=1, step=0.05),
+}
+engine_sliders = {
+    "M": Slider(value=30, min=0.5, max=100, unit="kg", log=True),
+    "m": Slider(value=2, min=0.5, max=5, unit="kg", log=True),
+    "F": Slider(value=100, min=50, max=150, unit="N"),
+    "L1": Slider(value=0.2, min=0.1, max=0.25, step=0.005, unit="m"),
+    "L2": Slider(value=0.6, min=0.35, max=1, step=0.01, unit="m"),
+    "theta1": shared.angle(60),
+}
+
+
+def draw_piston(scene: Scene, tip: ArrayLike, size: float) -> None:
+    """Draw a piston, between the two walls of a slide that is long enough for its travel."""
+    x, y = np.asarray(tip)
+    ends = [np.nanmin(x) - size, np.nanmax(x) + size]
+    for wall in (-0.56 * size, 0.56 * size):
+        scene.path(ends, np.full(2, np.nanmean(y) + wall), width=2)
+    scene.box((x, y), 1.4 * size, size, color="orange")
+
+
+def draw_four_bar(scene: Scene, elbow: np.ndarray, tip: np.ndarray, pivot: ArrayLike) -> None:
+    scene.line(ORIGIN, pivot, color="grey", width=1)
+    scene.line(pivot, tip, color="grey", width=6)
+    scene.dot(pivot, size=6)
+    draw_arm(scene, elbow, tip)
+
+
+def _draw_centre(scene: Scene, centre: np.ndarray, points: list[np.ndarray], size: float) -> None:
+    # It leaves on one side and returns on the other, and must not be drawn flying across.
+    centre = np.where(np.hypot(*centre) < 8 * size, centre, np.nan)
+    for point in points:
+        scene.line(point, centre, color="purple", width=1, dashed=True)
+    scene.dot(centre, color="purple", label="C")
+
+
+def slider_crank(times: np.ndarray, run: SimpleNamespace) -> Scene:
+    """Show the slider-crank with its velocities and instantaneous centre."""
+    reach = run.L1 + run.L2
+    scene = Scene(
+        t=times,
+        description="A crank drives a piston. Dashed lines join the elbow and the piston to the "
+        "rod's instantaneous centre C, beside plots of the piston's position and of the lever.",
+        x_limits=(-1.5 * run.L1, 1.2 * reach),
+        y_limits=(-0.85 * reach, 0.85 * reach),
+    )
+    scene.ellipse(ORIGIN, (run.L1, 0), (0, run.L1), dashed=True)
+    draw_piston(scene, run.tip, 0.13 * reach)
+    draw_arm(scene, run.elbow, run.tip)
+    _draw_centre(scene, run.centre, [run.elbow, run.tip], reach)
+    scene.arrow(run.elbow, run.elbow_velocity, color="green")
+    scene.arrow(run.tip, run.velocity, color="green")
+    scene.readout("θ₁", np.degrees(run.theta1), unit="°")
+    places = {"piston": run.tip[0], "L₂ + L₁ cos θ₁": run.L2 + run.elbow[0]}
+    scene.plot("Position", places, unit="m", colors=["orange", "grey"], dashed=[*places][1:])
+    scene.plot("Lever", run.lever, unit="m", colors=["green"])
+    return scene
+
+
+def drive(limits: np.ndarray) -> dict[str, np.ndarray]:
+    """Return one cycle of a crank whose angle, either side of +x, must lie between two limits."""
+    low, high = limits
+    passes_right, passes_left = low < _ROUNDING, high > np.pi - _ROUNDING
+    if passes_right and passes_left:
+        return {"theta1": CYCLE, "theta1_dot": np.ones_like(CYCLE), "side": np.ones_like(CYCLE)}
+    first = -high if passes_right else low
+    last = 2 * np.pi - low if passes_left else high
+    swing = (last - first) / 2
+    return {
+        "theta1": first + swing * (1 - np.cos(CYCLE)),
+        "theta1_dot": swing * np.sin(CYCLE),
+        "side": np.sign(np.sin(CYCLE)),
+    }
+
+
+def four_bar(run: SimpleNamespace) -> Scene:
+    """Show the four-bar drawing its coupler curve, and say what Grashof's rule makes of it."""
+    pivot = run.pivot[:, 0]
+    x, y = np.column_stack([ORIGIN, pivot, run.elbow, run.tip, run.pen])
+    size = np.nanmax(np.hypot(x, y))
+    scene = Scene(
+        t=CYCLE - CYCLE[0],
+        description="A four-bar draws a coupler curve, beside plots of its diagonal, between the "
+        "limits that the coupler and rocker can span, and of the crank's and rocker's angles.",
+        x_limits=(np.nanmin(x) - 0.1 * size, np.nanmax(x) + 0.1 * size),
+        y_limits=(np.nanmin(y) - 0.1 * size, np.nanmax(y) + 0.2 * size),
+    )
+    scene.path(*run.pen, color="red")
+    scene.line(run.elbow, run.pen, run.tip, color="blue", width=1, fill=True)
+    draw_four_bar(scene, run.elbow, run.tip, pivot)
+    _draw_centre(scene, run.centre, [run.elbow, run.tip], size)
+    scene.arrow(run.pen, run.pen_velocity, scale=0.6, color="green")
+    scene.dot(run.pen, color="red", label="pen")
+    spans = {"d": run.d, "L₂ + L₃": run.L2 + run.L3, "|L₂ − L₃|": abs(run.L2 - run.L3)}
+    scene.plot("Diagonal", spans, unit="m", colors=["ink", "red", "blue"], dashed=[*spans][1:])
+    rocker = np.unwrap(np.arctan2(*(run.tip - run.pivot)[::-1]))
+    angles = {"crank": np.degrees(run.theta1), "rocker": np.degrees(rocker)}
+    scene.plot("Angle", angles, unit="°", colors=["blue", "orange"])
+    scene.note(_grashof({"crank": run.L1, "coupler": run.L2, "rocker": run.L3, "ground": run.L4}))
+    scene.note("The crank turns right round." if min(run.side) > 0 else "The crank can only rock.")
+    return scene
+
+
+def _grashof(links: dict[str, float]) -> str:
+    shortest, second, third, longest = sorted(links.values())
+    sums = f"Shortest + longest = {shortest + longest:.2f} m; the other two, {second + third:.2f} m"
+    spare = second + third - shortest - longest
+    if abs(spare) < _ROUNDING:
+        return f"{sums}. The links can all lie in line, and from there may go on in either way."
+    if spare < 0:
+        return f"{sums}. Grashof's rule is broken."
+    name = min(links, key=lambda name: links[name])
+    return f"{sums}. Grashof's rule is met, and the shortest link is the {name}."
+
+
+def engine(run: Motion, *, L1: float, L2: float, R: float, F: float, **_: float) -> Scene:
+    """Show the engine with the forces at its joints, beside its speed and its ledger."""
+    elbow, tip = joints(run.theta1, run.theta2, L1, L2)
+    scene = Scene(
+        t=run.t,
+        speed=0.5,
+        description="Steam drives a piston, a rod and a flywheel. Arrows show the forces on the "
+        "piston and the flywheel, beside plots of the speed, the forces and the energy.",
+        x_limits=(-1.3 * R, L1 + L2 + 0.25),
+        y_limits=(-1.3 * R, 1.3 * R),
+    )
+    scene.ellipse(ORIGIN, (R, 0), (0, R), color="blue", fill=True)
+    draw_piston(scene, tip, 0.1)
+    draw_arm(scene, elbow, tip)
+    pull = run.T * (tip - elbow) / L2
+    scale = 0.22 / max(F, np.abs(run.T).max())
+    scene.arrow(tip + np.array([[0], [0.09]]), (run.steam, 0), scale=scale, color="ink", label="F")
+    scene.arrow(tip, (0, run.N), scale=scale, color="purple", label="N")
+    scene.arrow(tip, -pull, scale=scale)
+    scene.arrow(elbow, pull, scale=scale, label="T")
+    scene.arrow(ORIGIN, (run.Bx, run.By), scale=scale, color="blue", label="B")
+    scene.plot("Crank speed", run.theta1_dot, unit="rad/s", colors=["green"])
+    scene.plot("Joint forces", {"T": run.T, "N": run.N}, unit="N", colors=["red", "purple"])
+    ledger = {"supplied": run.supplied, "used": run.used, "kinetic": run.kinetic}
+    scene.plot("Energy", ledger, unit="J", colors=["blue", "grey", "green"])
+    scene.note(_fate(run))
+    return scene
+
+
+def _fate(run: Motion) -> str:
+    moving = np.flatnonzero(np.abs(run.theta1_dot) > 1e-9)
+    gap = np.degrees(np.arcsin(abs(np.sin(run.theta1[-1]))))
+    if not moving.size:
+        return f"The engine cannot start: {gap:.0f}° from a dead centre, the load holds it still."
+    if moving[-1] < len(run.t) - 1:
+        return f"The engine stalls at {run.t[moving[-1] + 1]:.2f} s, {gap:.0f}° from a dead centre."
+    turns = (run.theta1[-1] - run.theta1[0]) / (2 * np.pi)
+    return f"After {run.t[-1]:g} s the crank has made {turns:.2f} turns, and is still turning."
