@@ -71,7 +71,8 @@ def fitting() -> Row:
     def ours() -> float:
         return pk.fit(system, t=times, measured={"theta": angles}, guess=GUESS).values["k"]
 
-    assert abs(ours() - bare_fit(times, angles)[0]) < 1e-3
+    found = ours(), bare_fit(times, angles)[0]
+    assert np.allclose(found, 64, atol=0.01), found
     kit, bare = seconds(ours, lambda: bare_fit(times, angles))
     return ratio("Fitting 40 s, against a growing window on bare `odeint`", kit, bare, "s", 3)
 

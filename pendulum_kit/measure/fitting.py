@@ -76,9 +76,9 @@ def fit(
     first = min(recording.swing, longest / 4) if grow else longest
     # A second attempt, should one be needed, begins with less and grows more gently.
     plans = [(first, 4), (first / 3, 1.7)] if grow else [(first, 4)]
-    for plan in plans:
+    for window, growth in plans:
         try:
-            unknowns = _search(misfit, recording, list(_windows(*plan, longest)))
+            unknowns = _search(misfit, recording, list(_windows(window, growth, longest)))
             result = judge(system, misfit, recording, unknowns)
         except PoorFit as error:
             trouble = error
@@ -163,7 +163,7 @@ def _minimise(misfit: Misfit, start: Array, is_last: bool) -> Array:
         nonlocal cost, jacobian
         here = residuals(*scaled)
         if here @ here < (1 - least_gain) * cost:  # Else the search is over.
-            cost, jacobian = here @ here, misfit.slopes(scaled * sizes, here)[0]
+            cost, jacobian = float(here @ here), misfit.slopes(scaled * sizes, here)[0]
         return np.vstack([jacobian * sizes, np.diag(stiffness)])
 
     try:

@@ -161,7 +161,8 @@ def _headings(above: list[list[str]], separator: str | None) -> tuple[list[str],
     """Return the columns' names, and the row over them, in which Tracker names its tracks."""
     if len(above) > 1 and _UNIT.fullmatch(above[-1][0]):
         above = above[:-1]  # A row of units.
-    *_, tracks, names = [[], [], *above]
+    names = above[-1] if above else []
+    tracks = above[-2] if len(above) > 1 else []
     if names and separator == " ":
         names = re.findall(r"[^\s#]+(?: [(\[].*?[)\]])?", " ".join(names))  # "t (s)" is one name.
     if sum(map(bool, names)) < 2:

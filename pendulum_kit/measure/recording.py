@@ -77,7 +77,7 @@ class Recording:
 
 def _column(name: str, values: Any) -> Array:
     try:
-        column = np.ma.filled(np.ma.asarray(values, dtype=float), np.nan)
+        column: Array = np.ma.filled(np.ma.asarray(values, dtype=float), np.nan)
     except (TypeError, ValueError):
         column = np.empty(())
     if column.ndim != 1:

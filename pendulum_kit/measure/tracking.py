@@ -20,7 +20,7 @@ from pendulum_kit import checks
 from .measurement import Measurement
 from .video import Frame, Video
 
-_WEIGHTS = np.float32([0.5, 1, 1])[:, None, None]  # Shade changes brightness more than colour.
+_WEIGHTS = np.array([0.5, 1, 1], np.float32)[:, None, None]  # Shade mostly changes brightness.
 _LEAST_CONTRAST = 12  # of 255, weighted
 _LEAST_AREA = 12  # pixels
 _ALIKE = 0.4  # How far from the background's colour to the bob's a pixel must be, to count as bob.
@@ -153,7 +153,7 @@ class _Bob:
             if 0 in (rows.start, columns.start) or rows.stop == len(ys) or columns.stop == len(xs):
                 continue
             inside = labels[rows, columns] == label
-            area = np.count_nonzero(inside) * step**2
+            area = int(np.count_nonzero(inside)) * step**2
             if areas[0] <= area <= areas[1]:
                 # Pixels at the edge count for part, which finds the centre to less than a pixel.
                 weights = (likeness[rows, columns][inside] - _ALIKE).clip(max=0.2)

@@ -117,7 +117,7 @@ def test_double_pendulum_is_fitted_well_and_still_cannot_be_predicted_for_long()
 def test_figures_quoted_for_the_real_recordings_are_what_the_cells_find(measured):
     files = {"lesson.practice_video()": "single", "lesson.practice_double()": "double"}
     edits = {old: repr(str(measured / f"{name}_pendulum.csv")) for old, name in files.items()}
-    names = Lesson("11", edits).names
+    names = Lesson("11", edits | {"[0.6, 1.3, 1.5]": "[]"}).names
     for law, found in friction_table(names).items():
         quoted = re.search(rf"\| {law} \| ([\d.]+)° \| ([\d.]+)° \|", PROSE).groups()
         assert found == approx([float(figure) for figure in quoted], rel=0.01, abs=0.011)

@@ -10,7 +10,7 @@ from pendulum_kit.lessons.common.pendulum_drawing import DOWN, across, along
 from pendulum_kit.lessons.real_pendulum.recordings import true_swing
 
 AGREEMENT = 5  # degrees: a prediction that misses by more has ended
-_COLOURS = ["blue", "orange", "green", "purple", "red", "grey"]
+_COLOURS = ["blue", "green", "purple", "ink", "red", "grey"]
 
 sliders = {
     "m": Slider(value=0.1, min=0.01, max=1, unit="kg", log=True),
@@ -92,10 +92,11 @@ def comparison(run: Motion, times: np.ndarray, angles: np.ndarray) -> Scene:
     scene.ball(model, 0.05, color="blue")
     scene.dot((0, 0))
     plot = scene.plot("Angle", {"model": np.degrees(run.theta)}, unit="°", colors=["blue"])
-    plot.markers(times, np.degrees(angles), color="orange", size=1.5, label="measured")
+    plot.markers(times, np.degrees(angles), color="orange", size=2.2, label="measured")
     misses = np.degrees(angles - np.interp(times, run.t, run.theta))
     scene.plot("Residual: measured − model", {}, unit="°").markers(times, misses, size=1.2)
     scene.readout("RMS residual", _rms(misses), unit="°")
+    scene.note("Only the angles are to scale: both strings are drawn 1 m long.")
     return scene
 
 
@@ -120,16 +121,22 @@ def residuals(times: np.ndarray, misses: Mapping[str, np.ndarray], cut: float) -
         description="The residuals of each friction law against time. A dashed line divides the "
         "stretch that was fitted from the stretch that is predicted."
     )
-    reach = 1.05 * np.degrees(max(np.abs(miss).max() for miss in misses.values()))
-    for index, (name, miss) in enumerate(misses.items()):
-        miss = np.degrees(miss)
-        title = (
-            f"{name}: {_rms(miss[times < cut]):.2f}° fitted, {_rms(miss[times >= cut]):.2f}° unseen"
-        )
-        plot = scene.plot(title, {}, x=times, x_label="t (s)", unit="°", limits=(-reach, reach))
-        plot.path(times, miss, color=_COLOURS[index % len(_COLOURS)], width=1)
-        plot.line((cut, -reach), (cut, reach), color="grey", width=1, dashed=True)
-    scene.note("Each title gives the RMS residual before the dashed line, and after it.")
+    curves = {name: np.degrees(miss) for name, miss in misses.items()}
+    reaches = sorted(np.abs(curve).max() for curve in curves.values())
+    reach = 1.05 * reaches[len(reaches) // 2]  # The worst law may leave the plot.
+    plot = scene.plot(
+        "Residual",
+        curves,
+        x=times,
+        x_label="t (s)",
+        unit="°",
+        limits=(-reach, reach),
+        colors=_COLOURS,
+    )
+    plot.line((cut, -reach), (cut, reach), color="grey", width=1, dashed=True)
+    for name, curve in curves.items():
+        fitted, unseen = _rms(curve[times < cut]), _rms(curve[times >= cut])
+        scene.note(f"{name.capitalize()}: RMS {fitted:.2f}° fitted, {unseen:.2f}° unseen.")
     return scene
 
 
@@ -166,6 +173,7 @@ def double_comparison(
     beyond = times[miss > AGREEMENT]
     lasts = f"for {beyond[0]:.1f} s" if beyond.size else f"for all {times[-1]:.1f} s"
     scene.note(f"Both angles stay within {AGREEMENT}° of the measurements {lasts}.")
+    scene.note("Only the angles are to scale: each bar is drawn 1 m long.")
     return scene
 
 
