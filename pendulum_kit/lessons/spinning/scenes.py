@@ -1,0 +1,224 @@
+"""Lesson 10's moving scenes and their sliders. The room's y axis is up."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.spatial.transform import Rotation
+
+from pendulum_kit import Motion, Scene, Shape, Slider
+from pendulum_kit.lessons.common import sliders as shared
+
+Values = Mapping[str, float]
+
+BOOK = {"m": 0.5, "a": 0.24, "b": 0.16, "c": 0.04}
+WHEEL = {"m": 2, "L": 0.15, "rho": 0.2}
+AXIS_COLORS = ["blue", "orange", "purple"]
+
+bead_sliders = {
+    "m": shared.mass(0.2),
+    "L": Slider(value=1, min=0.5, max=2, unit="m"),
+    "Omega": Slider(value=1.5, min=-3, max=3, step=0.1, unit="rad/s", label="Ω"),
+    "r": Slider(value=0.2, min=0, max=0.45, step=0.01, unit="m", label="start r"),
+    "r_dot": Slider(value=0, min=-2, max=2, step=0.01, unit="m/s", label="start ṙ"),
+}
+book_sliders = {
+    **{edge: Slider(value=BOOK[edge], min=0.02, max=0.3, step=0.01, unit="m") for edge in "abc"},
+    "omega1": shared.rate(0.1),
+    "omega2": shared.rate(6),
+    "omega3": shared.rate(0.1),
+    "m": shared.mass(BOOK["m"]),
+    "lean": shared.angle(0),
+}
+top_sliders = {
+    "theta": Slider(value=60, min=0, max=180, unit="°", label="tilt θ"),
+    "s": Slider(value=40, min=-80, max=80, unit="rad/s", label="spin s"),
+    "p": Slider(value=0, min=-5, max=5, step=0.01, unit="rad/s", label="push p"),
+    "m": shared.mass(WHEEL["m"]),
+    "L": Slider(value=WHEEL["L"], min=0.05, max=0.3, step=0.01, unit="m"),
+    "rho": Slider(value=WHEEL["rho"], min=0.05, max=0.3, step=0.01, unit="m", label="ρ"),
+}
+
+
+def unit(angle: ArrayLike) -> np.ndarray:
+    """Return the unit vector at an angle anticlockwise from x."""
+    return np.array([np.cos(angle), np.sin(angle)])
+
+
+def vectors(run: Motion, name: str) -> np.ndarray:
+    """Return the fields name1, name2 and name3, with a row for each time."""
+    return np.column_stack([getattr(run, f"{name}{index}") for index in (1, 2, 3)])
+
+
+def scale_to(length: float, *sizes: ArrayLike) -> float:
+    """Return the scale that draws the largest of some arrows this long. Rounding stays unseen."""
+    return length / max(1e-9, *(np.abs(size).max() for size in sizes))
+
+
+def draw_bead(scene: Scene, r: ArrayLike, along: np.ndarray, L: float, pivot: Any = 0) -> Any:
+    """Draw the rod in the direction `along`, and return where its bead is."""
+    bead = pivot + r * along
+    scene.line(pivot - L * along, pivot + L * along, color="grey")
+    scene.dot(pivot + 0 * along)
+    scene.ball(bead, 0.06 * L)
+    return bead
+
+
+def two_views(run: Motion, values: Values) -> Scene:
+    """Show the bead from the room and from the rod, with the forces that each observer needs."""
+    L, angle = values["L"], values["Omega"] * run.t
+    scene = Scene(
+        t=run.t,
+        speed=0.4,
+        description="A bead on a turning rod, seen twice. From the room it spirals, pushed only "
+        "by the rod. From the rod it moves in a line, with centrifugal and Coriolis arrows too.",
+        x_limits=(-2.8 * L, 3.3 * L),
+        y_limits=(-1.3 * L, 1.5 * L),
+        trusted_until=lambda: run.trusted_until,
+    )
+    scale = scale_to(0.8 * L, run.N, run.coriolis, run.centrifugal)
+    views = [("From the room", -1.45 * L, angle), ("From the rod", 1.35 * L, 0 * angle)]
+    for title, x, rod_angle in views:
+        pivot, across = np.array([[x], [0]]), unit(rod_angle + np.pi / 2)
+        scene.text((x, 1.25 * L), title, side="above")
+        scene.ellipse((x, 0), (L, 0), (0, L), dashed=True)
+        door = pivot + 1.1 * L * unit(rod_angle - angle - np.pi / 2)
+        scene.dot(door, color="grey", label="door")
+        bead = draw_bead(scene, run.r, unit(rod_angle), L, pivot)
+        scene.trail(bead, seconds=None, color="blue")
+        scene.arrow(bead, run.N * across, scale=scale, label="N")
+    scene.arrow(bead, (0, run.coriolis), scale=scale, color="orange", label="Coriolis")
+    scene.arrow(bead, (run.centrifugal, 0), scale=scale, color="ink", label="centrifugal")
+    scene.readout("r", run.r, unit="m")
+    scene.readout("N", run.N, unit="N")
+    if run.events:
+        scene.note(
+            f"The bead reaches an end at {run.t[-1]:.2f} s. Seen from the room, it is then moving "
+            f"at {abs(run.r_dot[-1]):.2f} m/s along the rod and "
+            f"{abs(values['Omega']) * L:.2f} m/s across it."
+        )
+    else:
+        scene.note(f"The bead is still on the rod after {run.t[-1]:g} s.")
+    return scene
+
+
+def orientation(run: Motion) -> np.ndarray:
+    """Return the book's R at each time, whose rows are the room's axes as the book sees them."""
+    X, Y = vectors(run, "X"), vectors(run, "Y")
+    return np.stack([X, Y, np.cross(X, Y)], axis=1)
+
+
+def draw_book(scene: Scene, values: Values, **frame: Any) -> None:
+    """Draw a book with a blue front, an orange back and a dark spine, so that a flip shows."""
+    a, b, c = values["a"], values["b"], values["c"]
+    for color, width, height, y, z in [
+        ("dodgerblue", b, 0.15 * c, 0, 0.425 * c),
+        ("orange", b, 0.15 * c, 0, -0.425 * c),
+        ("ivory", 0.9 * b, 0.7 * c, -0.05 * b, 0),
+        ("midnightblue", 0.1 * b, 0.7 * c, 0.45 * b, 0),
+    ]:
+        size: dict[str, Any] = {"length": a, "width": width, "height": height}
+        scene.add(Shape("box", r_shape=(-a / 2, y, z), color=color, specular=0, **size, **frame))
+
+
+def tossed_book(run: Motion, values: Values) -> Scene:
+    """Show the book with its ω and H, beside ω in its own axes and H in the room's."""
+    scene = Scene(
+        t=run.t,
+        speed=0.5,
+        description="A tossed book, with arrows for its angular velocity and angular momentum, "
+        "beside plots of the first in the book's axes and the second in the room's.",
+        trusted_until=lambda: run.trusted_until,
+    )
+    R, omega = orientation(run), vectors(run, "omega")
+    moments = vectors(run, "I")[0]
+    draw_book(scene, values, t=run.t, R=Rotation.from_matrix(R))
+    reach = np.linalg.norm([values[edge] for edge in "abc"]) / 2
+    room_omega, room_H = (np.einsum("nij,nj->ni", R, each) for each in (omega, moments * omega))
+    for name, vector, length, color in [
+        ("H", room_H, 1.5, "ink"),
+        ("ω", room_omega, 1.15, "green"),
+    ]:
+        scale = scale_to(length * reach, np.linalg.norm(vector, axis=1))
+        scene.arrow((0, 0, 0), tuple(vector.T), scale=scale, color=color, label=name)
+    scene.arrow((0, 0, 0), tuple(R[:, :, 1].T), scale=0.9 * reach, color="orange", label="y′")
+    scene.camera(grid=-1.1 * reach, elevation=0.25)
+    in_book = dict(zip(["ω₁", "ω₂", "ω₃"], omega.T, strict=True))
+    in_room = dict(zip(["Hx", "Hy", "Hz"], room_H.T, strict=True))
+    scene.plot("ω in the book's axes", in_book, unit="rad/s", colors=AXIS_COLORS)
+    scene.plot("H in the room's axes", in_room, unit="kg m²/s", colors=AXIS_COLORS)
+    listed = "I₁, I₂ and I₃ are {:.3g}, {:.3g} and {:.3g} kg m²".format(*moments)
+    if np.diff(np.sort(moments)).min() < 1e-9 * moments.max():
+        scene.note(f"{listed}. With equal moments, there is no middle axis.")
+    else:
+        scene.note(f"{listed}, so the middle axis is {'xyz'[np.argsort(moments)[1]]}′.")
+    return scene
+
+
+def wheel_orientation(axle: np.ndarray, turned: np.ndarray) -> Rotation:
+    """Return turns that lay x′ along the axle, and roll the wheel about it by `turned`."""
+    # No one choice of spoke suits every direction of the axle. So take any at each time, and
+    # roll back by however much the choice has twisted since the time before.
+    spoke = np.cross(axle, np.eye(3)[np.abs(axle).argmin(axis=1)])
+    spoke /= np.linalg.norm(spoke, axis=1, keepdims=True)
+    third = np.cross(axle, spoke)
+    twist = np.arctan2((spoke[:-1] * third[1:]).sum(axis=1), (spoke[:-1] * spoke[1:]).sum(axis=1))
+    cos, sin = unit(turned + np.append(0, twist.cumsum()))[:, :, None]
+    columns = [axle, cos * spoke + sin * third, cos * third - sin * spoke]
+    return Rotation.from_matrix(np.stack(columns, axis=2))
+
+
+def draw_top(run: Motion, values: Values) -> Scene:
+    """Return the top on its pivot, with the path of its axle's tip."""
+    scene = Scene(
+        t=run.t,
+        speed=0.4,
+        description="A wheel spins on an axle with one end on a pivot. The other end leaves a "
+        "trail as the axle swings round and nods.",
+        trusted_until=lambda: run.trusted_until,
+    )
+    L, rho, axle = values["L"], values["rho"], vectors(run, "e")
+    frame: dict[str, Any] = {"t": run.t, "R": wheel_orientation(axle, run.turned)}
+    tip, thick = L + rho, 0.08 * rho
+    wheel: dict[str, Any] = {"length": thick, "width": 2 * rho, "r_shape": (L - thick / 2, 0, 0)}
+    paint: dict[str, Any] = {"width": 0.9 * rho, "r_shape": (L - 0.6 * thick, 0.5 * rho, 0)}
+    scene.add(
+        Shape("cylinder", length=tip, width=thick, color="silver", **frame),
+        Shape("cylinder", color="dodgerblue", **wheel, **frame),
+        Shape("box", length=1.2 * thick, height=thick, color="white", **paint, **frame),
+        Shape("sphere", length=2 * thick, r=(-thick, 0, 0), color="grey"),
+    )
+    scene.curve(*(tip * axle.T), color="orange", trail=True)
+    scene.curve(0, [-tip, tip], 0, dashed=True, width=1)
+    scene.camera(grid=-tip)
+    return scene
+
+
+def plot_tilt(scene: Scene, run: Motion) -> None:
+    tilt = np.degrees(run.tilt)
+    limits = (max(tilt.min() - 2, -0.5), tilt.max() + 2)  # A steady tilt must look steady.
+    scene.plot("Tilt", tilt, unit="°", limits=limits, colors=["orange"])
+
+
+def spinning_top(run: Motion, values: Values) -> Scene:
+    """Show the top with its angular momentum and the moment on it, beside its tilt."""
+    scene = draw_top(run, values)
+    H, M = vectors(run, "H"), vectors(run, "M")
+    tip = values["L"] + values["rho"]
+    H_arrow = H * scale_to(1.3 * tip, np.linalg.norm(H, axis=1))
+    M_scale = scale_to(0.5 * tip, np.linalg.norm(M, axis=1))
+    scene.arrow((0, 0, 0), tuple(H_arrow.T), color="ink", label="H")
+    scene.arrow(tuple(H_arrow.T), tuple(M.T), scale=M_scale, label="M")
+    plot_tilt(scene, run)
+    off_vertical = np.hypot(run.e1, run.e3)
+    if off_vertical.max() < 1e-9:
+        scene.note("The axle is exactly vertical, so the weight has no moment. Try 1° away.")
+        return scene
+    scene.note(f"The greatest tilt is {np.degrees(run.peak('tilt').value):.1f}°.")
+    bearing = np.unwrap(np.arctan2(-run.e3, run.e1))
+    # An axle that passes through the vertical, or all but, has no bearing that can be followed.
+    if off_vertical.min() > 1e-9 and np.abs(np.diff(bearing)).max() < 1:
+        mean = round((bearing[-1] - bearing[0]) / run.t[-1], 2) + 0
+        scene.note(f"The axle goes round the vertical at an average of {mean:.2f} rad/s.")
+    return scene
