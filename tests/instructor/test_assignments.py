@@ -1,4 +1,4 @@
-"""The three assignments are well-posed and true for any id.
+"""The assignments are well-posed and true for any id.
 
 Each hidden test reaches its value by another route than the model solution: other equations, a
 closed form, or moments in place of a Jacobian. Full marks therefore check the physics of both.
@@ -106,12 +106,26 @@ def test_held_levers_drift_backwards_and_the_rates_must_change(solved):
     assert 15 < hw.best_angle < 75
 
 
+def test_washer_needs_a_firmer_damper_which_shakes_the_floor_more(solved):
+    hw = solved("hw4")
+    reaches = [hw.true_reach(c) for c in (20, hw.worn_c, hw.new_c, 600)]
+    assert reaches == sorted(reaches, reverse=True) and reaches[1] > 1.1 * hw.my.gap
+    assert hw.new_force > 1.05 * hw.worn_force
+    assert hw.run_up(hw.new_c)[0].peak("x").t < 0.8 * 40 / hw.my.alpha  # "the worst is over"
+    # A student who is one step of the slider from the least damper still earns its marks.
+    assert [hw.new_c - 1, hw.new_c] == pytest.approx([hw.true_new] * 2, rel=0.015)
+    for c in (hw.worn_c, hw.new_c):
+        at_full_spin = hw.amplitude.subs(hw.values).subs({hw.c: c, hw.omega: hw.full_spin})
+        assert float(at_full_spin / hw.fast_amplitude.subs(hw.values)) == pytest.approx(1, abs=0.1)
+
+
 @pytest.mark.parametrize(
     ("name", "answers"),
     [
         ("hw1", "offset peak_tension best_ramp slower_sway"),
         ("hw2", "depth rebound least_force best_k"),
         ("hw3", "swing_rate slide_rate torque ram_force best_angle top_speed"),
+        ("hw4", "worn_c worn_force new_c new_force"),
     ],
 )
 def test_numbers_copied_from_a_classmate_earn_nothing(name, answers):
@@ -129,6 +143,9 @@ def test_numbers_copied_from_a_classmate_earn_nothing(name, answers):
         ("hw2", ("+ m * g * p,", ","), [2, 2, 3, 3, 3], "Gravity goes on"),
         ("hw2", ("rate * abs(rate)", "rate**2"), [2, 4, 0.5, 3, 3], "loses the rate's sign"),
         ("hw3", ("theta - beta", "theta + beta"), [0, 2.5, 2.25, 3, 0], "bends down"),
+        ("hw4", ("* sp.sqrt(k**2 + (c * omega) ** 2)", "* k"), [2, 4, 1, 3, 2.5], "damper stands"),
+        ("hw4", ("my.left) / 3", "my.left)"), [2, 4, 3, 1, 3], "There are three"),
+        ("hw4", ("sp.sin(phi)", "sp.cos(phi)"), [0, 3, 3, 4, 3], "from the vertical"),
     ],
 )
 def test_one_slip_is_named_and_later_work_built_on_it_earns_half(name, slip, expected, diagnosis):
@@ -145,6 +162,8 @@ def test_one_slip_is_named_and_later_work_built_on_it_earns_half(name, slip, exp
         ("hw2", ("* g *", "* 9.8 *")),
         ("hw2", ("sp.integrate(S, (p, 0, p))", "0.5 * k * p**2 + 0.1667 * b * p**6")),
         ("hw2", ("np.pi *", "3.14 *")),
+        ("hw4", ("np.sqrt(4 * np.pi**2 + delta**2)", "(2 * np.pi)")),
+        ("hw4", ("m * e / (M + m)", "sp.limit(amplitude, omega, sp.oo)")),
         (
             "hw2",
             (

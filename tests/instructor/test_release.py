@@ -72,6 +72,7 @@ SLIPS = {
         "while the ball sinks",
     ),
     "hw3_jacobian": (("q4_answer", ".T * ", " * "), [2, 4, 3, 2, 3], "transpose"),
+    "hw4_vibration": (("q4_answer", "left) / 3", "left)"), [2, 4, 3, 1, 3], "There are three"),
 }
 
 
