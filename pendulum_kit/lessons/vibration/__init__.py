@@ -7,6 +7,7 @@ from pendulum_kit.lessons.vibration.diagrams import (
     force_triangle,
     opening,
     record,
+    road_diagram,
 )
 from pendulum_kit.lessons.vibration.scenes import (
     absorbed,
@@ -31,5 +32,6 @@ __all__ = [
     "record",
     "resonance",
     "ride",
+    "road_diagram",
     "sliders",
 ]

@@ -79,6 +79,27 @@ def force_triangle() -> Scene:
     return scene
 
 
+def road_diagram() -> Scene:
+    scene = Scene(
+        description="A car's body stands on its mount, on a wheel, on a road with waves of "
+        "amplitude Y and length λ. The road has lifted the wheel by y, and the body is up by x."
+    )
+    level, along = -DEPTH - 1.4, np.linspace(-6, 12, 120)
+    scene.path(along, level + np.cos(np.pi * (along + 1) / 5), color="ink", width=3)
+    scene.line((-6, level), (12, level), color="grey", width=1, dashed=True)
+    scene.line((-1, level - 1.4), (9, level - 1.4), width=1)
+    scene.text((4, level - 1.5), "λ, from crest to crest", side="below")
+    scene.arrow((9, level), (0, 1), color="ink", label="Y")
+    scene.ball((0, level + 1.5), 0.7, color="grey")
+    draw_block(scene, 0.6, 1, support=0.8)
+    for rest, rise, name in [(0, 0.6, "x"), (-DEPTH, 0.8, "y")]:
+        scene.line((-3.2, rest), (-1.8, rest), color="grey", width=1, dashed=True)
+        scene.arrow((-2.5, rest), (0, rise), color="ink", label=name)
+    scene.text((0, 0.6), "m")
+    scene.arrow((2, 0.6), (2, 0), color="green", label="V")
+    return scene
+
+
 def absorber_diagram() -> Scene:
     scene = Scene(
         description="The driven block m carries a small block m2 on a spring k2. Their heights "

@@ -26,7 +26,7 @@ hammer = _BLOCK | {
 }
 absorber = {
     "m2": Slider(value=0.4, min=0.1, max=2, step=0.05, unit="kg"),
-    "k2": Slider(value=10, min=5, max=200, step=1, unit="N/m"),
+    "k2": Slider(value=20, min=5, max=200, step=1, unit="N/m"),
     "omega": Slider(value=10, min=2, max=20, step=0.05, unit="rad/s"),
 }
 pendulum = {
