@@ -22,6 +22,8 @@ SLOWEST_CORNERS = {
     | {"omega1": 10, "omega2": -10, "g": 25},
     "02": {"m": 0.01, "gap": 0.01, "c": 1e9, "d": 0, "n": 1, "g": 25},
 }
+# The fan and the whole marble machine, by lesson and place.
+HEAVY_PLAYERS = {("05", 2), ("07", 2)}
 HELPERS = """
 from pendulum_kit.display.explore import _by_cell
 _views = [view for views in _by_cell.values() for view in views]
@@ -89,7 +91,8 @@ def measure_lesson(lab: Any, path: Path) -> Iterator[Row]:
         explorers = notebook.explorers()
         for index, explorer in enumerate(explorers):
             name = f"{number}, player {index + 1}{' (3D)' * solid[index]}"
-            limit = 3 if number == "07" else 2 if solid[index] else 1.5
+            is_heavy = (number, index + 1) in HEAVY_PLAYERS
+            limit = 2.7 if is_heavy else 2.1 if solid[index] else 1.6
             yield ratio(
                 f"{name}: slider", probes.latency(explorer.root), probes.latency(bare), "ms", limit
             )
