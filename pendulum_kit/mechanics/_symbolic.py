@@ -56,8 +56,9 @@ class Variables:
     def plain(self, formula: Any, where: str, *, condition: bool = False) -> Any:
         """Rewrite a user's formula in the plain symbols; `where` names it in messages."""
         formula = _checked(formula, where, condition)
-        for name, given in self._functions.items():
-            formula = formula.replace(name, given)
+        used = {call.func for call in formula.atoms(sp.Function)} & self._functions.keys()
+        for name in used:
+            formula = formula.replace(name, self._functions[name])
         strays = {str(f) for f in formula.atoms(AppliedUndef) - self._plain.keys()}
         strays |= {str(s) for s in formula.free_symbols} - self._named.keys()
         if strays:
@@ -160,7 +161,8 @@ def _given_function(name: Any, body: Any) -> Any:
             f'functions must look like {{F: body}}, with F = sp.Function("F"), got {name} for F'
         )
     if callable(body):
-        return _function_class(name, lambda *x: float(body(*x)), None, math.nan)
+        spacing = math.inf if getattr(body, "is_watched", False) else math.nan
+        return _function_class(name, lambda *x: float(body(*x)), None, spacing)
     try:
         inputs, values = np.array(body, dtype=float)
         known = np.isfinite(values)

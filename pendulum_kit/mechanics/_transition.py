@@ -1,10 +1,12 @@
 """What an event does to the state, within one phase or on the way to another."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 
 import sympy as sp
 
+from ._compile import Compiled
 from ._model import Model
 from .event import Event
 
@@ -34,7 +36,11 @@ class Transition:
                     f"{where} goes to a phase that needs {name}. Give it a value under then, "
                     f"or give this phase an output called {name}."
                 )
-        self._function = source.compile(formulas)
+        self._formulas = formulas
+
+    @cached_property
+    def _function(self) -> Compiled:
+        return self.source.compile(self._formulas)
 
     def __call__(
         self, settings: list[float], totals: Mapping[str, float], t: float, y: list[float]

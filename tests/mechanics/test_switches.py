@@ -215,6 +215,15 @@ def test_a_condition_on_a_python_function_finds_a_small_obstacle_in_few_steps():
     assert system.simulate(x_dot=1, work_limit=3000).t[-1] == approx(7 - 1e-4)
 
 
+def test_a_python_force_that_an_event_watches_is_found_in_few_steps():
+    def wall(place):
+        return -1e8 * (place - 7) * (7 < place < 7.001)
+
+    wall.is_watched = True
+    system = single(F(x), events=pk.Event(when=x > 7), functions={F: wall})
+    assert system.simulate(x_dot=1, work_limit=5000).x[-1] == approx(4 + np.pi * 1e-4)
+
+
 def test_a_measured_table_can_be_a_force_and_has_a_slope():
     times = np.linspace(0, 3, 301)
     table = {F: (times, np.where(times == times[7], np.nan, times**2))}
