@@ -6,8 +6,17 @@ import sympy as sp
 
 import pendulum_kit as pk
 from pendulum_kit.display.packing import pack_scene
-from pendulum_kit.lessons.marble_machine import Custom, defaults, example, practice, verdict
+from pendulum_kit.lessons.marble_machine import (
+    Custom,
+    defaults,
+    example,
+    practice,
+    timeline,
+    verdict,
+)
+from pendulum_kit.lessons.marble_machine.laws import textbook_laws
 from pendulum_kit.lessons.marble_machine.rail import FOOT
+from tests.lessons.reading import notes, scene_of
 from tests.lessons.running import Lesson, lesson
 
 
@@ -49,7 +58,7 @@ def test_light_bob_leaves_faster_than_the_marble_came_and_yet_energy_is_lost():
 
 def test_normal_force_jumps_just_where_the_curvature_does():
     run = machine()
-    on_rail = ~np.isnan(run.s)
+    on_rail = run.s < run.rail.length - 1e-6
     jumps = np.abs(np.diff(run.normal[on_rail])) > 0.5
     assert jumps.any() and (jumps == (np.diff(run.rail.curvature(run.s[on_rail])) != 0)).all()
 
@@ -69,15 +78,16 @@ def test_defaults_ring_the_bell_by_way_of_every_stage():
 
 
 def test_opening_scene_is_the_machine_that_the_page_derives():
-    ours, kits = machine(), example()
-    assert ours.t[[e.sample for e in ours.events]] == pytest.approx(
-        kits.t[[e.sample for e in kits.events]], abs=1e-6
-    )
+    assert lesson("07").names["laws"] == textbook_laws()
+    assert timeline(machine()) == timeline(example())
 
 
 def test_printed_checks_agree():
     printed = lesson("07").printed
-    assert lesson("07").names["run"].t[200] == pytest.approx(0.2, abs=0.002)
+    assert lesson("07").names["run"].t[200] == pytest.approx(0.2)
+    from_top = np.degrees(np.arccos(2 * (0.35 - 0.15) / (3.4 * 0.15)))
+    assert f"rail is {180 - from_top:.0f}°" in printed
+    assert f"{180 - from_top:.0f}° round the loop" in verdict(machine(h=0.35))
     assert printed.count(f"{5 / 7 * 9.8 * np.sin(np.radians(50)):.6f}") == 2
     assert "2.699 R: Too slow" in printed and "2.701 R: The marble holds" in printed
     pairs = [line.split(" → ") for line in printed.splitlines() if "→" in line]
@@ -85,23 +95,42 @@ def test_printed_checks_agree():
     assert kept == [True, False, True, True]
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "note"),
-    [
-        ("- f * tangent", "- f * tangent - 0.02 * v * tangent", "The ledger is out by"),
-        ("sp.solve(across, N)[0]", "sp.solve(across, N)[0] - m * kappa * v**2 / 2", "falls off"),
-        ("d * pdot, -S)", "9 * d * pdot, -S)", "under the pendulum"),
-        ("v2 - v1, e * (u1 - u2)", "v2 - v1, e * (u1 - u2) / 9", "misses the bell"),
-    ],
-)
-def test_an_edit_to_each_law_changes_the_machine_under_the_sliders(old, new, note):
-    notes = Lesson("07", {old: new}).explorers[1].scene._notes
-    assert note in " ".join(notes)
-    assert notes != lesson("07").explorers[1].scene._notes
+@pytest.fixture(scope="module")
+def edited():
+    """The page with the rule for leaving, the flight, the plate and the collision all changed."""
+    edits = {
+        "leaves = N < 0": "leaves = N < -0.5",
+        "flight = weight / m": "flight = weight / m / 2",
+        "d * pdot, -S)": "0 * d * pdot, -S)",
+        "v2 - v1, e * (u1 - u2)": "v2 - v1, e * (u1 - u2) / 9",
+        "my_laws = replace(laws, leaves=N < 0,": "my_laws = replace(laws,",
+        "def wind(x, y, vx, vy):\n    return ...": "def wind(x, y, vx, vy):\n    return 0, -2",
+        "# pk.explore(play_mine": "pk.explore(play_mine",
+    }
+    return Lesson("07", edits)
+
+
+def test_an_edit_to_the_rule_for_leaving_counts_under_both_sets_of_sliders(edited):
+    pull = 0.1 * 9.8 * (1 - 2 * (0.35 - 0.3) / (1.4 * 0.15))  # at the top, from 0.35 m
+    assert pull > 0.5 and "falls off" in notes(scene_of(edited.explorers[0], h=0.35))
+    for explorer in edited.explorers[:2]:
+        note = notes(scene_of(explorer, h=0.36))
+        assert "falls off" not in note and "pulls on it with up to 0.42 N" in note
+
+
+def test_edits_to_the_flight_the_plate_and_the_collision_count(edited):
+    assert "nothing touched the plate" in notes(edited.explorers[1].scene)
+    assert "The ledger is out by" in notes(edited.explorers[1].scene)
+    run = edited.names["machine"](**defaults | {"beta": 0.1, "x_plate": 1.75})
+    bounce = run.first(run.stages[0])
+    assert run.ledger["lost"][bounce + 30] == pytest.approx(0, abs=1e-6)
+    trial, i = edited.names["trial"], edited.names["i"]
+    parting = trial.speed[trial.stages[0]][i + 1] - trial.vx[i + 1]
+    assert parting == pytest.approx(trial.vx[i] / 9, rel=0.02)
 
 
 def test_every_slider_changes_a_scene_of_under_100_kb():
-    for explorer in lesson("07").explorers:
+    for explorer in lesson("07").explorers[:2]:
         start = pack_scene(explorer.scene._encode())[0]
         assert len(start) < 100_000
         for name, slider in explorer.sliders.items():
@@ -122,7 +151,9 @@ def test_every_slider_changes_a_scene_of_under_100_kb():
         ({"h": 0.39, "k": 0.1}, "Ding!"),
         ({"h": 0.42}, "under the pendulum"),
         ({"h": 0.575}, "clips the end of the plate"),
-        ({"h": 0.7}, "overshoots the plate"),
+        ({"h": 0.7}, "passes over the plate"),
+        ({"x_plate": 1.35}, "passes over the plate"),
+        ({"beta": np.radians(65)}, "clips the end of the plate, and falls short"),
         ({"x_plate": 2.2}, "short of the plate"),
         ({"k": 0.67}, "under the pendulum"),
         ({"k": 0.67, "h": 0.575}, "Ding!"),
@@ -184,12 +215,8 @@ def test_fan_rescues_a_low_release_and_its_work_is_in_the_ledger():
     assert np.ptp(run.total) < 1e-6 * run.total[0]
 
 
-def test_last_cell_runs_the_students_stage():
-    edits = {
-        "def wind(x, y, vx, vy):\n    return ...": "def wind(x, y, vx, vy):\n    return 0, -2",
-        "# pk.explore(play_mine": "pk.explore(play_mine",
-    }
-    assert "short of the plate" in Lesson("07", edits).explorers[2].scene._notes[0]
+def test_last_cell_runs_the_students_stage(edited):
+    assert "short of the plate" in notes(edited.explorers[3].scene)
 
 
 @pytest.mark.parametrize(

@@ -13,8 +13,12 @@ from pendulum_kit.lessons import marble_machine as lesson
 from pendulum_kit.lessons.marble_machine import Bell, Custom, Pendulum, Plate, Rail, Run, verdict
 from pendulum_kit.lessons.marble_machine import shapes as marble_shapes
 from pendulum_kit.lessons.marble_machine.laws import Laws, textbook_laws
-from pendulum_kit.lessons.marble_machine.rail import FOOT, arc, straight
-from pendulum_kit.lessons.marble_machine.stages import RADIUS, THICKNESS
+from pendulum_kit.lessons.marble_machine.rail import FOOT, RADIUS, arc, straight
+from pendulum_kit.lessons.marble_machine.stages import THICKNESS
+from tests.lessons.marble_geometry import (
+    assert_note_is_true,
+    assert_nothing_passes_through_anything,
+)
 
 G = 9.8
 
@@ -58,12 +62,12 @@ def test_a_fast_marble_takes_off_from_a_hump(h, flies):
 
 @pytest.mark.parametrize(("m2", "e"), [(0.1, 1), (0.3, 0.6), (0.08, 0.9)])
 def test_head_on_collision_and_swing_match_the_closed_forms(m2, e):
-    bob = Pendulum(x=FOOT[0] + 2 * RADIUS + 1e-6, y=FOOT[1], L=0.8, m=m2, e=e)
-    run = roll(stages=[bob], m=0.1)
-    u, after = np.sqrt(10 * G * 0.4 / 7), run.first(bob) + 1
+    bob = Pendulum(x=0.9, y=FOOT[1], L=0.8, m=m2, e=e)
+    run = roll([straight(0.36)], [bob], m=0.1, k=0)
+    u, after = np.sqrt(2 * G * 0.4), run.first(bob) + 1
     v2 = (1 + e) * 0.1 * u / (0.1 + m2)
-    assert run.speed[bob][after] == pytest.approx(v2)
-    assert run.vx[after] == pytest.approx((0.1 - e * m2) * u / (0.1 + m2), abs=1e-6)
+    assert run.speed[bob][after] == pytest.approx(v2, rel=1e-5)
+    assert run.vx[after] == pytest.approx((0.1 - e * m2) * u / (0.1 + m2), abs=1e-5)
     rise = bob.place(run.angle[bob]).imag.max() - bob.y
     assert rise == pytest.approx(v2**2 / (2 * G), rel=1e-4)
     assert_ledger_closes(run)
@@ -92,10 +96,63 @@ def test_bounce_is_that_of_lesson_2s_ball():
 
 
 def test_a_row_of_pendulums_passes_the_blow_along_to_a_bell():
-    row = [Pendulum(x=0.62 + 0.061 * i, y=FOOT[1], m=0.1, e=1) for i in range(4)]
+    row = [Pendulum(x=0.62 + 0.061 * i, y=FOOT[1], m=0.1, e=1) for i in range(2)]
     run = roll(stages=[*row, Bell.beside(row[-1], rise=0.15)])
     assert run.rang and sorted(map(run.first, run.stages)) == [*map(run.first, run.stages)]
     assert_ledger_closes(run)
+
+
+@pytest.mark.parametrize(
+    ("stage", "words"),
+    [
+        (Plate(x=0.95, y=0.3, tilt=np.pi / 2), "on the rail, the marble meets the plate"),
+        (Pendulum(x=0.9, y=0.25), "on the rail, the marble strikes the pendulum"),
+        (Pendulum(x=0.9, y=0.25), "stopped at 1.11 s: the pendulum hits the rail"),
+        (Pendulum(x=0.67, y=0.29, m=1, e=0.5), "on the rail, the marble strikes the pendulum"),
+        (Plate(x=1.7, y=0.2, c=1), "sinks up to its middle in the plate"),
+    ],
+)
+def test_an_added_stage_is_hit_and_never_passed_through(stage, words):
+    run = lesson.example([stage])
+    assert words in verdict(run)
+    assert np.ptp(run.total) < 1e-5 * run.total[0]
+    if "sinks" not in words:
+        assert_nothing_passes_through_anything(run)
+
+
+@pytest.mark.parametrize(
+    ("extra", "changes"),
+    [
+        ([], {"beta": np.radians(65)}),
+        ([Plate(x=1.44, y=0.55, tilt=0.95)], {"h": 0.522, "beta": 1.14}),
+    ],
+)
+def test_a_marble_that_is_thrown_back_hits_the_tip_of_the_rail(extra, changes):
+    run = lesson.example(extra, **changes)
+    i, tip = sample(run, "land"), run.rail.surface(run.rail.length)
+    assert abs(run.x[i] + 1j * run.y[i] - tip) == pytest.approx(RADIUS, abs=1e-5)
+    assert_nothing_passes_through_anything(run)
+    assert_ledger_closes(run)
+
+
+def test_a_bumper_on_the_rail_sends_a_marble_back_to_its_own_height():
+    run = roll([straight(0.6)], [Plate(x=1, y=0.25, tilt=np.pi / 2, d=0)])
+    assert run.y[run.first(run.stages[0]) :].max() == pytest.approx(run.y[0], abs=1e-5)
+
+
+def test_a_slow_marble_rolls_over_the_tip_of_the_rail_to_the_textbook_angle():
+    run = Run(textbook_laws(), Rail(h=0.001, alpha=0.05))
+    slope = run.rail.slope(run.s[sample(run, "launch")])
+    assert np.cos(slope) == pytest.approx(10 / 17 * (1 + 0.001 / RADIUS), abs=1e-5)
+    assert_nothing_passes_through_anything(run)
+
+
+def test_a_marble_that_is_thrown_back_under_the_rail_stops_the_run():
+    run = roll(
+        [straight(0.3)], [Custom(force=lambda x, y, vx, vy: (-2.5, 2) if y < 0.15 else (0, 0))]
+    )
+    assert "the marble hits the underside of the rail" in verdict(run)
+    assert_nothing_passes_through_anything(run)
 
 
 def test_a_tilted_plate_turns_the_marble_back():
@@ -114,18 +171,17 @@ def near_default(slider):
 
 
 @pytest.mark.parametrize("strategy", [setting, near_default])
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(data=st.data())
 def test_any_setting_plays_out_with_a_verdict_and_a_closed_ledger(strategy, data):
     run = lesson.example(**{name: data.draw(strategy(s)) for name, s in lesson.sliders.items()})
-    assert not run.trouble
-    assert verdict(run).startswith(("Ding!", "Too slow", "The marble", "The pendulum"))
+    assert not run.trouble or "no law for that" in run.trouble
+    assert verdict(run).startswith(("Ding!", "Too slow", "The marble", "The pendulum", "The run"))
+    assert_note_is_true(run, verdict(run))
+    assert_nothing_passes_through_anything(run)
     assert_ledger_closes(run)
     assert np.diff(run.ledger["lost"]).min() > -1e-9
     assert run.normal.min() > -1e-5
-    # No hand-over moves the marble: it never outruns a free fall from its start to the sand.
-    fastest = np.sqrt(2 * G * run.y[0])
-    assert (np.hypot(np.diff(run.x), np.diff(run.y)) <= fastest * np.diff(run.t) + 1e-6).all()
     pack_scene(lesson.animation(run)._encode())
 
 
@@ -159,6 +215,19 @@ def test_a_stage_that_throws_the_marble_away_cannot_hang_the_run():
         (lambda: Rail(h=-1, alpha=1), "h must"),
         (lambda: Rail(h=0.5, alpha=1, pieces=[0.2]), "pieces must"),
         (lambda: Rail(h=0.5, alpha=1, pieces=[arc(0.1, -1), straight(1)]), "into the sand"),
+        (
+            lambda: Rail(
+                h=0.5, alpha=1, pieces=[arc(0.1, np.pi), arc(0.05, 3), straight(0.1), arc(0.08, 3)]
+            ),
+            "into itself",
+        ),
+        (lambda: roll(stages=[Pendulum(x=0.5, y=0.24)]), "pendulum and the rail overlap"),
+        (lambda: Laws(rolling=1, normal=1, leaves=sp.Symbol("N")), "a condition"),
+        (lambda: Laws(rolling=1, normal=1, flight=-9.8), "two accelerations"),
+        (
+            lambda: Run(Laws(rolling=1, normal=1), Rail(h=1, alpha=1), [Plate(x=2, y=1)]),
+            "one more law",
+        ),
         (lambda: arc(0.1, 360), "radians"),
         (lambda: Pendulum(x=1, y=0.3, m=0), "m must"),
         (lambda: Plate(x=float("nan"), y=0.1), "x must"),

@@ -4,28 +4,23 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-import sympy as sp
 
-from pendulum_kit.lessons.marble_machine import example, picture, sliders
-from pendulum_kit.lessons.marble_machine.laws import plain, textbook_laws
-from pendulum_kit.lessons.marble_machine.rail import FOOT, Rail, arc, straight
+from pendulum_kit import Formulas, Scene, Shape
+from pendulum_kit.lessons.marble_machine.laws import textbook_laws
+from pendulum_kit.lessons.marble_machine.rail import FOOT, RADIUS, Rail, arc, straight
 from pendulum_kit.lessons.marble_machine.run import Run
+from pendulum_kit.lessons.marble_machine.scenes import example, picture, sliders
 from pendulum_kit.lessons.marble_machine.shapes import fixed_parts
-from pendulum_kit.lessons.marble_machine.stages import RADIUS, Custom, Pendulum
+from pendulum_kit.lessons.marble_machine.stages import Custom, Pendulum
 from pendulum_kit.lessons.marble_machine.story import verdict
-from pendulum_kit.scene.scene import Scene
-from pendulum_kit.scene.shape import Shape
 
 _G = 9.8
 
 
 def _evaluate(formula: Any, **values: Any) -> Any:
     """Return a formula's value, or NaN (which is not drawn) if it needs more than `values`."""
-    formula, symbols = plain(formula), sp.symbols(list(values))
-    if not formula.free_symbols <= set(symbols):
-        return np.nan
-    with np.errstate(all="ignore"):
-        return np.real(sp.lambdify(symbols, formula)(*map(np.float64, values.values())))
+    formulas = Formulas(answer=formula)
+    return formulas(**values).answer if set(formulas.names) <= set(values) else np.nan
 
 
 def loop_push(right: Any, answer: Any) -> Scene:
@@ -66,7 +61,7 @@ def bob_swing(right: Any, answer: Any) -> Scene:
     bob = Pendulum(x=FOOT[0] + 2 * RADIUS, y=FOOT[1], L=0.4, m=0.15, e=0.6)
     run = Run(textbook_laws(), Rail(h=0.4, alpha=1), [bob])
     hit = run.first(bob) or 0
-    shown = np.arange(hit - 100, hit + 640, 5)
+    shown = np.arange(hit - 100, min(hit + 640, len(run.t)), 5)
     t, place = run.t[shown] - run.t[shown[0]], bob.place(run.angle[bob][shown])
     scene = Scene(t=t, speed=0.3, description="A struck bob swings up. A line marks your height.")
     yours = Scene(t=t)
@@ -86,14 +81,14 @@ def bob_swing(right: Any, answer: Any) -> Scene:
 
 def _beside(right: Run, theirs: Run) -> Scene:
     scene = picture(right, fixed_parts=False)
-    scene.add(*fixed_parts(max(right, theirs, key=lambda run: run.y[0])))  # the longer ramp
+    scene.add(*fixed_parts(max(right, theirs, key=lambda run: run.frames.y[0])))  # the longer ramp
     scene.ghost(picture(theirs, fixed_parts=False), label="yours")
     scene.note(f"Your run: {verdict(theirs)}")
     return scene
 
 
 def hollow_marble(answer: Any) -> Scene:
-    h, slider = _evaluate(answer), sliders["h"]
+    h, slider = float(_evaluate(answer)), sliders["h"]
     if slider.min <= h <= slider.max:
         return _beside(example(), example(h=h, k=2 / 3))
     scene = picture(example())

@@ -7,9 +7,8 @@ import numpy as np
 import sympy as sp
 from sympy import cos, sin, sqrt
 
+from pendulum_kit import Exercise, Mistake, Prediction
 from pendulum_kit.lessons.marble_machine import defaults, ghosts
-from pendulum_kit.practice.exercise import Exercise, Mistake
-from pendulum_kit.practice.prediction import Prediction
 
 m, m1, m2, g, k, h, R, D, alpha, e = sp.symbols("m m1 m2 g k h R D alpha e", positive=True)
 u1, phi = sp.Symbol("u1"), sp.Function("phi")(sp.Symbol("t"))
@@ -23,17 +22,17 @@ race = Exercise(
         Mistake(
             answer=sqrt(2 * D / (g * sin(alpha))),
             name="rolling taken as sliding",
-            message="That is a sliding point's time. What holds a rolling ball back?",
+            message="That is a sliding point's time. A rolling ball has to spin up as well.",
         ),
         Mistake(
             answer=sqrt(D * (1 + k) / (g * sin(alpha))),
             name="half left out",
-            message="The ball starts from rest. Is the distance $a t^2$, or only part of that?",
+            message="You took the distance to be $a t^2$. From rest, what is the mean speed?",
         ),
         Mistake(
             answer=sqrt(D * (1 + k) / (2 * g * sin(alpha))),
             name="final speed used throughout",
-            message="That is the time at the ball's final speed. Does it go so fast all the way?",
+            message="You divided by the ball's final speed, but it starts from rest.",
         ),
         Mistake(
             answer=sqrt(-2 * D * (1 + k) / (g * sin(alpha))),
@@ -43,7 +42,7 @@ race = Exercise(
         Mistake(
             answer=sqrt(2 * D / ((1 + k) * g * sin(alpha))),
             name="spin speeds the ball up",
-            message="In your formula a larger $k$ wins the race. Should it?",
+            message="In your formula, a ball that is harder to spin arrives sooner. Should it?",
         ),
     ],
     hints=[
@@ -65,7 +64,7 @@ top = Prediction(
     choices={
         "up": "The rail is above the marble there, and it can only push.",
         "down": "The rail and the weight both point at the centre of the loop.",
-        "forwards": "Moving needs no force. Only a change of velocity does.",
+        "forwards": "The marble needs no force to keep moving, only to change its velocity.",
     },
     correct="down",
     result=r"""
@@ -95,7 +94,7 @@ around = Exercise(
         Mistake(
             answer=_push(R * sin(phi)),
             name="height taken as R sin phi",
-            message=r"Try $\phi = \pi$ in your height. The marble is then at the top.",
+            message=r"Check your height at the top, where $\phi = \pi$. It should be $2R$.",
         ),
         Mistake(
             answer=_push(0),
@@ -110,12 +109,12 @@ around = Exercise(
         Mistake(
             answer=_push(_HEIGHT) - m * g * cos(phi),
             name="weight left out",
-            message="That is $m v^2 / R$, the *net* force inwards. The weight has a part in it.",
+            message="That is the *net* force inwards, which is $N$ and part of the weight.",
         ),
         Mistake(
             answer=_push(R * (1 + cos(phi))),
             name="height measured from the top",
-            message=r"Try $\phi = 0$ in your height. The marble is then at the bottom.",
+            message=r"Check your height at the bottom, where $\phi = 0$. It should be 0.",
         ),
     ],
     hints=[
@@ -130,7 +129,7 @@ around = Exercise(
         N_around = m * g * sp.cos(phi) + m * speed_squared.subs(y, R * (1 - sp.cos(phi))) / R
         ```
         """,
-    praise="It is least at the top, so a marble that holds on there holds on everywhere.",
+    praise="$N$ is least at the top, so a marble that gets past the top gets all the way round.",
     ghost=lambda answer: ghosts.loop_push(_push(_HEIGHT), answer),
 )
 
@@ -148,7 +147,7 @@ flight = Exercise(
         Mistake(
             answer=lambda v, beta, drop, g: _reach(v, beta, 0, g),
             name="level ground assumed",
-            message="There the marble is back at its launch height. It has further to fall.",
+            message="At that distance the marble is only back at the height of its launch.",
         ),
         Mistake(
             answer=lambda v, beta, drop, g: v * np.cos(beta) * np.sqrt(2 * drop / g),
@@ -158,14 +157,14 @@ flight = Exercise(
         Mistake(
             answer=lambda v, beta, drop, g: _reach(v, beta, -drop, g),
             name="drop taken as a rise",
-            message="You sought a point *above* the launch. What sign has the final height?",
+            message="You solved for a point *above* the launch. The final height is $-$`drop`.",
         ),
         Mistake(
             answer=lambda v, beta, drop, g: (
                 _reach(v, beta, 0, g) + v * np.cos(beta) * np.sqrt(2 * drop / g)
             ),
             name="last part timed from rest",
-            message="You timed the drop from rest. How fast is the marble falling as it begins?",
+            message="You timed the last drop from rest, but the marble is already falling.",
         ),
         Mistake(
             answer=lambda v, beta, drop, g: _reach(v, beta, drop, g, root=-1),
@@ -175,7 +174,7 @@ flight = Exercise(
         Mistake(
             answer=lambda v, beta, drop, g: _reach(v, beta, drop, g) / np.cos(beta),
             name="whole speed taken as horizontal",
-            message="Your time of flight is right. How much of the speed is horizontal?",
+            message="You multiplied the time by the whole speed. How much of it is horizontal?",
         ),
     ],
     hints=[
@@ -200,7 +199,7 @@ kick = Prediction(
     question="A marble at 1 m/s hits a bob of half its mass. How fast does the bob set off?",
     choices={
         "slower": "Energy is lost, but a lighter body needs less of it for the same speed.",
-        "same": "With these masses, that takes a much deader collision: $e = 0.5$.",
+        "same": "With these masses, that needs a collision that loses more, with $e = 0.5$.",
         "faster": "A light body can leave faster than the heavy one came.",
     },
     correct="faster",
@@ -249,22 +248,22 @@ swing = Exercise(
         Mistake(
             answer=(1 + k) * _rise(1 + e),
             name="bob taken as rolling",
-            message="The bob does not roll, so it has no energy of spin to spend on climbing.",
+            message="The bob does not roll, so $k$ plays no part in its swing.",
         ),
     ],
     hints=[
         "Use the impulse to find the bob's speed just after the collision.",
-        "From then on, the bob keeps its energy.",
+        "As the bob swings up, all of its kinetic energy turns into $m_2 g$ times the rise.",
     ],
     solution=r"""
-        Momentum rules the collision: the bob sets off at $v_2 = J / m_2$, with $u_2 = 0$. Energy
-        rules the swing: it rises by $v_2^2 / 2g$.
+        The impulse, with $u_2 = 0$, sets the bob off at $v_2 = J / m_2$. As it swings, its kinetic
+        energy turns into potential energy, so it rises by $v_2^2 / 2g$.
 
         ```python
         bob_rise = ((1 + e) * m1 * u1 / (m1 + m2)) ** 2 / (2 * g)
         ```
         """,
-    praise="The pendulum's length plays no part in it.",
+    praise="The height does not depend on the pendulum's length.",
     ghost=lambda answer: ghosts.bob_swing(_rise(1 + e), answer),
 )
 
@@ -285,7 +284,7 @@ hollow = Exercise(
         Mistake(
             answer=defaults["h"] * _SLOWER,
             name="drop measured to the foot",
-            message="That matches the speeds at the foot of the ramp. Where must they match?",
+            message="Your speeds match at the foot of the ramp, not at the end of the rail.",
         ),
         Mistake(
             answer=_LIP + _DROP / _SLOWER,
@@ -295,7 +294,7 @@ hollow = Exercise(
         Mistake(
             answer=_LIP + _DROP * (2 / 3) / (2 / 5),
             name="k for 1 + k",
-            message="The drop pays for the motion of the centre as well as for the spin.",
+            message="You scaled the drop by $k$, but the kinetic energy goes with $1 + k$.",
         ),
         Mistake(
             answer=_DROP * _SLOWER,
@@ -345,17 +344,17 @@ fan = Exercise(
         Mistake(
             answer=_wind(lambda vx, vy: (0, 0.5)),
             name="marble's velocity left out",
-            message="That is the force on a marble at rest. What air does a moving one feel?",
+            message="That is the force on a marble at rest. Subtract the marble's velocity.",
         ),
         Mistake(
             answer=_wind(lambda vx, vy: (0, 0.05 * (10 - vy))),
             name="sideways drag left out",
-            message="The marble also moves *across* the stream. What does the air do about that?",
+            message="The marble also moves *across* the stream, so the drag has an $x$ part.",
         ),
         Mistake(
             answer=_wind(lambda vx, vy: (0.05 * vx, 0.05 * (vy - 10))),
             name="relative velocity reversed",
-            message="Put a marble at rest above your fan. Which way is it blown?",
+            message="Your fan sucks a marble at rest downwards. Which velocity comes first?",
         ),
         Mistake(
             answer=_wind(lambda vx, vy: (0.05 * (10 - vx), 0.05 * (10 - vy))),
@@ -364,7 +363,7 @@ fan = Exercise(
         ),
     ],
     hints=[
-        r"The air's velocity is $(0, 10)$ and the marble's is `(vx, vy)`. Subtract part by part.",
+        r"The air's velocity is $(0, 10)$ and the marble's is `(vx, vy)`. Subtract each part.",
         "Begin with `if 1.2 < x < 1.5:`, and return `0, 0` otherwise.",
     ],
     solution="""
@@ -377,6 +376,6 @@ fan = Exercise(
             return 0, 0
         ```
         """,
-    praise="From a height that was too low before, your fan carries the marble on to the bell.",
+    praise="Your fan carries the marble to the bell from a height that was too low without it.",
     ghost=lambda answer: ghosts.blown(_wind(_drag), answer),
 )

@@ -6,13 +6,14 @@ curvature. The marble rides on the left-hand side, which on a level stretch is t
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from pendulum_kit import checks
-from pendulum_kit.mechanics.motion import Array
 
+RADIUS = 0.03  # m, of the marble
 FOOT = (0.55, 0.25)  # m, where the ramp levels out; release heights are measured from here
 _BEND = 0.12  # m, the radius of the curve at the foot of the ramp
 _SPARE = 0.04  # m of ramp behind the marble's start
@@ -25,6 +26,20 @@ class Piece(NamedTuple):
     @property
     def is_loop(self) -> bool:
         return self.length * abs(self.kappa) > 1.99 * math.pi
+
+
+_TIP = Piece(math.pi * RADIUS, -1 / RADIUS)  # A slow marble rolls over the rail's very end.
+
+
+class PlacedPiece(NamedTuple):
+    """A piece, described from its middle: s there, its place and its direction as x + iy."""
+
+    middle: float
+    centre: complex
+    tangent: complex
+    half: float
+    kappa: float
+    is_loop: bool
 
 
 def straight(length: float) -> Piece:
@@ -50,18 +65,37 @@ class Rail:
             raise ValueError("pieces must be a list such as [straight(0.2), arc(0.1, np.pi)]")
         ramp = (h - bend_rise) / math.sin(alpha) + _SPARE
         self.pieces = [p for p in (straight(ramp), arc(_BEND, alpha), *pieces) if p.length]
-        lengths, self._kappa = np.array(self.pieces).T
-        self.joints = np.append(0, lengths.cumsum())
+        lengths, self._kappa = np.array([*self.pieces, _TIP]).T
+        self._joints = np.append(0, lengths.cumsum())
+        self.joints = self._joints[:-1]
         self.release, self.length = _SPARE, float(self.joints[-1])
         self._phi = np.append(0, (lengths * self._kappa).cumsum()) - alpha
         steps = _chord(self._phi[:-1], self._kappa, lengths)
         corners = np.append(0, steps.cumsum())
         self._corners = corners - corners[2] + complex(*FOOT)
-        if self.point(np.linspace(0, self.length, 200))[1].min() < 0.05:
+        self.every_2_mm = np.linspace(0, self.length, 2 + min(int(self.length / 0.002), 10_000))
+        x, y = self.point(self.every_2_mm[::5])
+        # Padded with empty pieces, so that most rails can share their equations.
+        padded = self.pieces[2:] + [Piece(0.0, 0.0)] * (8 - len(self.pieces))
+        self.numbers = (h, alpha, *(size for piece in padded for size in piece))
+        self.right, self.ends = float(x.max()), self.surface(self.joints[[0, -1]]).tolist()
+        if y.min() < 0.05:
             raise ValueError("The rail runs into the sand. Shorten a piece, or turn it upwards.")
+        if self._crosses_itself():
+            raise ValueError("The rail runs into itself. Write a loop as one arc of 2 * np.pi.")
+
+    @cached_property
+    def placed(self) -> list[PlacedPiece]:
+        middles = (self._joints[:-1] + self._joints[1:]) / 2
+        (x, y), tangents = self.point(middles), np.exp(1j * self.slope(middles))
+        rows = zip(middles.tolist(), (x + 1j * y).tolist(), tangents.tolist(), strict=True)
+        return [
+            PlacedPiece(*row, piece.length / 2, piece.kappa, piece.is_loop)
+            for row, piece in zip(rows, [*self.pieces, _TIP], strict=True)
+        ]
 
     def slope(self, s: Any) -> Any:
-        return np.interp(s, self.joints, self._phi)
+        return np.interp(s, self._joints, self._phi)
 
     def curvature(self, s: Any) -> Any:
         return self._kappa[self._piece_at(s)]
@@ -71,24 +105,23 @@ class Rail:
         place = self._corners[i] + _chord(self._phi[i], self._kappa[i], s - self.joints[i])
         return place.real, place.imag
 
-    def locate(self, i: int, x: Array, y: Array) -> tuple[Array, Array]:
-        """Return how far along piece `i` each point is, and how high above it."""
-        local = (x + 1j * y - self._corners[i]) * np.exp(-1j * self._phi[i])
-        kappa = self._kappa[i]
-        if not kappa:
-            return local.real, local.imag
-        from_centre = 1 + 1j * kappa * local  # in radii, and 1 at the start of the piece
-        turned = np.angle(from_centre) * np.sign(kappa) % (2 * np.pi)
-        return turned / abs(kappa), (1 - abs(from_centre)) / kappa
+    def surface(self, s: Any) -> Any:
+        """Return the point of the rail itself that the marble touches, as x + iy."""
+        x, y = self.point(s)
+        return x + 1j * y - 1j * RADIUS * np.exp(1j * self.slope(s))
 
-    def landings(self, s: float) -> list[int]:
-        """Return the pieces on which a marble that takes off at `s` could come down."""
-        i = int(self._piece_at(s))
-        # A loop closes round the marble. Whatever seems to cross it passes to one side.
-        return [i] if self.pieces[i].is_loop else list(range(len(self.pieces)))
+    def _crosses_itself(self) -> bool:
+        """Say whether the marble would run into another piece. A whole loop steps aside."""
+        is_loop = np.array([piece.is_loop for piece in self.pieces])
+        s = self.every_2_mm[:-1:3]
+        s = s[~is_loop[self._piece_at(s)]]
+        if np.cos(self.slope(s)).min() > 0:
+            return False
+        x, y = self.point(s)
+        return bool(abs(np.subtract.outer(x + 1j * y, self.surface(s))).min() < 0.9 * RADIUS)
 
     def _piece_at(self, s: Any) -> Any:
-        return np.searchsorted(self.joints[1:-1], s, side="right")
+        return np.searchsorted(self.joints[1:], s)
 
 
 def _chord(phi: Any, kappa: Any, length: Any) -> Any:

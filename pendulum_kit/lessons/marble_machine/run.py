@@ -1,88 +1,98 @@
-"""Run the marble machine: solve until something happens, hand over, and solve on.
+"""One run of the marble machine: its motion, its hand-overs and its ledger of energy."""
 
-The marble is on the rail, in the air or in the sand, and the pendulums swing all the while. Nothing
-here knows the order of the stages: whatever the marble meets first is what happens next.
-"""
-
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Sequence
+from functools import cache, cached_property
 from itertools import combinations
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import numpy as np
 
+import pendulum_kit as pk
 from pendulum_kit import checks
+from pendulum_kit.lessons.marble_machine.contact import nearest
 from pendulum_kit.lessons.marble_machine.laws import Laws
-from pendulum_kit.lessons.marble_machine.rail import Rail
-from pendulum_kit.lessons.marble_machine.stages import RADIUS, Bell, Pendulum, Plate, Stage
-from pendulum_kit.mechanics import _solver
-from pendulum_kit.mechanics.motion import Array
+from pendulum_kit.lessons.marble_machine.phases import Layout, machine
+from pendulum_kit.lessons.marble_machine.rail import RADIUS, Rail
+from pendulum_kit.lessons.marble_machine.stages import (
+    THICKNESS,
+    Bell,
+    Custom,
+    Pendulum,
+    Plate,
+    Stage,
+    force_number,
+)
 
-# The state's rows. Each pendulum adds two more: its angle, and its bob's speed along its arc.
-S, V, X, Y, VX, VY, TURN, SPIN, LOST = range(9)
-_STEP = 1e-3  # s between looks for a hand-over
-_LONGEST = 5.0  # s
-_AFTERMATH = 1.0  # s for which pendulums swing on once the marble is in the sand
-_MOST_EVENTS = 150
-_WORK_LIMIT = 150_000  # evaluations of the equations
-_SLOWEST_STRIKE = 1e-3  # m/s; without a least speed, bodies that lean together collide endlessly
-_SLACK = 1e-9  # m, so that rounding cannot land a marble as it takes off
+_LIMITS = {"duration": 5, "tolerance": 1e-7, "work_limit": 60_000}
+_GRAZE = 1e-4  # m, by which a bob may brush a fixed part
+_HAND_OVERS = {
+    "launch": "the marble flies off the end of the rail",
+    "fall": "the marble loses the rail",
+    "land": "the marble lands on the rail",
+    "push": "the marble meets the {stage}",
+    "strike": "the {by} strikes the {stage}",
+    "sand": "the marble stops in the sand",
+}
+_STOPS = {
+    "crash": "the marble hits the {obstacle}",
+    "blocked": "the {stage} hits the {obstacle}",
+    "jam": "the {by} jams against the {stage}",
+    "soft": "the marble sinks up to its middle in the {stage}",
+}
 
-Watch = tuple[np.ndarray, Callable[[], None]]  # at which samples a hand-over is due, and its action
 
+class HandOver(NamedTuple):
+    """`sample` is the last entry of the run's arrays before it, and the next is just after it."""
 
-class Event(NamedTuple):
-    """A hand-over. `sample` is the last one before it; the next is at the same time, after it."""
-
-    sample: int
+    t: float
     kind: str
     text: str
     stage: Stage | None = None
-    by: Pendulum | None = None  # what struck the stage, if not the marble
+    by: Stage | None = None  # what struck the stage, if not the marble
+    sample: int = 0
 
 
 class Run:
     """One run of a machine, in SI units.
 
+    `events` lists the hand-overs, `trouble` says why a run was cut short, and `motion` is what the
+    solver returned. The arrays have an entry every millisecond, and on each side of a hand-over:
     `t`, `x`, `y`, `vx`, `vy`, `turn` (clockwise) and `normal` describe the marble, and so do `s`
     and `v`, which are NaN off the rail. `angle[pendulum]` and `speed[pendulum]` describe a bob.
-    `ledger` holds each kind of energy, and `total` their sum. `events` lists the hand-overs.
+    `ledger` holds each kind of energy, and `total` their sum.
     """
 
     def __init__(
-        self,
-        laws: Laws,
-        rail: Rail,
-        stages: Sequence[Stage] = (),
-        *,
-        m: float = 0.1,
-        k: float = 0.4,
-        g: float = 9.8,
-    ) -> None:
+        self, laws: Laws, rail: Rail, stages: Sequence[Stage] = (), *,
+        m: float = 0.1, k: float = 0.4, g: float = 9.8,
+    ) -> None:  # fmt: skip
         if not all(isinstance(stage, Stage) for stage in stages):
             raise ValueError("stages must be a list of Plate, Pendulum, Bell and Custom stages")
-        self.rail, self.stages = rail, list(dict.fromkeys(stages))
+        self.laws, self.rail, self.stages = laws, rail, list(dict.fromkeys(stages))
         self.m, self.k = checks.positive("m", m, "mass in kg"), checks.between(0, 1, "k", k)
         self.g = checks.positive("g", g, "acceleration in m/s²")
-        self.events: list[Event] = []
+        self.plates, self.bobs, self._customs = map(self._numbered, (Plate, Pendulum, Custom))
+        x, y = rail.point(rail.release)
+        self._refuse_overlaps(complex(x, y))
+        self._limits = {j: self._free_swing(bob) for j, bob in self.bobs.items()}
+
+        values = self._parameters()
+        start = {"s": rail.release, "phi": rail.slope(rail.release), "x": x, "y": y}
         self.trouble = ""
-        self._laws = laws
-        self._pushers = [stage for stage in self.stages if not isinstance(stage, Pendulum)]
-        pendulums = [stage for stage in self.stages if isinstance(stage, Pendulum)]
-        self._rows = {pendulum: LOST + 1 + 2 * i for i, pendulum in enumerate(pendulums)}
-        self._where, self._end, self._work = "rail", _LONGEST, 0
-        self._state = np.zeros(LOST + 1 + 2 * len(pendulums))
-        self._state[S] = rail.release
-        self._landings: list[int] = []
-        self._times: list[Array] = []
-        self._states: list[Array] = []
-        self._keep(np.zeros(1), self._completed(self._state[:, None]))
-        while self._now < self._end - 1e-6 and not self.trouble:
-            self._advance()
-        self._draw_up()
+        try:
+            phases = machine(laws, self._layout(tuple(values)))
+            self.motion: pk.Motion = phases.simulate(**values, **start, **_LIMITS)
+        except pk.SolverError as error:
+            if error.partial is None:
+                raise
+            self.motion, self.trouble = error.partial, str(error).partition(": ")[2].rstrip(".")
+            if "limit of work" in self.trouble:
+                self.trouble = "the marble or a pendulum is rattling too fast to follow"
+        self._read_events()
 
     @property
-    def rang(self) -> Event | None:
+    def rang(self) -> HandOver | None:
         """The first strike on a bell, if there was one."""
         return next((e for e in self.events if Bell in (type(e.stage), type(e.by))), None)
 
@@ -90,185 +100,121 @@ class Run:
         """Return the last sample before anything touched a stage, or None if nothing did."""
         return next((e.sample for e in self.events if stage in (e.stage, e.by)), None)
 
-    def _rates(self, _t: float, state: list[float]) -> list[float]:
-        laws, m, g = self._laws, self.m, self.g
-        rates = [0.0] * len(state)
-        if self._where == "rail":
-            s, v = state[S], state[V]
-            a = laws.rolling(self.rail.slope(s), self.rail.curvature(s), v, m, self.k, g)
-            rates[S], rates[V], rates[TURN] = v, a, v / RADIUS
-        elif self._where == "air":
-            rates[X], rates[Y], rates[VY], rates[TURN] = state[VX], state[VY], -g, state[SPIN]
-            for stage in self._pushers:
-                fx, fy, power = stage.act(laws, *state[X : VY + 1])
-                rates[VX] += fx / m
-                rates[VY] += fy / m
-                rates[LOST] += power
-        for bob, row in self._rows.items():
-            theta, u = state[row : row + 2]
-            rates[row : row + 2] = u / bob.L, laws.sliding(theta, 1 / bob.L, u, bob.m, 0, g)
-        return rates
-
-    def _advance(self) -> None:
-        """Solve on a little way, or as far as the next hand-over, and carry that out."""
-        span = min(0.25, self._end - self._now)
-        times = self._now + np.linspace(0, span, round(span / _STEP) + 2)
-        start = self._state
-        # Each pass looks a hundred times more closely at the interval in which something happened.
-        for closer in range(4):
-            states = self._solve(start, times)
-            due = [(int(at.argmax()), act) for at, act in self._watches(states) if at.any()]
-            last, act = min(due, key=lambda pair: pair[0], default=(states.shape[1] - 1, None))
-            if act is None or last == 0 or closer == 3 or self.trouble:
-                break
-            if closer == 0:
-                self._keep(times[1:last], states[:, 1:last])
-            start, times = states[:, last - 1], np.linspace(times[last - 1], times[last], 101)
-        new = slice(last if closer else 1, last + 1)
-        self._keep(times[new], states[:, new])
-        if act is not None:
-            act()
-            self._keep(np.array([self._now]), self._completed(self._state[:, None]))
-            if len(self.events) >= _MOST_EVENTS:
-                self.trouble = f"it was still rattling after {_MOST_EVENTS} hand-overs"
-
-    def _solve(self, start: Array, times: Array) -> Array:
-        states, work, trouble = _solver.solve(
-            self._rates,
-            start,
-            times - times[0],
-            rtol=1e-11,
-            atol=1e-11,
-            work_limit=max(_WORK_LIMIT - self._work, 1),
-            # A longer step could jump clean over a stage.
-            longest_step=2 * _STEP if self._where == "air" else _solver.FRAME,
-        )
-        self._work += work
-        self.trouble = trouble or ""
-        return self._completed(states)
-
-    def _completed(self, states: Array) -> Array:
-        """On the rail, fill in all that follows from s and v."""
-        if self._where == "rail":
-            phi, v = self.rail.slope(states[S]), states[V]
-            states[X], states[Y] = self.rail.point(states[S])
-            states[VX], states[VY], states[SPIN] = v * np.cos(phi), v * np.sin(phi), v / RADIUS
-        return states
-
-    def _keep(self, times: Array, states: Array) -> None:
-        if times.size:
-            self._now, self._state = float(times[-1]), states[:, -1].copy()
-            self._times.append(times)
-            self._states.append(states.copy())
-            if self._where != "rail":
-                self._states[-1][[S, V]] = np.nan
-
-    def _log(self, kind: str, text: str, *stages: Any) -> None:
-        self.events.append(Event(sum(map(len, self._times)) - 1, kind, text, *stages))
-
-    def _watches(self, states: Array) -> Iterator[Watch]:
-        bodies: list[Pendulum | None] = [*self._rows]
-        if self._where == "rail":
-            s, v = states[S], states[V]
-            off_end = ((s > self.rail.length) & (v > 0)) | ((s < 0) & (v < 0))
-            yield off_end, partial(self._take_off, "launch", "flies off the end of the rail")
-            yield self._normal(s, v) < 0, partial(self._take_off, "fall", "loses the rail")
-        elif self._where == "air":
-            bodies.insert(0, None)
-            yield states[Y] < RADIUS, self._sink
-            for i in self._landings:
-                along, height = self.rail.locate(i, states[X], states[Y])
-                over, under = (along >= 0) & (along <= self.rail.pieces[i].length), height < -_SLACK
-                crosses = ~under[:-1] & under[1:] & (over[:-1] | over[1:])
-                yield np.append(False, crosses), partial(self._land, i)
-        for a, b in combinations(bodies, 2):
-            (here, va, ra), (there, vb, rb) = self._body(a, states), self._body(b, states)
-            apart = abs(there - here)
-            closing = ((va - vb) * np.conj(there - here)).real > _SLOWEST_STRIKE * apart
-            yield (apart < ra + rb) & closing, partial(self._strike, a, b)
-
-    def _normal(self, s: Array, v: Array) -> Array:
-        phi, kappa = self.rail.slope(s), self.rail.curvature(s)
-        return self._laws.normal(phi, kappa, v, self.m, self.k, self.g) + 0 * s
-
-    def _body(self, bob: Pendulum | None, state: Array) -> tuple[Any, Any, float]:
-        """Return the place and velocity, as x + iy, and the radius of a bob or of the marble."""
-        if bob is None:
-            return state[X] + 1j * state[Y], state[VX] + 1j * state[VY], RADIUS
-        theta, u = state[self._rows[bob] :][:2]
-        return bob.place(theta), u * np.exp(1j * theta), bob.radius
-
-    def _take_off(self, kind: str, text: str) -> None:
-        self._log(kind, f"the marble {text}")
-        self._where, self._landings = "air", self.rail.landings(self._state[S])
-
-    def _land(self, i: int) -> None:
-        """Land without a bounce, and roll: angular momentum about the contact point is kept."""
-        self._log("land", "the marble lands on the rail")
-        state, k = self._state, self.k
-        state[S] = self.rail.joints[i] + self.rail.locate(i, state[X], state[Y])[0]
-        velocity = complex(state[VX], state[VY]) * np.exp(-1j * self.rail.slope(state[S]))
-        slip = velocity.real - RADIUS * state[SPIN]
-        state[V] = velocity.real - k / (1 + k) * slip
-        state[LOST] += self.m / 2 * (velocity.imag**2 + k / (1 + k) * slip**2)
-        self._where = "rail"
-
-    def _sink(self) -> None:
-        self._log("sand", "the marble stops in the sand")
-        self._state[LOST] += sum(self._motion_energy(self._state))
-        self._state[[VX, VY, SPIN]] = 0
-        self._where, self._end = "sand", self._now + (_AFTERMATH if self._rows else 0.1)
-
-    def _strike(self, a: Pendulum | None, b: Any) -> None:
-        self._log("strike", f"the {a.name if a else 'marble'} strikes the {b.name}", b, a)
-        state = self._state
-        (here, va, _), (there, vb, _) = self._body(a, state), self._body(b, state)
-        line = (there - here) / abs(there - here)
-        # A bob gives way only along its arc, so to a blow at an angle it feels like m / cos².
-        cosine = {p: (np.exp(1j * state[self._rows[p]]) / line).real for p in (a, b) if p}
-        masses = [p.m / max(cosine[p] ** 2, 1e-18) if p else self.m for p in (a, b)]
-        collision = (*masses, (va / line).real, (vb / line).real, b.e)
-        impulse = self._laws.impulse(*collision)
-        state[LOST] += self._laws.loss(*collision)
-        for bob, kick in [(a, -impulse), (b, impulse)]:
-            if bob:
-                state[self._rows[bob] + 1] += kick * cosine[bob] / bob.m
-            else:
-                state[[VX, VY]] += kick / self.m * np.array([line.real, line.imag])
-
-    def _motion_energy(self, state: Array) -> tuple[Any, Any]:
-        moving = self.m * (state[VX] ** 2 + state[VY] ** 2) / 2
-        return moving, self.k * self.m * (RADIUS * state[SPIN]) ** 2 / 2
-
-    def _draw_up(self) -> None:
-        """Join the samples, and work out the ledger from them."""
-        self.t, states = np.concatenate(self._times), np.hstack(self._states)
-        self.s, self.v, self.x, self.y, self.vx, self.vy, self.turn = states[: TURN + 1]
-        self.normal = np.nan_to_num(self._normal(self.s, self.v))
-        self.angle = {bob: states[row] for bob, row in self._rows.items()}
-        self.speed = {bob: states[row + 1] for bob, row in self._rows.items()}
-        kinetic, spin = self._motion_energy(states)
-        height, elastic = self.m * self.g * self.y, np.zeros_like(self.t)
-        for bob in self._rows:
-            kinetic += bob.m * self.speed[bob] ** 2 / 2
-            height += bob.m * self.g * bob.L * (1 - np.cos(self.angle[bob]))
-        flying = np.flatnonzero(np.isnan(self.s) & (self.y >= RADIUS))
-        for stage in self._pushers:
-            if isinstance(stage, Plate):
-                elastic += stage.stored(self._laws, self.x, self.y)
-                pushed = iter(np.flatnonzero(stage.penetration(self.x, self.y) > 0))
-            else:
-                pushed = (i for i in flying if any(stage.act(None, *states[X : VY + 1, i])))
-            if (i := next(pushed, None)) is not None:
-                self.events.append(
-                    Event(int(i) - 1, "push", f"the marble meets the {stage.name}", stage)
-                )
-        self.events.sort(key=lambda event: event.sample)
-        self.ledger = {
-            "kinetic": kinetic,
-            "spin": spin,
-            "gravity": height,
-            "elastic": elastic,
-            "lost": states[LOST],
+    def read(self, motion: pk.Motion) -> SimpleNamespace:
+        """Return the arrays that the class describes, at the times of `motion`."""
+        fields = {name: getattr(motion, name) for name in ("t", "s", "v", "x", "y", "vx", "vy")}
+        angle = {bob: getattr(motion, f"theta_{j}") for j, bob in self.bobs.items()}
+        speed = {bob: bob.L * getattr(motion, f"omega_{j}") for j, bob in self.bobs.items()}
+        ledger = {
+            "kinetic": self.m * (motion.vx**2 + motion.vy**2) / 2,
+            "spin": self.k * self.m * (RADIUS * motion.spin) ** 2 / 2,
+            "gravity": self.m * self.g * motion.y,
+            "elastic": 0 * motion.t,
+            "lost": motion.lost,
         }
-        self.total: Array = np.sum([*self.ledger.values()], axis=0)
+        for bob in angle:
+            ledger["kinetic"] += bob.m * speed[bob] ** 2 / 2
+            ledger["gravity"] += bob.m * self.g * bob.L * (1 - np.cos(angle[bob]))
+        for plate in self.plates.values():
+            p = np.maximum(plate.penetration(motion.x, motion.y), 0)
+            law = _stored(self.laws)(p=p, pdot=0, c=plate.c, d=plate.d, n=plate.n)
+            ledger["elastic"] += law.energy
+        return SimpleNamespace(
+            **fields, turn=motion.turn, normal=np.nan_to_num(motion.N), angle=angle, speed=speed,
+            ledger=ledger, total=sum(ledger.values()),
+        )  # fmt: skip
+
+    @cached_property
+    def frames(self) -> SimpleNamespace:
+        """The same arrays at the solver's own samples, which are enough for a picture."""
+        return self.read(self.motion)
+
+    @cached_property
+    def _arrays(self) -> SimpleNamespace:
+        return self.read(self.motion.at(self._times))
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or "_times" not in vars(self):
+            raise AttributeError(name)
+        return getattr(self._arrays, name)
+
+    def _numbered(self, kind: type) -> dict[int, Any]:
+        return {j: stage for j, stage in enumerate(self.stages) if isinstance(stage, kind)}
+
+    @cached_property
+    def _fixed_parts(self) -> list[tuple[str, Any, float]]:
+        """The name of the rail and of each plate, points along it, and half its thickness."""
+        plates = [(plate.name, plate.midline(), THICKNESS / 2) for plate in self.plates.values()]
+        return [("rail", self.rail.surface(self.rail.every_2_mm), 0), *plates]
+
+    def _refuse_overlaps(self, start: complex) -> None:
+        balls = [(bob.name, bob.place(0), bob.radius) for bob in self.bobs.values()]
+        balls.append(("marble", start, RADIUS))
+        for (a, here, size), (b, there, other) in combinations(balls, 2):
+            if abs(here - there) < size + other - 1e-12:
+                raise ValueError(f"The {a} and the {b} overlap at the start. Move them apart.")
+        for a, here, size in balls if self.stages else []:
+            for b, there, other in self._fixed_parts[a == "marble" :]:
+                if abs(here - there).min() < size + other - _GRAZE:
+                    raise ValueError(f"The {a} and the {b} overlap at the start. Move them apart.")
+
+    def _free_swing(self, bob: Pendulum) -> list[tuple[float, str]]:
+        """Return how far a bob can swing backwards and forwards, and what is then in its way."""
+        limits = [(-1e3, ""), (1e3, "")]
+        for name, points, reach in self._fixed_parts:
+            if (angles := bob.angles_of_contact(points, reach - _GRAZE) % (2 * np.pi)).size:
+                back, ahead = (angles.max() - 2 * np.pi, name), (angles.min(), name)
+                limits = [max(limits[0], back), min(limits[1], ahead)]
+        return limits
+
+    def _parameters(self) -> dict[str, Any]:
+        rail = self.rail
+        values = {f"rail_{i}": number for i, number in enumerate(rail.numbers)}
+        for i, kappa in enumerate([0, rail.pieces[1].kappa, *rail.numbers[3::2]]):
+            values[f"kappa_{i}"] = kappa
+            values[f"end_{i}"] = rail.joints[i + 1] if i + 1 < len(rail.pieces) else 2 * rail.length
+        for j, stage in (self.plates | self.bobs).items():
+            values |= {f"{name}_{j}": x for name, x in vars(stage).items() if name != "name"}
+        values |= {f"force_{j}": force_number(stage.force) for j, stage in self._customs.items()}
+        for j, limits in self._limits.items():
+            values[f"least_{j}"], values[f"most_{j}"] = (angle for angle, _ in limits)
+        return values | {"m": self.m, "k": self.k, "g": self.g, "length": rail.length}
+
+    def _layout(self, parameters: tuple[str, ...]) -> Layout:
+        x, y = self.rail.point(np.arange(0, self.rail.length + 2 * RADIUS, 0.01))  # and its tip
+        near = [j for j, plate in self.plates.items() if plate.penetration(x, y).max() > -0.01]
+        near += [j for j, b in self.bobs.items() if b.angles_of_contact(x + 1j * y, 0.04).size]
+        numbers = tuple(self.plates), tuple(self.bobs), tuple(self._customs), tuple(near)
+        return Layout(*numbers, parameters)
+
+    def _read_events(self) -> None:
+        motion, events = self.motion, []
+        for name, t, _, after in motion.events:
+            kind, *numbers = name.split()
+            stage, by, *_ = [*(self.stages[int(j)] for j in numbers), None, None]
+            names = {"stage": stage and stage.name, "by": by.name if by else "marble"}
+            if kind == "crash":
+                names["obstacle"] = nearest(after.x, after.y, after.s_left, *self.rail.numbers).part
+            if kind == "blocked":
+                is_ahead = getattr(after, f"theta_{numbers[0]}") > 0
+                names["obstacle"] = self._limits[int(numbers[0])][int(is_ahead)][1]
+            if kind in _STOPS:
+                self.trouble = _STOPS[kind].format(**names) + ", and the model has no law for that"
+            elif kind in _HAND_OVERS:
+                events.append(HandOver(t, kind, _HAND_OVERS[kind].format(**names), stage, by))
+        for j, stage in self._customs.items():
+            if (felt := np.flatnonzero(getattr(motion, f"felt_{j}") > 0)).size:
+                close = motion.at(np.linspace(motion.t[felt[0] - 1], motion.t[felt[0]], 50))
+                t = close.t[np.argmax(getattr(close, f"felt_{j}") > 0)]
+                events.append(HandOver(t, "push", f"the marble meets the {stage.name}", stage))
+        events.sort(key=lambda event: event.t)
+        instants, end = np.array([event.t for event in events]), motion.t[-1]
+        before = instants * (1 - 1e-11)
+        self._times = np.unique(np.concatenate([np.arange(0, end, 1e-3), before, instants, [end]]))
+        samples = np.searchsorted(self._times, before).tolist()
+        self.events = [e._replace(sample=i) for e, i in zip(events, samples, strict=True)]
+
+
+@cache
+def _stored(laws: Laws) -> pk.Formulas:
+    return pk.Formulas(energy=laws.apply("stored"))

@@ -1,6 +1,6 @@
-"""What the marble can meet once it has left the rail. x is to the right, y is up from the sand.
+"""What the marble can meet, apart from the rail. x is to the right, y is up from the sand.
 
-A stage is one of two kinds. `Plate` and `Custom` push on the flying marble with a force.
+A stage is one of two kinds. `Plate` and `Custom` push on the marble with a force.
 A `Pendulum`, and so a `Bell`, is a body of its own, which collides with the marble and with others.
 """
 
@@ -11,13 +11,11 @@ from typing import Any
 
 import numpy as np
 
-from pendulum_kit import checks
-from pendulum_kit.lessons.marble_machine.laws import Laws
-from pendulum_kit.mechanics.motion import Array
-from pendulum_kit.scene.shape import Shape
+from pendulum_kit import Shape, checks
+from pendulum_kit.lessons.marble_machine.rail import RADIUS
 
-RADIUS = 0.03  # m, of the marble
 THICKNESS = 0.012  # m, of a plate
+_FORCES: list[Callable[..., Any]] = []
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -49,25 +47,15 @@ class Plate:
         """Return the step to (x, y) from the nearest point of the plate's midline, as x + iy."""
         along = complex(math.cos(self.tilt), math.sin(self.tilt))
         local, half = (x - self.x + 1j * (y - self.y)) / along, self.length / 2
-        clipped = (abs(local.real + half) - abs(local.real - half)) / 2  # for arrays and floats
-        return (local - clipped) * along
+        return (local - np.clip(np.real(local), -half, half)) * along
 
     def penetration(self, x: Any, y: Any) -> Any:
         return RADIUS + THICKNESS / 2 - abs(self.offset(x, y))
 
-    def act(self, laws: Laws, x: float, y: float, vx: float, vy: float) -> tuple[float, ...]:
-        """Return the force on the marble, and the power that is lost."""
-        p = self.penetration(x, y)
-        if p <= 0:
-            return 0.0, 0.0, 0.0
-        offset = self.offset(x, y)
-        normal = offset / abs(offset)
-        rate = -vx * normal.real - vy * normal.imag
-        push, spring = (law(p, rate, self.c, self.d, self.n) for law in (laws.push, laws.spring))
-        return push * normal.real, push * normal.imag, (push - spring) * rate
-
-    def stored(self, laws: Laws, x: Array, y: Array) -> Array:
-        return laws.stored(np.maximum(self.penetration(x, y), 0), 0, self.c, self.d, self.n)
+    def midline(self) -> Any:
+        """Return points along the plate, as x + iy."""
+        along = np.linspace(-self.length / 2, self.length / 2, 200)
+        return complex(self.x, self.y) + along * np.exp(1j * self.tilt)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -84,19 +72,27 @@ class Custom:
     def __post_init__(self) -> None:
         if not callable(self.force):
             raise ValueError("force must be a function: pass its name, with no brackets after it")
-        self.act(None, 1.0, 0.5, 1.0, 0.0)
+        force_part(force_number(self.force), 0, 1.0, 0.5, 1.0, 0.0)
 
-    def act(self, _laws: object, x: float, y: float, vx: float, vy: float) -> tuple[float, ...]:
-        """Return the force on the marble, and the power that it takes away."""
-        result = self.force(x, y, vx, vy)
-        try:
-            fx, fy = map(float, result)
-        except (TypeError, ValueError):
-            raise ValueError(
-                f"the {self.name}'s force must return two numbers (Fx, Fy) everywhere, "
-                f"but at x = {x:.3g}, y = {y:.3g} it gave {result!r:.40}"
-            ) from None
-        return fx, fy, -fx * vx - fy * vy
+
+def force_number(force: Callable[..., Any]) -> int:
+    """Number a student's force, so that it is a parameter and needs no equations of its own."""
+    if force not in _FORCES:
+        _FORCES.append(force)
+    return _FORCES.index(force)
+
+
+def force_part(number: float, axis: int, x: float, y: float, *velocity: float) -> float:
+    """Return the x or the y part of a student's force, which must be two numbers."""
+    result = _FORCES[int(number)](x, y, *velocity)
+    try:
+        fx, fy = map(float, result)
+    except (TypeError, ValueError):
+        raise ValueError(
+            "a stage's force must return two numbers (Fx, Fy) everywhere, "
+            f"but at x = {x:.3g}, y = {y:.3g} it gave {result!r:.40}"
+        ) from None
+    return (fx, fy)[axis]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -125,6 +121,15 @@ class Pendulum:
     def place(self, theta: Any) -> Any:
         """Return the bob's centre as x + iy, at an angle from the downward vertical."""
         return self.x + 1j * (self.y + self.L - self.L * np.exp(1j * theta))
+
+    def angles_of_contact(self, points: Any, reach: float) -> Any:
+        """Return each angle at which the bob comes within `reach` of a point, given as x + iy."""
+        offsets = 1j * (points - complex(self.x, self.y + self.L))  # real if below the pivot
+        offsets = offsets[abs(abs(offsets) - self.L) < self.radius + reach]
+        far = abs(offsets) + 1e-12
+        cosine = (self.L**2 + far**2 - (self.radius + reach) ** 2) / (2 * self.L * far)
+        spread = np.arccos(cosine.clip(-1, 1))
+        return np.append(np.angle(offsets) - spread, np.angle(offsets) + spread)
 
 
 class Bell(Pendulum):

@@ -1,0 +1,154 @@
+"""Lesson 07's diagrams, scenes and sliders."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from pendulum_kit import Scene, Slider
+from pendulum_kit.lessons.marble_machine import shapes
+from pendulum_kit.lessons.marble_machine.laws import textbook_laws
+from pendulum_kit.lessons.marble_machine.rail import FOOT, Rail, arc, straight
+from pendulum_kit.lessons.marble_machine.run import Run
+from pendulum_kit.lessons.marble_machine.stages import Bell, Pendulum, Plate, Stage
+from pendulum_kit.lessons.marble_machine.story import balance, verdict
+
+_GRID = -0.025  # m, under the sand
+_ENERGY_COLORS = ["green", "blue", "purple", "red", "grey", "ink"]
+
+sliders = {
+    "h": Slider(value=0.5, min=0.1, max=0.8, step=0.005, unit="m"),
+    "alpha": Slider(value=50, min=15, max=70, step=1, unit="°"),
+    "R": Slider(value=0.15, min=0.06, max=0.25, step=0.005, unit="m"),
+    "m1": Slider(value=0.1, min=0.02, max=0.5, unit="kg", log=True),
+    "k": Slider(value=0.4, min=0, max=0.67, step=0.01),
+    "beta": Slider(value=55, min=0, max=70, step=1, unit="°"),
+    "m2": Slider(value=0.05, min=0.02, max=0.5, unit="kg", log=True),
+    "L": Slider(value=0.35, min=0.15, max=0.6, step=0.01, unit="m"),
+    "x_plate": Slider(value=1.75, min=1.35, max=2.2, step=0.01, unit="m", label="plate x"),
+}
+loop_sliders = {name: sliders[name] for name in ("h", "alpha", "R", "m1", "k")}
+defaults = {
+    name: math.radians(slider.value) if slider.unit == "°" else slider.value
+    for name, slider in sliders.items()
+}
+
+
+def example(extra: Sequence[Stage] = (), **changes: float) -> Run:
+    """Run the lesson's machine on the kit's own laws, with any sliders changed."""
+    value = defaults | changes
+    loop = [straight(0.2), arc(value["R"], 2 * np.pi), straight(0.2)]
+    jump = [arc(0.15, value["beta"]), straight(0.04)]
+    rail = Rail(h=value["h"], alpha=value["alpha"], pieces=loop + jump)
+    pendulum = Pendulum(x=2.15, y=0.41, L=value["L"], m=value["m2"], e=0.9)
+    plate, bell = Plate(x=value["x_plate"], y=0.07), Bell.beside(pendulum, rise=0.08)
+    return Run(textbook_laws(), rail, [*extra, plate, pendulum, bell], m=value["m1"], k=value["k"])
+
+
+def picture(run: Run, outcome: str = "", *, fixed_parts: bool = True, speed: float = 0.5) -> Scene:
+    """Show a run in 3D and slow motion, with no plots. `outcome` is for its description."""
+    names = "".join(f", a {stage.name}" for stage in run.stages)
+    scene = Scene(
+        t=run.frames.t,
+        speed=speed,
+        description=f"A marble machine in 3D: a rail{names} and a tray of sand. {outcome}",
+    )
+    scene.add(*shapes.moving_parts(run))
+    if fixed_parts:
+        scene.add(*shapes.fixed_parts(run))
+    scene.curve(*shapes.marble_path(run), color="blue", width=1, trail=True)
+    scene.camera(azimuth=0.35, elevation=0.25, zoom=1.05, grid=_GRID)
+    return scene
+
+
+def opening() -> Scene:
+    run = example()
+    return picture(run, verdict(run))
+
+
+def loop_animation(run: Run) -> Scene:
+    """Show the marble on its rail, beside the normal force and the speed."""
+    outcome = verdict(run)
+    scene, frames = picture(run, outcome, speed=0.3), run.frames
+    scene.add(*shapes.normal_arrow(run))
+    scene.camera(azimuth=0.35, elevation=0.2, zoom=1.12, grid=_GRID)
+    forces = {"N": frames.normal, "weight": run.m * run.g}
+    scene.plot("The rail's push", forces, unit="N", colors=["red", "purple"], dashed=["weight"])
+    scene.plot("Speed", np.hypot(frames.vx, frames.vy), unit="m/s", colors=["green"])
+    scene.note(outcome)
+    return scene
+
+
+def animation(run: Run) -> Scene:
+    """Show the whole machine beside its energy ledger, and say how the run went."""
+    outcome = verdict(run)
+    scene = picture(run, outcome)
+    # Seen from one end, the machine fills its half of the board.
+    scene.camera(azimuth=0.7, elevation=0.33, zoom=1.12, grid=_GRID)
+    energies = {**run.frames.ledger, "total": run.frames.total}
+    scene.plot("Energy", energies, unit="J", colors=_ENERGY_COLORS)
+    scene.note(outcome)
+    scene.note(balance(run))
+    return scene
+
+
+def diagram() -> Scene:
+    """Draw the machine from the side, with the name of everything that a slider sets."""
+    scene = Scene(
+        description="The machine from the side. A marble starts at height h on a ramp of angle "
+        "alpha, rounds a loop of radius R, leaves at angle beta, bounces on a plate, and strikes "
+        "a pendulum of length L, which rises to a bell."
+    )
+    run = example()
+    rail, (plate, bob, bell) = run.rail, run.stages
+    assert isinstance(plate, Plate) and isinstance(bob, Pendulum) and isinstance(bell, Bell)
+    x, y = rail.point(np.linspace(0, rail.length, 300))
+    start, alpha, beta, R = (run.x[0], run.y[0]), *(defaults[n] for n in ("alpha", "beta", "R"))
+    flight = slice(run.events[0].sample, run.first(bob))
+    scene.floor()
+    scene.path(x, y, width=3)
+    scene.path(run.x[flight], run.y[flight], color="blue", width=1, dashed=True)
+    for left, right, level in [(0, FOOT[0], FOOT[1]), (0, 0.35, start[1])]:
+        scene.line((left, level), (right, level), color="grey", width=1, dashed=True)
+    scene.line((0, FOOT[1]), (0, start[1]), width=1, label="h")
+    scene.angle(start, -alpha, 0, radius=0.16, label="α")
+    middle = (FOOT[0] + 0.2, FOOT[1] + R)
+    scene.line(middle, (middle[0] + R, middle[1]), width=1, label="R")
+    scene.line((x[-1], y[-1]), (x[-1] + 0.2, y[-1]), color="grey", width=1, dashed=True)
+    scene.angle((x[-1], y[-1]), 0, beta, radius=0.11, label="β")
+    scene.ball(start, 0.03, color="blue")
+    scene.text((start[0], start[1] + 0.03), "m₁", side="above", color="blue")
+    scene.box((plate.x, plate.y), plate.length, 0.012, color="green")
+    scene.text((plate.x + plate.length / 2, plate.y), "plate", side="right", color="green")
+    for body, color, name, rod in [(bob, "orange", "m₂", "L"), (bell, "goldenrod", "bell", "")]:
+        scene.line((body.x, body.y), (body.x, body.y + body.L), color="grey", label=rod)
+        scene.dot((body.x, body.y + body.L))
+        scene.ball((body.x, body.y), body.radius, color=color)
+        scene.text((body.x, body.y - body.radius), name, side="below", color=color)
+    scene.text((0, 0), "sand", side="above", color="grey")
+    return scene
+
+
+def free_body() -> Scene:
+    scene = Scene(
+        description="A ball on a curved rail whose slope is phi. The tangent points along the "
+        "rail and the normal towards the centre of the curve. The ball feels its weight, the "
+        "rail's push N along the normal, and friction f backwards at the point of contact."
+    )
+    phi, radius, bend = 0.6, 0.3, 2.6
+    tangent, normal = np.array([np.cos(phi), np.sin(phi)]), np.array([-np.sin(phi), np.cos(phi)])
+    slopes = np.linspace(phi - 0.55, phi + 0.4, 40)
+    for ball in (np.zeros(2), np.array([3.2, 0])):
+        hub = ball + (bend - radius) * normal
+        scene.path(hub[0] + bend * np.sin(slopes), hub[1] - bend * np.cos(slopes), width=3)
+        scene.ellipse(ball, (radius, 0), (0, radius), color="blue", fill=True)
+    scene.line((0, 0), (0.9, 0), color="grey", width=1, dashed=True)
+    scene.angle((0, 0), 0, phi, radius=0.48, label="ϕ")
+    scene.arrow((0, 0), tangent, color="ink", label="tangent")
+    scene.arrow((0, 0), normal, color="ink", label="normal")
+    contact = ball - radius * normal
+    scene.arrow(contact, normal, scale=1.3, label="N")
+    scene.arrow(contact, -tangent, scale=0.7, label="f")
+    scene.arrow(ball, (0, -0.9), color="purple", label="mg")
+    scene.arrow(ball, tangent, scale=0.8, color="green", label="v")
+    return scene

@@ -1,0 +1,87 @@
+"""Measure a run of the marble machine by brute force, sharing no geometry with its solver."""
+
+import re
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from pendulum_kit.lessons.marble_machine import Pendulum, Plate
+
+RADIUS, HALF_PLATE = 0.03, 0.006
+
+
+def distances(points, others):
+    tree = KDTree(np.column_stack([others.real, others.imag]))
+    return tree.query(np.column_stack([points.real, points.imag]))[0]
+
+
+def plate_line(plate):
+    along = np.linspace(-0.5, 0.5, 1000) * plate.length
+    return plate.x + 1j * plate.y + along * np.exp(1j * plate.tilt)
+
+
+def gaps(run):
+    """Return the least gap in metres between each pair of things that could meet."""
+    s = np.linspace(0, run.rail.length, 3000)
+    x, y = run.rail.point(s)
+    rail = x + 1j * y + RADIUS * np.exp(1j * (run.rail.slope(s) - np.pi / 2))
+    # A loop steps aside at its foot, to let the marble in and out.
+    is_foot = np.zeros(len(s), bool)
+    for piece, start in zip(run.rail.pieces, run.rail.joints, strict=False):
+        if piece.is_loop:
+            on_loop = (s > start) & (s < start + piece.length)
+            is_foot |= on_loop & (y < y[on_loop].min() + 2 * RADIUS)
+    marble = run.x + 1j * run.y
+    balls = {"marble": (marble, RADIUS)}
+    balls |= {bob: (bob.place(angle), bob.radius) for bob, angle in run.angle.items()}
+    found = {("marble", "sand"): run.y.min() - RADIUS}
+    for ball, (path, radius) in balls.items():
+        free = path[np.isnan(run.s)] if ball == "marble" else path
+        found[ball, "rail"] = distances(free, rail[~is_foot]).min(initial=1) - radius
+        for plate in (stage for stage in run.stages if isinstance(stage, Plate)):
+            found[ball, plate] = distances(path, plate_line(plate)).min() - radius - HALF_PLATE
+        for other, (other_path, other_radius) in balls.items():
+            if other is not ball:
+                found[ball, other] = abs(path - other_path).min() - radius - other_radius
+    return found
+
+
+def assert_nothing_passes_through_anything(run):
+    for (ball, other), gap in gaps(run).items():
+        dent = 0.015 if ball == "marble" and isinstance(other, Plate) else 2e-4
+        assert gap > -dent, (ball, other, gap)
+    fastest = np.hypot(run.vx, run.vy).max() + 0.02
+    assert (np.hypot(np.diff(run.x), np.diff(run.y)) <= fastest * np.diff(run.t) + 1e-5).all()
+
+
+def assert_note_is_true(run, note):
+    """Check a note about the lesson's own machine, whose last stages are plate, pendulum, bell."""
+    plate, bob, bell = run.stages[-3:]
+    stages, least = {"plate": plate, "pendulum": bob, "bell": bell}, gaps(run)
+    assert ("Ding!" in note) == bool(np.ptp(run.angle[bell]))
+    if miss := re.search(
+        r"(short of|over|under) the (\w+), missing it by ([\d.]+ cm|a hair)", note
+    ):
+        stage = stages[miss[2]]
+        assert abs(100 * least["marble", stage] - centimetres(miss[3])) < 0.07
+        heights = run.y[np.flatnonzero(np.diff(run.x > stage.x))] - stage.y
+        true = {"short of": not heights.size, "over": any(heights > 0), "under": any(heights < 0)}
+        assert true[miss[1]]
+    if miss := re.search(
+        r"rises ([\d.]+ cm|a hair), and misses the bell by ([\d.]+ cm|a hair)", note
+    ):
+        assert isinstance(bob, Pendulum)
+        assert abs(100 * np.ptp(bob.place(run.angle[bob]).imag) - centimetres(miss[1])) < 0.07
+        assert abs(100 * least[bob, bell] - centimetres(miss[2])) < 0.07
+    if stall := re.search(r"stalls ([\d.]+ cm) above", note):
+        assert abs(100 * (run.y[0] - 0.25) - centimetres(stall[1])) < 0.07
+    if fall := re.search(r"(\d+)° round the loop", note):
+        last = np.isnan(run.s).argmax() - 1
+        assert abs(np.degrees(run.rail.slope(run.s[last])) - int(fall[1])) < 0.51
+        assert abs(run.normal[last]) < 1e-5
+    if "the marble hits the" in note:
+        assert least["marble", "rail"] < 1e-4
+
+
+def centimetres(words):
+    return 0 if words == "a hair" else float(words.split()[0])
