@@ -1,10 +1,13 @@
 """Find the numbers in a table saved by Tracker, by phyphox or by hand."""
 
+import gc
 import io
 import math
 import re
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from typing import TypeVar
 
@@ -27,6 +30,19 @@ _GAPS = {"", "nan", "na", "n/a", "#n/a", "null", "none", "-", "–", "—", "\uf
 Choice = TypeVar("Choice")
 
 
+@contextmanager
+def _no_garbage_collection() -> Iterator[None]:
+    """A long table's rows would set off repeated sweeps of all memory, with nothing to find."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_no_garbage_collection()
 def read_measurement(path: str | Path, *, sheet: str | None = None) -> Measurement:
     """Read an export from Tracker or phyphox, or any table of numbers with a column of times.
 
