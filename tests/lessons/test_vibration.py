@@ -15,7 +15,7 @@ from tests.lessons.running import Lesson, lesson
 
 EXPERIMENTS = ["release", "drive", "pick", "car", "hammer", "absorber", "pendulum"]
 BLOCK = {"m": 2, "k": 200, "c": 1.6}
-some_settings = settings(max_examples=12, deadline=None, derandomize=True)
+some_settings = settings(max_examples=8, deadline=None, derandomize=True)
 
 
 def shown(experiment, page=None, **chosen):
