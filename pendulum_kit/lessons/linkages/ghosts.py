@@ -13,7 +13,8 @@ from pendulum_kit.lessons.linkages.scenes import CYCLE, draw_four_bar, draw_pist
 
 LONGEST = 0.45  # m
 _TIMES = CYCLE - CYCLE[0]
-_ELBOW = 0.2 * towards(CYCLE)
+_ANGLE = CYCLE + np.pi / 4
+_ELBOW = 0.2 * towards(_ANGLE)
 
 
 def _value(formula: Any, **values: Any) -> np.ndarray:
@@ -30,7 +31,7 @@ def _pair(description: str, t: np.ndarray = _TIMES, **frame: Any) -> tuple[Scene
 def raised(answer: Any) -> Scene:
     scene, yours = _pair("A piston on a raised slide, and where your formula puts it.")
     tip = on_slide(_ELBOW, 0.45, 0.12)
-    x = _value(answer, theta1=CYCLE, L1=0.2, L2=0.45, e=0.12)
+    x = _value(answer, theta1=_ANGLE, L1=0.2, L2=0.45, e=0.12)
     draw_piston(scene, tip, 0.08)
     yours.box((x, 0.12), 0.11, 0.08, color="orange")
     for drawing, place in [(scene, tip[0]), (yours, x)]:
@@ -44,9 +45,9 @@ def ruler(answer: Any) -> Scene:
     tip = on_slide(_ELBOW, 0.4)
     draw_piston(scene, tip, 0.08)
     draw_arm(scene, _ELBOW, tip)
-    theirs = _value(answer, theta1=CYCLE, s=tip[0], L1=0.2, L2=0.4)
-    for drawing, y in [(scene, tip[0] * np.tan(CYCLE)), (yours, theirs)]:
-        centre = (tip[0], np.where(np.abs(y) < 3, y, np.nan))
+    theirs = _value(answer, theta1=_ANGLE, s=tip[0], L1=0.2, L2=0.4)
+    for drawing, y in [(scene, tip[0] * np.tan(_ANGLE)), (yours, theirs)]:
+        centre = (tip[0], np.where(np.abs(y) < 10, y, np.nan))
         drawing.line(_ELBOW, centre, tip, color="purple", width=1.5)
         drawing.dot(centre, color="purple", label="C")
     return scene
@@ -55,9 +56,9 @@ def ruler(answer: Any) -> Scene:
 def longest(answer: Any) -> Scene:
     scene, yours = _pair("The four-bar with the longest crank that turns, and with yours.")
     for drawing, crank in [(scene, LONGEST), (yours, float(answer))]:
-        elbow = crank * towards(CYCLE)
+        elbow = crank * towards(_ANGLE)
         draw_four_bar(drawing, elbow, on_rocker(elbow, 1.3, 0.7, 1.05), (1.05, 0))
-    scene.note("Wherever the loop cannot close, the coupler and the rocker vanish.")
+    scene.note("Wherever the loop cannot close, the linkage vanishes.")
     return scene
 
 

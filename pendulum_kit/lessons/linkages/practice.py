@@ -181,7 +181,7 @@ steady = Exercise(
         _slip(
             (F * L1 - Q) / b,
             "lever taken as constant",
-            "The lever is $L_1$ with the crank upright, but it falls to zero at the dead "
+            "The lever's size is $L_1$ with the crank upright, but it falls to zero at the dead "
             "centres. Use the work done in a turn.",
         ),
         _slip(

@@ -42,11 +42,11 @@ engine_sliders = {
 
 
 def draw_piston(scene: Scene, tip: ArrayLike, size: float) -> None:
-    """Draw a piston, between the two walls of a slide that is long enough for its travel."""
+    """Draw a piston, on a slide that is long enough for its travel."""
     x, y = np.asarray(tip)
     ends = [np.nanmin(x) - size, np.nanmax(x) + size]
-    for wall in (-0.56 * size, 0.56 * size):
-        scene.path(ends, np.full(2, np.nanmean(y) + wall), width=2)
+    edges = np.nanmean(y) + 0.56 * size * np.array([1, 1, -1, -1])
+    scene.path([*ends, *ends[::-1]], edges, width=0.5, fill=True)
     scene.box((x, y), 1.4 * size, size, color="orange")
 
 
@@ -59,7 +59,7 @@ def draw_four_bar(scene: Scene, elbow: np.ndarray, tip: np.ndarray, pivot: Array
 
 def _draw_centre(scene: Scene, centre: np.ndarray, points: list[np.ndarray], size: float) -> None:
     # It leaves on one side and returns on the other, and must not be drawn flying across.
-    centre = np.where(np.hypot(*centre) < 8 * size, centre, np.nan)
+    centre = np.where(np.hypot(*centre) < 30 * size, centre, np.nan)
     for point in points:
         scene.line(point, centre, color="purple", width=1, dashed=True)
     scene.dot(centre, color="purple", label="C")
@@ -157,10 +157,11 @@ def engine(run: Motion, *, L1: float, L2: float, R: float, F: float, **_: float)
     )
     scene.ellipse(ORIGIN, (R, 0), (0, R), color="blue", fill=True)
     draw_piston(scene, tip, 0.1)
-    draw_arm(scene, elbow, tip)
+    scene.line(ORIGIN, elbow, tip, color="grey", width=2)  # Thin, to let the arrows show.
+    scene.dot(ORIGIN)
     pull = run.T * (tip - elbow) / L2
     scale = 0.22 / max(F, np.abs(run.T).max())
-    scene.arrow(tip + np.array([[0], [0.09]]), (run.steam, 0), scale=scale, color="ink", label="F")
+    scene.arrow((tip[0], tip[1] - 0.09), (run.steam, 0), scale=scale, color="ink", label="F")
     scene.arrow(tip, (0, run.N), scale=scale, color="purple", label="N")
     scene.arrow(tip, -pull, scale=scale)
     scene.arrow(elbow, pull, scale=scale, label="T")
