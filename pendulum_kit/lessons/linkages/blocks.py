@@ -34,8 +34,7 @@ def draw_on_slope(scene: Scene, x: ArrayLike, alpha: float, size: float) -> np.n
     down, normal = towards(-alpha), towards(np.pi / 2 - alpha)
     top, foot = (np.min(x) - 2.5 * size) * down, (np.max(x) + 3 * size) * down
     scene.line(top, foot, (top[0], foot[1]), color="grey", width=1.5, fill=True)
-    centre = np.outer(down, x) + size / 2 * normal[:, None]
-    centre = centre.squeeze()
+    centre = (np.outer(down, np.asarray(x)) + size / 2 * normal[:, None]).squeeze()
     scene.box(centre, size, size, angle=-alpha, color="blue")
     return centre
 
@@ -82,8 +81,13 @@ def _tethered(run: Motion, description: str, *, speed: float = 1, u: float = 0) 
     """Draw the block on its spring, orange while it slides, over a surface that moves at `u`."""
     size = max(np.ptp(run.x), np.abs(run.x).max(), 0.05) / 3
     left, right = min(run.x.min(), 0) - 2.5 * size, max(run.x.max(), 0) + 2 * size
-    frame = {"x_limits": (left, right), "y_limits": (-size, 2 * size)}
-    scene = Scene(t=run.t, speed=speed, description=description, **frame)
+    scene = Scene(
+        t=run.t,
+        speed=speed,
+        description=description,
+        x_limits=(left, right),
+        y_limits=(-size, 2 * size),
+    )
     scene.floor(0)
     scene.line((left, 0), (left, 1.5 * size), width=4)
     scene.spring((left, size / 2), (run.x - size / 2, size / 2), width=0.4 * size)

@@ -47,7 +47,7 @@ def opening() -> Scene:
     pen = 2 * tip - elbow
     scene.path(*pen, color="red")
     scene.line(tip, pen, color="grey", width=6)
-    draw_four_bar(scene, elbow, tip, (0.8, 0))
+    draw_four_bar(scene, elbow, tip, np.array([0.8, 0]))
     scene.dot(pen, color="red", size=5)
     scene.text((-2.3, -0.45), "A slider-crank", side="below")
     scene.text((0.5, -0.45), "A four-bar", side="below")

@@ -57,7 +57,7 @@ def longest(answer: Any) -> Scene:
     scene, yours = _pair("The four-bar with the longest crank that turns, and with yours.")
     for drawing, crank in [(scene, LONGEST), (yours, float(answer))]:
         elbow = crank * towards(_ANGLE)
-        draw_four_bar(drawing, elbow, on_rocker(elbow, 1.3, 0.7, 1.05), (1.05, 0))
+        draw_four_bar(drawing, elbow, on_rocker(elbow, 1.3, 0.7, 1.05), np.array([1.05, 0]))
     scene.note("Wherever the loop cannot close, the linkage vanishes.")
     return scene
 

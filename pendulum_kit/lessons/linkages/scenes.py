@@ -50,7 +50,7 @@ def draw_piston(scene: Scene, tip: ArrayLike, size: float) -> None:
     scene.box((x, y), 1.4 * size, size, color="orange")
 
 
-def draw_four_bar(scene: Scene, elbow: np.ndarray, tip: np.ndarray, pivot: ArrayLike) -> None:
+def draw_four_bar(scene: Scene, elbow: np.ndarray, tip: np.ndarray, pivot: np.ndarray) -> None:
     scene.line(ORIGIN, pivot, color="grey", width=1)
     scene.line(pivot, tip, color="grey", width=6)
     scene.dot(pivot, size=6)
