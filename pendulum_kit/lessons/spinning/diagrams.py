@@ -13,12 +13,12 @@ def frame_diagram() -> Scene:
         description="The axes x′ and y′ are turned by phi from the room's x and y. A vector u is "
         "painted on them, and its tip moves round a circle with velocity omega cross u."
     )
-    phi, bearing = 0.4, 1.0
+    phi, bearing = 0.35, 0.7
     for angle, name in [(0, "x"), (QUARTER, "y")]:
         scene.arrow(ORIGIN, 1.4 * unit(angle), color="grey", label=name)
         scene.arrow(ORIGIN, 1.4 * unit(angle + phi), color="blue", label=f"{name}′")
     scene.angle(ORIGIN, 0, phi, radius=0.7, color="blue", label="φ")
-    scene.path(*unit(np.linspace(0.55, 1.5, 30)), dashed=True, width=1)
+    scene.path(*unit(np.linspace(0.45, 1.4, 30)), dashed=True, width=1)
     scene.arrow(ORIGIN, unit(bearing), color="ink", label="u")
     scene.arrow(unit(bearing), 0.45 * unit(bearing + QUARTER), color="green", label="ω × u")
     scene.dot(ORIGIN)
@@ -51,12 +51,12 @@ def book_diagram() -> Scene:
         description="A book with axes through its centre. Its edge a lies along x′, its edge b "
         "along y′, and its thickness c along z′."
     )
-    draw_book(scene, BOOK)
-    edges = [BOOK["a"], BOOK["b"], BOOK["c"]]
+    centre = (0.3, BOOK["b"] / 2, 0)  # Clear of the room's axes.
+    draw_book(scene, BOOK, r=centre)
     labels = ["x′, along edge a", "y′, along edge b", "z′, along edge c"]
-    for axis, edge, label in zip(np.eye(3), edges, labels, strict=True):
-        scene.arrow((0, 0, 0), tuple(axis * (edge / 2 + 0.1)), color="ink", label=label)
-    scene.camera(azimuth=0.7)
+    for axis, length, label in zip(np.eye(3), [0.22, 0.15, 0.25], labels, strict=True):
+        scene.arrow(centre, tuple(axis * length), color="ink", label=label)
+    scene.camera(azimuth=0.6)
     return scene
 
 

@@ -147,10 +147,12 @@ def opening() -> Scene:
     return scene
 
 
-def _compare_tops(right: dict[str, float], yours: dict[str, float]) -> Scene:
+def _compare_tops(
+    right: dict[str, float], yours: dict[str, float], tilts: tuple[float, float]
+) -> Scene:
     def draw(run: Motion) -> Scene:
         scene = scenes.draw_top(run, WHEEL)
-        scene.plot("Tilt", np.degrees(run.tilt), unit="°", limits=(0, 180), colors=["orange"])
+        scene.plot("Tilt", np.degrees(run.tilt), unit="°", limits=tilts, colors=["orange"])
         return scene
 
     return add_trial(draw(_top().simulate(**right)), _top(), draw, **yours)
@@ -158,11 +160,11 @@ def _compare_tops(right: dict[str, float], yours: dict[str, float]) -> Scene:
 
 def precession(answer: Any) -> Scene:
     right, yours = (float(_evaluate(rate, s=40, **_TOP)) for rate in (PRECESSION, answer))
-    return _compare_tops(_launch(90, 40, right), _launch(90, 40, yours))
+    return _compare_tops(_launch(90, 40, right), _launch(90, 40, yours), tilts=(75, 105))
 
 
 def least_spin(answer: Any) -> Scene:
     right, yours = (float(_evaluate(spin, **_TOP)) for spin in (LEAST_SPIN, answer))
-    scene = _compare_tops(_launch(1, right, 0), _launch(1, yours, 0))
+    scene = _compare_tops(_launch(1, right, 0), _launch(1, yours, 0), tilts=(0, 180))
     scene.note(f"Both tops start 1° from upright. Yours spins at {yours:.3g} rad/s.")
     return scene

@@ -88,7 +88,7 @@ def two_views(run: Motion, values: Values) -> Scene:
         bead = draw_bead(scene, run.r, unit(rod_angle), L, pivot)
         scene.trail(bead, seconds=None, color="blue")
         scene.arrow(bead, run.N * across, scale=scale, label="N")
-    scene.arrow(bead, (0, run.coriolis), scale=scale, color="orange", label="Coriolis")
+    scene.arrow(bead, (0, run.coriolis), scale=scale, color="blue", label="Coriolis")
     scene.arrow(bead, (run.centrifugal, 0), scale=scale, color="ink", label="centrifugal")
     scene.readout("r", run.r, unit="m")
     scene.readout("N", run.N, unit="N")
@@ -210,6 +210,8 @@ def spinning_top(run: Motion, values: Values) -> Scene:
     M_scale = scale_to(0.5 * tip, np.linalg.norm(M, axis=1))
     scene.arrow((0, 0, 0), tuple(H_arrow.T), color="ink", label="H")
     scene.arrow(tuple(H_arrow.T), tuple(M.T), scale=M_scale, label="M")
+    scene.readout("H", np.linalg.norm(H, axis=1), unit="kg m²/s")
+    scene.readout("M", np.linalg.norm(M, axis=1), unit="N m")
     plot_tilt(scene, run)
     off_vertical = np.hypot(run.e1, run.e3)
     if off_vertical.max() < 1e-9:
