@@ -172,6 +172,9 @@ def _draw_image(axes: Axes, mark: Mark, order: int) -> None:
         axes.imshow(arrays["rgba"], **place)
     else:  # A photograph's first row is at the least y.
         photograph = imread(BytesIO(arrays["jpeg"].tobytes()), format="jpeg")
+        # Matplotlib takes 65 bytes to draw each pixel, which is 135 MB for a phone's frame.
+        step = 1 + max(photograph.shape) // 700
+        photograph = photograph[step // 2 :: step, step // 2 :: step]
         axes.imshow(photograph, origin="lower", cmap="gray", vmin=0, vmax=255, **place)
 
 
