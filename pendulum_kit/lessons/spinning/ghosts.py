@@ -11,7 +11,7 @@ from pendulum_kit.lessons.common.trial import add_trial
 from pendulum_kit.lessons.spinning import scenes
 from pendulum_kit.lessons.spinning.scenes import BOOK, WHEEL, unit
 
-t, x, y, u, Omega, s = sp.symbols("t x y u Omega s", real=True)
+t, x, y, V, Omega, s = sp.symbols("t x y V Omega s", real=True)
 m, g, k, L, L0, rho, I1, I2, I3 = sp.symbols("m g k L L0 rho I1 I2 I3", positive=True)
 r = sp.Function("r")(t)
 
@@ -38,7 +38,7 @@ def _evaluate(formula: Any, **values: Any) -> Any:
 
 def ant(answer: Any) -> Scene:
     times = np.linspace(0, 4, 121)
-    values: dict[str, Any] = {"x": 0.4 * times - 0.8, "y": 0.5, "u": 0.4, "Omega": 1}
+    values: dict[str, Any] = {"x": 0.4 * times - 0.8, "y": 0.5, "V": 0.4, "Omega": 1}
     along, across = unit(times), unit(times + np.pi / 2)
     at = values["x"] * along + values["y"] * across
     scene = Scene(t=times, speed=0.5, description="The ant's true velocity arrow, and yours.")
@@ -47,7 +47,7 @@ def ant(answer: Any) -> Scene:
     scene.arrow((0, 0), along, color="grey", label="x′")
     scene.arrow((0, 0), across, color="grey", label="y′")
     scene.path(*at, width=1)
-    for drawing, velocity in [(scene, [u - Omega * y, Omega * x]), (yours, answer)]:
+    for drawing, velocity in [(scene, [V - Omega * y, Omega * x]), (yours, answer)]:
         vx, vy = (_evaluate(velocity[index], **values) for index in (0, 1))
         drawing.arrow(at, vx * along + vy * across, scale=0.7, color="green", label="v")
     scene.dot(at)

@@ -11,6 +11,7 @@ from pendulum_kit.lessons.spinning.ghosts import (
     L0,
     L,
     Omega,
+    V,
     g,
     k,
     m,
@@ -19,7 +20,6 @@ from pendulum_kit.lessons.spinning.ghosts import (
     rho,
     s,
     t,
-    u,
     x,
     y,
 )  # fmt: skip
@@ -28,16 +28,16 @@ _UNITS = {
     **dict.fromkeys([x, y, r, L, L0, rho], "m"),
     **dict.fromkeys([Omega, s, *omega], "1/s"),
     **dict.fromkeys([I1, I2, I3], "kg*m^2"),
-    **{m: "kg", g: "m/s^2", u: "m/s", k: "N/m"},
+    **{m: "kg", g: "m/s^2", V: "m/s", k: "N/m"},
 }
 
 ant = Exercise(
     title="The ant's velocity",
-    expected=sp.Matrix([u - Omega * y, Omega * x, 0]),
+    expected=sp.Matrix([V - Omega * y, Omega * x, 0]),
     units=_UNITS,
     mistakes=[
         Mistake(
-            answer=sp.Matrix([u, 0, 0]),
+            answer=sp.Matrix([V, 0, 0]),
             name="turning left out",
             message="That is what someone riding on the turntable sees. It carries the ant too.",
         ),
@@ -47,28 +47,28 @@ ant = Exercise(
             message="That would be right for an ant that stood still on the turntable.",
         ),
         Mistake(
-            answer=sp.Matrix([u + Omega * y, -Omega * x, 0]),
+            answer=sp.Matrix([V + Omega * y, -Omega * x, 0]),
             name="cross product reversed",
             message=r"The order matters, and $\boldsymbol\omega$ comes first. Which way does an "
             "anticlockwise turn carry a point on the $x'$ axis?",
         ),
         Mistake(
-            answer=sp.Matrix([u, Omega * u, 0]),
+            answer=sp.Matrix([V, Omega * V, 0]),
             name="velocity crossed in place of position",
             message="You are differentiating the position, "
             r"so cross $\boldsymbol\omega$ with that.",
         ),
     ],
     hints=[
-        "Apply the rule to the position. Seen from the turntable, it changes at $(u, 0, 0)$.",
+        "Apply the rule to the position. Seen from the turntable, it changes at $(V, 0, 0)$.",
         r"Add $(0, 0, \Omega) \times (x, y, 0)$.",
     ],
     solution=r"""
-        The ant's own walk is $(u, 0, 0)$, and the turntable adds
+        The ant's own walk is $(V, 0, 0)$, and the turntable adds
         $(0, 0, \Omega) \times (x, y, 0) = (-\Omega y, \Omega x, 0)$.
 
         ```python
-        ant_velocity = [u - Omega * y, Omega * x, 0]
+        ant_velocity = [V - Omega * y, Omega * x, 0]
         ```
         """,
     praise="Your arrow stays tangent to the path that the ant takes through the room.",
