@@ -66,6 +66,11 @@ raised = Exercise(
             "other way of closing",
             "That closes the loop too, but with the piston to the left of the elbow.",
         ),
+        _slip(
+            L1 * cos(theta1) + sqrt(L2**2 - (L1 * sin(theta1)) ** 2 - e**2),
+            "difference squared term by term",
+            "Find the elbow's height above the slide first, and then square the whole of it.",
+        ),
     ],
     hints=[
         "Draw a right-angled triangle with the rod as its hypotenuse, and one side on the slide.",
@@ -91,7 +96,7 @@ ruler = Exercise(
     mistakes=[
         _slip(
             s * sin(theta1),
-            "s taken as the hypotenuse",
+            "base taken as the hypotenuse",
             "$C$ is straight above the piston, so $s$ is the base of the triangle.",
         ),
         _slip(
@@ -103,6 +108,11 @@ ruler = Exercise(
             -s / tan(theta1),
             "line along the velocity",
             "That slope is the one of the elbow's velocity. $C$ lies at right angles to it.",
+        ),
+        _slip(
+            s / cos(theta1),
+            "distance for height",
+            "That is how far $C$ is from the crank's pivot. How far is it above the slide?",
         ),
     ],
     hints=[
@@ -247,7 +257,11 @@ uphill = Exercise(
             "On a slope, $N$ is less than the weight. Look at `newton_across`.",
         ),
         _slip(m * _UPHILL, "force for acceleration", "That is the force. Divide by the mass."),
-        _slip(-_UPHILL, "x taken uphill", "$x$ is measured downhill, the way both forces point."),
+        _slip(
+            -_UPHILL,
+            "uphill taken as positive",
+            "$x$ is measured downhill, the way both forces point.",
+        ),
     ],
     hints=[
         r"Going up, $v$ is negative. What is the sign of $f$ in `sliding_law`?",

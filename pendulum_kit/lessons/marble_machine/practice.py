@@ -176,6 +176,11 @@ flight = Exercise(
             name="whole speed taken as horizontal",
             message="You multiplied the time by the whole speed. How much of it is horizontal?",
         ),
+        Mistake(
+            answer=lambda v, beta, drop, g: _reach(v, beta, drop, g) / (v * np.cos(beta)),
+            name="time for distance",
+            message="That is the time of flight. How far across does the marble go in that time?",
+        ),
     ],
     hints=[
         r"Find the time first: $v \sin\beta \; t - \tfrac12 g t^2 = -\text{drop}$.",
@@ -250,6 +255,11 @@ swing = Exercise(
             name="bob taken as rolling",
             message="The bob does not roll, so $k$ plays no part in its swing.",
         ),
+        Mistake(
+            answer=2 * _rise(1 + e),
+            name="half left out",
+            message=r"The bob's kinetic energy is $\tfrac12 m_2 v_2^2$. Have you kept the half?",
+        ),
     ],
     hints=[
         "Use the impulse to find the bob's speed just after the collision.",
@@ -293,13 +303,19 @@ hollow = Exercise(
         ),
         Mistake(
             answer=_LIP + _DROP * (2 / 3) / (2 / 5),
-            name="k for 1 + k",
+            name="energy of spin alone",
             message="You scaled the drop by $k$, but the kinetic energy goes with $1 + k$.",
         ),
         Mistake(
             answer=_DROP * _SLOWER,
             name="drop given for the height",
             message="That is the drop to the end of the rail. From where is $h$ measured?",
+        ),
+        Mistake(
+            answer=defaults["h"] / _SLOWER,
+            name="ratio upside down, and drop measured to the foot",
+            message="Should the ball that is harder to spin start lower, or higher? Then match "
+            "the speeds at the end of the rail, not at the foot of the ramp.",
         ),
     ],
     hints=[
@@ -360,6 +376,11 @@ fan = Exercise(
             answer=_wind(lambda vx, vy: (0.05 * (10 - vx), 0.05 * (10 - vy))),
             name="air's speed in both directions",
             message="The air moves straight up. What is the $x$ part of its velocity?",
+        ),
+        Mistake(
+            answer=_wind(lambda vx, vy: (0.05 * vx, 0.05 * (10 - vy))),
+            name="sideways drag reversed",
+            message="Your $x$ part speeds the marble up, but the air has no velocity that way.",
         ),
     ],
     hints=[

@@ -84,7 +84,7 @@ step = Exercise(
         ),
         Mistake(
             answer=sp.pi / (k1 - k2),
-            name="k taken as the frequency",
+            name="square of the frequency used",
             message=r"$k$ is in 1/s². How fast does the phase of $\cos(\sqrt{k}\,t)$ grow?",
         ),
         Mistake(
@@ -164,12 +164,12 @@ drag = Exercise(
         Mistake(
             answer=-c * u,
             name="viscous for quadratic",
-            message="The direction is right. At twice the speed, is yours four times as large?",
+            message="At twice the speed, the drag must be four times as large. Is yours?",
         ),
         Mistake(
             answer=-c * u**3,
             name="cube to keep the sign",
-            message="The direction is right, but at twice the speed yours is eight times as large.",
+            message="At twice the speed yours is eight times as large, and it should be four.",
         ),
     ],
     hints=[
@@ -240,6 +240,11 @@ stopwatch = Exercise(
             answer=4 * sp.pi**2 * L / P**2 * _combined(),
             name="absolute uncertainty for relative",
             message="That is in m/s². The question asks for it as a fraction of $g$.",
+        ),
+        Mistake(
+            answer=100 * _combined(),
+            name="percentage for fraction",
+            message="That is a percentage. The question asks for a fraction.",
         ),
     ],
     hints=[

@@ -97,7 +97,7 @@ motor = Exercise(
         Mistake(
             answer=m * Omega**2 * r * r.diff(t),
             name="half of the power",
-            message="That is half of it. The bead gains speed both along the rod and across it. "
+            message="The bead gains speed both along the rod and across it. "
             "Use the real force $N$, with its factor of 2, and not the centrifugal force.",
         ),
         Mistake(
@@ -204,6 +204,18 @@ bearings = Exercise(
             name="cross product's terms added",
             message="Each entry of a cross product is the *difference* of two products.",
         ),
+        Mistake(
+            answer=(I3 - I2) * omega[0] * omega[1],
+            name="moments of inertia from another row",
+            message="Those moments of inertia belong to another of Euler's equations. Which row "
+            "holds $M_3$?",
+        ),
+        Mistake(
+            answer=(I1 - I3) * omega[0] * omega[1],
+            name="moments of inertia from another row",
+            message="Those moments of inertia belong to another of Euler's equations. Which row "
+            "holds $M_3$?",
+        ),
     ],
     hints=[
         r"Every $\dot\omega$ is zero, "
@@ -257,7 +269,7 @@ precession = Exercise(
         Mistake(
             answer=g * L / (rho**2 * s),
             name="hoop for disc",
-            message=r"That is half the rate. Our wheel is a disc, with $I_3 = \tfrac12 m \rho^2$.",
+            message=r"Our wheel is not a hoop but a disc, with $I_3 = \tfrac12 m \rho^2$.",
         ),
         Mistake(
             answer=g * L / ((rho**2 / 4 + L**2) * s),
@@ -301,7 +313,7 @@ sleeping = Exercise(
         Mistake(
             answer=sp.sqrt(I1 * m * g * L) / I3,
             name="the discriminant's 4 left out",
-            message="That is half of the spin that is needed. The discriminant is $B^2 - 4AC$.",
+            message="The discriminant of $A p^2 + B p + C$ is $B^2 - 4AC$. Have you kept the 4?",
         ),
         Mistake(
             answer=4 * I1 * m * g * L / I3**2,
@@ -312,6 +324,11 @@ sleeping = Exercise(
             answer=2 * sp.sqrt(I3 * m * g * L) / I1,
             name="moments of inertia swapped",
             message="In the quadratic, which moment of inertia multiplies the spin?",
+        ),
+        Mistake(
+            answer=2 * sp.sqrt(I1 * m * g * L / I3),
+            name="only the spin squared",
+            message="In $B^2 - 4AC$ the whole of $B$ is squared, and it holds $I_3$ too.",
         ),
     ],
     hints=[

@@ -88,6 +88,30 @@ decrement = Exercise(
             name="logarithm to base 10",
             message="The decay is a power of $e$, so it needs the natural logarithm, `np.log`.",
         ),
+        Mistake(
+            answer=_FALL,
+            name="logarithm of the whole fall",
+            message=r"That is the logarithm of the whole fall. Share it among the cycles to get "
+            r"$\delta$, and one more step gives $\zeta$.",
+        ),
+        Mistake(
+            answer=_FALL / 6,
+            name="decrement given, and peaks counted for cycles",
+            message=r"Six peaks have fewer than six cycles between them. That mends your $\delta$, "
+            r"and one more step gives $\zeta$.",
+        ),
+        Mistake(
+            answer=_FALL / 6 / _TURN / float(log(10)),
+            name="logarithm to base 10, and peaks counted for cycles",
+            message="Use the natural logarithm, `np.log`. Then count again: six peaks have fewer "
+            "than six cycles between them.",
+        ),
+        Mistake(
+            answer=_FALL / _TURN / float(log(10)),
+            name="logarithm to base 10, and cycles not counted",
+            message="Use the natural logarithm, `np.log`, and share it among the cycles that lie "
+            "between the dots.",
+        ),
     ],
     hints=[
         r"Each cycle divides the height by $e^\delta$, so $n$ cycles divide it by $e^{n\delta}$.",
@@ -147,6 +171,11 @@ summit = Exercise(
             name="height for position",
             message="That is how high the summit is. At which $r$ does it stand?",
         ),
+        Mistake(
+            answer=sqrt(1 + 2 * zeta**2),
+            name="chain rule's minus sign lost",
+            message="That puts the summit above $r = 1$. Check the derivative of $(1 - r^2)^2$.",
+        ),
     ],
     hints=[
         "$X$ is greatest where the sum under its square root is least.",
@@ -182,7 +211,7 @@ smooth = Exercise(
         ),
         Mistake(
             answer=wavelength * 2 * sqrt(k / m) / (2 * pi),
-            name="r² for r",
+            name="square of the ratio used",
             message="You found $r^2 = 2$, and then used 2 for $r$.",
         ),
         Mistake(
@@ -232,6 +261,11 @@ blow = Exercise(
             answer=J / sqrt(2 * k * m),
             name="one half left out",
             message=r"Both energies have a $\tfrac12$: $\tfrac12 m v^2$ and $\tfrac12 k x^2$.",
+        ),
+        Mistake(
+            answer=J**2 / (k * m),
+            name="square root left out",
+            message="The energies give you the *square* of the distance. One step remains.",
         ),
     ],
     hints=[
