@@ -204,17 +204,14 @@ bearings = Exercise(
             name="cross product's terms added",
             message="Each entry of a cross product is the *difference* of two products.",
         ),
-        Mistake(
-            answer=(I3 - I2) * omega[0] * omega[1],
-            name="moments of inertia from another row",
-            message="Those moments of inertia belong to another of Euler's equations. Which row "
-            "holds $M_3$?",
-        ),
-        Mistake(
-            answer=(I1 - I3) * omega[0] * omega[1],
-            name="moments of inertia from another row",
-            message="Those moments of inertia belong to another of Euler's equations. Which row "
-            "holds $M_3$?",
+        *(
+            Mistake(
+                answer=difference * omega[0] * omega[1],
+                name="moment of inertia from another row",
+                message="$I_3$ belongs in the products of Euler's other two equations. Which "
+                "row holds $M_3$?",
+            )
+            for difference in (I3 - I2, I2 - I3, I1 - I3, I3 - I1)
         ),
     ],
     hints=[
