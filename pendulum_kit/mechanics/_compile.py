@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
@@ -36,7 +36,8 @@ def compile_formulas(
     steps = dict(_needed(formulas, steps or {}))
     lines = sp.Tuple(*steps.values(), *formulas)
     names: dict[str, Any] = {
-        "numpy": np,  # SymPy 1.13 prints Max and Min with this prefix.
+        "_Max": np.maximum if arrays else max,
+        "_Min": np.minimum if arrays else min,
         "_solution": _solutions if arrays else _solution,
         "_entry": lambda values, index: values[index],
         "_floor": np.floor if arrays else math.floor,
@@ -49,6 +50,9 @@ def compile_formulas(
             names[call.func.__name__] = np.vectorize(function) if arrays else function
     for reciprocal, of in ((sp.sech, sp.cosh), (sp.csch, sp.sinh), (sp.coth, sp.tanh)):
         lines = lines.replace(reciprocal, lambda u, of=of: 1 / of(u))
+    for kind in (sp.Max, sp.Min):  # As SymPy 1.13 prints them, they cannot mix arrays and numbers.
+        pair = sp.Function(f"_{kind.__name__}", real=True)
+        lines = lines.replace(kind, lambda *values, pair=pair: reduce(pair, values))
     if capped:
         lines = lines.replace(sp.exp, lambda u: sp.exp(sp.Function("_capped")(u)))
         lines = lines.replace(sp.cosh, lambda u: sp.cosh(sp.Function("_capped")(abs(u))))

@@ -1,6 +1,7 @@
 """Step SciPy's LSODA along one regime, until a margin that must stay positive runs out."""
 
 import math
+import threading
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
@@ -14,6 +15,7 @@ from ._solver import BLEW_UP, HUGE, OUT_OF_WORK, REVIEW, STALLED, Derivative
 
 Margins = Callable[[float, list[float]], list[float]]
 _ROUNDING = 4e-16
+_ONE_AT_A_TIME = threading.RLock()  # Before SciPy 1.17, all threads' LSODAs share their memory.
 
 
 class Stretch(NamedTuple):
@@ -51,6 +53,10 @@ class Stepper:
         self._tried: tuple[float, list[float]] = 0.0, []
 
     def follow(self, t: float, y: list[float], end: float, work_limit: float) -> Stretch:
+        with _ONE_AT_A_TIME:
+            return self._follow(t, y, end, work_limit)
+
+    def _follow(self, t: float, y: list[float], end: float, work_limit: float) -> Stretch:
         times, states = [t], [y]
         longest, goal = self._options["max_step"], end
         crossed, trouble = None, None

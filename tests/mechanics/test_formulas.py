@@ -21,3 +21,9 @@ def test_what_has_no_real_value_is_never_passed_off_as_a_number():
     assert np.isnan(pk.Formulas(inertia=sp.I * k)(k=1).inertia)
     with pytest.raises(ValueError):
         pk.Formulas(root=k**1.5).function("k")(-1)
+
+
+def test_max_and_min_mix_arrays_with_numbers():
+    clipped = pk.Formulas(y=sp.Max(0, sp.Min(x, k, 5)))
+    assert clipped(x=[-1, 1, 3], k=2).y.tolist() == [0, 1, 2]
+    assert clipped.function("x", k=9)(7) == [5]
