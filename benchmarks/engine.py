@@ -34,7 +34,10 @@ def bare_odeint(rates: Callable[..., list[float]], start: dict[str, float]) -> N
 def measure() -> Iterator[Row]:
     system = formulas.pendulum()
     rates = pk.Formulas(rates=system.first_order.rhs).function(*system.state, **EXAMPLE)
-    for name, start in (("worked example", START), ("chaotic start", {"theta1": 2, "theta2": 3})):
+    for name, start in (
+        ("worked example", START),
+        ("chaotic start", {"theta1": 2.0, "theta2": 3.0}),
+    ):
         bare, general, built_in = side_by_side(
             partial(bare_odeint, rates, start),
             partial(system.simulate, **EXAMPLE, **start),

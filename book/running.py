@@ -67,7 +67,9 @@ def run(lesson: Path) -> Any:
         try:
             client.execute()
         except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
-            cause = f"{error.ename}: {error.evalue}" if hasattr(error, "ename") else str(error)
+            cause = str(error)
+            if isinstance(error, CellExecutionError):
+                cause = f"{error.ename}: {error.evalue}"
             source = notebook.cells[started[-1]].source
             raise BookError(
                 f"{lesson.name} fails in cell {started[-1] + 1}:\n\n{source}\n\n{cause}"

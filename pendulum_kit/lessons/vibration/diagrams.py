@@ -29,7 +29,9 @@ def oscillator() -> System:
 
 def opening() -> Scene:
     frequencies, size = [5, 10, 15], 0.125
-    runs = oscillator().simulate_many(**BLOCK, F=2, Y=0, omega=frequencies, duration=15)
+    runs = oscillator().simulate_many(
+        progress=None, **BLOCK, F=2, Y=0, omega=frequencies, duration=15
+    )
     scene = Scene(
         t=runs[0].t,
         description="Three identical blocks on springs are pushed by equal forces, at three "
