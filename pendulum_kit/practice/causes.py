@@ -4,6 +4,7 @@ Each says what kind of slip was made and where to look, and leaves the repair to
 """
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -35,6 +36,9 @@ _MESSAGES = {
     "one-term": "One term is wrong, and the rest is right. Derive each term again.",
     "turns": "That is the right direction, but whole turns away from the range that is asked for.",
     "power": "Something is raised to the wrong power. Check each square, root and division.",
+    "brackets": "A multiplication or division reaches only part of what it should. Check your "
+    f"brackets: {quote('a / b * c')} divides by {quote('b')} alone, and {quote('a * b + c')} "
+    f"multiplies {quote('b')} alone.",
     "inverted": "The answer is upside down. Should it grow or shrink as each quantity grows?",
     "units": "The units do not balance: {}.",
     "missing-symbol": "The answer should depend on {}, and yours does not.",
@@ -74,11 +78,13 @@ def together(findings: Sequence[Finding]) -> Finding:
     first, last = findings[0], findings[-1]
     if first == last:
         return first._replace(message="In two places: " * (len(findings) > 1) + first.message)
-    lines = ["Two slips together give this answer. On its own, each would be told:\n"]
+    lines = ["Two slips together give this answer. Each note reads as if its slip were alone.\n"]
     for place, finding in enumerate(findings, 1):
         name = str(finding.cause)
         unnamed = is_general(finding) or name == finding.message
-        label = "" if unnamed else f"**{name[0].upper()}{name[1:]}.** "
+        starts_with_symbol = re.match(r"[b-z]\b", name)  # k and K are different things
+        title = name if starts_with_symbol else name[0].upper() + name[1:]
+        label = "" if unnamed else f"**{title}.** "
         lines.append(f"{place}. {label}{finding.message}")
     return Finding(" + ".join(dict.fromkeys(str(f.cause) for f in findings)), "\n".join(lines))
 

@@ -183,6 +183,23 @@ def _other_power(node: Node) -> Changes:
         yield from ((node**new, found("power")) for new in (2, -1))
 
 
+def unbracketed(node: Node) -> Changes:
+    """Write ``a*b + c`` for ``a*(b + c)``, ``a/b + c`` for ``a/(b + c)``, or ``a/b*c``."""
+    for part, rest in _parts(node, "Mul"):
+        power = -1 if _is_divisor(part) else 1
+        inside = part.args[0] if _is_divisor(part) else part
+        for first, others in _parts(inside, "Add"):
+            yield Node("Add", Node("Mul", *rest, first**power), *others), found("brackets")
+        divides = _is_divisor(part) or (part.op == "num" and part.value.denominator > 1)
+        if divides and any(map(_is_divisor, rest)):
+            raised = (each.args[0] if _is_divisor(each) else each for each in rest)
+            yield Node("Mul", part, *raised), found("brackets")
+
+
+def _is_divisor(node: Node) -> bool:
+    return node.op == "Pow" and node.args[1].value == -1
+
+
 def _namesakes(names: frozenset[str], node: Node, *, blame_new: bool) -> Changes:
     """Put ``m2`` for ``m1``, or a rate for its angle."""
     for name in sorted(names - node.names) if node.op == "var" else ():

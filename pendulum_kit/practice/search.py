@@ -20,7 +20,7 @@ from pendulum_kit.practice.compare import constant_ratio
 from pendulum_kit.practice.feedback import Finding
 from pendulum_kit.practice.question import Question
 from pendulum_kit.practice.samples import agree, checksums
-from pendulum_kit.practice.tree import Node, walk
+from pendulum_kit.practice.tree import Node, edits, walk
 
 # Two declared mistakes cost more than one wrong sign, and less than one vaguer slip.
 _DECLARED = 11
@@ -31,7 +31,7 @@ _COSTS = {
     "order": 23,
     **dict.fromkeys(("factor", "wrong-symbol", "small-angle", "wrong-function"), 24),
     **dict.fromkeys(("missing-term", "missing-case", "condition"), 25),
-    "missing-symbol": 26,
+    **dict.fromkeys(("missing-symbol", "brackets"), 26),
     **{"stray-term": 27, "stray-symbol": 28, "power": 29, "missing-factor": 30, "stray-factor": 31},
 }
 CHEAPEST_PAIR = _DECLARED + _COSTS["sign"]
@@ -76,6 +76,7 @@ class Search:
             self._meetings(self.slipped, [self.answer]),
             self._meetings([self.right], self.repaired),
             self._meetings(list(self._declared_pairs()), [self.answer]),
+            self._meetings(self._unbracketed(), [self.answer]),
             self._scaled([self.right]),
             (fit for fit in self._reweighted() if len(fit.findings) == 1),
         )
@@ -87,7 +88,8 @@ class Search:
             self._meetings(self.slipped, self.repaired),
             self._scaled(v for v in self.slipped if v.cost <= _COSTS["missing-symbol"]),
         )
-        best = min(filter(self._is_telling, explanations), key=lambda v: v.cost, default=None)
+        telling = filter(self._is_telling, explanations)
+        best = min(telling, key=lambda v: (v.cost, self._may_cancel(v)), default=None)
         limit = best.cost if best else 99
         # Whatever `repairs` cannot put back has had the fewest chances, so it goes first.
         firsts = sorted(self.slipped, key=lambda v: (v.cost > _DECLARED, not _is_omission(v)))
@@ -121,6 +123,19 @@ class Search:
             return max(costs) <= _COSTS["factor"] and pair.findings[0] != pair.findings[-1]
         # The first is one slip, 9.8 for g. The second is met by squaring both answers.
         return set(kinds) not in ({"missing-symbol", "factor"}, {"power"})
+
+    def _may_cancel(self, pair: Variant) -> bool:
+        """Tell whether a declared mistake is of the same kind as the slip that follows it."""
+        declared = [v for v in self.declared if v.findings[0] == pair.findings[0]]
+        kind = pair.findings[-1].cause
+        alike = [v for v in self.slipped if v.findings[0].cause == kind]
+        return any(self._meetings(declared, alike))
+
+    def _unbracketed(self) -> list[Variant]:
+        """Leave out one pair of brackets. Beside a second slip, that would fit too much."""
+        tree = self.right.tree
+        changes = edits(tree, repairs.unbracketed)
+        return list(self.right.then(changes)) if self._can_edit(tree) else []
 
     def _keeps_symbols(self, repaired: Variant) -> bool:
         """Refuse a repair that only silences a symbol, as a sign does in ``max(-a, b)``."""

@@ -108,3 +108,34 @@ def test_a_function_that_cannot_be_traced_is_still_diagnosed():
 def test_radians_given_for_degrees_are_told_to_use_degrees(angle):
     message = Exercise(expected=-95, angle=angle).check(-1.66).message
     assert message == "This is in radians, and the question asks for degrees."
+
+
+@pytest.mark.parametrize(
+    ("expected", "typed"),
+    [
+        (m * g * h / (2 * R), m * g * h / 2 * R),
+        (m * g / (h * R * k), m * g / h * R * k),
+        (m * g * (h + R), m * g * h + R),
+        (m * g / (h + R), m * g / h + R),
+    ],
+)
+def test_brackets_left_out_are_named(expected, typed):
+    assert Exercise(expected=expected).check(typed).cause == "brackets"
+
+
+def test_a_second_slip_is_not_one_that_undoes_the_first():
+    def force(lean, weight):
+        return k * lean(h - R) - m * g * weight(h)
+
+    mistakes = [
+        Mistake(answer=force(sp.cos, sp.sin), name="along for across", message="Across?"),
+        Mistake(answer=force(lambda x: -sp.sin(x), sp.sin), name="reversed", message="Which way?"),
+    ]
+    asked = Exercise(expected=force(sp.sin, sp.sin), mistakes=mistakes)
+    assert asked.check(force(lambda x: -sp.sin(x), sp.cos)).cause == "reversed + sine-cosine"
+
+
+def test_a_symbol_that_begins_a_mistake_s_name_keeps_its_case():
+    mistake = Mistake(answer=m * g * h, name="k left out", message="Where is it?")
+    asked = Exercise(expected=m * g * h + k * R**2, mistakes=[mistake])
+    assert "k left out." in asked.check(-m * g * h).message

@@ -162,6 +162,11 @@ stored = Exercise(
             name="force for energy",
             message="That is the force. How much work is done against it?",
         ),
+        Mistake(
+            answer=c * p ** (n + 1) / n,
+            name="divided by the old power",
+            message="Differentiate your answer. Do you get $S$ back?",
+        ),
     ],
     hints=["It is the work done against $S$.", r"Integrate $c\,p^n$ from 0 to $p$."],
     solution=r"""

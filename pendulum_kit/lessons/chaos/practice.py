@@ -46,6 +46,12 @@ bird = Exercise(
             message="That would give the right motion, but it is zero at the bird's lowest point. "
             "This lesson puts the zero at the height of the pivot.",
         ),
+        Mistake(
+            answer=m3 * g * (L1 * sin(theta1) + L2 * sin(theta2) / 2),
+            name="sideways distance for height",
+            message="That uses the bird's $x$. Its height is $y$, which is entry `[1]` of a "
+            "position.",
+        ),
     ],
     hints=[
         "Potential energy is mass times $g$ times height, and the pivot is at height zero.",
@@ -230,6 +236,12 @@ ahead = Exercise(
             name="ratio upside down",
             message="That time is negative. Which of the two gaps is the larger?",
         ),
+        Mistake(
+            answer=lambda error, allowed, rate: np.log(allowed / error / rate),
+            name="rate inside the logarithm",
+            message="Take the logarithm first, and then divide by the rate. Where does your "
+            "bracket close?",
+        ),
     ],
     hints=[
         r"The gap at time $t$ is `error` times $e^{\lambda t}$. Set that equal to `allowed`.",
@@ -354,6 +366,11 @@ stiffer = Exercise(
             answer=K_SPRING,
             name="gravity left out",
             message="That is the spring alone. Gravity still pulls the rods back too.",
+        ),
+        Mistake(
+            answer=K_GRAVITY + K_SPRING / 2,
+            name="half kept from the energy",
+            message=r"What becomes of the half when you differentiate $\tfrac12 k \beta^2$?",
         ),
     ],
     hints=[

@@ -125,6 +125,11 @@ across = Exercise(
             name="weight does not restore",
             message=r"Does the weight drive $\theta_1$ away from zero, or back towards it?",
         ),
+        Mistake(
+            answer=-T2 * sin(delta) - (m1 + m2) * g * sin(theta1),
+            name="bob 2's weight put on bob 1",
+            message="Bob 2's weight acts on bob 2. Whatever bob 1 feels of it is already in $T_2$.",
+        ),
     ],
     hints=[
         "Of the three forces on bob 1, one lies along rod 1, and so has no part across it.",
@@ -210,6 +215,24 @@ greatest = Exercise(
             name="one instant for the whole run",
             message="That is the tension at 2.5 s. Look through the whole run.",
         ),
+        Mistake(
+            answer=lambda: example().peak("theta2").value,
+            name="example copied",
+            message="That is the largest angle of rod 2. Put the name of rod 1's tension between "
+            "the quotation marks.",
+        ),
+        Mistake(
+            answer=lambda: example().peak("theta1").value,
+            name="angle for tension",
+            message="That is the largest angle of rod 1. What did we call its tension in "
+            "`outputs`?",
+        ),
+        Mistake(
+            answer=lambda: list(example().peak("T1")),
+            name="whole peak for its value",
+            message="That peak holds both a time and a tension. Add `.value` to pick out the "
+            "tension.",
+        ),
     ],
     hints=[
         'The run\'s name for the tension in rod 1 is `"T1"`.',
@@ -257,6 +280,12 @@ vertical = Exercise(
             answer=m1 * (g + L1 * w1**2) + m2 * g,
             name="rod 2's tension taken as weight",
             message="Rod 2 pulls with $m_2 g$ only while bob 2 has no vertical acceleration.",
+        ),
+        Mistake(
+            answer=(m1 + m2) * (g + w1**2 / L1) + m2 * w2**2 / L2,
+            name="rate used as a speed",
+            message="In $v^2/r$, $v$ is a speed. What is the speed of the end of a rod that turns "
+            "at `w1` rad/s?",
         ),
     ],
     hints=[
@@ -315,6 +344,11 @@ drag = Exercise(
             name="components added as numbers",
             message="The two components of the velocity are at right angles, so their sum is not "
             "the speed. Use Pythagoras.",
+        ),
+        Mistake(
+            answer=-b * _VX2**2 + _VY2**2,
+            name="brackets left out",
+            message="Your `-b` multiplies only the horizontal part. Put brackets round the sum.",
         ),
     ],
     hints=[

@@ -89,7 +89,7 @@ telescope = Exercise(
         Mistake(
             answer=Matrix([[cos(phi), sin(phi)], [-r * sin(phi), r * cos(phi)]]),
             name="rows for columns",
-            message="The four derivatives are right. Does a row belong to an output or an input?",
+            message="Your matrix is transposed. Does a row belong to an output or an input?",
         ),
         Mistake(
             answer=Matrix([[-r * sin(phi), cos(phi)], [r * cos(phi), sin(phi)]]),
@@ -238,6 +238,16 @@ fastest = Exercise(
             name="shoulder's lever too short",
             message="The shoulder swings the whole arm. How far is the tip from it?",
         ),
+        Mistake(
+            answer=sp.sqrt(L1**2 + 2 * L2**2),
+            name="cross term lost",
+            message="Check how you squared the shoulder's lever: $(a + b)^2$ has three terms.",
+        ),
+        Mistake(
+            answer=(L1 + L2) ** 2 + L2**2,
+            name="root left out",
+            message="That is the square of a speed.",
+        ),
     ],
     hints=[
         r"Both columns point the same way. Write the speed as $a\,\omega_1 + b\,\omega_2$.",
@@ -286,6 +296,12 @@ bar = Exercise(
             answer=M * g * Matrix([_LEVER1 + L2 * cos(theta2) / 2, L2 * cos(theta2) / 2]),
             name="absolute angle for relative",
             message=r"$\theta_2$ is measured from link 1. What is the bar's angle from the floor?",
+        ),
+        Mistake(
+            answer=M * g * Matrix([-L2 * sin(theta1 + theta2), _LEVER2]) / 2,
+            name="transpose forgotten",
+            message="A Jacobian turns rates into a velocity. Which matrix turns a force into "
+            "torques?",
         ),
     ],
     hints=[

@@ -65,7 +65,7 @@ corner = Exercise(
     mistakes=[
         Mistake(
             answer=[0.5, 0.15, 2],
-            name="r left out, or e_y reversed",
+            name="position left out, or width reversed",
             message=r"Your $x$ is 1 m too small. Did you leave out `r`, or reverse $\mathbf{e}_y$?",
         ),
         Mistake(
@@ -92,11 +92,17 @@ corner = Exercise(
         *(
             Mistake(
                 answer=[1 + part, 0.15, 2 + part],
-                name="width_direction taken as the width's axis",
+                name="width direction taken as the width's axis",
                 message="`width_direction` is not at right angles to the length, so the width "
                 r"cannot run along it. Find $\mathbf{e}_z$ first.",
             )
             for part in (0.5, 0.5 / 2**0.5)
+        ),
+        Mistake(
+            answer=[1.15, 0.5, 2],
+            name="width and height swapped",
+            message=r"The width runs along $\mathbf{e}_y$. Which of the unit vectors did your "
+            "first cross product give?",
         ),
     ],
     hints=[
@@ -149,12 +155,12 @@ beacon = Exercise(
         ),
         Mistake(
             answer=lambda p, r, R: R.T @ p,
-            name="r left out",
+            name="position left out",
             message="That would do for a pilot at the world's origin.",
         ),
         Mistake(
             answer=lambda p, r, R: p - r,
-            name="R left out",
+            name="rotation left out",
             message="That leads from the pilot to the beacon, but is still in the world's axes.",
         ),
         Mistake(
@@ -344,12 +350,12 @@ damper = Exercise(
         Mistake(
             answer=[0, -b * omega2],
             name="reaction left off bar 1",
-            message="Bar 2's moment is right. What does the damper push against?",
+            message="Your damper acts on bar 2 alone. What does it push against?",
         ),
         Mistake(
             answer=[-b * omega2, -b * omega2],
             name="reaction not reversed",
-            message="Bar 2's moment is right. Newton's third law holds for moments too.",
+            message="Your two moments turn the same way. Newton's third law holds for moments too.",
         ),
         Mistake(
             answer=[-b * omega2, b * omega2],

@@ -99,6 +99,14 @@ mirror = Exercise(
             name="shoulder turned the wrong way",
             message="Link 1 must cross the line from shoulder to tip. Yours turns away from it.",
         ),
+        Mistake(
+            answer=lambda theta1, theta2, L1, L2: (
+                theta1 + math.pi - 2 * _lead(theta2, L1, L2),
+                -theta2,
+            ),
+            name="inputs of arctan2 swapped",
+            message="`np.arctan2` takes $y$ first, and then $x$.",
+        ),
     ],
     hints=[
         "The two poses are mirror images in the line from the shoulder to the tip.",
@@ -323,6 +331,12 @@ feedback = Exercise(
             answer=_WANTED + k * Matrix([X, Y]),
             name="goal for error",
             message="Your correction is there even when the pen is on its goal. Where is `tip`?",
+        ),
+        Mistake(
+            answer=_WANTED + k * Matrix([X, Y]) - tip,
+            name="brackets left out",
+            message="Your `k` multiplies the goal's position, but not `tip`. Put brackets round "
+            "the whole error.",
         ),
     ],
     hints=[

@@ -7,6 +7,7 @@ exercise  its name in the lesson's `practice` module
 code      what is typed in the exercise's cell
 label     "right" or "wrong"
 slip      for a wrong one, what its writer meant to get wrong
+slips     how many slips that is, where its writer counted them
 cause     the diagnosis that it gets, added after reading that it is true of the answer
 """
 
