@@ -36,9 +36,7 @@ _MESSAGES = {
     "one-term": "One term is wrong, and the rest is right. Derive each term again.",
     "turns": "That is the right direction, but whole turns away from the range that is asked for.",
     "power": "Something is raised to the wrong power. Check each square, root and division.",
-    "brackets": "A multiplication or division reaches only part of what it should. Check your "
-    f"brackets: {quote('a / b * c')} divides by {quote('b')} alone, and {quote('a * b + c')} "
-    f"multiplies {quote('b')} alone.",
+    "brackets": "{}. Are brackets missing? Python reads {} as {}.",
     "inverted": "The answer is upside down. Should it grow or shrink as each quantity grows?",
     "units": "The units do not balance: {}.",
     "missing-symbol": "The answer should depend on {}, and yours does not.",

@@ -30,6 +30,12 @@ DEGREE = Node("const", value="Pi") * number(Fraction(1, 180))
 _OTHER_WAVE = {"sin": "cos", "cos": "sin"}
 _CONFUSED = {"tan": ("sin",), "sin": ("tan",), "Max": ("Min",), "Min": ("Max",)}
 _SIGN, _FACTOR = found("sign", "One term"), found("factor", "One term", "large or too small")
+_PART_OF_A_SUM = found(
+    "brackets", "A factor reaches only part of a sum", quote("a * b + c"), quote("(a * b) + c")
+)
+_NOT_DIVIDED = found(
+    "brackets", "You multiply where you should divide", quote("a / b * c"), quote("(a / b) * c")
+)
 
 
 def rearrangements(answer: Node, shape: tuple[int, ...]) -> Changes:
@@ -189,11 +195,11 @@ def unbracketed(node: Node) -> Changes:
         power = -1 if _is_divisor(part) else 1
         inside = part.args[0] if _is_divisor(part) else part
         for first, others in _parts(inside, "Add"):
-            yield Node("Add", Node("Mul", *rest, first**power), *others), found("brackets")
+            yield Node("Add", Node("Mul", *rest, first**power), *others), _PART_OF_A_SUM
         divides = _is_divisor(part) or (part.op == "num" and part.value.denominator > 1)
         if divides and any(map(_is_divisor, rest)):
             raised = (each.args[0] if _is_divisor(each) else each for each in rest)
-            yield Node("Mul", part, *raised), found("brackets")
+            yield Node("Mul", part, *raised), _NOT_DIVIDED
 
 
 def _is_divisor(node: Node) -> bool:
