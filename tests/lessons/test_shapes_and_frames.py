@@ -256,7 +256,7 @@ def test_exercise_answers_agree_with_the_shapes_and_the_derivation(names):
     [
         ("baton", "baton_r_shape = sp.Matrix([0, -0.8 / 2, 0])", "right"),
         ("corner", "corner = np.array([1, 0, 0]) + np.array([0.5, 0.15, 2])", "right"),
-        ("corner", "corner = (1.354, 0.15, 2.354)", "width_direction taken as the width's axis"),
+        ("corner", "corner = (1.354, 0.15, 2.354)", "width direction taken as the width's axis"),
         ("corner", "corner = (0.5, -0.15, 2)", "cross product reversed"),
         ("beacon", "in_body = lambda p, r, R: np.linalg.solve(R, p - r)", "right"),
         ("beacon", "in_body = lambda p, r, R: (p - r) @ R", "right"),
