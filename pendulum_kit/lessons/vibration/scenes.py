@@ -114,7 +114,7 @@ def ride(run: Motion, values: Values, road: sp.Expr, transmissibility: sp.Expr) 
     plot.path(span[[0, -1]], [1, 1], dashed=True, width=1)
     plot.handle((values["V"], ratio), "V")
     scene.note(f"By the formula, the body settles to {ratio:.2f} times the road's amplitude.")
-    if run.peak(lambda part: -part.grip).value > 0:
+    if run.peak(lambda part: -part.road_push).value > 0:
         scene.note("The road has to pull on the wheel in this run: a real one would take off.")
     return scene
 

@@ -1,7 +1,8 @@
 """Answers as students might type them, one file for each lesson.
 
-They are model-labelled: a language model wrote them from the notebooks alone, before it saw the
-checker or the exercises' declared mistakes. None comes from a real student. Each has
+They are model-labelled, and none comes from a real student. A language model wrote them from the
+notebooks alone, except for the first ones of lessons 8 to 11, whose writer knew the declared
+mistakes. Each has
 
 exercise  its name in the lesson's `practice` module
 code      what is typed in the exercise's cell
