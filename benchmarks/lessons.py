@@ -15,6 +15,7 @@ from benchmarks import probes
 from benchmarks.report import Row, print_table, ratio
 from tests.lab import NOTEBOOKS, running_lab
 
+MOVES = 10  # of each slider
 IMPORTS = "import numpy, scipy.integrate, sympy, matplotlib.pyplot, ipywidgets, anywidget"
 # For the last player that has all of these sliders.
 SLOWEST_CORNERS = {
@@ -93,9 +94,8 @@ def measure_lesson(lab: Any, path: Path) -> Iterator[Row]:
             name = f"{number}, player {index + 1}{' (3D)' * solid[index]}"
             is_heavy = (number, index + 1) in HEAVY_PLAYERS
             limit = 2.7 if is_heavy else 2.1 if solid[index] else 1.6
-            yield ratio(
-                f"{name}: slider", probes.latency(explorer.root), probes.latency(bare), "ms", limit
-            )
+            times = (probes.latency(root, MOVES) for root in (explorer.root, bare))
+            yield ratio(f"{name}: slider", next(times), next(times), "ms", limit)
             sent = traffic.during_one_move(explorer.root) / 1000
             yield Row(f"{name}: sent", f"{sent:.0f} kB", "under 100", sent < 100)
             if explorer.player.get_by_label("Time", exact=True).is_visible():

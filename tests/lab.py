@@ -12,6 +12,7 @@ To walk through a lesson as a student does, with real keys and clicks:
 `lab.open(..., firefox=True)` does the same in Firefox.
 """
 
+import json
 import os
 import secrets
 import shutil
@@ -139,7 +140,12 @@ class Lab:
                 require(find_firefox(), "Firefox")
                 # This channel drives an ordinary Firefox, through WebDriver BiDi.
                 launch = partial(self.playwright.firefox.launch, channel="moz-firefox")
-                browser = stack.enter_context(launch(executable_path=find_firefox()))
+                still = {
+                    "ui.prefersReducedMotion": int(options.pop("reduced_motion", "") == "reduce")
+                }
+                browser = stack.enter_context(
+                    launch(executable_path=find_firefox(), firefox_user_prefs=still)
+                )
             context = stack.enter_context(browser.new_context(**options))
             context.set_default_timeout(PATIENCE_MS)
             yield context
@@ -231,8 +237,8 @@ class Notebook:
 
     def find(self, text):
         """Return the index of the first code cell that holds `text`."""
-        for index, cell in enumerate(self.cells()):
-            if cell["cell_type"] == "code" and text in cell["source"]:
+        for index, source in enumerate(self.sources()):
+            if text in (source or ""):
                 return index
         raise AssertionError(f"no code cell holds {text!r}")
 
@@ -256,11 +262,10 @@ class Notebook:
         before = self.page.evaluate(f"{model}.executionCount")
         self.page.keyboard.press("Shift+Enter")
         self.page.wait_for_function(f"{PANEL}.content.activeCellIndex > {index}")
-        cell = self.cells()[index]
-        if cell["cell_type"] == "code" and cell["source"].strip():
+        if (self.sources()[index] or "").strip():
             self.page.wait_for_function(f"{model}.executionCount > {before or 0}")
             self.wait_until_idle()
-            outputs = self.cells()[index]["outputs"]
+            outputs = self._read(f"{model}.outputs.toJSON()")
             errors = [output["evalue"] for output in outputs if output["output_type"] == "error"]
             assert not errors, errors
         return index
@@ -271,11 +276,11 @@ class Notebook:
         Returns that cell's index. It starts at the cell that is active: after a click on a
         player that is the player's own, which runs again. `click_cell` starts elsewhere.
         """
-        cells, start = self.cells(), self.active()
+        cells, start = self.sources(), self.active()
         matches = [
             index
-            for index, cell in enumerate(cells[start:], start)
-            if text and cell["cell_type"] == "code" and text in cell["source"]
+            for index, source in enumerate(cells[start:], start)
+            if text and text in (source or "")
         ]
         assert matches or text is None, f"no code cell from {start} on holds {text!r}"
         last = matches[0] if matches else len(cells) - 1
@@ -287,7 +292,7 @@ class Notebook:
     def edit(self, old, new):
         """Click in the code cell that holds `old`, type `new` in its place, and run the cell."""
         index = self.find(old)
-        source = self.cells()[index]["source"]
+        source = self.sources()[index]
         self.scroll_to(index)
         self.cell(index).locator(".cm-line").first.click()
         editor = f"{PANEL}.content.widgets[{index}].editor"
@@ -305,7 +310,7 @@ class Notebook:
                 while self.page.evaluate(f"{editor}.getCursorPosition().column"):
                     keyboard.press("Backspace")  # The line brings its own indent.
             keyboard.type(line)
-        typed = self.cells()[index]["source"]
+        typed = self.sources()[index]
         assert typed == source.replace(old, new, 1), typed
         self.shift_enter()
         self.wait_until_still()
@@ -337,7 +342,16 @@ class Notebook:
         return Explorer(root, partial(self.scroll_to, index))
 
     def cells(self):
-        return self.page.evaluate(f"{PANEL}.model.toJSON().cells")
+        return self._read(f"{PANEL}.model.toJSON().cells")
+
+    def sources(self):
+        """Return the text of each code cell, and None for the others."""
+        code = "({model}) => model.type === 'code' ? model.sharedModel.getSource() : null"
+        return self._read(f"{PANEL}.content.widgets.map({code})")
+
+    def _read(self, expression):
+        # As one string: Playwright is slow to pass a large object.
+        return json.loads(self.page.evaluate(f"JSON.stringify({expression})"))
 
     def outputs(self):
         return [output for cell in self.cells() for output in cell.get("outputs", [])]

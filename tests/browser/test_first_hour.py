@@ -71,8 +71,7 @@ def test_lesson_00_goes_as_the_page_says(lab):
 @pytest.mark.parametrize("firefox", [False, True], ids=["Chromium", "Firefox"])
 def test_lesson_01_goes_as_the_page_says(lab, firefox):
     path = NOTEBOOKS / "01_double_pendulum_derivation.ipynb"
-    window = {"firefox": True} if firefox else {"reduced_motion": "reduce"}
-    with lab.open(path, run=False, **window) as notebook:
+    with lab.open(path, run=False, firefox=firefox, reduced_motion="reduce") as notebook:
 
         def answer(name, value):
             return notebook.answer(f"{name} = ...", f"{name} = {value}")

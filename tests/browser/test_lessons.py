@@ -12,7 +12,7 @@ TOO_WIDE = """() => [...document.querySelectorAll('.jp-Cell mjx-container')].fil
 
 
 @pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
-def test_lesson_runs_and_each_slider_changes_its_picture(lab, path):
+def test_lesson_runs_and_each_player_answers_a_slider(lab, path):
     with lab.open(path, reduced_motion="reduce") as notebook:
         assert not [output for output in notebook.outputs() if output.get("name") == "stderr"]
         explorers = notebook.explorers()
@@ -21,10 +21,9 @@ def test_lesson_runs_and_each_slider_changes_its_picture(lab, path):
             explorer.show().pause_at(0.3)
             page_height = notebook.page.evaluate(f"{PANEL}.content.outerNode.clientHeight")
             assert explorer.root.bounding_box()["height"] < page_height
-            for label in explorer.labels():
-                before = explorer.pixels()
-                explorer.nudge(label, 0.04)
-                assert explorer.pixels() != before, label
+            before = explorer.pixels()
+            explorer.nudge(explorer.labels()[0], 0.04)  # test_every_lesson.py moves them all.
+            assert explorer.pixels() != before
         assert notebook.page.evaluate(TOO_WIDE) == []
         assert notebook.page.locator("mjx-merror").count() == 0
         assert notebook.problems == []

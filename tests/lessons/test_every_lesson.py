@@ -10,7 +10,8 @@ import pytest
 from IPython import display
 
 import pendulum_kit as pk
-from tests.lessons.running import LESSONS, lesson, read
+from pendulum_kit.display.packing import pack_scene
+from tests.lessons.running import LESSONS, Lesson, lesson, read
 
 every_lesson = pytest.mark.parametrize("number", [path.name[:2] for path in LESSONS])
 
@@ -100,3 +101,22 @@ def drawn(monkeypatch):
         return scenes
 
     return display_it
+
+
+@every_lesson
+def test_each_slider_changes_its_picture(number):
+    def picture(view):
+        drawn = view.scene._encode()
+        return pack_scene({**drawn, "notes": [], "description": ""})
+
+    for view in Lesson(number).explorers:
+        before = picture(view)
+        for name, slider in view.sliders.items():
+            if hasattr(slider, "max"):
+                start, is_log = slider.value, hasattr(slider, "base")
+                step = 0.2 * start if is_log else max(slider.step, (slider.max - slider.min) / 25)
+                top = slider.base**slider.max if is_log else slider.max
+                slider.value += step if start + step <= top else -step
+                moved = picture(view)
+                slider.value = start
+                assert moved != before, name

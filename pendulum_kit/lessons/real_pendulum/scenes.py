@@ -75,7 +75,7 @@ def measured_angles(times: np.ndarray, angles: np.ndarray) -> Scene:
     return scene
 
 
-def comparison(run: Motion, times: np.ndarray, angles: np.ndarray) -> Scene:
+def comparison(run: Motion, times: np.ndarray, angles: np.ndarray, m: float = 0.1) -> Scene:
     """Swing a model beside the measured pendulum, over the measured points."""
     inside = times <= run.t[-1]
     times, angles = times[inside], angles[inside]
@@ -89,7 +89,7 @@ def comparison(run: Motion, times: np.ndarray, angles: np.ndarray) -> Scene:
     scene.line((0, 0), real, color="orange", width=1)
     scene.ball(real, 0.085, color="orange")
     scene.line((0, 0), model, color="blue", width=1.5)
-    scene.ball(model, 0.05, color="blue")
+    scene.ball(model, 0.073 * m ** (1 / 6), color="blue")  # never hiding the measured bob
     scene.dot((0, 0))
     plot = scene.plot("Angle", {"model": np.degrees(run.theta)}, unit="°", colors=["blue"])
     plot.markers(times, np.degrees(angles), color="orange", size=2.2, label="measured")
