@@ -65,6 +65,7 @@ def seconds_to_run(notebook: Any) -> float:
 def playback(name: str, notebook: Any, explorer: Any, display_rate: float) -> Row:
     kernel = probes.kernel_of(notebook)
     explorer.show()
+    notebook.page.wait_for_timeout(2000)  # until the last move has been judged and saved
     before = sum(kernel.cpu_times()[:2])
     rate = probes.frame_rate(notebook.page, explorer.player)
     busy = (sum(kernel.cpu_times()[:2]) - before) / 3

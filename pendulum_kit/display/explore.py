@@ -6,6 +6,7 @@ import traceback
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from contextvars import copy_context
+from time import monotonic
 from typing import TYPE_CHECKING, Any
 
 import anywidget
@@ -128,9 +129,9 @@ class Explorer:
     def _read_settings(self) -> list[dict[str, Any]]:
         return [_setting(name, widget) for name, widget in self.sliders.items()]
 
-    def _send(self, scene: Scene) -> None:
+    def _send(self, scene: Scene, solve_seconds: float = 0.0) -> None:
         settings = self._read_settings()
-        extras = {"settings": settings, "trust": trust_so_far(scene)}
+        extras = {"settings": settings, "trust": trust_so_far(scene), "solveSeconds": solve_seconds}
         packet, assets = pack_scene({**scene._encode(), **extras, "revision": self._revision + 1})
         self.scene, self._settings = scene, settings
         self._revision += 1
@@ -209,8 +210,9 @@ class Explorer:
                 self._setting = True
                 for name, value in changes().items():
                     self.sliders[name].value = value
+                began = monotonic()
                 scene = self._solve({name: _tidy(w.value) for name, w in self.sliders.items()})
-                self._send(scene)
+                self._send(scene, monotonic() - began)
                 self._player.error = ""
             except (Exception, KeyboardInterrupt) as error:  # Jupyter would hide it in the log.
                 self._player.error = _explain(error)

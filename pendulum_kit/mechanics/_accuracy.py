@@ -14,6 +14,7 @@ SAMPLES_PER_FRAME = 32  # at most
 MOST_SAMPLES = 250_000  # beyond this, a long run gets fewer samples per frame
 _SMALL = 1e-3  # a motion smaller than this is solved again, to tolerances of its own size
 _ROUNDING = 1e-13
+_HARD_WORK = 100_000  # evaluations
 _APART = 0.01  # rad between two solves; the promise is 0.05, as neither of them is the truth
 
 
@@ -84,7 +85,9 @@ def largest_steps(rows: Array, ranges: Array) -> Array:
 
 def for_checking(limits: Limits, work: int) -> Limits:
     """Return the limits of the solve that checks a run: tighter, if rounding allows it."""
-    factor = 0.01 if limits.tolerance >= 1e-12 else 30
+    # In a hard run a hundredth is near rounding, and would take four times the work.
+    tighter = 0.01 if work < _HARD_WORK else 0.1
+    factor = tighter if limits.tolerance >= 1e-12 else 30
     return limits._replace(tolerance=factor * limits.tolerance, work=5 * work + 50_000)
 
 

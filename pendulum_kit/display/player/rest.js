@@ -5,6 +5,7 @@
 
 const JUDGE_AFTER_MS = 400;
 const SAVE_AFTER_MS = 1000;
+const MOST_EXTRA_SECONDS = 2;
 
 export class RestWatch {
   /** @type {number[]} */
@@ -68,8 +69,11 @@ export class RestWatch {
   restart() {
     this.cancel();
     if (this.holding || this.saved) return;
-    if (this.scene.trust) this.timers.push(setTimeout(() => this.ask("judge"), JUDGE_AFTER_MS));
-    this.timers.push(setTimeout(() => this.ask("save"), SAVE_AFTER_MS));
+    // Judging takes about as long as solving did, so a slow run must be left alone for longer.
+    const longer = 1000 * Math.min(this.scene.solveSeconds, MOST_EXTRA_SECONDS);
+    const later = (job, wait) => this.timers.push(setTimeout(() => this.ask(job), wait + longer));
+    if (this.scene.trust) later("judge", JUDGE_AFTER_MS);
+    later("save", SAVE_AFTER_MS);
   }
 
   /** @param {KeyboardEvent} event */

@@ -44,6 +44,7 @@
  * @property {Scene[]} ghosts
  * @property {string} [label] A ghost's name.
  * @property {number} [revision]
+ * @property {number} [solveSeconds] How long the kernel took to make it.
  * @property {{label: string, text: string, number: number | null}[]} [settings] Of the sliders.
  * @property {{until: number | null, text: string} | null} [trust] See display/trust.py.
  */
