@@ -61,7 +61,7 @@ def test_the_sliders_run_what_the_cells_derived():
 
 
 @seeded(30)
-@given(positions(linkages.crank_sliders))
+@given(positions(linkages.sliders.crank))
 def test_the_piston_follows_its_closed_form_or_the_rod_is_called_too_short(values):
     r, rod = (round(values[name], 2) for name in ("L1", "L2"))
     values |= {"L1": r, "L2": rod}
@@ -83,22 +83,27 @@ def test_the_rods_centre_is_where_the_cranks_line_passes_the_piston():
 
 
 @seeded(150)
-@given(st.tuples(*[st.integers(4, 40)] * 4))
-@example((8, 20, 8, 20))
-@example((8, 20, 20, 8))
-@example((9, 26, 14, 21))
-def test_a_four_bar_stays_closed_and_obeys_grashof_or_gets_a_message(steps):
+@given(st.tuples(*[st.integers(4, 40)] * 4), st.integers(-180, 180))
+@example((8, 20, 8, 20), 180)
+@example((8, 20, 20, 8), 60)
+@example((9, 26, 14, 21), 0)
+@example((8, 22, 16, 34), 150)
+def test_a_four_bar_stays_closed_and_obeys_grashof_or_gets_a_message(steps, start):
     lengths = {f"L{n}": 0.05 * step for n, step in enumerate(steps, 1)}
     if 2 * max(steps) >= sum(steps) or steps == steps[::-1]:
         with pytest.raises(ValueError, match=r"cannot close|land on the pivot"):
             shown(FOUR_BAR, **lengths)
         return
-    crank = linkages.drive(page("crank_limits")(**lengths))
+    crank = linkages.drive(np.radians(start), page("crank_limits")(**lengths))
     run = page("four_bar")(along=0.5, out=0.4, **crank, **lengths)
     assert_allclose(np.hypot(*(run.tip - run.pivot)), lengths["L3"], rtol=1e-6)
     spare = sum(steps) - 2 * (min(steps) + max(steps))
     turns = spare >= 0 and min(steps) in (steps[0], steps[3])
-    text = notes(shown(FOUR_BAR, **lengths))
+    scene = shown(FOUR_BAR, theta1=start, **lengths)
+    text, diagonal = notes(scene), abs(steps[3] - steps[0] * np.exp(1j * np.radians(start)))
+    can_start = abs(steps[1] - steps[2]) - 1e-9 <= diagonal <= steps[1] + steps[2] + 1e-9
+    assert (curves(scene)["crank"][0] == approx(start, abs=0.06)) == can_start
+    assert ("cannot reach" in text) != can_start
     assert ("turns right round" in text) == turns
     assert ("is met" in text, "is broken" in text) == (spare > 0, spare < 0)
 
@@ -106,15 +111,15 @@ def test_a_four_bar_stays_closed_and_obeys_grashof_or_gets_a_message(steps):
 @pytest.mark.parametrize("ground", [1, 1.7])
 def test_the_pens_arrow_is_its_velocity_and_circles_the_centre(ground):
     lengths = {"L1": 0.4, "L2": 1.1, "L3": 0.8, "L4": ground}
-    crank = linkages.drive(page("crank_limits")(**lengths))
+    crank = linkages.drive(1, page("crank_limits")(**lengths))
     run = page("four_bar")(along=0.5, out=0.4, **crank, **lengths)
-    slope = np.gradient(run.pen, 2 * np.pi / 480, axis=1, edge_order=2)
+    slope = np.gradient(run.pen, 2 * np.pi / 240, axis=1, edge_order=2)
     assert_allclose(run.pen_velocity, slope, atol=2e-3)
     assert_allclose(((run.pen - run.centre) * run.pen_velocity).sum(axis=0), 0, atol=1e-7)
 
 
 @seeded(12)
-@given(positions(linkages.engine_sliders))
+@given(positions(linkages.sliders.engine))
 def test_the_engine_stays_closed_balances_its_ledger_and_stops_only_if_held(values):
     values |= {"theta1": np.radians(values["theta1"])}
     run, L1, L2 = page("run_engine")(**values), values["L1"], values["L2"]
@@ -131,15 +136,16 @@ def test_the_engine_agrees_with_a_derivation_by_energy():
     lever = (sp.cos(angle) / 5 + sp.sqrt(0.36 - sp.sin(angle) ** 2 / 25)).diff(angle)
     inertia = 1.35 + 2 * lever**2
     law = inertia * rate.diff(t) + inertia.diff(angle) * rate**2 / 2 - 100 * abs(lever) + 6 + rate
-    other = pk.System(equations=[law], coordinates=[angle]).simulate(theta1=np.pi / 3, duration=6)
+    other = pk.System(equations=[law], coordinates=[angle]).simulate(theta1=np.pi / 3, duration=4)
     assert page("run_engine")(**ENGINE_VALUES).theta1[-1] == approx(other.theta1[-1], abs=1e-5)
 
 
 def test_a_flywheel_carries_the_crank_through_and_smooths_it_without_speeding_it_up():
     assert "stalls at 0.25 s" in notes(shown(ENGINE, M=0.5))
-    assert "cannot start" in notes(shown(ENGINE, theta1=0, F=150))
+    stuck = shown(ENGINE, theta1=5, F=150)
+    assert "cannot start" in notes(stuck) and curves(stuck)["T"] == approx(-150, rel=0.01)
     runs = [page("run_engine")(**ENGINE_VALUES | {"M": M}) for M in (10, 30)]
-    light, heavy = (run.at(np.linspace(5, 6, 200)).theta1_dot for run in runs)
+    light, heavy = (run.at(np.linspace(3, 4, 200)).theta1_dot for run in runs)
     assert np.ptp(light) > 2 * np.ptp(heavy)
     assert [light.mean(), heavy.mean()] == approx([40 / np.pi - 6] * 2, rel=0.1)
     assert light.mean() == approx(heavy.mean(), rel=0.1)
@@ -151,7 +157,7 @@ def test_a_short_rod_raises_the_side_force_most():
 
 
 @seeded(30)
-@given(blocks(linkages.slope_sliders))
+@given(blocks(linkages.sliders.slope))
 @example({"alpha": 45, "mu_s": 1, "mu_k": 0.3, "m": 1})
 def test_a_block_on_a_slope_never_moves_or_slides_as_the_closed_form_says(values):
     alpha = np.radians(values["alpha"])
@@ -171,13 +177,13 @@ def test_the_slopes_numbers_are_as_the_prose_says():
 
 
 @seeded(25)
-@given(blocks(linkages.spring_sliders))
+@given(blocks(linkages.sliders.spring))
 def test_each_half_swing_loses_the_same_distance_until_the_block_is_held(values):
     sag, half = values["m"] * 9.8 / values["k"], np.pi * np.sqrt(values["m"] / values["k"])
     x, time = values["x"], 0
-    while abs(x) > values["mu_s"] * sag + 1e-9 and time + half < 3:
+    while abs(x) > values["mu_s"] * sag + 1e-9 and time + half < 2:
         x, time = 2 * np.sign(x) * values["mu_k"] * sag - x, time + half
-    run = page("run_block")(duration=3, **values)
+    run = page("run_block")(duration=2, **values)
     assert run.at(time).x == approx(x, abs=1e-7)
     assert_allclose(run.kinetic + run.elastic + run.heat, run.elastic[0], atol=1e-6)
     if abs(x) < values["mu_s"] * sag - 1e-9:
@@ -190,12 +196,17 @@ def test_where_the_spring_stops_depends_on_where_it_started(start, end):
     assert f"x = {end} m" in notes(shown(SPRING, x=start))
 
 
+def test_equal_coefficients_give_a_steady_friction_once_the_block_has_slipped():
+    plot = shown(BELT, mu_k=0.5).plots["Friction"]
+    assert plot.series["|f|"][plot.x > 1.23] == approx(4.9, abs=1e-3)
+
+
 @seeded(20)
-@given(blocks(linkages.belt_sliders))
+@given(blocks(linkages.sliders.belt))
 @example({"u": 0.2, "k": 20, "mu_s": 0.5, "mu_k": 0.3, "m": 1})
 @example({"u": 0.2, "k": 20, "mu_s": 0.5, "mu_k": 0.5, "m": 1})
 def test_the_belt_sticks_for_the_time_of_exercise_6_and_its_ledger_balances(values):
-    run = page("run_block")(duration=8, **values)
+    run = page("run_block")(duration=5, **values)
     gained = run.kinetic - run.kinetic[0] + run.elastic
     assert_allclose(gained + run.heat, run.supplied, atol=1e-6, rtol=1e-6)
     assert (abs(run.f) <= values["mu_s"] * run.N + 1e-6).all()

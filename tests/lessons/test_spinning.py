@@ -6,11 +6,11 @@ from hypothesis import example, given, settings
 from scipy.optimize import brentq
 from scipy.spatial.transform import Rotation
 
-from pendulum_kit.lessons.spinning import scenes
+from pendulum_kit.lessons.spinning import scenes, sliders
 from tests.lessons.reading import curves, notes, positions, scene_of
 from tests.lessons.running import Lesson, lesson
 
-WHEEL, BOOK = scenes.WHEEL, scenes.BOOK
+WHEEL, BOOK = sliders.WHEEL, sliders.BOOK
 seeded = settings(max_examples=25, derandomize=True, deadline=None)
 
 
@@ -28,7 +28,7 @@ def flips(scene, rate):
 
 
 @seeded
-@given(shown=positions(scenes.bead_sliders))
+@given(shown=positions(sliders.bead))
 def test_bead_follows_the_closed_form_at_any_setting(page, shown):
     scene = scene_of(page.explorers[0], **shown)
     run = page.names["bead"].simulate(duration=5, **shown)
@@ -49,7 +49,7 @@ def test_bead_leaves_at_about_45_degrees_unless_thrown_to_stop_at_the_pivot(page
 
 
 @seeded
-@given(shown=positions(scenes.book_sliders))
+@given(shown=positions(sliders.book))
 @example(shown={**BOOK, "omega1": 0, "omega2": 0, "omega3": 0, "lean": 180})
 def test_book_keeps_its_energy_and_its_angular_momentum_in_the_room(page, shown):
     scene = scene_of(page.explorers[1], **shown)
@@ -87,7 +87,7 @@ def test_book_flips_only_about_its_middle_axis(page):
 
 
 @seeded
-@given(shown=positions(scenes.top_sliders))
+@given(shown=positions(sliders.top))
 @example(shown={**WHEEL, "theta": 0, "s": 0, "p": 5})
 @example(shown={**WHEEL, "theta": 180, "s": 80, "p": -5})
 @example(shown={**WHEEL, "theta": 1, "s": 0, "p": 0})

@@ -145,7 +145,7 @@ def test_any_two_blows_add_up_and_the_note_gives_their_reach(chosen):
 
     t, x = displacement(scene)
     assert x[::9] == pytest.approx(both(t[::9]), abs=1e-6)
-    reach = 100 * abs(both(second + (5 - second) * np.linspace(0, 1, 600) ** 2)).max()
+    reach = 100 * abs(both(second + (3 - second) * np.linspace(0, 1, 600) ** 2)).max()
     assert figures(scene)[0] == pytest.approx(reach, rel=0.005, abs=0.006)
 
 

@@ -3,30 +3,10 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pendulum_kit import Motion, Scene, Slider
+from pendulum_kit import Motion, Scene
 from pendulum_kit.lessons.common.arm_drawing import towards
 
 _COLORS = {"kinetic": "green", "elastic": "red", "gravitational": "purple", "heat": "grey"}
-
-
-def _block_sliders(static: float, kinetic: float) -> dict[str, Slider]:
-    return {
-        "mu_s": Slider(value=static, min=0.05, max=1, step=0.01, label="μs"),
-        "mu_k": Slider(value=kinetic, min=0.05, max=1, step=0.01, label="μk"),
-        "m": Slider(value=1, min=0.5, max=5, unit="kg", log=True),
-    }
-
-
-def _stiffness(value: float) -> Slider:
-    return Slider(value=value, min=10, max=150, unit="N/m")
-
-
-slope_sliders = {"alpha": Slider(value=20, min=0, max=60, step=1, unit="°")}
-slope_sliders |= _block_sliders(0.5, 0.3)
-spring_sliders = {"x": Slider(value=0.21, min=0, max=0.3, step=0.01, unit="m"), "k": _stiffness(98)}
-spring_sliders |= _block_sliders(0.25, 0.2)
-belt_sliders = {"u": Slider(value=0.2, min=0.05, max=1, step=0.01, unit="m/s"), "k": _stiffness(20)}
-belt_sliders |= _block_sliders(0.5, 0.3)
 
 
 def draw_on_slope(scene: Scene, x: ArrayLike, alpha: float, size: float) -> np.ndarray:
@@ -40,7 +20,10 @@ def draw_on_slope(scene: Scene, x: ArrayLike, alpha: float, size: float) -> np.n
 
 
 def _plot_friction(scene: Scene, run: Motion, mu_s: float, mu_k: float) -> None:
-    forces = {"|f|": np.abs(run.f), "μs N": mu_s * run.N, "μk N": mu_k * run.N}
+    # At the very instant of a slip, sign(0) is 0. That would show as a spike.
+    lasting = run.during("stuck") | (run.f != 0)
+    friction = np.interp(run.t, run.t[lasting], np.abs(run.f[lasting]))
+    forces = {"|f|": friction, "μs N": mu_s * run.N, "μk N": mu_k * run.N}
     top = 1.1 * max(force.max() for force in forces.values())
     colors = ["red", "ink", "grey"]
     scene.plot("Friction", forces, unit="N", colors=colors, dashed=[*forces][1:], limits=(0, top))
@@ -77,10 +60,13 @@ def slope(run: Motion, *, alpha: float, mu_s: float, mu_k: float, m: float) -> S
     return scene
 
 
-def _tethered(run: Motion, description: str, *, speed: float = 1, u: float = 0) -> Scene:
+def _tethered(
+    run: Motion, description: str, mu_s: float, *, speed: float = 1, u: float = 0
+) -> Scene:
     """Draw the block on its spring, orange while it slides, over a surface that moves at `u`."""
-    size = max(np.ptp(run.x), np.abs(run.x).max(), 0.05) / 3
-    left, right = min(run.x.min(), 0) - 2.5 * size, max(run.x.max(), 0) + 2 * size
+    reach = max(np.abs(run.x).max(), 0.03)
+    size = reach / 2
+    left, right = -reach - 2 * size, reach + 2 * size
     scene = Scene(
         t=run.t,
         speed=speed,
@@ -95,9 +81,9 @@ def _tethered(run: Motion, description: str, *, speed: float = 1, u: float = 0) 
         x = np.where(run.during(phase), run.x, np.nan)
         scene.box((x, size / 2), size, size, color=color)
         scene.text((x, 1.1 * size), phase, side="above", color=color)
-    scale = 1.3 * size / (np.abs(run.f).max() or 1)
+    scale = 1.5 * size / (mu_s * run.N[0])
     scene.arrow((run.x, 0.1 * size), (run.f, 0), scale=scale, label="f")
-    for offset in np.arange(5) / 5 if u else ():
+    for offset in np.arange(4) / 4 if u else ():
         share = (offset + u * run.t / (right - left)) % 1
         share[np.diff(share, prepend=0) < 0] = np.nan  # A stud is hidden while it goes back.
         scene.dot((left + share * (right - left), -0.2 * size), size=3)
@@ -106,7 +92,7 @@ def _tethered(run: Motion, description: str, *, speed: float = 1, u: float = 0) 
 
 def spring(run: Motion, *, k: float, mu_s: float, **_: float) -> Scene:
     description = "A block on a spring swings and sticks, beside plots of its position and energy."
-    scene = _tethered(run, description, speed=0.5)
+    scene = _tethered(run, description, mu_s, speed=0.5)
     band = mu_s * run.N / k
     plot = scene.plot("Position", {"x": run.x}, unit="m", colors=["blue"])
     plot.path([0, run.t[-1], run.t[-1], 0], band[0] * np.array([1, 1, -1, -1]), fill=True)
@@ -128,7 +114,7 @@ def spring(run: Motion, *, k: float, mu_s: float, **_: float) -> Scene:
 
 def belt(run: Motion, *, u: float, mu_s: float, mu_k: float, **_: float) -> Scene:
     description = "A belt drags a block on a spring, beside its position, friction and energy."
-    scene = _tethered(run, description, u=u)
+    scene = _tethered(run, description, mu_s, u=u)
     scene.plot("Position", {"x": run.x}, unit="m", colors=["blue"])
     _plot_friction(scene, run, mu_s, mu_k)
     _plot_ledger(scene, run, ["kinetic", "elastic"], is_driven=True)

@@ -31,7 +31,7 @@ def _direction(vector: ArrayLike) -> float:
 
 def opening() -> Scene:
     scene = Scene(
-        t=(CYCLE - CYCLE[0]) / 1.5,
+        t=CYCLE / 1.5,
         description="On the left a crank drives a piston to and fro. On the right a crank drives "
         "a four-bar, whose pen draws a curve with one almost straight side.",
     )
@@ -69,7 +69,7 @@ def slider_crank_diagram() -> Scene:
     draw_arm(scene, elbow, tip)
     scene.angle(ORIGIN, 0, theta1, radius=0.4, color="blue", label="θ₁")
     scene.angle(elbow, theta1, _direction(tip - elbow), radius=0.35, color="orange", label="θ₂")
-    scene.text(0.6 * elbow - (0.04, -0.04), "L₁", side="left")
+    scene.text(0.75 * elbow - (0.03, -0.02), "crank, L₁", side="left")
     scene.text(elbow - (0.04, -0.08), "elbow", side="left", color="blue")
     scene.text((elbow + tip) / 2 + (0.1, 0.06), "rod, L₂", side="above")
     scene.text((0, -0.08), "crank's bearing", side="below")
@@ -114,7 +114,7 @@ def free_bodies() -> Scene:
     rod = (tip - elbow) / 2.8
     scene.ellipse(ORIGIN, (1, 0), (0, 1), color="blue", fill=True)
     scene.line(ORIGIN, elbow, color="grey", width=6)
-    scene.line(elbow, tip, color="grey", width=1, dashed=True)
+    scene.line(elbow + 1.2 * rod, tip - 1.2 * rod, color="grey", label="rod")
     scene.box(tip, 0.5, 0.36, color="orange")
     scene.arrow(elbow, 0.95 * rod, label="T")
     scene.arrow(tip, -0.95 * rod, label="T")

@@ -12,8 +12,7 @@ from pendulum_kit.lessons.linkages.diagrams import on_rocker, on_slide
 from pendulum_kit.lessons.linkages.scenes import CYCLE, draw_four_bar, draw_piston
 
 LONGEST = 0.45  # m
-_TIMES = CYCLE - CYCLE[0]
-_ANGLE = CYCLE + np.pi / 4
+_ANGLE = CYCLE + 0.8
 _ELBOW = 0.2 * towards(_ANGLE)
 
 
@@ -21,7 +20,7 @@ def _value(formula: Any, **values: Any) -> np.ndarray:
     return Formulas(result=formula)(**values).result
 
 
-def _pair(description: str, t: np.ndarray = _TIMES, **frame: Any) -> tuple[Scene, Scene]:
+def _pair(description: str, t: np.ndarray = CYCLE, **frame: Any) -> tuple[Scene, Scene]:
     """Return a scene for the right answer, and its ghost for the student's."""
     scene, yours = Scene(t=t, description=description, **frame), Scene(t=t)
     scene.ghost(yours, label="yours")
@@ -41,15 +40,16 @@ def raised(answer: Any) -> Scene:
 
 
 def ruler(answer: Any) -> Scene:
-    scene, yours = _pair("The rod's true centre C, and yours.", y_limits=(-0.6, 0.6))
+    scene, yours = _pair("The rod's true centre C, and yours.", y_limits=(-0.4, 0.6))
     tip = on_slide(_ELBOW, 0.4)
     draw_piston(scene, tip, 0.08)
     draw_arm(scene, _ELBOW, tip)
     theirs = _value(answer, theta1=_ANGLE, s=tip[0], L1=0.2, L2=0.4)
     for drawing, y in [(scene, tip[0] * np.tan(_ANGLE)), (yours, theirs)]:
-        centre = (tip[0], np.where(np.abs(y) < 10, y, np.nan))
+        centre = (tip[0], np.where(np.abs(y) < 3, y, np.nan))
         drawing.line(_ELBOW, centre, tip, color="purple", width=1.5)
         drawing.dot(centre, color="purple", label="C")
+        drawing.plot("Height of C", centre[1], unit="m", limits=(-1, 1), colors=["purple"])
     return scene
 
 
@@ -58,18 +58,18 @@ def longest(answer: Any) -> Scene:
     for drawing, crank in [(scene, LONGEST), (yours, float(answer))]:
         elbow = crank * towards(_ANGLE)
         draw_four_bar(drawing, elbow, on_rocker(elbow, 1.3, 0.7, 1.05), np.array([1.05, 0]))
-    scene.note("Wherever the loop cannot close, the linkage vanishes.")
+    scene.note("Your linkage vanishes wherever its loop cannot close.")
     return scene
 
 
 def steady(answer: Any, right: Any) -> Scene:
-    scene, yours = _pair("The engine at its steady speed, and at yours.", _TIMES / 2, speed=0.3)
+    scene, yours = _pair("The engine at its steady speed, and at yours.", CYCLE / 2, speed=0.3)
     for drawing, formula in [(scene, right), (yours, answer)]:
         speed = _value(formula, F=100, L1=0.2, L2=0.6, Q=6, b=1)
-        elbow = 0.2 * towards(speed * _TIMES / 2)
+        elbow = 0.2 * towards(speed * CYCLE / 2)
         draw_piston(drawing, on_slide(elbow, 0.6), 0.1)
         draw_arm(drawing, elbow, on_slide(elbow, 0.6))
-        drawing.plot("Turns made", speed * _TIMES / (4 * np.pi), colors=["green"])
+        drawing.plot("Turns made", speed * CYCLE / (4 * np.pi), colors=["green"])
     return scene
 
 

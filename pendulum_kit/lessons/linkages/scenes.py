@@ -1,44 +1,17 @@
-"""Lesson 09's linkages in motion, and their sliders. Angles are as for the arm of lesson 03."""
+"""Lesson 09's linkages in motion. Angles are as for the arm of lesson 03."""
 
 from types import SimpleNamespace
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pendulum_kit import Motion, Scene, Slider
-from pendulum_kit.lessons.common import sliders as shared
+from pendulum_kit import Motion, Scene
 from pendulum_kit.lessons.common.arm_drawing import ORIGIN, draw_arm, joints
 
-# One cycle, in seconds and in radians. It misses the flat poses, where the formulas give 0/0.
-CYCLE = np.linspace(0, 2 * np.pi, 481) + np.pi / 480
+CYCLE = np.linspace(0, 2 * np.pi, 241)  # in seconds, and in radians
+_OFF_FLAT = 1e-4  # rad; in a pose that is exactly flat, the formulas give 0/0
 _ROUNDING = 1e-6
-
-
-def _link(value: float) -> Slider:
-    return Slider(value=value, min=0.2, max=2, step=0.05, unit="m")
-
-
-crank_sliders = {
-    "L1": Slider(value=0.2, min=0.1, max=0.5, step=0.01, unit="m"),
-    "L2": Slider(value=0.4, min=0.1, max=1, step=0.01, unit="m"),
-    "theta1": shared.angle(40),
-}
-four_bar_sliders = {
-    "L1": _link(0.4),
-    "L2": _link(1.1),
-    "L3": _link(0.8),
-    "L4": _link(1),
-    "along": Slider(value=0.5, min=-1, max=2, step=0.05),
-    "out": Slider(value=0.4, min=-1, max=1, step=0.05),
-}
-engine_sliders = {
-    "M": Slider(value=30, min=0.5, max=100, unit="kg", log=True),
-    "m": Slider(value=2, min=0.5, max=5, unit="kg", log=True),
-    "F": Slider(value=100, min=50, max=150, unit="N"),
-    "L1": Slider(value=0.2, min=0.1, max=0.25, step=0.005, unit="m"),
-    "L2": Slider(value=0.6, min=0.35, max=1, step=0.01, unit="m"),
-    "theta1": shared.angle(60),
-}
 
 
 def draw_piston(scene: Scene, tip: ArrayLike, size: float) -> None:
@@ -73,7 +46,7 @@ def slider_crank(times: np.ndarray, run: SimpleNamespace) -> Scene:
         description="A crank drives a piston. Dashed lines join the elbow and the piston to the "
         "rod's instantaneous centre C, beside plots of the piston's position and of the lever.",
         x_limits=(-1.5 * run.L1, 1.2 * reach),
-        y_limits=(-0.85 * reach, 0.85 * reach),
+        y_limits=(-max(1.5 * run.L1, 0.4 * reach), 0.8 * reach),
     )
     scene.ellipse(ORIGIN, (run.L1, 0), (0, run.L1), dashed=True)
     draw_piston(scene, run.tip, 0.13 * reach)
@@ -83,41 +56,47 @@ def slider_crank(times: np.ndarray, run: SimpleNamespace) -> Scene:
     scene.arrow(run.tip, run.velocity, color="green")
     scene.readout("θ₁", np.degrees(run.theta1), unit="°")
     places = {"piston": run.tip[0], "L₂ + L₁ cos θ₁": run.L2 + run.elbow[0]}
-    scene.plot("Position", places, unit="m", colors=["orange", "grey"], dashed=[*places][1:])
-    scene.plot("Lever", run.lever, unit="m", colors=["green"])
+    axes: dict[str, Any] = {"unit": "m", "x": np.degrees(run.theta1), "x_label": "θ₁ (°)"}
+    scene.plot("Position", places, colors=["orange", "grey"], dashed=[*places][1:], **axes)
+    scene.plot("Lever", run.lever, colors=["green"], **axes)
     return scene
 
 
-def drive(limits: np.ndarray) -> dict[str, np.ndarray]:
-    """Return one cycle of a crank whose angle, either side of +x, must lie between two limits."""
+def drive(theta1: float, limits: np.ndarray) -> dict[str, np.ndarray]:
+    """Return one cycle of a crank whose angle, either side of +x, must lie between two limits.
+
+    It starts at `theta1`, or at the nearest limit if it cannot get there.
+    """
     low, high = limits
     passes_right, passes_left = low < _ROUNDING, high > np.pi - _ROUNDING
     if passes_right and passes_left:
-        return {"theta1": CYCLE, "theta1_dot": np.ones_like(CYCLE), "side": np.ones_like(CYCLE)}
+        steady = np.ones_like(CYCLE)
+        return {"theta1": theta1 + _OFF_FLAT + CYCLE, "theta1_dot": steady, "side": steady}
     first = -high if passes_right else low
     last = 2 * np.pi - low if passes_left else high
-    swing = (last - first) / 2
+    middle, swing = np.copysign((first + last) / 2, theta1), (last - first) / 2
+    phase = np.arccos(np.clip((middle - theta1) / swing, -1, 1)) + _OFF_FLAT + CYCLE
     return {
-        "theta1": first + swing * (1 - np.cos(CYCLE)),
-        "theta1_dot": swing * np.sin(CYCLE),
-        "side": np.sign(np.sin(CYCLE)),
+        "theta1": middle - swing * np.cos(phase),
+        "theta1_dot": swing * np.sin(phase),
+        "side": np.sign(np.sin(phase)),
     }
 
 
-def four_bar(run: SimpleNamespace) -> Scene:
+def four_bar(run: SimpleNamespace, theta1: float) -> Scene:
     """Show the four-bar drawing its coupler curve, and say what Grashof's rule makes of it."""
     pivot = run.pivot[:, 0]
     x, y = np.column_stack([ORIGIN, pivot, run.elbow, run.tip, run.pen])
     size = np.nanmax(np.hypot(x, y))
     scene = Scene(
-        t=CYCLE - CYCLE[0],
+        t=CYCLE,
         description="A four-bar draws a coupler curve, beside plots of its diagonal, between the "
         "limits that the coupler and rocker can span, and of the crank's and rocker's angles.",
         x_limits=(np.nanmin(x) - 0.1 * size, np.nanmax(x) + 0.1 * size),
         y_limits=(np.nanmin(y) - 0.1 * size, np.nanmax(y) + 0.2 * size),
     )
     scene.path(*run.pen, color="red")
-    scene.line(run.elbow, run.pen, run.tip, color="blue", width=1, fill=True)
+    scene.line(run.elbow, run.pen, run.tip, color="blue", width=2, fill=True)
     draw_four_bar(scene, run.elbow, run.tip, pivot)
     _draw_centre(scene, run.centre, [run.elbow, run.tip], size)
     scene.arrow(run.pen, run.pen_velocity, scale=0.6, color="green")
@@ -129,6 +108,9 @@ def four_bar(run: SimpleNamespace) -> Scene:
     scene.plot("Angle", angles, unit="°", colors=["blue", "orange"])
     scene.note(_grashof({"crank": run.L1, "coupler": run.L2, "rocker": run.L3, "ground": run.L4}))
     scene.note("The crank turns right round." if min(run.side) > 0 else "The crank can only rock.")
+    if abs(run.theta1[0] - theta1) > 10 * _OFF_FLAT:
+        wanted, limit = np.degrees([theta1, run.theta1[0]])
+        scene.note(f"It cannot reach θ₁ = {wanted:.0f}°, so it starts at its limit, {limit:.1f}°.")
     return scene
 
 
@@ -178,7 +160,7 @@ def _fate(run: Motion) -> str:
     moving = np.flatnonzero(np.abs(run.theta1_dot) > 1e-9)
     gap = np.degrees(np.arcsin(abs(np.sin(run.theta1[-1]))))
     if not moving.size:
-        return f"The engine cannot start: {gap:.0f}° from a dead centre, the load holds it still."
+        return "The engine cannot start. The steam's torque is too weak to beat the rubbing."
     if moving[-1] < len(run.t) - 1:
         return f"The engine stalls at {run.t[moving[-1] + 1]:.2f} s, {gap:.0f}° from a dead centre."
     turns = (run.theta1[-1] - run.theta1[0]) / (2 * np.pi)

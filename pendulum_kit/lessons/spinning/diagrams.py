@@ -3,9 +3,11 @@
 import numpy as np
 
 from pendulum_kit import Scene
-from pendulum_kit.lessons.spinning.scenes import BOOK, draw_book, unit
+from pendulum_kit.lessons.common.arm_drawing import ORIGIN, towards
+from pendulum_kit.lessons.spinning.scenes import draw_book
+from pendulum_kit.lessons.spinning.sliders import BOOK
 
-ORIGIN, QUARTER = np.zeros(2), np.pi / 2
+QUARTER = np.pi / 2
 
 
 def frame_diagram() -> Scene:
@@ -15,12 +17,12 @@ def frame_diagram() -> Scene:
     )
     phi, bearing = 0.35, 0.7
     for angle, name in [(0, "x"), (QUARTER, "y")]:
-        scene.arrow(ORIGIN, 1.4 * unit(angle), color="grey", label=name)
-        scene.arrow(ORIGIN, 1.4 * unit(angle + phi), color="blue", label=f"{name}′")
+        scene.arrow(ORIGIN, 1.4 * towards(angle), color="grey", label=name)
+        scene.arrow(ORIGIN, 1.4 * towards(angle + phi), color="blue", label=f"{name}′")
     scene.angle(ORIGIN, 0, phi, radius=0.7, color="blue", label="φ")
-    scene.path(*unit(np.linspace(0.45, 1.4, 30)), dashed=True, width=1)
-    scene.arrow(ORIGIN, unit(bearing), color="ink", label="u")
-    scene.arrow(unit(bearing), 0.45 * unit(bearing + QUARTER), color="green", label="ω × u")
+    scene.path(*towards(np.linspace(0.45, 1.4, 30)), dashed=True, width=1)
+    scene.arrow(ORIGIN, towards(bearing), color="ink", label="u")
+    scene.arrow(towards(bearing), 0.45 * towards(bearing + QUARTER), color="green", label="ω × u")
     scene.dot(ORIGIN)
     scene.text((0.4, -0.1), "ω points along z, out of the page", side="below")
     return scene
@@ -31,7 +33,7 @@ def bead_diagram() -> Scene:
         description="Seen from above, a rod turns anticlockwise at the rate Omega. The axis x′ "
         "lies along it. A bead is r from the pivot, and the rod pushes it along y′ with a force N."
     )
-    along, across = unit(0.4), unit(0.4 + QUARTER)
+    along, across = towards(0.4), towards(0.4 + QUARTER)
     scene.line(-along, along, color="grey")
     scene.arrow(1.05 * along, 0.25 * along, color="ink", label="x′")
     scene.arrow(ORIGIN, 0.55 * across, color="ink", label="y′")
@@ -67,7 +69,7 @@ def top_diagram() -> Scene:
         "centre, and its moment about the pivot points into the page."
     )
     tilt = 0.9
-    axle, rim = unit(QUARTER - tilt), 0.5 * unit(-tilt)
+    axle, rim = towards(QUARTER - tilt), 0.5 * towards(-tilt)
     scene.arrow(ORIGIN, (0, 1.2), color="grey", label="y")
     scene.arrow(ORIGIN, (1.6, 0), color="grey", label="x")
     scene.angle(ORIGIN, QUARTER - tilt, QUARTER, radius=0.3, label="θ")

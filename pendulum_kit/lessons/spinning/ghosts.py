@@ -7,9 +7,10 @@ import numpy as np
 import sympy as sp
 
 from pendulum_kit import Formulas, Motion, Scene, Shape, System
+from pendulum_kit.lessons.common.arm_drawing import towards
 from pendulum_kit.lessons.common.trial import add_trial
 from pendulum_kit.lessons.spinning import scenes
-from pendulum_kit.lessons.spinning.scenes import BOOK, WHEEL, unit
+from pendulum_kit.lessons.spinning.sliders import BOOK, WHEEL
 
 t, x, y, V, Omega, s = sp.symbols("t x y V Omega s", real=True)
 m, g, k, L, L0, rho, I1, I2, I3 = sp.symbols("m g k L L0 rho I1 I2 I3", positive=True)
@@ -32,14 +33,13 @@ _TOP = {**WHEEL, "g": 9.8, "I1": _AXIAL / 2 + WHEEL["m"] * WHEEL["L"] ** 2, "I3"
 
 
 def _evaluate(formula: Any, **values: Any) -> Any:
-    formulas = Formulas(value=formula)
-    return formulas(**{name: values[name] for name in formulas.names}).value
+    return Formulas(value=formula)(**values).value
 
 
 def ant(answer: Any) -> Scene:
     times = np.linspace(0, 4, 121)
     values: dict[str, Any] = {"x": 0.4 * times - 0.8, "y": 0.5, "V": 0.4, "Omega": 1}
-    along, across = unit(times), unit(times + np.pi / 2)
+    along, across = towards(times), towards(times + np.pi / 2)
     at = values["x"] * along + values["y"] * across
     scene = Scene(t=times, speed=0.5, description="The ant's true velocity arrow, and yours.")
     yours = Scene(t=times)
@@ -68,7 +68,7 @@ def _draw_bead(run: Motion) -> Scene:
         x_limits=(-1.1, 1.1),
         y_limits=(-1.1, 1.1),
     )
-    scene.trail(scenes.draw_bead(scene, run.r, unit(1.5 * run.t), 1), color="blue")
+    scene.trail(scenes.draw_bead(scene, run.r, towards(1.5 * run.t), 1), color="blue")
     return scene
 
 
@@ -89,7 +89,7 @@ def motor(answer: Any) -> Scene:
 def spring(answer: Any) -> Scene:
     def draw(run: Motion) -> Scene:
         scene = _draw_bead(run)
-        scene.spring((0, 0), run.r * unit(1.5 * run.t))
+        scene.spring((0, 0), run.r * towards(1.5 * run.t))
         scene.plot("r", run.r, unit="m", limits=(-0.2, 1.2))
         return scene
 
@@ -133,7 +133,7 @@ def _top() -> System:
 
 def _launch(degrees: float, spin: float, push: float) -> dict[str, float]:
     """Return all that the top needs for a run from this tilt, spin and rate of precession."""
-    cos, sin = unit(np.radians(degrees))
+    cos, sin = towards(np.radians(degrees))
     along, across = _TOP["I3"] * spin, _TOP["I1"] * push * sin
     H = {"H1": along * sin - across * cos, "H2": along * cos + across * sin}
     return {**_TOP, **H, "e1": sin, "e2": cos, "duration": 4}

@@ -1,4 +1,4 @@
-"""Lesson 10's moving scenes and their sliders. The room's y axis is up."""
+"""Lesson 10's moving scenes. The room's y axis is up."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -7,43 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.transform import Rotation
 
-from pendulum_kit import Motion, Scene, Shape, Slider
-from pendulum_kit.lessons.common import sliders as shared
+from pendulum_kit import Motion, Scene, Shape
+from pendulum_kit.lessons.common.arm_drawing import towards
 
 Values = Mapping[str, float]
 
-BOOK = {"m": 0.5, "a": 0.24, "b": 0.16, "c": 0.04}
-WHEEL = {"m": 2, "L": 0.15, "rho": 0.2}
 AXIS_COLORS = ["blue", "orange", "purple"]
-
-bead_sliders = {
-    "m": shared.mass(0.2),
-    "L": Slider(value=1, min=0.5, max=2, unit="m"),
-    "Omega": Slider(value=1.5, min=-3, max=3, step=0.1, unit="rad/s", label="Ω"),
-    "r": Slider(value=0.2, min=0, max=0.45, step=0.01, unit="m", label="start r"),
-    "r_dot": Slider(value=0, min=-2, max=2, step=0.01, unit="m/s", label="start ṙ"),
-}
-book_sliders = {
-    **{edge: Slider(value=BOOK[edge], min=0.02, max=0.3, step=0.01, unit="m") for edge in "abc"},
-    "omega1": shared.rate(0.1),
-    "omega2": shared.rate(6),
-    "omega3": shared.rate(0.1),
-    "m": shared.mass(BOOK["m"]),
-    "lean": shared.angle(0),
-}
-top_sliders = {
-    "theta": Slider(value=60, min=0, max=180, unit="°", label="tilt θ"),
-    "s": Slider(value=40, min=-80, max=80, unit="rad/s", label="spin s"),
-    "p": Slider(value=0, min=-5, max=5, step=0.01, unit="rad/s", label="push p"),
-    "m": shared.mass(WHEEL["m"]),
-    "L": Slider(value=WHEEL["L"], min=0.05, max=0.3, step=0.01, unit="m"),
-    "rho": Slider(value=WHEEL["rho"], min=0.05, max=0.3, step=0.01, unit="m", label="ρ"),
-}
-
-
-def unit(angle: ArrayLike) -> np.ndarray:
-    """Return the unit vector at an angle anticlockwise from x."""
-    return np.array([np.cos(angle), np.sin(angle)])
 
 
 def vectors(run: Motion, name: str) -> np.ndarray:
@@ -80,12 +49,12 @@ def two_views(run: Motion, values: Values) -> Scene:
     scale = scale_to(0.8 * L, run.N, run.coriolis, run.centrifugal)
     views = [("From the room", -1.45 * L, angle), ("From the rod", 1.35 * L, 0 * angle)]
     for title, x, rod_angle in views:
-        pivot, across = np.array([[x], [0]]), unit(rod_angle + np.pi / 2)
+        pivot, across = np.array([[x], [0]]), towards(rod_angle + np.pi / 2)
         scene.text((x, 1.25 * L), title, side="above")
         scene.ellipse((x, 0), (L, 0), (0, L), dashed=True)
-        door = pivot + 1.1 * L * unit(rod_angle - angle - np.pi / 2)
+        door = pivot + 1.1 * L * towards(rod_angle - angle - np.pi / 2)
         scene.dot(door, color="grey", label="door")
-        bead = draw_bead(scene, run.r, unit(rod_angle), L, pivot)
+        bead = draw_bead(scene, run.r, towards(rod_angle), L, pivot)
         scene.trail(bead, seconds=None, color="blue")
         scene.arrow(bead, run.N * across, scale=scale, label="N")
     scene.arrow(bead, (0, run.coriolis), scale=scale, color="blue", label="Coriolis")
@@ -124,6 +93,8 @@ def draw_book(scene: Scene, values: Values, **frame: Any) -> None:
 
 def tossed_book(run: Motion, values: Values) -> Scene:
     """Show the book with its ω and H, beside ω in its own axes and H in the room's."""
+    if len(run.t) > 721:  # A fast tumble has far more samples than a picture needs.
+        run = run.at(np.linspace(0, run.t[-1], 721))
     scene = Scene(
         t=run.t,
         speed=0.5,
@@ -164,7 +135,7 @@ def wheel_orientation(axle: np.ndarray, turned: np.ndarray) -> Rotation:
     spoke /= np.linalg.norm(spoke, axis=1, keepdims=True)
     third = np.cross(axle, spoke)
     twist = np.arctan2((spoke[:-1] * third[1:]).sum(axis=1), (spoke[:-1] * spoke[1:]).sum(axis=1))
-    cos, sin = unit(turned + np.append(0, twist.cumsum()))[:, :, None]
+    cos, sin = towards(turned + np.append(0, twist.cumsum()))[:, :, None]
     columns = [axle, cos * spoke + sin * third, cos * third - sin * spoke]
     return Rotation.from_matrix(np.stack(columns, axis=2))
 
@@ -195,12 +166,6 @@ def draw_top(run: Motion, values: Values) -> Scene:
     return scene
 
 
-def plot_tilt(scene: Scene, run: Motion) -> None:
-    tilt = np.degrees(run.tilt)
-    limits = (max(tilt.min() - 2, -0.5), tilt.max() + 2)  # A steady tilt must look steady.
-    scene.plot("Tilt", tilt, unit="°", limits=limits, colors=["orange"])
-
-
 def spinning_top(run: Motion, values: Values) -> Scene:
     """Show the top with its angular momentum and the moment on it, beside its tilt."""
     scene = draw_top(run, values)
@@ -212,7 +177,9 @@ def spinning_top(run: Motion, values: Values) -> Scene:
     scene.arrow(tuple(H_arrow.T), tuple(M.T), scale=M_scale, label="M")
     scene.readout("H", np.linalg.norm(H, axis=1), unit="kg m²/s")
     scene.readout("M", np.linalg.norm(M, axis=1), unit="N m")
-    plot_tilt(scene, run)
+    tilt = np.degrees(run.tilt)
+    limits = (max(tilt.min() - 2, -0.5), tilt.max() + 2)  # A steady tilt must look steady.
+    scene.plot("Tilt", tilt, unit="°", limits=limits, colors=["orange"])
     off_vertical = np.hypot(run.e1, run.e3)
     if off_vertical.max() < 1e-9:
         scene.note("The axle is exactly vertical, so the weight has no moment. Try 1° away.")

@@ -114,7 +114,8 @@ def ride(run: Motion, values: Values, road: sp.Expr, transmissibility: sp.Expr) 
     plot.path(span[[0, -1]], [1, 1], dashed=True, width=1)
     plot.handle((values["V"], ratio), "V")
     scene.note(f"By the formula, the body settles to {ratio:.2f} times the road's amplitude.")
-    if run.peak(lambda part: -part.road_push).value > 0:
+    is_near_zero = run.road_push.min() < np.ptp(run.road_push) / 4  # Else no search is needed.
+    if is_near_zero and run.peak(lambda part: -part.road_push).value > 0:
         scene.note("The road has to pull on the wheel in this run: a real one would take off.")
     return scene
 

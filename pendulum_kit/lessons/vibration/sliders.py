@@ -22,7 +22,7 @@ car = {
 }
 hammer = _BLOCK | {
     "J": Slider(value=1, min=0.1, max=3, step=0.1, unit="N s"),
-    "delay": Slider(value=2, min=0.1, max=3, step=0.01, unit="s"),
+    "delay": Slider(value=1, min=0.1, max=1.5, step=0.01, unit="s"),
 }
 absorber = {
     "m2": Slider(value=0.4, min=0.1, max=2, step=0.05, unit="kg"),
