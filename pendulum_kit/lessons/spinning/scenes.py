@@ -20,6 +20,11 @@ def vectors(run: Motion, name: str) -> np.ndarray:
     return np.column_stack([getattr(run, f"{name}{index}") for index in (1, 2, 3)])
 
 
+def _thinned(run: Motion, most: int = 961) -> Motion:
+    """Return a fast run with no more samples than a picture needs."""
+    return run.at(np.linspace(0, run.t[-1], most)) if len(run.t) > most else run
+
+
 def scale_to(length: float, *sizes: ArrayLike) -> float:
     """Return the scale that draws the largest of some arrows this long. Rounding stays unseen."""
     return length / max(1e-9, *(np.abs(size).max() for size in sizes))
@@ -93,8 +98,7 @@ def draw_book(scene: Scene, values: Values, **frame: Any) -> None:
 
 def tossed_book(run: Motion, values: Values) -> Scene:
     """Show the book with its ω and H, beside ω in its own axes and H in the room's."""
-    if len(run.t) > 721:  # A fast tumble has far more samples than a picture needs.
-        run = run.at(np.linspace(0, run.t[-1], 721))
+    run = _thinned(run)
     scene = Scene(
         t=run.t,
         speed=0.5,
@@ -168,8 +172,9 @@ def draw_top(run: Motion, values: Values) -> Scene:
 
 def spinning_top(run: Motion, values: Values) -> Scene:
     """Show the top with its angular momentum and the moment on it, beside its tilt."""
-    scene = draw_top(run, values)
-    H, M = vectors(run, "H"), vectors(run, "M")
+    drawn = _thinned(run)
+    scene = draw_top(drawn, values)
+    H, M = vectors(drawn, "H"), vectors(drawn, "M")
     tip = values["L"] + values["rho"]
     H_arrow = H * scale_to(1.3 * tip, np.linalg.norm(H, axis=1))
     M_scale = scale_to(0.5 * tip, np.linalg.norm(M, axis=1))
@@ -177,7 +182,7 @@ def spinning_top(run: Motion, values: Values) -> Scene:
     scene.arrow(tuple(H_arrow.T), tuple(M.T), scale=M_scale, label="M")
     scene.readout("H", np.linalg.norm(H, axis=1), unit="kg m²/s")
     scene.readout("M", np.linalg.norm(M, axis=1), unit="N m")
-    tilt = np.degrees(run.tilt)
+    tilt = np.degrees(drawn.tilt)
     limits = (max(tilt.min() - 2, -0.5), tilt.max() + 2)  # A steady tilt must look steady.
     scene.plot("Tilt", tilt, unit="°", limits=limits, colors=["orange"])
     off_vertical = np.hypot(run.e1, run.e3)
