@@ -6,6 +6,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from pendulum_kit.lessons.marble_machine import Pendulum, Plate
+from pendulum_kit.lessons.marble_machine.shapes import depth, marble_path
 
 RADIUS, HALF_PLATE = 0.03, 0.006
 
@@ -25,24 +26,32 @@ def gaps(run):
     s = np.linspace(0, run.rail.length, 3000)
     x, y = run.rail.point(s)
     rail = x + 1j * y + RADIUS * np.exp(1j * (run.rail.slope(s) - np.pi / 2))
-    # A loop steps aside at its foot, to let the marble in and out.
-    is_foot = np.zeros(len(s), bool)
+    # A loop steps aside at its foot, to let the marble in and out, whether it rolls or hops.
+    marble = run.x + 1j * run.y
+    is_foot, is_flying = np.zeros(len(s), bool), np.isnan(run.s)
+    is_hopping = is_flying & (abs(run.y - 0.25) < RADIUS + 1e-6)
+    in_loop = np.zeros(len(s), bool)
     for piece, start in zip(run.rail.pieces, run.rail.joints, strict=False):
         if piece.is_loop:
             on_loop = (s > start) & (s < start + piece.length)
             is_foot |= on_loop & (y < y[on_loop].min() + 2 * RADIUS)
-    marble = run.x + 1j * run.y
+            in_loop |= on_loop
     balls = {"marble": (marble, RADIUS)}
     balls |= {bob: (bob.place(angle), bob.radius) for bob, angle in run.angle.items()}
     found = {("marble", "sand"): run.y.min() - RADIUS}
     for ball, (path, radius) in balls.items():
-        free = path[np.isnan(run.s)] if ball == "marble" else path
+        free = path[is_flying & ~is_hopping] if ball == "marble" else path
         found[ball, "rail"] = distances(free, rail[~is_foot]).min(initial=1) - radius
         for plate in (stage for stage in run.stages if isinstance(stage, Plate)):
             found[ball, plate] = distances(path, plate_line(plate)).min() - radius - HALF_PLATE
         for other, (other_path, other_radius) in balls.items():
             if other is not ball:
                 found[ball, other] = abs(path - other_path).min() - radius - other_radius
+    # A hop must clear the rest of the rail in the plane, and the loop in the drawing's depth.
+    hops, z = marble[is_hopping], np.interp(run.t, run.frames.t, marble_path(run)[2])[is_hopping]
+    loop = KDTree(np.column_stack([rail.real, rail.imag, depth(run.rail, s)])[in_loop])
+    clear = [distances(hops, rail[~in_loop]), loop.query(np.c_[hops.real, hops.imag, z])[0]]
+    found["marble", "rail"] = np.min(np.array(clear) - RADIUS, initial=found["marble", "rail"])
     return found
 
 

@@ -8,8 +8,10 @@ import pendulum_kit as pk
 from pendulum_kit.display.packing import pack_scene
 from pendulum_kit.lessons.marble_machine import (
     Custom,
+    Pendulum,
     defaults,
     example,
+    ghosts,
     practice,
     timeline,
     verdict,
@@ -157,7 +159,7 @@ def test_every_slider_changes_a_scene_of_under_100_kb():
         ({"x_plate": 2.2}, "short of the plate"),
         ({"k": 0.67}, "under the pendulum"),
         ({"k": 0.67, "h": 0.575}, "Ding!"),
-        ({"m2": 0.1}, "misses the bell"),
+        ({"m2": 0.15}, "misses the bell"),
         ({"h": 0.8, "beta": np.radians(68)}, "the marble strikes the bell. But nothing touched"),
     ],
 )
@@ -213,6 +215,20 @@ def test_fan_rescues_a_low_release_and_its_work_is_in_the_ledger():
     assert run.rang and all(run.first(stage) for stage in run.stages)
     assert run.ledger["lost"].min() < 0
     assert np.ptp(run.total) < 1e-6 * run.total[0]
+
+
+def test_the_suggested_light_pendulum_joins_the_chain():
+    extra = [Custom(force=practice.fan.expected), Pendulum(x=1.6, y=0.35, m=0.005)]
+    run = machine(h=0.42, extra=extra)
+    assert run.rang and all(run.first(stage) for stage in run.stages)
+
+
+def test_a_wrong_height_that_rings_the_bell_is_told_how_its_flight_differs():
+    note = notes(ghosts.hollow_marble(sp.S(0.595)))
+    beyond = [machine(**changes) for changes in ({"h": 0.595, "k": 2 / 3}, {})]
+    cm = 100 * np.subtract(*(run.x[run.first(run.stages[0])] for run in beyond))
+    assert "Ding!" in note and f"{cm:.1f} cm beyond" in note
+    assert "should" not in notes(ghosts.hollow_marble(sp.S(0.577)))
 
 
 def test_last_cell_runs_the_students_stage(edited):

@@ -196,6 +196,15 @@ def test_drawn_marble_rides_on_the_drawn_wires():
     assert distances.max() < 1.35 * RADIUS  # The wires have a corner only every 15°.
 
 
+@pytest.mark.parametrize("x", [0.3, 0.9])
+def test_a_pendulum_is_drawn_where_the_marble_hits_it_on_either_side_of_the_loop(x):
+    bob = Pendulum(x=x, y={0.3: 0.53, 0.9: 0.25}[x])
+    run = lesson.example([bob])
+    marble, _, drawn, *_ = marble_shapes.moving_parts(run)
+    centres = [ball.vertices(run.t[run.first(bob)]).mean(axis=0) for ball in (marble, drawn)]
+    assert np.linalg.norm(np.subtract(*centres)) == pytest.approx(2 * RADIUS, abs=0.002)
+
+
 def test_a_stage_that_breaks_in_flight_stops_the_run_with_its_reason():
     run = roll(stages=[Custom(force=lambda x, y, vx, vy: None if 0.7 < x < 0.9 else (0, 0))])
     assert "must return two numbers" in verdict(run)

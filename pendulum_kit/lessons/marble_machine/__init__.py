@@ -11,6 +11,7 @@ from pendulum_kit.lessons.marble_machine.scenes import (
     free_body,
     loop_animation,
     loop_sliders,
+    oblique_blow,
     opening,
     sliders,
 )
@@ -19,6 +20,6 @@ from pendulum_kit.lessons.marble_machine.story import timeline, verdict
 
 __all__ = [
     "Bell", "Custom", "Laws", "Pendulum", "Plate", "Rail", "Run", "animation", "arc", "defaults",
-    "diagram", "example", "free_body", "loop_animation", "loop_sliders", "opening", "sliders",
-    "straight", "timeline", "verdict",
+    "diagram", "example", "free_body", "loop_animation", "loop_sliders", "oblique_blow",
+    "opening", "sliders", "straight", "timeline", "verdict",
 ]  # fmt: skip

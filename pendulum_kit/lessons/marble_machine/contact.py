@@ -8,10 +8,10 @@ import cmath
 import math
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pendulum_kit.lessons.marble_machine.rail import RADIUS, Piece, Rail
-from pendulum_kit.lessons.marble_machine.stages import THICKNESS
+from pendulum_kit.lessons.marble_machine.stages import TOUCHING, plate_offset
 
 _SLACK = 1e-6  # m that the marble must sink into the rail, so that it cannot land as it takes off
 _FAR = 0.2  # m from the rail, beyond which a rough gap will do
@@ -71,30 +71,27 @@ def can_land(*arguments: float) -> float:
     return -1 if gap < 1e-3 and part != "top" else 1
 
 
-def _plate_offset(x: float, y: float, x0: float, y0: float, length: float, tilt: float) -> complex:
-    along = cmath.rect(1, tilt)
-    local = complex(x - x0, y - y0) / along
-    return (local - min(max(local.real, -length / 2), length / 2)) * along
+def penetration(*geometry: float) -> float:
+    return TOUCHING - abs(plate_offset(*geometry))
 
 
-def penetration(*arguments: float) -> float:
-    return RADIUS + THICKNESS / 2 - abs(_plate_offset(*arguments))
+def plate_actions(law: Callable[..., list[float]]) -> list[Callable[..., float]]:
+    """Return three functions, for a plate's Fx, its Fy and its loss of power."""
 
-
-def plate_action(law: Callable[..., list[float]], part: int) -> Callable[..., float]:
-    """Return a function for a plate's Fx, its Fy or its loss of power: part 0, 1 or 2."""
-
-    def action(vx: float, vy: float, c: float, d: float, n: float, *geometry: float) -> float:
-        offset = _plate_offset(*geometry)
-        if (p := RADIUS + THICKNESS / 2 - abs(offset)) <= 0:
-            return 0.0
+    @lru_cache(maxsize=4)  # The solver asks for all three in a row.
+    def action(vx: float, vy: float, c: float, d: float, n: float, *geometry: float) -> Any:
+        offset = plate_offset(*geometry)
+        if (p := TOUCHING - abs(offset)) <= 0:
+            return 0.0, 0.0, 0.0
         normal = offset / abs(offset)
         pdot = -vx * normal.real - vy * normal.imag
         push, spring = law(p, pdot, c, d, n)
-        return (push * normal.real, push * normal.imag, (push - spring) * pdot)[part]
+        return push * normal.real, push * normal.imag, (push - spring) * pdot
 
-    vars(action)["is_watched"] = True  # An event finds each contact, so the steps may be long.
-    return action
+    parts = [lambda *where, i=i: action(*where)[i] for i in range(3)]
+    for part in parts:
+        vars(part)["is_watched"] = True  # An event finds each contact, so the steps may be long.
+    return list(parts)
 
 
 def oblique(law: Callable[..., list[float]], m1: float, m2: float, *collision: float) -> float:

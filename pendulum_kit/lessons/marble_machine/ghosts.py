@@ -75,8 +75,16 @@ def bob_swing(right: Any, answer: Any) -> Scene:
     for drawing, formula in [(scene, right), (yours, answer)]:
         level = bob.y + _evaluate(formula, **values)
         drawing.line((bob.x, level), (bob.x + 0.45, level), color="purple", width=1.5)
+    top = bob.y + _evaluate(right, **values)
+    scene.text((bob.x + 0.45, top), "true height", side="right", color="purple")
     scene.ghost(yours, label="your height")
     return scene
+
+
+def _bounce(run: Run) -> float:
+    """Return the x at which the marble first meets the plate, or NaN if it never does."""
+    i = run.first(*run.plates.values())
+    return np.nan if i is None else run.x[i]
 
 
 def _beside(right: Run, theirs: Run) -> Scene:
@@ -84,6 +92,10 @@ def _beside(right: Run, theirs: Run) -> Scene:
     scene.add(*fixed_parts(max(right, theirs, key=lambda run: run.frames.y[0])))  # the longer ramp
     scene.ghost(picture(theirs, fixed_parts=False), label="yours")
     scene.note(f"Your run: {verdict(theirs)}")
+    ours, yours = map(_bounce, (right, theirs))
+    if abs(yours - ours) > 0.005:  # The bell rings for a range of answers, of which one is right.
+        where = f"{100 * abs(yours - ours):.1f} cm {'beyond' if yours > ours else 'short of'}"
+        scene.note(f"Your marble meets the plate {where} the place where it should.")
     return scene
 
 

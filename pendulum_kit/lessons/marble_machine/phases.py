@@ -120,7 +120,7 @@ def _air(laws: Laws, layout: Layout) -> pk.System:
 
 
 def _sand(laws: Laws, layout: Layout) -> pk.System:
-    end = pk.Event(name="end", when=waited > (1 if layout.bobs else 0.1), stop=True)
+    end = pk.Event(name="end", when=waited > sp.Symbol("wait"), stop=True)
     states, outputs = {x: 0, y: 0, lost: 0, waited: 1}, {"vx": 0, "vy": 0, "spin": 0}
     return _system(laws, layout, [end], accelerations={}, rates=[], states=states, outputs=outputs)
 
@@ -163,7 +163,7 @@ def _geometry(laws: Laws, layout: Layout) -> dict[Any, Callable[..., float]]:
     if layout.plates:
         spring = laws.apply("stored").diff(sp.Symbol("p"))
         law = pk.Formulas(push=laws.apply("push"), spring=spring).function("p", "pdot", *"cdn")
-        functions |= {part: contact.plate_action(law, i) for i, part in enumerate(plate_actions)}
+        functions |= dict(zip(plate_actions, contact.plate_actions(law), strict=True))
     if layout.bobs:
         for symbol in (impulse, loss):
             law = pk.Formulas(law=laws.apply(symbol.name)).function("m1", "m2", "u1", "u2", "e")

@@ -178,6 +178,9 @@ class Run:
         values |= {f"force_{j}": force_number(stage.force) for j, stage in self._customs.items()}
         for j, limits in self._limits.items():
             values[f"least_{j}"], values[f"most_{j}"] = (angle for angle, _ in limits)
+        # Once the marble is in the sand, a bob has time to swing back, and then right forwards.
+        periods = [2 * np.pi * np.sqrt(bob.L / self.g) for bob in self.bobs.values()]
+        values["wait"] = 0.75 * max(periods) if periods else 0.1
         return values | {"m": self.m, "k": self.k, "g": self.g, "length": rail.length}
 
     def _layout(self, parameters: tuple[str, ...]) -> Layout:

@@ -84,7 +84,7 @@ def animation(run: Run) -> Scene:
     outcome = verdict(run)
     scene = picture(run, outcome)
     # Seen from one end, the machine fills its half of the board.
-    scene.camera(azimuth=0.7, elevation=0.33, zoom=1.12, grid=_GRID)
+    scene.camera(azimuth=0.7, elevation=0.33, zoom=1.05, grid=_GRID)
     energies = {**run.frames.ledger, "total": run.frames.total}
     scene.plot("Energy", energies, unit="J", colors=_ENERGY_COLORS)
     scene.note(outcome)
@@ -125,7 +125,37 @@ def diagram() -> Scene:
         scene.dot((body.x, body.y + body.L))
         scene.ball((body.x, body.y), body.radius, color=color)
         scene.text((body.x, body.y - body.radius), name, side="below", color=color)
-    scene.text((0, 0), "sand", side="above", color="grey")
+    scene.text((0.25, 0), "sand", side="above", color="grey")
+    for mark in np.arange(0, 2.1, 0.5):
+        scene.line((mark, 0), (mark, 0.02), color="grey", width=1)
+        scene.text((mark, 0), f"x = {mark:g} m", side="below")
+    return scene
+
+
+def oblique_blow() -> Scene:
+    scene = Scene(
+        description="The marble strikes a hanging bob from below. The impulse J acts along the "
+        "line of their centres, at the angle gamma to the bob's arc. Its part J cos gamma is along "
+        "the arc, and its part J sin gamma is along the rod."
+    )
+    gamma, radius, L = 0.6, 0.22, 1.25
+    J = 1.3 * np.array([np.cos(gamma), np.sin(gamma)])
+    marble, swing = -2 * radius * J / 1.3, np.linspace(-0.9, 0, 30)
+    scene.path(L * np.sin(swing), L - L * np.cos(swing), color="grey", width=1, dashed=True)
+    scene.text((-0.98, 0.47), "the bob's arc", side="left", color="grey")
+    scene.line((0, 0), (0, L), color="grey", label="rod")
+    scene.dot((0, L))
+    scene.line(marble, (0, 0), width=1, dashed=True)
+    for centre, color in [(marble, "blue"), (np.zeros(2), "orange")]:
+        scene.ellipse(centre, (radius, 0), (0, radius), color=color, fill=True)
+    scene.text((marble[0] - radius, marble[1]), "marble", side="left", color="blue")
+    scene.text((0.1, -radius), "bob", side="below", color="orange")
+    scene.angle((0, 0), 0, gamma, radius=0.5, label="γ")
+    scene.arrow((0, 0), J, label="J")
+    scene.arrow((0, 0), (J[0], 0), color="green")
+    scene.arrow((J[0], 0), (0, J[1]), color="purple")
+    scene.text((0.35, -0.1), "J cos γ moves the bob", side="right", color="green")
+    scene.text((J[0], J[1] / 2), "J sin γ is taken by the rod", side="right", color="purple")
     return scene
 
 

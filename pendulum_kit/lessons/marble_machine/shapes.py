@@ -1,6 +1,7 @@
-"""The marble machine in 3D. It moves in the plane z = 0; only the drawing has depth."""
+"""The marble machine in 3D. It moves in one plane; only the drawing has depth."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ _BELOW = float(np.sqrt((RADIUS + _WIRE / 2) ** 2 - _GAUGE**2))  # from the centr
 _SIDESTEP = 0.085  # m, by which a loop is drawn to pass itself
 _ASIDE = 0.065  # m from the plane of motion to the rods and posts, which nothing can then hit
 _OUT = (0, 0, 1)
+_cached_shape = lru_cache(maxsize=256)(Shape)
 
 
 def depth(rail: Rail, s: Any) -> Any:
@@ -34,6 +36,20 @@ def marble_path(run: Run) -> tuple[np.ndarray, ...]:
     return frames.x, frames.y, z
 
 
+def stage_depth(run: Run, stage: Plate | Pendulum) -> float:
+    """Return the z at which to draw a stage: that of what first hits it, or of the nearest rail."""
+    for hit in run.events:
+        if hit.stage is stage and hit.by is None:
+            return float(np.interp(hit.t, run.frames.t, marble_path(run)[2]))
+        if stage in (hit.stage, hit.by):
+            other = hit.by if hit.stage is stage else hit.stage
+            assert isinstance(other, Pendulum)  # It was moving, so something hit it earlier.
+            return stage_depth(run, other)
+    s = run.rail.every_2_mm[::5]
+    nearest = abs(run.rail.surface(s) - complex(stage.x, stage.y)).argmin()
+    return float(depth(run.rail, s[nearest]))
+
+
 def moving_parts(run: Run) -> Iterator[Shape]:
     """Yield the marble and the pendulums."""
     t = run.frames.t
@@ -42,7 +58,8 @@ def moving_parts(run: Run) -> Iterator[Shape]:
     yield _ball(RADIUS, (0, 0, 0), color=_BLUE, **marble)
     yield _rod((-0.005, 0, 0), (0.005, 0, 0), 2.03 * RADIUS, color="white", R=turn, **marble)
     for bob, angle in run.frames.angle.items():
-        swing = {"t": t, "r": (bob.x, bob.y + bob.L, 0), "R": about_z(angle)}
+        z = stage_depth(run, bob)
+        swing = {"t": t, "r": (bob.x, bob.y + bob.L, z), "R": about_z(angle)}
         centre, size = np.array([0, -bob.L, 0]), bob.radius
         if isinstance(bob, Bell):
             yield _ball(0.85 * size, (0, 0.15 * size - bob.L, 0), color=_GOLD, **swing)
@@ -51,7 +68,7 @@ def moving_parts(run: Run) -> Iterator[Shape]:
                 length_direction=(0, 1, 0), width_direction=_OUT,
                 r_shape=centre - (0, 0.8 * size, 0), **swing,
             )  # fmt: skip
-            yield from _chime(run, bob, t)
+            yield from _chime(run, bob, z)
         else:
             yield _ball(size, centre, color=_ORANGE, **swing)
         elbow = np.array([0, -bob.L, _side(bob) * _ASIDE])
@@ -79,17 +96,22 @@ def fixed_parts(run: Run) -> Iterator[Shape]:
     reach = np.append(reach, [getattr(stage, "x", reach[0]) for stage in run.stages])
     left, right = reach.min() - 0.08, reach.max() + 0.24
     sand = {"length": right - left, "width": 0.025, "height": 0.44, "specular": 0}
-    yield Shape("box", r=(left, -0.0125, -0.03), color=_SAND, **sand)
+    yield _shape("box", r=(left, -0.0125, -0.03), color=_SAND, **sand)
     yield from _rail(run.rail)
     for stage in run.stages:
         if isinstance(stage, Plate):
-            yield Shape(
+            z, along = stage_depth(run, stage), (np.cos(stage.tilt), np.sin(stage.tilt), 0)
+            yield _shape(
                 "box", length=stage.length, width=THICKNESS, height=0.16, color=_GREEN,
-                r=(stage.x, stage.y, 0), r_shape=(-stage.length / 2, 0, 0), R=about_z(stage.tilt),
+                length_direction=along, width_direction=(-along[1], along[0], 0),
+                r=(stage.x, stage.y, z), r_shape=np.multiply(along, -stage.length / 2),
             )  # fmt: skip
-            yield _post(stage.x, stage.y - THICKNESS / 2, -_ASIDE)
+            yield _post(stage.x, stage.y - THICKNESS / 2, z - _ASIDE)
         elif isinstance(stage, Pendulum):
-            yield from _bracket(stage.x, stage.y + stage.L, _side(stage) * _ASIDE, _side(stage))
+            # The post stands off to one side, so that it cannot be taken for the rod.
+            side = _side(stage)
+            z = stage_depth(run, stage) + side * _ASIDE
+            yield from _bracket(stage.x, stage.y + stage.L, z, 0.2 * side, side * _ASIDE)
         else:
             yield from stage.shapes
 
@@ -106,7 +128,7 @@ def _rail(rail: Rail) -> Iterator[Shape]:
                 continue
             # Part of one turn of a spring is an arc, and a whole turn is a loop.
             sign = np.sign(kappa)
-            yield Shape(
+            yield _shape(
                 "spring", turns=round(length * abs(kappa) / (2 * np.pi), 3) or 0.001,
                 length=z[i + 1] - z[i] + _WIRE, width=2 * abs(1 / kappa + _BELOW), height=2 * _WIRE,
                 length_direction=(0, 0, sign), width_direction=-sign * normals[i], color=_STEEL,
@@ -116,18 +138,32 @@ def _rail(rail: Rail) -> Iterator[Shape]:
     for end, normal in zip(ends[::-1], normals[::-1], strict=True):
         if previous - end[0] > 0.15 and normal[1] > 0:
             previous = end[0]
-            yield from _bracket(end[0], end[1] - _WIRE, end[2] + _GAUGE, -1)
+            yield from _bracket(end[0], end[1] - _WIRE, end[2] + _GAUGE, 0, -_ASIDE)
 
 
-def _chime(run: Run, bell: Bell, t: np.ndarray) -> Iterator[Shape]:
+def _chime(run: Run, bell: Bell, z: float) -> Iterator[Shape]:
     """Yield a ring of sparks that stands for the sound."""
     if not (blows := [event.t for event in run.events if bell in (event.stage, event.by)]):
         return
+    t = run.frames.t
     since = np.maximum(t - blows[0], 0)
     size = 0.03 * np.minimum(since / 0.03, 1) * np.exp(-since)
     for angle in np.radians(np.arange(-60, 241, 37.5)):
-        place = (bell.x + 0.13 * np.cos(angle), bell.y + 0.13 * np.sin(angle), 0)
+        place = (bell.x + 0.13 * np.cos(angle), bell.y + 0.13 * np.sin(angle), z)
         yield Shape("sphere", t=t, length=size, r=place, color="#ff5a3c")
+
+
+def _shape(kind: str, **look: Any) -> Shape:
+    """Return a shape. One that stands still is kept, as a slider leaves most of them alone."""
+    if "t" in look:
+        return Shape(kind, **look)
+    return _cached_shape(kind, **{name: _rounded(value) for name, value in look.items()})
+
+
+def _rounded(value: Any) -> Any:
+    if isinstance(value, np.ndarray | tuple):
+        return tuple(np.asarray(value, float).round(12).tolist())
+    return round(float(value), 12) if isinstance(value, float) else value
 
 
 def _ball(radius: float, centre: Any, **look: Any) -> Shape:
@@ -137,7 +173,7 @@ def _ball(radius: float, centre: Any, **look: Any) -> Shape:
 def _rod(start: Any, end: Any, width: float, **look: Any) -> Shape:
     step = np.subtract(end, start)
     across = np.eye(3)[np.abs(step).argmin()]
-    return Shape(
+    return _shape(
         "cylinder", length=float(np.linalg.norm(step)), width=width,
         length_direction=step, width_direction=across, r_shape=start, **look,
     )  # fmt: skip
@@ -147,11 +183,10 @@ def _post(x: float, top: float, z: float) -> Shape:
     return _rod((x, 0, z), (x, max(top, 0.001), z), 0.02, color=_WOOD, specular=0.2)
 
 
-def _bracket(x: float, y: float, z: float, side: int) -> Iterator[Shape]:
-    """Yield an arm that holds a point, from a post behind it (-1) or in front (+1)."""
-    post_x, post_z = x + 0.2 * (side > 0), z + side * _ASIDE  # One in front must hide nothing.
-    yield _post(post_x, y + 0.012, post_z)
-    yield _rod((x, y, z), (post_x, y, post_z), 0.012, color=_WOOD)
+def _bracket(x: float, y: float, z: float, dx: float, dz: float) -> Iterator[Shape]:
+    """Yield a level arm that holds a point, from a post that is `dx` and `dz` away."""
+    yield _post(x + dx, y + 0.012, z + dz)
+    yield _rod((x, y, z), (x + dx, y, z + dz), 0.012, color=_WOOD)
 
 
 def _side(bob: Pendulum) -> int:

@@ -4,6 +4,7 @@ A stage is one of two kinds. `Plate` and `Custom` push on the marble with a forc
 A `Pendulum`, and so a `Bell`, is a body of its own, which collides with the marble and with others.
 """
 
+import cmath
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -15,7 +16,16 @@ from pendulum_kit import Shape, checks
 from pendulum_kit.lessons.marble_machine.rail import RADIUS
 
 THICKNESS = 0.012  # m, of a plate
+TOUCHING = RADIUS + THICKNESS / 2  # m from a plate's midline to the centre of a marble on it
 _FORCES: list[Callable[..., Any]] = []
+
+
+def plate_offset(x: Any, y: Any, x0: float, y0: float, length: float, tilt: float) -> Any:
+    """Return the step to (x, y) from the nearest point of a plate's midline, as x + iy."""
+    along = cmath.rect(1, tilt)
+    local, half = (x - x0 + 1j * (y - y0)) / along, length / 2
+    clipped = (abs(local.real + half) - abs(local.real - half)) / 2  # np.clip is slow on a number.
+    return (local - clipped) * along
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -44,13 +54,10 @@ class Plate:
         )
 
     def offset(self, x: Any, y: Any) -> Any:
-        """Return the step to (x, y) from the nearest point of the plate's midline, as x + iy."""
-        along = complex(math.cos(self.tilt), math.sin(self.tilt))
-        local, half = (x - self.x + 1j * (y - self.y)) / along, self.length / 2
-        return (local - np.clip(np.real(local), -half, half)) * along
+        return plate_offset(x, y, self.x, self.y, self.length, self.tilt)
 
     def penetration(self, x: Any, y: Any) -> Any:
-        return RADIUS + THICKNESS / 2 - abs(self.offset(x, y))
+        return TOUCHING - abs(self.offset(x, y))
 
     def midline(self) -> Any:
         """Return points along the plate, as x + iy."""
