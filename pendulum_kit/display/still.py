@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.image import imread
 from matplotlib.patches import Circle, Patch
+from matplotlib.ticker import MaxNLocator
 
 from pendulum_kit.display.still_space import flatten
 from pendulum_kit.scene.colors import PALETTE
@@ -24,6 +25,17 @@ class _Still(Figure):
         stream = BytesIO()
         self.savefig(stream, format="png", dpi=90)
         return stream.getvalue()
+
+
+class _FewTicks(MaxNLocator):
+    """Round values, and none outside the axis: ticks are most of the cost of a figure."""
+
+    def __init__(self, intervals: int) -> None:
+        super().__init__(intervals, steps=[1, 2, 2.5, 5, 10])
+
+    def tick_values(self, vmin: float, vmax: float) -> Any:
+        values, slack = np.array(super().tick_values(vmin, vmax)), 1e-9 * abs(vmax - vmin)
+        return values[(values >= min(vmin, vmax) - slack) & (values <= max(vmin, vmax) + slack)]
 
 
 def draw(data: dict[str, Any], time: float) -> _Still:
@@ -50,7 +62,7 @@ def draw(data: dict[str, Any], time: float) -> _Still:
         _draw_marks(axes, plot["marks"], data["t"], time, ghost=False)
         if plot["timed"] and time > data["t"][0]:
             axes.axvline(time, color=_shade("grey"), linewidth=0.8)
-        _frame_plot(axes, plot, last=row == len(plots) - 1)
+        _frame_plot(axes, plot, below=plots[row + 1 :])
     if solid:
         cell = grid[:, int(bool(data["marks"]))].get_position(figure)
         left = cell.x0 if data["marks"] else 0
@@ -89,17 +101,26 @@ def _frame_stage(axes: Axes, data: dict[str, Any], time: float) -> None:
     unit = "pixels" if data["yDown"] else "m"
     axes.set(xlabel=f"x ({unit})", ylabel=f"y ({unit})")
     axes.set_title(f"t = {time:.4g} s", fontsize=10, loc="left", y=1)
+    _add_ticks(axes)
+
+
+def _add_ticks(axes: Axes) -> None:
     axes.tick_params(labelsize=8)
+    axes.xaxis.set_major_locator(_FewTicks(5))
+    axes.yaxis.set_major_locator(_FewTicks(5 if axes.get_position().height > 0.5 else 3))
 
 
-def _frame_plot(axes: Axes, plot: dict[str, Any], last: bool) -> None:
+def _frame_plot(axes: Axes, plot: dict[str, Any], below: list[dict[str, Any]]) -> None:
     title = f"{plot['title']} ({plot['unit']})" if plot["unit"] else plot["title"]
     axes.set_title(_plain(title), fontsize=9, loc="left", y=1, pad=4)
-    axes.set_xlabel(_plain(plot["xLabel"]) or ("Time (s)" if last else ""), fontsize=9)
-    axes.tick_params(labelsize=8)
+    axes.set_xlabel(_plain(plot["xLabel"]) or "Time (s)", fontsize=9)
+    _add_ticks(axes)
+    if below and all(each["timed"] and not each["fixed"][0] for each in (plot, below[0])):
+        axes.xaxis.set_visible(False)  # The next plot's times serve for both.
     if plot["log"]:
         axes.set_yscale("log")
         axes.minorticks_off()
+        axes.yaxis.set_major_formatter("{x:g}")  # Typeset powers of ten are slow to draw.
     for name, fixed, bounds in zip(("xlim", "ylim"), plot["fixed"], plot["bounds"], strict=True):
         if fixed:
             axes.set(**{name: bounds})

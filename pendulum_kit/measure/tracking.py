@@ -13,7 +13,7 @@ from statistics import median
 from typing import NamedTuple
 
 import numpy as np
-from scipy import ndimage
+import scipy  # which loads its slow ndimage only when a video is tracked
 
 from pendulum_kit import checks
 
@@ -40,7 +40,7 @@ class Track(Measurement):
         super().__init__(["t", "x", "y"], [np.sort(rows[:, 0]), rows[:, 1], rows[:, 2]])
         self.picture, self.damaged = picture, damaged
         t, missing = self.t, np.isnan(self["x"])
-        stretches = ndimage.find_objects(ndimage.label(missing)[0])
+        stretches = scipy.ndimage.find_objects(scipy.ndimage.label(missing)[0])
         self.lost = [(float(t[part][0]), float(t[part][-1])) for part in stretches]
         self.summary = f"Found the bob in {(~missing).sum()} of {len(t)} frames."
         if self.lost:
@@ -146,10 +146,12 @@ class _Bob:
         if min(len(xs), len(ys)) < 3:
             return []
         likeness = 1 - _distance(frame.colours(xs, ys), self._colour) / self._contrast
-        likeness = ndimage.uniform_filter(likeness.clip(min=0), 3)  # This wipes out the string.
-        labels, _ = ndimage.label(likeness > _ALIKE)
+        likeness = scipy.ndimage.uniform_filter(
+            likeness.clip(min=0), 3
+        )  # This wipes out the string.
+        labels, _ = scipy.ndimage.label(likeness > _ALIKE)
         patches = []
-        for label, (rows, columns) in enumerate(ndimage.find_objects(labels), start=1):
+        for label, (rows, columns) in enumerate(scipy.ndimage.find_objects(labels), start=1):
             if 0 in (rows.start, columns.start) or rows.stop == len(ys) or columns.stop == len(xs):
                 continue
             inside = labels[rows, columns] == label
@@ -172,14 +174,14 @@ def _appearance(frame: Frame, x: float, y: float) -> tuple[np.ndarray, float, in
     background = np.median(colours, axis=(1, 2))
     clicked = np.zeros(colours.shape[1:], bool)
     clicked[round(y) - ys.start, round(x) - xs.start] = True
-    patch = ndimage.binary_dilation(clicked)
+    patch = scipy.ndimage.binary_dilation(clicked)
     for _ in range(3):  # The first guess may be the colour of a highlight, or of the edge.
         colour = np.median(colours[:, patch], axis=1)
         contrast = _distance(background[:, None, None], colour).item()
         if contrast < _LEAST_CONTRAST:
             raise _no_bob(x, y)
-        alike = ndimage.binary_opening(_distance(colours, colour) < contrast / 2)
-        patch = ndimage.binary_propagation(alike & patch, mask=alike)
+        alike = scipy.ndimage.binary_opening(_distance(colours, colour) < contrast / 2)
+        patch = scipy.ndimage.binary_propagation(alike & patch, mask=alike)
         if patch.sum() < _LEAST_AREA:
             raise _no_bob(x, y)
     return colour, contrast, int(patch.sum())

@@ -64,7 +64,7 @@ def compile_formulas(
     results = reduced[len(steps) :]
     program = _needed(results, shared), results
     modules = [names, np if arrays else "math"]
-    return sp.lambdify(arguments, results, modules, cse=lambda _: program, docstring_limit=0)
+    return sp.lambdify(_as_names(arguments), results, modules, cse=lambda _: program, docstring_limit=0)
 
 
 def on_arrays(function: Compiled, settings: Sequence[Any], t: Any, states: Any) -> list[Any]:
@@ -84,6 +84,11 @@ def as_symbols(formula: Any) -> Any:
         if rate.expr in names:
             names[rate] = sp.Symbol(f"{rate.expr.name}_{'d' * rate.derivative_count}ot")
     return formula.xreplace(names)
+
+
+def _as_names(arguments: Any) -> Any:
+    """Given symbols, `lambdify` spends longer on sorting them than on the formulas."""
+    return arguments.name if isinstance(arguments, sp.Symbol) else [*map(_as_names, arguments)]
 
 
 def _is_root(formula: Any) -> bool:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from functools import partial
+from operator import mul
 from typing import NamedTuple
 
 import numpy as np
@@ -146,11 +147,14 @@ class _Journey:
         now, record = self._now, self._record
         regime, model = now.regime, now.regime.model
         held = [hold.switch for hold in regime.holds]
-        sides = [math.nan if index in held else mode for index, mode in enumerate(regime.modes)]
+        modes = [math.nan if index in held else mode for index, mode in enumerate(regime.modes)]
+        sides = [mode or 1.0 for mode in modes]
+        level = [index for index, mode in enumerate(modes) if mode == 0]  # lying on the surface
 
         def margins(t: float, y: list[float]) -> list[float]:
-            pairs = zip(sides, regime.surfaces(t, y), strict=True)
-            found = [side * g if side else -abs(g) for side, g in pairs]
+            found = list(map(mul, sides, regime.surfaces(t, y)))
+            for index in level:
+                found[index] = -abs(found[index])
             if held:
                 for hold, weight in zip(regime.holds, regime.blend(t, y)[1], strict=True):
                     found += [weight, math.nan if hold.push else 1 - weight]

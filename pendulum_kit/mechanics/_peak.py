@@ -25,7 +25,8 @@ def find_peak(times: Array, values: Array, values_at: Callable[[Array], Array]) 
     best = Peak(float(times[np.nanargmax(values)]), float(np.nanmax(values)))
     # The samples may show only the foot of a spike, so at first a sharp maximum has the benefit of
     # much doubt. Once it has been resolved, it rises above its best sample by half a drop at most.
-    windows = [window for window in _windows(times, values, 50) if window[2] > best.value]
+    doubts = np.where(_is_resolved(times, values), 0.5, 50)
+    windows = [window for window in _windows(times, values, doubts) if window[2] > best.value]
     enough = 1e-6 * np.nanmax(np.abs(values))
     for _ in range(8):
         windows = [(low, high, top) for low, high, top in windows if high - low > 1e-11 * high]
@@ -35,19 +36,29 @@ def find_peak(times: Array, values: Array, values_at: Callable[[Array], Array]) 
         found = values_at(grids)
         if np.nanmax(found, initial=-np.inf) > best.value:
             best = Peak(float(grids.flat[np.nanargmax(found)]), float(np.nanmax(found)))
-        closer = [
-            window for row in zip(grids, found, strict=True) for window in _windows(*row, 0.5)[:1]
-        ]
+        gaps = np.full((len(grids), 1), np.nan)  # which keep the rows apart in one list
+        all_times = np.hstack([grids[:, :1], grids, grids[:, -1:]]).ravel()
+        closer = _windows(all_times, np.hstack([gaps, found, gaps]).ravel(), 0.5)
         windows = [window for window in closer if window[2] > best.value + enough]
     return best
 
 
-def _windows(times: Array, values: Array, doubt: float) -> list[tuple[float, float, float]]:
+def _is_resolved(times: Array, values: Array) -> NDArray[np.bool_]:
+    """Say where five samples in a row lie near one parabola, as those at a spike's foot do not."""
+    resolved = np.zeros(len(times), bool)
+    with np.errstate(all="ignore"):
+        bends = np.diff(np.diff(values) / np.diff(times)) / (times[2:] - times[:-2])
+        change = np.maximum(np.abs(bends[:-2] - bends[1:-1]), np.abs(bends[2:] - bends[1:-1]))
+        resolved[2:-2] = change < 0.25 * np.abs(bends[1:-1])
+    return resolved
+
+
+def _windows(times: Array, values: Array, doubt: Array | float) -> list[tuple[float, float, float]]:
     """Return the span around each local maximum and how high it might go, highest first."""
     left, right = np.append(np.nan, values[:-1]), np.append(values[1:], np.nan)
     places = np.flatnonzero(~((values < left) | (values < right) | np.isnan(values)))
-    drops = np.nan_to_num(values - np.fmin(left, right))[places]
-    tops = values[places] + doubt * drops
+    drops = np.nan_to_num(values - np.fmin(left, right))
+    tops, drops = (values + doubt * drops)[places], drops[places]
     lows, highs = times[(places - 1).clip(min=0)], times[(places + 1).clip(max=len(times) - 1)]
     order = [place for place in np.argsort(-values[places] - drops)[:_RIVALS] if drops[place] > 0]
     return [(float(lows[place]), float(highs[place]), float(tops[place])) for place in order]

@@ -2,8 +2,10 @@
 
 import math
 import threading
+import warnings
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
+from itertools import count
 from typing import Any, NamedTuple
 
 from scipy.integrate import LSODA
@@ -11,11 +13,14 @@ from scipy.optimize import brentq, minimize_scalar
 
 from . import _solver
 from ._compile import NO_VALUE
-from ._solver import BLEW_UP, HUGE, OUT_OF_WORK, REVIEW, STALLED, Derivative
+from ._solver import BLEW_UP, HUGE, NEGLIGIBLE, OUT_OF_WORK, REVIEW, STALLED, Derivative
 
 Margins = Callable[[float, list[float]], list[float]]
 _ROUNDING = 4e-16
 _ONE_AT_A_TIME = threading.RLock()  # Before SciPy 1.17, all threads' LSODAs share their memory.
+
+# LSODA warns when it gives up, as well as saying so in its result, which is what gets reported.
+warnings.filterwarnings("ignore", "lsoda: ", UserWarning, LSODA.__module__)
 
 
 class Stretch(NamedTuple):
@@ -61,8 +66,8 @@ class Stepper:
         longest, goal = self._options["max_step"], end
         crossed, trouble = None, None
         review_at, reviewed, crawling = REVIEW, t, False
-        before = self._margins(t, y)
-        slopes = [0.0] * len(before)
+        earlier = before = self._margins(t, y)
+        last_step = math.inf
         solver = None
 
         while crossed is None and not trouble and end - t > _ROUNDING * 16 * end:
@@ -76,7 +81,17 @@ class Stepper:
                     break
                 reached, state = float(solver.t), solver.y.tolist()
                 after = self._margins(reached, state)
-                crossing = self._first_crossing(solver, t, before, after, slopes)
+                # Near its least value a margin is convex. So it can dip below zero and come back
+                # within one step only if the slope that it began with would have taken it there.
+                reach = 2 * (reached - t) / last_step
+                suspects = [
+                    index
+                    for index, floor, old, now, new in zip(
+                        count(), self._floors, earlier, before, after
+                    )
+                    if new < floor or now + reach * (now - old) < floor
+                ]
+                crossing = suspects and self._first_crossing(solver, t, before, after, suspects)
             except NO_VALUE as error:
                 # The step may only have overshot a place where an event changes the motion.
                 solver, longest = None, min(longest, max(self._tried[0] - t, 0)) / 4
@@ -95,7 +110,7 @@ class Stepper:
             elif reached >= goal:
                 solver, goal = None, end
             if reached > t:
-                slopes = [(b - a) / (reached - t) for a, b in zip(before, after, strict=True)]
+                last_step, earlier = reached - t, before
                 t, y, before = reached, state, after
                 times.append(t)
                 states.append(y)
@@ -113,10 +128,10 @@ class Stepper:
     def _rates(self, t: float, y: Any) -> list[float]:
         self._work += 1
         self._tried = t, state = t, y.tolist()
-        rates = _solver.without_negligible(self._derivative, t, state)
+        rates = self._derivative(t, state)
         if not -HUGE < sum(rates) < HUGE:
             raise _BlewUp
-        return rates
+        return [0.0 if -NEGLIGIBLE < rate < NEGLIGIBLE else rate for rate in rates]
 
     def _crossed_by_last_try(self) -> int | None:
         try:
@@ -131,20 +146,10 @@ class Stepper:
         start: float,
         before: list[float],
         after: list[float],
-        slopes: list[float],
+        suspects: list[int],
     ) -> tuple[float, int, list[float]] | None:
         """Return the time, the margin and the state of the first crossing in the last step."""
         end, floors = float(solver.t), self._floors
-        reach = 2 * (end - start)
-        # Near its least value a margin is convex. So it can dip below zero and come back within
-        # one step only if the slope that it began with would have taken it there.
-        suspects = [
-            index
-            for index, floor in enumerate(floors)
-            if after[index] < floor or before[index] + reach * slopes[index] < floor
-        ]
-        if not suspects:
-            return None
         path = solver.dense_output()
 
         def margin(index: int, t: float) -> float:

@@ -6,8 +6,8 @@ from itertools import count
 from typing import Any
 
 import numpy as np
+import scipy  # which loads its slow interpolate only if a table is given
 import sympy as sp
-from scipy.interpolate import PchipInterpolator
 from sympy.core.function import AppliedUndef
 from sympy.logic.boolalg import Boolean
 
@@ -166,7 +166,7 @@ def _given_function(name: Any, body: Any) -> Any:
     try:
         inputs, values = np.array(body, dtype=float)
         known = np.isfinite(values)
-        curve = PchipInterpolator(inputs[known], values[known], extrapolate=False)
+        curve = scipy.interpolate.PchipInterpolator(inputs[known], values[known], extrapolate=False)
     except (TypeError, ValueError, IndexError):
         raise ValueError(
             f"{name} must be a Python function, or a table (inputs, values): two lists of numbers "
