@@ -277,6 +277,13 @@ def test_every_corner_of_the_sliders_can_be_drawn(player):
         assert is_drawable(shown(player, **dict(zip(ends, corner, strict=True))))
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("curve", ["circle", "yours"])
+def test_a_folded_arm_cannot_start_even_on_a_curve_that_sets_off_across_it(curve):
+    run = follow("exact", curve, theta1=0, theta2=np.pi, size=1.5)
+    assert "cannot start" in notes(name("lesson").drawing(run))
+
+
 @settings(max_examples=40)
 @given(lengths, lengths, angles, angles, st.floats(0.05, 1.5), st.floats(0.003, 1), st.data())
 def test_any_setting_is_followed_or_stopped_at_an_edge(L1, L2, a, b, size, damping, data):

@@ -47,7 +47,11 @@ class Controller:
         shift = self._arm(**start, **constants).tip - path[:, 0]
         values = constants | {"shift_x": shift[0], "shift_y": shift[1]}
 
-        speed, error = np.hypot(*model.law(t=0, **start, **values).rates), 0.0
+        # At a singular start the rates may be 0/0, which shows only a moment later.
+        speed, error = (
+            np.hypot(*model.law(t=np.array([0, 1e-6]), **start, **values).rates).max(),
+            0.0,
+        )
         samples, ran_away = np.array([[0.0], [theta1], [theta2]]), True
         if speed < RUNAWAY and (solved := model.solve(start, values)):
             motion, fastest = solved
@@ -71,6 +75,11 @@ def _column(formulas: Any, name: str) -> Any:
     column = sp.ImmutableMatrix(formulas)
     if column.shape != (2, 1):
         raise ValueError(f"{name} must be a column of two formulas, as in sp.Matrix([a, b])")
+    return _with_real_symbols(column)
+
+
+@lru_cache(maxsize=32)
+def _with_real_symbols(column: Any) -> Any:
     return column.xreplace({s: sp.Symbol(s.name, real=True) for s in column.free_symbols})
 
 

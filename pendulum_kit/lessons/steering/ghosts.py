@@ -74,6 +74,7 @@ def wall(answer: Any, expected: Any) -> Scene:
     yours = Scene()
     corner, end = joints(0, np.pi / 2)
     draw_arm(scene, corner, end)
+    scene.text(end + np.array([0.05, -0.03]), "peg", side="right")
     for each, force in [(scene, expected), (yours, answer)]:
         pushed = Formulas(F=force)(tau1=10, tau2=4, **LENGTHS).F
         each.arrow(end, pushed, scale=0.07, label="F")

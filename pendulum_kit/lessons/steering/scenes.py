@@ -62,14 +62,16 @@ def reaching(X: float, Y: float, L1: float, L2: float, poses: Sequence[SimpleNam
     ring = np.hstack([(L1 + L2) * circle, abs(L1 - L2) * circle[:, ::-1]])
     scene.path(*ring, width=0, color="grey", fill=True)
     draw_ring(scene, L1, L2)
-    turn = (-185, 185)
+    turn = (-210, 210)  # with room for a label at ±180°
     chart = scene.plot("θ₂", {}, unit="°", x_label="θ₁ (°)", limits=turn, x_limits=turn)
     chart.path(turn, (0, 0), dashed=True)
     names = []
     for pose, color, name in zip(poses, ["ink", "grey"], "AB", strict=False):
         draw_arm(scene, pose.elbow, pose.tip, color)
-        scene.text(pose.elbow + 0.3 * (pose.elbow - pose.tip / 2), name, color=color)
-        angles = math.remainder(math.degrees(pose.theta1), 360), math.degrees(pose.theta2)
+        outside = pose.theta1 + pose.theta2 / 2 - math.copysign(math.pi / 2, pose.theta2)
+        scene.text(pose.elbow + 0.1 * (L1 + L2) * arm.towards(outside), name, color=color)
+        exact = math.remainder(math.degrees(pose.theta1), 360), math.degrees(pose.theta2)
+        angles = [round(angle, 1) + 0 for angle in exact]  # Adding 0 drops the sign of −0.0.
         chart.dot(angles, size=6, color=color, label=name)
         names.append(f"{name} has θ₁ = {angles[0]:.1f}°, θ₂ = {angles[1]:.1f}°".replace("-", "−"))
     scene.dot(ORIGIN, size=6)
@@ -123,9 +125,12 @@ def _verdict(run: SimpleNamespace, name: str = "arm") -> str:
 
 def _warn_if_out_of_reach(scene: Scene, run: SimpleNamespace) -> None:
     squared = (run.path**2).sum(axis=0)
-    along = np.arange(len(squared))
-    beyond = math.sqrt(peak(along, squared)) - (run.L1 + run.L2)
-    within = abs(run.L1 - run.L2) - math.sqrt(max(-peak(along, -squared), 0))
+    along, slack = np.arange(len(squared)), abs(np.diff(squared, 2)).max()
+    inner, outer = abs(run.L1 - run.L2), run.L1 + run.L2
+    if inner**2 < squared.min() - slack and squared.max() + slack < outer**2:
+        return  # Even between its samples, the curve is clear of both edges.
+    beyond = math.sqrt(peak(along, squared)) - outer
+    within = inner - math.sqrt(max(-peak(along, -squared), 0))
     excesses = {"beyond the outer edge": beyond, "inside the inner edge": within}
     if found := [f"{1000 * d:.1f} mm {where}" for where, d in excesses.items() if d > 1e-7]:
         scene.note(
