@@ -22,8 +22,8 @@ PHI1 = [-1.51169, -2.91566, -1.48885, -0.03597, -2.20479, -2.31793]
 PHI2 = [-0.55282, -0.51522, 1.36458, -0.90409, -0.98536, -1.73649]
 WEIGHT = 13.86 * 9.80665
 SECOND_DAMPER = {
-    "sp.Matrix([0, 0])": "sp.Matrix([0.2 * theta2.diff(t), -0.2 * theta2.diff(t)])",
-    "my_power = d * spin1**2": "my_power = d * spin1**2 + 0.2 * theta2.diff(t) ** 2",
+    "sp.Matrix([0, 0])": "sp.Matrix([b * theta2.diff(t), -b * theta2.diff(t)])",
+    "my_power = d * spin1**2": "my_power = d * spin1**2 + b * theta2.diff(t) ** 2",
 }
 
 
@@ -196,6 +196,12 @@ def test_the_player_is_told_how_long_a_chaotic_run_can_be_trusted():
 
 def test_hanging_bars_stay_still_and_the_pin_carries_the_weight(names):
     assert run(names, theta1=-np.pi / 2).F2y == pytest.approx(WEIGHT)
+
+
+def test_hanging_bars_plot_no_rounding_noise_as_energy():
+    scene = scene_at(3, theta1=-90)
+    assert "stays at 136 N" in notes(scene)
+    assert not np.any([*scene.plots["Energy"].series.values()])
 
 
 def test_doubling_the_masses_matters_only_through_the_damper(names):

@@ -20,8 +20,10 @@ from pendulum_kit.lessons.shapes_and_frames.part import bracket_file
 Values = Mapping[str, float]
 
 
-def _arrow(vector: ArrayLike, color: str, label: str, **frame: Any) -> list[Shape]:
-    """Return a solid arrow from a frame's origin along a vector in that frame's axes."""
+def _arrow(
+    vector: ArrayLike, color: str, shaft: str = "", tip: str = "", **frame: Any
+) -> list[Shape]:
+    """Return a solid arrow along a vector in a frame's axes, labelled on its shaft or its tip."""
     size = float(np.linalg.norm(vector))
     if size < 1e-9:
         return []
@@ -29,10 +31,8 @@ def _arrow(vector: ArrayLike, color: str, label: str, **frame: Any) -> list[Shap
     across = np.eye(3)[np.abs(along).argmin()]
     common = {"length_direction": along, "width_direction": across, "color": color, **frame}
     return [
-        Shape("cylinder", length=size - head, width=0.05, **common),
-        Shape(
-            "cone", length=head, width=0.15, r_shape=(size - head) * along, label=label, **common
-        ),
+        Shape("cylinder", length=size - head, width=0.05, label=shaft, **common),
+        Shape("cone", length=head, width=0.15, r_shape=(size - head) * along, label=tip, **common),
     ]
 
 
@@ -71,8 +71,8 @@ def directions(box: Shape, along: ArrayLike, across: ArrayLike) -> Scene:
     """Show a box with an arrow for each of the two directions that it was given."""
     scene = Scene(description="A box, with arrows for its length_direction and width_direction.")
     first, second = (np.asarray(v) / np.linalg.norm(v) for v in (along, across))
-    scene.add(box, *_arrow(2.7 * first, "orchid", "length_direction"))
-    scene.add(*_arrow(1.5 * second, "orange", "width_direction"))
+    scene.add(box, *_arrow(2.7 * first, "orchid", tip="length_direction"))
+    scene.add(*_arrow(2.2 * second, "orange", tip="width_direction"))
     scene.note(f"The two arrows are {np.degrees(np.arccos(first @ second)):.0f}° apart.")
     scene.camera(azimuth=0.7, elevation=0.5)
     return scene
@@ -129,7 +129,9 @@ def _plot_pin_force(scene: Scene, motion: Motion, weight: float) -> None:
         "Pin 2's force on bar 2", forces, unit="N", colors=["red", "purple"], dashed=["m₂g"]
     )
     plot.dot((peak.t, peak.value), color="red", size=3)
-    scene.note(f"In this run, pin 2's upward force peaks at {peak.value:.0f} N, at {peak.t:.2f} s.")
+    is_steady, top = np.ptp(motion.F2y) < 1e-6, f"{peak.value:.0f} N"
+    course = f"stays at {top}" if is_steady else f"peaks at {top}, at {peak.t:.2f} s"
+    scene.note(f"In this run, pin 2's upward force {course}.")
 
 
 def animation(motion: Motion, shapes: Iterable[Shape], settings: Values) -> Scene:
@@ -149,9 +151,10 @@ def animation(motion: Motion, shapes: Iterable[Shape], settings: Values) -> Scen
         for time, *row in MODELICA:
             for angle in row:
                 plot.dot((time, np.degrees(angle)), size=3)
-        scene.note("These are the settings of Modelica's example. The dots are its results.")
+        scene.note("The dots are Modelica's results for these settings, with one damper, at pin 1.")
     _plot_pin_force(scene, motion, settings["m2"] * EXAMPLE["g"])
     change = motion.energy - motion.energy[0]
-    ledger = {"E − E(0)": change, "lost": motion.lost, "sum": change + motion.lost}
+    energies = {"E − E(0)": change, "lost": motion.lost, "sum": change + motion.lost}
+    ledger = {name: energy.round(9) for name, energy in energies.items()}  # or rest plots as noise
     scene.plot("Energy", ledger, unit="J", colors=["blue", "grey", "ink"])
     return scene
