@@ -1,7 +1,7 @@
 """Do two trees, each set equal to zero, have the same solutions?"""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -18,8 +18,8 @@ class Equation:
     Two equations are the same if their ratio is free of an unknown that they can be solved for,
     and neither has a root that the other lacks. A parameter is taken not to be zero.
 
-    A plain symbol with no range or sign is a parameter if the equation has angles or functions of
-    time to be solved for, or if only one of the two equations holds it. Its name plays no part.
+    A plain symbol with no range or sign is a parameter, whatever its name, unless it is the one
+    being solved for. Nothing else tells a mass from an acceleration in ``F - M*a``.
     """
 
     def __init__(
@@ -29,11 +29,12 @@ class Equation:
         self._inside = frozenset().union(
             *(node.names for node in walk(residual) if node.op in ("sin", "cos", "tan"))
         )
-        self._has_coordinates = any(not self._is_plain(name) for name in residual.names)
-        self._unshared: frozenset[str] = frozenset()
         self._real = np.flatnonzero(np.isfinite(self._at().values(residual)[:ORDINARY]))[:2]
-        self.decisive = self._decisive()
-        singles = [frozenset([name]) for name in self.decisive or self._not_mere_scales()]
+        self.decisive = solvable = self._decisive(self._column)
+        if not solvable:  # as in ``a + g``, where some plain symbol has to be negative
+            self.decisive = self._decisive(domain.column)
+            solvable = [*self.decisive, *self._not_mere_scales()]
+        singles = [frozenset([name]) for name in solvable]
         self._groups = [unknowns] if unknowns else [residual.names, *singles]
 
     def matches(self, other: Node) -> bool:
@@ -84,33 +85,29 @@ class Equation:
                 return False
         return True
 
-    def _is_plain(self, name: str) -> bool:
-        """Tell a mere symbol from an angle or a function of time."""
-        symbol = self.domain.symbols.get(name)
-        return getattr(symbol, "is_Symbol", False) and name not in self._inside
-
     def _is_parameter(self, name: str) -> bool:
         """Tell an undeclared mass or length, which may be taken as positive, from an unknown."""
         return (
             self.domain.bounds(name) == EVERYWHERE
-            and self._is_plain(name)
-            and (self._has_coordinates or name in self._unshared)
+            and getattr(self.domain.symbols.get(name), "is_Symbol", False)
+            and name not in self._inside
         )
 
     def _column(self, name: str) -> Any:
         values = self.domain.column(name)
         return abs(values) if self._is_parameter(name.partition("#")[0]) else values
 
-    def _at(self, redrawn: str = "") -> Points:
-        return Points(lambda name: self._column(name + "#2" * (name == redrawn)), COUNT)
+    def _at(self, redrawn: str = "", column: Callable[[str], Any] | None = None) -> Points:
+        column = column or self._column
+        return Points(lambda name: column(name + "#2" * (name == redrawn)), COUNT)
 
-    def _decisive(self) -> list[str]:
+    def _decisive(self, column: Callable[[str], Any]) -> list[str]:
         """List the variables that can, on their own, carry the residual through zero."""
-        before = self._at().values(self.residual)
+        before = self._at(column=column).values(self.residual)
         return [
             name
             for name in sorted(self.residual.names)
-            if (before * self._at(name).values(self.residual) < 0).sum() > 1
+            if (before * self._at(name, column).values(self.residual) < 0).sum() > 1
         ]
 
     def _not_mere_scales(self) -> Iterator[str]:
@@ -125,7 +122,6 @@ class Equation:
     def _same_roots(self, other: Node, unknowns: frozenset[str]) -> bool:
         """Follow each variable in turn, looking for a factor that vanishes on one side only."""
         own = self.residual
-        self._unshared = own.names ^ other.names
         mine, theirs = (self._at().values(tree)[:ORDINARY] for tree in (own, other))
         if ((mine == 0) != (theirs == 0))[np.isfinite(mine)].sum() > 2:
             return False

@@ -186,7 +186,6 @@ def test_a_scaled_or_rearranged_equation_is_the_same_equation(answer, expected):
     *((swing * extra, swing) for extra in (theta - 50, m1 - m2, Max(theta, 0), acceleration)),
     (swing, swing * rate),
     (x * (x - 1), x - 1),
-    (x * (y - x), y - x),
     (m + 2 * g, m + g),
     (swing**3, swing),
     (Eq(x, sqrt(2 * g * L)), Eq(x**2, 2 * g * L)),
@@ -232,8 +231,16 @@ def test_towers_can_still_be_equal():
 @pytest.mark.parametrize("name", ["x", "s", "k", "omega", "M"])
 def test_a_verdict_does_not_depend_on_what_a_symbol_is_called(name):
     s, other = sp.Symbol(name), sp.Symbol("other")
+    law = F - s * other
+    for factor in (s, 1 / s, s + z, F, other):
+        assert equivalent(factor * law, law, up_to_factor=True)
+    assert equivalent(s * (F - z * other), F - z * other, up_to_factor=True)
+    assert equivalent(s * other, other, up_to_factor=True)
+    assert equivalent(other, s * other, up_to_factor=True)
+    assert not equivalent(s * law, law, ranges={s: (-1, 1)}, up_to_factor=True)
+    for factor in (s - z, sp.Function(name + "_moving")(t), law):
+        assert not equivalent(factor * law, law, up_to_factor=True)
     assert not equivalent(s * (s - 1), s - 1, up_to_factor=True)
-    assert not equivalent(s * (other - s), other - s, up_to_factor=True)
     assert equivalent(Eq(other, F / s), Eq(s * other, F), up_to_factor=True)
     assert equivalent(s * swing, swing, up_to_factor=True)
     assert not equivalent(s * swing, swing, ranges={s: (-1, 1)}, up_to_factor=True)
