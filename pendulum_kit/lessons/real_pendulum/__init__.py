@@ -8,6 +8,7 @@ from pendulum_kit.lessons.real_pendulum.recordings import (
     practice_video,
 )
 from pendulum_kit.lessons.real_pendulum.scenes import (
+    circle,
     comparison,
     double_comparison,
     free_body,
@@ -22,6 +23,7 @@ from pendulum_kit.lessons.real_pendulum.timing import stopwatch
 
 __all__ = [
     "PRACTICE_BOB",
+    "circle",
     "comparison",
     "double_comparison",
     "free_body",

@@ -37,8 +37,10 @@ def set_up() -> Scene:
     )
     corner, bob = np.array([-1.35, 0.3]), along(0.7)
     scene.line(corner, (1.35, 0.3), (1.35, -1.2), (-1.35, -1.2), corner, color="grey", width=1)
-    scene.arrow(corner, (0.4, 0), color="ink", label="pixel x")
-    scene.arrow(corner, (0, -0.4), color="ink", label="pixel y")
+    scene.arrow(corner, (0.4, 0), color="ink")
+    scene.arrow(corner, (0, -0.4), color="ink")
+    scene.text((-0.95, 0.2), "pixel x")
+    scene.text((-1.17, -0.08), "pixel y")
     scene.markers(*along(np.linspace(-0.9, 0.9, 25)), color="orange")
     scene.line((0, 0), 0.7 * along(0), color="grey", width=1, dashed=True)
     scene.angle((0, 0), DOWN, DOWN + 0.7, radius=0.4, color="blue", label="θ")
@@ -65,6 +67,22 @@ def free_body() -> Scene:
     scene.arrow(bob, -0.4 * across(theta), label="friction")
     scene.arrow(bob, 0.55 * across(theta), color="green", label="v")
     scene.ball(bob, 0.07, color="blue")
+    return scene
+
+
+def circle(x: np.ndarray, y: np.ndarray, x0: float, y0: float) -> Scene:
+    """Draw the bob's places, with y up, on the circle about the pivot that was found."""
+    distances = np.hypot(x - x0, y - y0)
+    radius, angles = distances.mean(), np.arctan2(x - x0, y0 - y)
+    ends = angles.min() - 0.15, angles.max() + 0.15
+    scene = Scene(description="The bob's place in each frame, on an arc about the fitted pivot.")
+    scene.markers((x - x0) / radius, (y - y0) / radius, color="orange", size=2)
+    scene.line((0, 0), *along(np.linspace(*ends, 60)).T, (0, 0), color="blue", width=1)
+    scene.dot((0, 0), label="pivot (x₀, y₀)")
+    scene.note(
+        f"In your file's units, the radius is {radius:.4g}, and the dots miss the circle by "
+        f"about {distances.std():.2g}."
+    )
     return scene
 
 
