@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from pendulum_kit.practice.tree import Node, number
+from pendulum_kit.practice.tree import PI, Node, number
 
-_TURN = {"degrees": number(360), "radians": number(2) * Node("const", value="Pi")}
+_TURN = {"degrees": number(360), "radians": number(2) * PI}
 # Half a turn is a likely slip, and must not sit where rounding could send it either way.
 _NEARLY_HALF = Fraction(4871, 10000)
 _SIZE = {"degrees": 360.0, "radians": 2 * math.pi, None: 0.0}

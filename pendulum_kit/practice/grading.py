@@ -20,6 +20,7 @@ from pendulum_kit.practice.samples import Samples, samples_for
 from pendulum_kit.practice.tree import Node, number
 
 ROUNDED = "right, but rounded"  # the cause of a finding that counts as right
+_ONLY_NEAR = "Your number is near one that a common slip gives. If that is no coincidence:"
 
 
 def explain_formula(
@@ -34,8 +35,11 @@ def explain_formula(
     for mistaken, finding in mistakes:
         same_shape = mistaken.shape == shape
         alike = replace(judge, expected=mistaken, angles=judge.angles if same_shape else Angles())
-        if alike.accepts(answer):
+        if not alike.accepts(answer):
+            continue
+        if mistaken.names or replace(alike, tolerance=min(judge.tolerance, 2e-3)).accepts(answer):
             return finding
+        return finding._replace(message=f"{_ONLY_NEAR} {finding.message}")
     if answer.shape != shape:
         wrong_shape = found("shape", *map(causes.describe_shape, (shape, answer.shape)))
         if len(shape) != 2 or answer.shape != shape[::-1]:

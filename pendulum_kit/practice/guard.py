@@ -37,6 +37,12 @@ def is_library(filename: str) -> bool:
     return filename.startswith(_LIBRARIES)
 
 
+def restart_clock() -> None:
+    """Tell `quietly` that its work is making progress, however busy the machine is."""
+    if isinstance(worker := threading.current_thread(), _Worker):
+        worker.calls += 1
+
+
 class Budget:
     """Counts lines of a student's code and of the file `also`, or with `libraries` every call."""
 
@@ -46,8 +52,7 @@ class Budget:
     def call(self, function: Callable[..., Any], *arguments: Any) -> Any:
         """Call `function` with a full budget, and raise `Endless` if it runs out."""
         self.used = 0
-        if isinstance(worker := threading.current_thread(), _Worker):
-            worker.calls += 1
+        restart_clock()
         previous = sys.gettrace()
         sys.settrace(self._enter)
         try:
@@ -75,7 +80,7 @@ class Budget:
 def quietly(work: Callable[[], Any], *, seconds: float = 5.0) -> Any:
     """Return ``work()``, with its printing and warnings dropped.
 
-    Raise `Endless` if `seconds` pass in which it starts no new `Budget.call`.
+    Raise `Endless` if `seconds` pass with no call of `restart_clock`.
     """
     results: list[Any] = []
     errors: list[BaseException] = []

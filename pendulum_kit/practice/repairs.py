@@ -15,6 +15,7 @@ import numpy as np
 from pendulum_kit.practice.causes import found
 from pendulum_kit.practice.feedback import Finding, quote
 from pendulum_kit.practice.tree import (
+    PI,
     Node,
     argument_of,
     edits,
@@ -26,9 +27,13 @@ from pendulum_kit.practice.tree import (
 )
 
 Changes = Iterator[tuple[Node, Finding]]
-DEGREE = Node("const", value="Pi") * number(Fraction(1, 180))
+DEGREE = PI * number(Fraction(1, 180))
 _OTHER_WAVE = {"sin": "cos", "cos": "sin"}
-_CONFUSED = {"tan": ("sin",), "sin": ("tan",), "Max": ("Min",), "Min": ("Max",)}
+_CONFUSED = {
+    ("sin", "tan"): "A tangent and a sine",
+    ("Max", "Min"): "The larger and the smaller",
+    **{(op, "a" + op): "A function and its inverse" for op in ("sin", "cos", "tan")},
+}
 _SIGN, _FACTOR = found("sign", "One term"), found("factor", "One term", "large or too small")
 _PART_OF_A_SUM = found(
     "brackets", "A factor reaches only part of a sum", quote("a * b + c"), quote("(a * b) + c")
@@ -166,14 +171,17 @@ def _other_function(node: Node) -> Changes:
             yield -Node(_OTHER_WAVE[node.op], *node.args), found("sine-cosine")
     if node.op == "if":
         yield Node("if", node.args[0], node.args[2], node.args[1]), found("condition")
-    for op in _CONFUSED.get(node.op, ()):
-        what = "A tangent and a sine" if op.islower() else "The larger and the smaller"
-        yield Node(op, *node.args), found("wrong-function", what)
+    for (one, other), what in _CONFUSED.items():
+        if node.op in (one, other):
+            op = other if node.op == one else one
+            yield Node(op, *node.args), found("wrong-function", what)
 
 
 def _other_amount(node: Node) -> Changes:
-    for (term, rest), scale in product(_parts(node, "Add"), (Fraction(2), Fraction(1, 2))):
-        yield Node("Add", *rest, term * number(scale)), _FACTOR
+    has_pi = node.op == "Add" and any(part.key == PI.key for part in walk(node))
+    scales = [number(2), number(2) * PI] if has_pi else [number(2)]
+    for (term, rest), scale, power in product(_parts(node, "Add"), scales, (1, -1)):
+        yield Node("Add", *rest, term * scale**power), _FACTOR
     for factor, rest in _parts(node, "Mul"):
         if factor.op == "num" and abs(factor.value) not in (0, 1):
             sign = number(1 if factor.value > 0 else -1)
@@ -219,8 +227,8 @@ def _without_a_term(finding: Finding, node: Node) -> Changes:
 
 def _without_a_factor(finding: Finding, node: Node) -> Changes:
     yield from ((Node("Mul", *rest), finding) for part, rest in _parts(node, "Mul") if part.names)
-    if node.op == "Mul" and any(arg.key == Node("const", value="Pi").key for arg in node.args):
-        yield Node("Mul", *(arg for arg in node.args if arg.op != "const")), finding
+    if node.op == "Mul" and any(arg.key == PI.key for arg in node.args):
+        yield Node("Mul", number(1), *(arg for arg in node.args if arg.op != "const")), finding
 
 
 def _simplified(node: Node) -> Changes:

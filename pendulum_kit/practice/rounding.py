@@ -9,9 +9,8 @@ import numpy as np
 from pendulum_kit.practice.causes import listed
 from pendulum_kit.practice.feedback import quote
 from pendulum_kit.practice.samples import Samples, agree
-from pendulum_kit.practice.tree import Node, number, replace, walk
+from pendulum_kit.practice.tree import PI, Node, number, replace, walk
 
-_PI = Node("const", value="Pi")
 _MOST_CONSTANTS = 24
 
 
@@ -98,7 +97,7 @@ def _closed_form(value: float) -> tuple[Node, str]:
             continue
         if kind == "pi":
             top = f"{ratio.numerator}*pi".removeprefix("1*")
-            return sign * number(ratio) * _PI, f"{top}/{ratio.denominator}".removesuffix("/1")
+            return sign * number(ratio) * PI, f"{top}/{ratio.denominator}".removesuffix("/1")
         if kind == "sqrt":
             return sign * number(ratio) ** Fraction(1, 2), f"sqrt({ratio})"
         return sign * number(ratio), str(ratio)

@@ -9,6 +9,7 @@ import numpy as np
 from pendulum_kit.practice.angles import Angles
 from pendulum_kit.practice.domain import ORDINARY
 from pendulum_kit.practice.equivalence import Judge
+from pendulum_kit.practice.guard import restart_clock
 from pendulum_kit.practice.numeric import Points
 from pendulum_kit.practice.tree import Node, number, substitute, variable
 
@@ -31,6 +32,7 @@ class Samples:
 
     def raw(self, answer: Node) -> Any:
         """Return a row of values for each entry."""
+        restart_clock()  # a long search is not a student's endless loop
         return np.array([self.points.values(entry) for entry in answer.args])[:, self._real]
 
     def values(self, answer: Node) -> Any:

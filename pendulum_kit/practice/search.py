@@ -28,10 +28,10 @@ _REPEATED, _FORCED = 32, 36  # for two of them that combine less surely
 _COSTS = {
     **dict.fromkeys(("sign", "degrees", "turns", "transposed"), 20),
     **dict.fromkeys(("sine-cosine", "swapped-symbols", "inverted"), 21),
-    "order": 23,
+    **dict.fromkeys(("order", "brackets"), 23),
     **dict.fromkeys(("factor", "wrong-symbol", "small-angle", "wrong-function"), 24),
     **dict.fromkeys(("missing-term", "missing-case", "condition"), 25),
-    **dict.fromkeys(("missing-symbol", "brackets"), 26),
+    "missing-symbol": 26,
     **{"stray-term": 27, "stray-symbol": 28, "power": 29, "missing-factor": 30, "stray-factor": 31},
 }
 CHEAPEST_PAIR = _DECLARED + _COSTS["sign"]
@@ -88,7 +88,7 @@ class Search:
             self._meetings(self.slipped, self.repaired),
             self._scaled(v for v in self.slipped if v.cost <= _COSTS["missing-symbol"]),
         )
-        telling = filter(self._is_telling, explanations)
+        telling = list(filter(self._is_telling, explanations))
         best = min(telling, key=lambda v: (v.cost, self._may_cancel(v)), default=None)
         limit = best.cost if best else 99
         # Whatever `repairs` cannot put back has had the fewest chances, so it goes first.
@@ -101,7 +101,22 @@ class Search:
         )
         cheaper = [v for v in islice(twice, _MOST_SECOND_SLIPS) if v.cost < limit]
         better = filter(self._is_telling, self._meetings(cheaper, [self.answer]))
-        return min(better, key=lambda variant: variant.cost, default=best)
+        best = min(better, key=lambda variant: variant.cost, default=best)
+        return best and self._with_rivals(best, telling)
+
+    def _with_rivals(self, best: Variant, others: Iterable[Variant]) -> Variant:
+        """Own up if another declared mistake would do as well, beside the same second slip."""
+        first, last = best.findings[0], best.findings[-1]
+        rivals = {
+            str(other.findings[0].cause)
+            for other in others
+            if other.cost == best.cost and other.findings[-1].cause == last.cause
+            if not causes.is_general(other.findings[0]) and not self._may_cancel(other)
+        } - {first.cause}
+        if not rivals or causes.is_general(first):
+            return best
+        doubt = f" (Or the slip may be this one, which fits as well: {min(rivals)}.)"
+        return best._replace(findings=(first._replace(message=first.message + doubt), last))
 
     def one_part_differs(self) -> bool:
         """Tell whether the two answers are the same once a term is dropped from each."""
@@ -138,14 +153,21 @@ class Search:
         return list(self.right.then(changes)) if self._can_edit(tree) else []
 
     def _keeps_symbols(self, repaired: Variant) -> bool:
-        """Refuse a repair that only silences a symbol, as a sign does in ``max(-a, b)``."""
-        if not repaired.findings or not any(
-            n.op in ("Max", "Min", "if") for n in walk(repaired.tree)
-        ):
+        """Refuse a repair that only silences a part, as in ``max(-a, b)`` or ``m1 - m1``."""
+        if not repaired.findings:
+            return True
+        if repaired.findings[0].cause == "wrong-symbol" and self._has_cancelling_terms(repaired):
+            return False
+        if not any(node.op in ("Max", "Min", "if") for node in walk(repaired.tree)):
             return True
         answer, matters = self.answer.tree, self.samples.matters
         names = answer.names & repaired.tree.names
         return all(matters(name, repaired.tree) for name in names if matters(name, answer))
+
+    def _has_cancelling_terms(self, variant: Variant) -> bool:
+        sums = (Node("list", *node.args) for node in walk(variant.tree) if node.op == "Add")
+        pairs = (pair for terms in sums for pair in combinations(self.samples.raw(terms), 2))
+        return any(one.any() and np.allclose(one, -other, atol=0) for one, other in pairs)
 
     def _can_edit(self, tree: Node) -> bool:
         named = self.theirs and self.right.tree.names

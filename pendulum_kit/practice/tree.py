@@ -74,6 +74,9 @@ class Node:
         return Node("Pow", self, number(exponent))
 
 
+PI = Node("const", value="Pi")
+
+
 def number(value: int | Fraction) -> Node:
     return Node("num", value=Fraction(value))
 

@@ -135,6 +135,28 @@ def test_a_second_slip_is_not_one_that_undoes_the_first():
     assert asked.check(force(lambda x: -sp.sin(x), sp.cos)).cause == "reversed + sine-cosine"
 
 
+def test_a_number_that_is_only_near_a_mistake_is_told_so():
+    mistake = Mistake(answer=7.968, name="time", message="That is a time.")
+    rough = Exercise(expected=37.6, tolerance=0.01, mistakes=[mistake])
+    assert rough.check(7.97).message == "That is a time."
+    assert "coincidence" in rough.check(7.932).message
+
+
+def test_two_mistakes_that_fit_equally_well_are_both_mentioned():
+    mistakes = [
+        Mistake(answer=scale * m * g * h, name=name, message="")
+        for scale, name in [(1, "spring left out"), (2, "weight counted twice")]
+    ]
+    asked = Exercise(expected=m * g * h + k * R**2, mistakes=mistakes)
+    message = asked.check(sp.sqrt(2) * m * g * h).message.lower()
+    assert "spring left out" in message and "weight counted twice" in message
+
+
+def test_a_formula_of_pi_and_one_other_factor_can_be_searched():
+    asked = Exercise(expected=sp.pi / (sp.sqrt(h) - sp.sqrt(R)))
+    assert asked.check(sp.pi / (h - R)).status == "wrong"
+
+
 def test_a_symbol_that_begins_a_mistake_s_name_keeps_its_case():
     mistake = Mistake(answer=m * g * h, name="k left out", message="Where is it?")
     asked = Exercise(expected=m * g * h + k * R**2, mistakes=[mistake])

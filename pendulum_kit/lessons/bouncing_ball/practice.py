@@ -319,7 +319,7 @@ def _in_contact(law: Callable[..., float]) -> Callable[..., float]:
 rival = Exercise(
     title="Another contact law",
     expected=_hunt_crossley,
-    ranges={"p": (-0.02, 0.05), "pdot": (-5, 5), "c": (1e3, 1e6), "k": (0, 1)},
+    ranges={"p": (-0.02, 0.05), "pdot": (-5, 5), "c": (1e3, 1e6), "k": (0.01, 1)},
     mistakes=[
         Mistake(
             answer=_in_contact(lambda spring, x: spring * (1 + x)),

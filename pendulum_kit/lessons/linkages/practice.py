@@ -199,11 +199,6 @@ steady = Exercise(
             "half of the piston's travel",
             "A stroke is $2 L_1$ long, and the steam pushes on both strokes of a turn.",
         ),
-        _slip(
-            (4 * F * L1 - Q) / b,
-            "work compared with torque",
-            "$4 F L_1$ is the work in a turn. How much work does a steady torque do in a turn?",
-        ),
         _slip(2 * F * L1 / pi / b, "rubbing left out", "The load has a steady part too, $Q$."),
     ],
     hints=[

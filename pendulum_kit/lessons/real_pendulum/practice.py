@@ -33,11 +33,6 @@ pixel = Exercise(
             message="By that, a bigger picture would give a worse angle. Would it?",
         ),
         Mistake(
-            answer=d / (2 * sp.pi * R),
-            name="turns for degrees",
-            message="That is the error as a fraction of a whole turn. How many degrees is it?",
-        ),
-        Mistake(
             answer=180 * sp.atan(d / R) / sp.pi,
             name="tangent for arc",
             message="Very nearly: that is for a slip along a straight line. Here $d$ is an arc.",
@@ -97,11 +92,6 @@ step = Exercise(
             name="lead in one half swing",
             message="That is the time gained in a single half swing. The lead must build up.",
         ),
-        Mistake(
-            answer=sp.pi / (sp.sqrt(k1) + sp.sqrt(k2)),
-            name="phases added",
-            message="Two identical pendulums never fall out of step. Does your formula agree?",
-        ),
     ],
     hints=[
         r"The phases are $\sqrt{k_1}\,t$ and $\sqrt{k_2}\,t$.",
@@ -123,6 +113,7 @@ def _drag_scene(run: Motion) -> Scene:
     scene = Scene(t=run.t, description="A pendulum with quadratic drag, and one with your force.")
     scene.line((0, 0), along(run.theta), color="grey", width=2)
     scene.ball(along(run.theta), 0.07, color="blue")
+    scene.dot((0, 0))
     scene.plot("Angle", np.degrees(run.theta), unit="°", colors=["blue"])
     return scene
 
@@ -230,16 +221,6 @@ stopwatch = Exercise(
             answer=_combined(dL, 2 * dP),
             name="absolute errors for relative",
             message="You are adding metres to seconds. Divide each error by its own quantity.",
-        ),
-        Mistake(
-            answer=_combined() ** 2,
-            name="square root forgotten",
-            message="That is the square of the relative uncertainty.",
-        ),
-        Mistake(
-            answer=4 * sp.pi**2 * L / P**2 * _combined(),
-            name="absolute uncertainty for relative",
-            message="That is in m/s². The question asks for it as a fraction of $g$.",
         ),
         Mistake(
             answer=100 * _combined(),

@@ -154,16 +154,6 @@ beacon = Exercise(
             message="`r` is in the world's axes, but you subtract it after leaving those axes.",
         ),
         Mistake(
-            answer=lambda p, r, R: R.T @ p,
-            name="position left out",
-            message="That would do for a pilot at the world's origin.",
-        ),
-        Mistake(
-            answer=lambda p, r, R: p - r,
-            name="rotation left out",
-            message="That leads from the pilot to the beacon, but is still in the world's axes.",
-        ),
-        Mistake(
             answer=lambda p, r, R: R.T @ (r - p),
             name="from the beacon to the pilot",
             message="That leads from the beacon to the pilot.",

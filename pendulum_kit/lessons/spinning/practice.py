@@ -156,11 +156,6 @@ spring = Exercise(
             message="The spring pulls in proportion to its stretch, not its whole length.",
         ),
         Mistake(
-            answer=Omega**2 * r + k * (r - L0) / m,
-            name="spring pushes when stretched",
-            message="A stretched spring pulls the bead towards the pivot, where $r$ is smaller.",
-        ),
-        Mistake(
             answer=Omega**2 * r - k * (r - L0),
             name="force for acceleration",
             message="The spring's term is a force. What turns a force into an acceleration?",
@@ -277,11 +272,6 @@ precession = Exercise(
             answer=rho**2 * s / (2 * g * L),
             name="ratio upside down",
             message="That says that more spin gives faster precession. What did the sliders show?",
-        ),
-        Mistake(
-            answer=2 * g / (rho**2 * s),
-            name="weight for its moment",
-            message=r"It is the weight's *moment* that turns $\mathbf{H}$. What is its lever arm?",
         ),
     ],
     hints=[

@@ -210,11 +210,6 @@ smooth = Exercise(
             message=r"One bump is a whole cycle, which is $2\pi$ radians.",
         ),
         Mistake(
-            answer=wavelength * 2 * sqrt(k / m) / (2 * pi),
-            name="square of the ratio used",
-            message="You found $r^2 = 2$, and then used 2 for $r$.",
-        ),
-        Mistake(
             answer=sqrt(2 * k / m),
             name="frequency for speed",
             message=r"That is $\omega$. At what speed do the bumps arrive so often?",
@@ -258,11 +253,6 @@ blow = Exercise(
             message="$J$ is the block's momentum, not its speed.",
         ),
         Mistake(
-            answer=J / sqrt(2 * k * m),
-            name="one half left out",
-            message=r"Both energies have a $\tfrac12$: $\tfrac12 m v^2$ and $\tfrac12 k x^2$.",
-        ),
-        Mistake(
             answer=J**2 / (k * m),
             name="square root left out",
             message="The energies give you the *square* of the distance. One step remains.",
@@ -293,11 +283,6 @@ stroke = Exercise(
             name="main spring used",
             message="The block is still, so its own spring does nothing. Which spring balances "
             "the force?",
-        ),
-        Mistake(
-            answer=F / (m * omega**2),
-            name="main mass used",
-            message="The large block is still. Which mass moves?",
         ),
         Mistake(
             answer=-F / (m2 * omega**2),
