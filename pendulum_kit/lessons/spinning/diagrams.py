@@ -42,7 +42,8 @@ def bead_diagram() -> Scene:
     scene.text(0.3 * along + 0.08 * across, "r", color="blue")
     scene.text(-0.5 * along + 0.08 * across, "L")
     scene.arrow(0.65 * along, 0.45 * across, label="N")
-    scene.ball(0.65 * along, 0.05, label="m")
+    scene.ball(0.65 * along, 0.05)
+    scene.text(0.65 * along - 0.11 * across, "m", color="blue")
     scene.dot(ORIGIN)
     scene.text((0.3, -0.35), "Seen from above", side="below")
     return scene

@@ -38,7 +38,7 @@ def _evaluate(formula: Any, **values: Any) -> Any:
 
 def ant(answer: Any) -> Scene:
     times = np.linspace(0, 4, 121)
-    values: dict[str, Any] = {"x": 0.4 * times - 0.8, "y": 0.5, "V": 0.4, "Omega": 1}
+    values: dict[str, Any] = {"x": 0.4 * times - 0.8, "y": -0.5, "V": 0.4, "Omega": 1}
     along, across = towards(times), towards(times + np.pi / 2)
     at = values["x"] * along + values["y"] * across
     scene = Scene(t=times, speed=0.5, description="The ant's true velocity arrow, and yours.")
@@ -50,7 +50,7 @@ def ant(answer: Any) -> Scene:
     for drawing, velocity in [(scene, [V - Omega * y, Omega * x]), (yours, answer)]:
         vx, vy = (_evaluate(velocity[index], **values) for index in (0, 1))
         drawing.arrow(at, vx * along + vy * across, scale=0.7, color="green", label="v")
-    scene.dot(at)
+    scene.dot(at, label="ant")
     scene.ghost(yours, label="yours")
     return scene
 

@@ -57,8 +57,9 @@ def two_views(run: Motion, values: Values) -> Scene:
         pivot, across = np.array([[x], [0]]), towards(rod_angle + np.pi / 2)
         scene.text((x, 1.25 * L), title, side="above")
         scene.ellipse((x, 0), (L, 0), (0, L), dashed=True)
-        door = pivot + 1.1 * L * towards(rod_angle - angle - np.pi / 2)
-        scene.dot(door, color="grey", label="door")
+        to_door = L * towards(rod_angle - angle - np.pi / 2)
+        scene.dot(pivot + to_door, color="grey")
+        scene.text(pivot + 0.8 * to_door, "door", color="grey")
         bead = draw_bead(scene, run.r, towards(rod_angle), L, pivot)
         scene.trail(bead, seconds=None, color="blue")
         scene.arrow(bead, run.N * across, scale=scale, label="N")
@@ -68,8 +69,8 @@ def two_views(run: Motion, values: Values) -> Scene:
     scene.readout("N", run.N, unit="N")
     if run.events:
         scene.note(
-            f"The bead reaches an end at {run.t[-1]:.2f} s. Seen from the room, it is then moving "
-            f"at {abs(run.r_dot[-1]):.2f} m/s along the rod and "
+            f"The bead reaches an end at {run.t[-1]:.2f} s, where r = {run.r[-1]:.3g} m. Seen "
+            f"from the room, it is then moving at {abs(run.r_dot[-1]):.2f} m/s along the rod and "
             f"{abs(values['Omega']) * L:.2f} m/s across it."
         )
     else:
@@ -157,11 +158,11 @@ def draw_top(run: Motion, values: Values) -> Scene:
     frame: dict[str, Any] = {"t": run.t, "R": wheel_orientation(axle, run.turned)}
     tip, thick = L + rho, 0.08 * rho
     wheel: dict[str, Any] = {"length": thick, "width": 2 * rho, "r_shape": (L - thick / 2, 0, 0)}
-    paint: dict[str, Any] = {"width": 0.9 * rho, "r_shape": (L - 0.6 * thick, 0.5 * rho, 0)}
+    paint: dict[str, Any] = {"width": 0.3 * rho, "r_shape": (L - 0.6 * thick, 0.7 * rho, 0)}
     scene.add(
         Shape("cylinder", length=tip, width=thick, color="silver", **frame),
         Shape("cylinder", color="dodgerblue", **wheel, **frame),
-        Shape("box", length=1.2 * thick, height=thick, color="white", **paint, **frame),
+        Shape("cylinder", length=1.2 * thick, color="gold", **paint, **frame),
         Shape("sphere", length=2 * thick, r=(-thick, 0, 0), color="grey"),
     )
     scene.curve(*(tip * axle.T), color="orange", trail=True)

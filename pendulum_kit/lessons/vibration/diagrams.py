@@ -124,10 +124,11 @@ def record() -> Scene:
     """Plot a simulated decay, with the heights of its first and sixth peaks."""
     run = oscillator().simulate(**footbridge(RECORD_ZETA))
     scene = Scene(description="A decaying vibration. The first peak is 4.00 cm, the sixth 1.56 cm.")
-    axes = {"x": run.t, "x_label": "t (s)", "x_limits": (-0.1, 4), "limits": (-5, 5)}
+    axes = {"x": run.t, "x_label": "t (s)", "x_limits": (-0.2, 4), "limits": (-5, 5)}
     plot = scene.plot("Footbridge", CM * run.x, unit="cm", **axes)
     for peak in (run.peak("x"), run.peak("x", start=3)):
-        plot.dot((peak.t, CM * peak.value), label=f"{CM * peak.value:.2f} cm")
+        plot.dot((peak.t, CM * peak.value))
+        plot.text((peak.t, CM * peak.value + 0.1), f"{CM * peak.value:.2f} cm", side="above")
     return scene
 
 

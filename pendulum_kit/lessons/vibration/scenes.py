@@ -130,7 +130,7 @@ def hammered(run: Motion, blows: Sequence[float]) -> Scene:
     scene.plot("Displacement", CM * run.x, unit="cm")
     scene.plot("Velocity", run.v, unit="m/s", colors=["green"])
     reach = CM * _furthest(run, "x", blows[-1])
-    scene.note(f"From the second blow on, the block gets {reach:.2f} cm from its resting place.")
+    scene.note(f"After the second blow, the block goes at most {reach:.2f} cm from rest.")
     return scene
 
 
@@ -175,19 +175,20 @@ def leaning(
     scene.plot("Angle", np.degrees(run.theta), unit="°")
     span = _span(sliders.pendulum["omega"])
     curve = {"linear": np.degrees(evaluate(linear, values, omega=span))}
+    swing = np.degrees(_furthest(run, "theta", run.t[-1] - 5))
+    limits = (0, min(1.5 * max(curve["linear"].max(), swing), 180))
     plot = scene.plot(
-        "Amplitude", curve, unit="°", x=span, x_label=_OMEGA, limits=(0, 180), colors=["grey"]
+        "Amplitude", curve, unit="°", x=span, x_label=_OMEGA, limits=limits, colors=["grey"]
     )
     if all(np.isclose(values[name], value) for name, value in swept.items()):
         plot.markers(dots[0], np.degrees(dots[2]), color="orange", size=3.5, label="from high")
         plot.markers(dots[0], np.degrees(dots[1]), color="blue", size=2, label="from rest")
     else:
         scene.note("The dots are hidden, because they were found for other values.")
-    swing = np.degrees(_furthest(run, "theta", run.t[-1] - 5))
     plot.handle((values["omega"], min(swing, 180)), "omega")
     scene.note(
         "It has gone over the top."
         if swing > 180
-        else f"In the last 5 s, it swings out to {swing:.0f}° (the ring)."
+        else f"In the last 5 s it swings out to {swing:.0f}°, which the ring marks."
     )
     return scene
