@@ -154,6 +154,12 @@ def test_one_slip_is_named_and_later_work_built_on_it_earns_half(name, slip, exp
     assert diagnosis in next(fault["message"] for mark in marks for fault in mark.faults)
 
 
+def test_washers_limit_given_as_zero_gets_a_verdict_and_no_python_error(capsys):
+    solve("hw4", "a1", slip=("m * e / (M + m)", "0"))
+    printed = capsys.readouterr().out
+    assert "Not yet: Your amplitude comes close" in printed and "Could not check" not in printed
+
+
 @pytest.mark.parametrize(
     ("name", "slip"),
     [

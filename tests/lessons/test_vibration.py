@@ -211,4 +211,4 @@ def test_stiffening_the_mount_changes_every_block_and_both_checks_notice():
             assert last[0] != pytest.approx(last[1], rel=1e-5), experiment
     assert float(re.search(r"at most ([\d.]+)%", page.printed)[1]) > 20
     work, found = re.findall(r"([\d.]+) J", page.printed)
-    assert work != found
+    assert float(work) - float(found) > 0.03
