@@ -64,7 +64,9 @@ def compile_formulas(
     results = reduced[len(steps) :]
     program = _needed(results, shared), results
     modules = [names, np if arrays else "math"]
-    return sp.lambdify(_as_names(arguments), results, modules, cse=lambda _: program, docstring_limit=0)
+    return sp.lambdify(
+        _as_names(arguments), results, modules, cse=lambda _: program, docstring_limit=0
+    )
 
 
 def on_arrays(function: Compiled, settings: Sequence[Any], t: Any, states: Any) -> list[Any]:

@@ -124,7 +124,8 @@ def describe_place(index: int, shape: tuple[int, ...]) -> str:
 
 def describe_entries(off: Sequence[int], shape: tuple[int, ...]) -> str:
     places = "; ".join(describe_place(index, shape) for index in off[:9])
-    return f"Look at {places}{f'; and {len(off) - 9} more' * (len(off) > 9)}."
+    more = f"; and {len(off) - 9} more" if len(off) > 9 else ""
+    return f"Look at {places}{more}. (We count from 1 here.)"
 
 
 def describe_inputs(inputs: dict[str, Any]) -> str:

@@ -201,9 +201,10 @@ class Exercise:
         if (answer is sp.true or answer is sp.false) and (want.is_equation or self._up_to_factor):
             # SymPy has already decided the student's equation.
             return self._verdict(found("trivial" if answer else "impossible"), None)
+        got = as_typed = reading.read_like(answer, want, up_to_factor=self._up_to_factor)
         if self._definitions:
             answer = reading.written_out(answer, self._definitions)
-        got = reading.read_like(answer, want, up_to_factor=self._up_to_factor)
+            got = reading.read_like(answer, want, up_to_factor=self._up_to_factor)
         own = self._symbols
         domain = Domain(got.parts.symbols | own, self._ranges)
         # A number reached by another route differs in its last digits.
@@ -220,7 +221,7 @@ class Exercise:
         return self._verdict(
             finding,
             (lambda: reading.in_symbols(got, own)) if drawable else None,
-            lambda: reading.typeset(got),
+            lambda: reading.typeset(as_typed),
         )
 
     def _check_function(self, answer: Any) -> Feedback:

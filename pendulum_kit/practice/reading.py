@@ -164,7 +164,8 @@ def typeset(got: Formula) -> str:
     try:
         from sympy.physics.vector.printing import vlatex  # dots for time derivatives
 
-        latex = vlatex(got.original)
+        words = [s for s in got.parts.every_symbol if re.fullmatch("[a-z]{4,}", vlatex(s))]
+        latex = vlatex(got.original, symbol_names={s: rf"\operatorname{{{s}}}" for s in words})
     except Exception:
         return ""
     return f"Your answer: $\\displaystyle {latex}$" if len(latex) < 1500 else ""

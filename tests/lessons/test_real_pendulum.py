@@ -55,6 +55,15 @@ def test_changing_the_file_to_a_table_gives_the_same_angles():
     assert np.degrees(table["angles"]) == approx(np.degrees(video["angles"]), abs=0.25)
 
 
+@pytest.mark.parametrize("amplitude", [10, 50, 170])
+@pytest.mark.parametrize("radius", [0.6, 900])
+def test_pivot_is_found_for_any_swing_in_pixels_or_metres(amplitude, radius):
+    true = np.radians(amplitude) * np.cos(np.linspace(0, 40, 600))
+    noise = np.random.default_rng(0).normal(0, 2e-4, (2, 600))
+    x, y = radius * (np.array([1 + np.sin(true), -2 - np.cos(true)]) + noise)
+    assert lesson("11").names["angles_on_circle"](x, y) == approx(true, abs=0.003)
+
+
 def test_sliders_can_get_below_three_degrees_and_only_the_ratio_of_friction_to_mass_counts():
     swing, start = lesson("11").names["swing"], np.radians(-46)
     close = swing(m=0.1, L=0.6, theta=start, b=0.01)

@@ -110,6 +110,11 @@ def test_an_answer_is_typeset():
     assert r"\dot{\theta}" in weight.check(m * theta.diff(t))._repr_markdown_()
 
 
+def test_an_answer_is_shown_as_it_was_typed_with_its_words_upright():
+    exercise = Exercise(expected=m**2, definitions={"shorthand": m**2})
+    assert r"\operatorname{shorthand}" in exercise.check(sp.Symbol("shorthand"))._repr_markdown_()
+
+
 def test_hints_come_in_steps_and_the_solution_last_but_never_locked():
     exercise = Exercise(expected=1, hints=["First.", "Second."], solution="All of it.")
     assert re.search("<details.*All of it", exercise.solution()._repr_markdown_(), re.DOTALL)

@@ -236,6 +236,11 @@ swing = Exercise(
             message="You gave the bob all of the marble's momentum. Must the marble stop?",
         ),
         Mistake(
+            answer=u1**2 / (2 * g),
+            name="marble's speed handed over",
+            message="You sent the bob off at the marble's speed. What speed does $J$ give it?",
+        ),
+        Mistake(
             answer=_rise(1),
             name="bodies stick together",
             message="That is for bodies that move off together, with $e = 0$.",

@@ -1,6 +1,7 @@
 """Lesson 11's diagrams, scenes and sliders. What was measured is orange, and a model is blue."""
 
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -8,6 +9,9 @@ from pendulum_kit import Motion, Scene, Slider
 from pendulum_kit.lessons.common import sliders as shared
 from pendulum_kit.lessons.common.pendulum_drawing import DOWN, across, along
 from pendulum_kit.lessons.real_pendulum.recordings import true_swing
+
+if TYPE_CHECKING:
+    from pendulum_kit.measure.measurement import Measurement
 
 AGREEMENT = 5  # degrees: a prediction that misses by more has ended
 _COLOURS = ["blue", "green", "purple", "ink", "red", "grey"]
@@ -67,6 +71,14 @@ def free_body() -> Scene:
     scene.arrow(bob, -0.4 * across(theta), label="friction")
     scene.arrow(bob, 0.55 * across(theta), color="green", label="v")
     scene.ball(bob, 0.07, color="blue")
+    return scene
+
+
+def first_column(data: "Measurement") -> Scene:
+    """Plot the column that follows a table's times, to show where to trim it."""
+    scene = Scene(description="The table's first measured column against time.")
+    plot = scene.plot(data.columns[1], {}, x=data.t, x_label="t (s)")
+    plot.markers(data.t, data[1], color="orange", size=1.5)
     return scene
 
 

@@ -58,6 +58,7 @@ critical = Exercise(
         c_critical = 2 * sp.sqrt(2 * k * m)
         ```
         """,
+    praise=r"Twice the stiffness needs only $\sqrt2$ times the damping.",
     ghost=ghosts.critical,
 )
 
