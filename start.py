@@ -104,7 +104,7 @@ def main(arguments: list[str]) -> int:
 
     environment = dict(os.environ, PATH=f"{PROGRAMS}{os.pathsep}{os.environ.get('PATH', '')}")
     if command == "test":
-        parallel = ["-n", "auto", "--maxprocesses=4", "--dist=loadfile"]
+        parallel = ["-n", "auto", "--maxprocesses=4", "--dist=loadgroup", "--no-loadscope-reorder"]
         module, start_in = ["pytest", *parallel, *arguments[1:]], ROOT
     elif command:
         # Started where the instructor is, so that the paths that they typed keep their meaning.

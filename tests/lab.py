@@ -92,6 +92,7 @@ def running_lab(folder):
     token = secrets.token_hex(16)
     private = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
     environment = os.environ | {name: str(folder / ".jupyter" / name) for name in private}
+    _leave_out_nbgrader(Path(environment["JUPYTER_CONFIG_DIR"]))
     options = [
         *("--no-browser", "--ip=127.0.0.1", f"--port={port}"),
         f"--IdentityProvider.token={token}",
@@ -113,6 +114,18 @@ def running_lab(folder):
     finally:
         server.terminate()
         server.wait(30)
+
+
+def _leave_out_nbgrader(config):
+    """The tests install it, but a student's JupyterLab does not have it."""
+    parts = ["formgrader", "validate_assignment", "assignment_list", "course_list"]
+    off = {f"nbgrader.server_extensions.{part}": False for part in parts}
+    for name, settings in {
+        "jupyter_server_config.json": {"ServerApp": {"jpserver_extensions": off}},
+        "labconfig/page_config.json": {"disabledExtensions": {"@jupyter/nbgrader": True}},
+    }.items():
+        (config / name).parent.mkdir(parents=True, exist_ok=True)
+        (config / name).write_text(json.dumps(settings), encoding="utf-8")
 
 
 def _wait_for(port, server, log):

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from tests.browser.whole_page import assert_page_works
 from tests.lab import NOTEBOOKS, in_view
 
 
@@ -65,7 +66,8 @@ def test_lesson_00_goes_as_the_page_says(lab):
         notebook.edit("solutions[0]", "solutions[0] - 0.5 * theta.diff(t)")
         assert "is 0.006" in notebook.cell(notebook.step_to("small =")).inner_text()
         assert notebook.explorer(sliders).show().value("L") == 1
-        assert notebook.problems == []
+        notebook.step_to()
+        assert_page_works(notebook)
 
 
 @pytest.mark.parametrize("firefox", [False, True], ids=["Chromium", "Firefox"])
@@ -120,4 +122,5 @@ def test_lesson_01_goes_as_the_page_says(lab, firefox):
         view.set("b", 100)
         notebook.edit("-b * vx2,", "-b * (vx2 - 5),")
         assert notebook.explorer(notebook.step_to("pk.explore(my_swing")).value("b") == 0.3
-        assert notebook.problems == []
+        notebook.step_to()
+        assert_page_works(notebook)

@@ -1,5 +1,6 @@
 """Lesson 09 in a real JupyterLab: lengths that cannot close, a stall, and a block that sticks."""
 
+from tests.browser.whole_page import assert_page_works
 from tests.lab import NOTEBOOKS
 
 
@@ -21,4 +22,4 @@ def test_machines_that_cannot_move_say_why(lab):
         for degrees, result in [(26, "does not move"), (27, "slides")]:
             slope.set("α", degrees)
             assert result in slope.text()
-        assert notebook.problems == []
+        assert_page_works(notebook)

@@ -1,5 +1,6 @@
 """Lesson 10's top in a real JupyterLab: upright, asleep and falling, and a wrong answer drawn."""
 
+from tests.browser.whole_page import assert_page_works
 from tests.lab import NOTEBOOKS
 
 
@@ -18,4 +19,4 @@ def test_top_sleeps_or_falls_from_upright_and_a_wrong_spin_is_drawn(lab):
         index = notebook.edit("least_spin = ...", "least_spin = sp.sqrt(I1 * m * g * L) / I3")
         assert "Have you kept the 4?" in notebook.cell(index).locator(".pk-feedback").inner_text()
         assert "Yours spins at 10.9 rad/s" in notebook.explorer(index).text()
-        assert notebook.problems == []
+        assert_page_works(notebook)

@@ -299,7 +299,7 @@ for _ in range(20):
 
 @pytest.fixture(scope="module")
 def notebook(lab):
-    with lab.open([TWENTY]) as notebook:
+    with lab.open([TWENTY], reduced_motion="reduce") as notebook:
         yield notebook
         assert not notebook.problems
 

@@ -4,6 +4,7 @@ import re
 
 from pytest import approx
 
+from tests.browser.whole_page import assert_page_works
 from tests.lab import NOTEBOOKS, in_view
 
 
@@ -61,7 +62,8 @@ def test_a_student_gets_through_the_bouncing_ball(lab):
         newton = "my_newton = sp.Eq(m * y.diff(t, 2), F - m * g"
         mine = notebook.explorer(notebook.edit(newton, newton + " - 0.5 * y.diff(t)"))
         assert figure(mine, "gap of") < 0.45
-        assert notebook.problems == []
+        notebook.step_to()
+        assert_page_works(notebook)
 
 
 def test_a_student_gets_through_the_jacobian(lab):
@@ -96,4 +98,4 @@ def test_a_student_gets_through_the_jacobian(lab):
         torques = "((elbow + tip)/2).jacobian([theta1, theta2]).T @ sp.Matrix([0, M*g])"
         assert is_right(notebook.answer("bar_torques = ...", f"bar_torques = {torques}"))
         notebook.step_to()
-        assert notebook.problems == []
+        assert_page_works(notebook)

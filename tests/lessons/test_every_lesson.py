@@ -11,7 +11,7 @@ from IPython import display
 
 import pendulum_kit as pk
 from pendulum_kit.display.packing import pack_scene
-from tests.lessons.running import LESSONS, Lesson, lesson, read
+from tests.lessons.running import LESSONS, lesson, read
 
 every_lesson = pytest.mark.parametrize("number", [path.name[:2] for path in LESSONS])
 
@@ -109,7 +109,8 @@ def test_each_slider_changes_its_picture(number):
         drawn = view.scene._encode()
         return pack_scene({**drawn, "notes": [], "description": ""})
 
-    for view in Lesson(number).explorers:
+    for shown in lesson(number).explorers:
+        view = pk.explore(shown._function, shown._given)  # Other tests move the first one.
         before = picture(view)
         for name, slider in view.sliders.items():
             if hasattr(slider, "max"):
