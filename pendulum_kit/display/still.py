@@ -155,6 +155,12 @@ def _draw_marks(axes: Axes, marks: list[Mark], t: np.ndarray, time: float, ghost
         match mark["kind"]:
             case "line":
                 _outline(axes, now(mark["points"]).T, mark, style)
+            case "spring":
+                start, end = now(mark["points"]) @ (1, 1j)
+                shares, sides = np.transpose(mark["bends"])
+                aside = 1j * now(mark["radius"]) * (end - start) / (abs(end - start) or 1)
+                bends = start + shares * (end - start) + sides * aside
+                _outline(axes, (bends.real, bends.imag), mark, style)
             case "path":
                 _outline(axes, (mark["x"], mark["y"]), mark, style)
             case "markers":

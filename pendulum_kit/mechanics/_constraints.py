@@ -68,14 +68,19 @@ class Constraints:
                 levels.append((numbers, moves, self._compile(table)))
         return levels
 
-    def nearest(self, settings: list[float], t: float, state: list[float]) -> list[float]:
-        """Remove rounding from a state. One that truly breaks a constraint raises ValueError."""
+    def nearest(
+        self, settings: list[float], t: float, state: list[float], drift: float = 0.0
+    ) -> list[float]:
+        """Remove rounding from a state. One that truly breaks a constraint raises ValueError.
+
+        `drift` is how far a solver may have let each entry stray, as a share of its size or of 1.
+        """
         values = np.array(state)
         own = values[: len(self._state)]
         for numbers, moves, function in self._levels:
             table = np.reshape(function(settings, t, values.tolist()), (len(numbers), -1))
             residuals, slopes = table[:, 0], table[:, 1:]
-            allowed = _ROUNDING * np.abs(slopes) @ np.abs(own)
+            allowed = np.abs(slopes) @ ((_ROUNDING + drift) * np.abs(own) + drift)
             allowed += 1e-9 * np.abs(slopes).sum(axis=1) * np.abs(own).max() + 1e-300
             worst = int(np.argmax(np.abs(residuals) / allowed))
             if not abs(residuals[worst]) <= allowed[worst]:

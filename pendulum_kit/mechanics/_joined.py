@@ -23,6 +23,7 @@ from .motion import Array, Motion, SolverError
 
 _WORK_PER_RESTART = 200  # a restart takes about as long as this many evaluations
 _MOST_AT_ONCE = 200  # changes at one instant
+_DRIFT = 100  # tolerances by which a constraint may have been left, between two events
 _HOLD_SLACK = 1e-10  # of a hold's weight
 
 
@@ -232,7 +233,8 @@ class _Journey:
 
     def _on_constraints(self, regime: Regime, y: list[float], cause: str) -> list[float]:
         try:
-            return regime.model.constraints.nearest(regime.settings, self._now.t, y)
+            drift = _DRIFT * self._limits.tolerance * min(1.0, max(self._sizes.values()))
+            return regime.model.constraints.nearest(regime.settings, self._now.t, y, drift)
         except ValueError as error:
             raise Stuck(
                 f"{cause} leaves a state that breaks {error}. "

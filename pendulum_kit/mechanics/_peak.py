@@ -23,9 +23,9 @@ def find_peak(times: Array, values: Array, values_at: Callable[[Array], Array]) 
     if np.isnan(values).all():
         return Peak(np.nan, np.nan)
     best = Peak(float(times[np.nanargmax(values)]), float(np.nanmax(values)))
-    # The samples may show only the foot of a spike, so at first a sharp maximum has the benefit of
-    # much doubt. Once it has been resolved, it rises above its best sample by half a drop at most.
-    doubts = np.where(_is_resolved(times, values), 0.5, 50)
+    # A sharp maximum may be only the foot of a spike, so it is always looked at. One that the
+    # samples resolve rises above the best of them by half a drop at most.
+    doubts = np.where(_is_resolved(times, values), 0.5, 1e6)
     windows = [window for window in _windows(times, values, doubts) if window[2] > best.value]
     enough = 1e-6 * np.nanmax(np.abs(values))
     for _ in range(8):
@@ -49,7 +49,7 @@ def _is_resolved(times: Array, values: Array) -> NDArray[np.bool_]:
     with np.errstate(all="ignore"):
         bends = np.diff(np.diff(values) / np.diff(times)) / (times[2:] - times[:-2])
         change = np.maximum(np.abs(bends[:-2] - bends[1:-1]), np.abs(bends[2:] - bends[1:-1]))
-        resolved[2:-2] = change < 0.25 * np.abs(bends[1:-1])
+        resolved[2:-2] = change < 0.7 * np.abs(bends[1:-1])
     return resolved
 
 

@@ -133,6 +133,16 @@ class Record:
         return {phase: np.array(states) for phase, states in found.items()}
 
     @cached_property
+    def _first_alike(self) -> np.ndarray:
+        """For each piece, the first whose fields have the same formulas: one call serves both."""
+        first: dict[object, int] = {}
+        laws = [
+            (piece.phase, *piece.regime.modes, *piece.regime.holds, *piece.totals.items())
+            for piece in self._pieces
+        ]
+        return np.array([first.setdefault(law, number) for number, law in enumerate(laws)])
+
+    @cached_property
     def _samples(self) -> tuple[Array, Array]:
         """Thin each piece's steps, and join the pieces at strictly rising times."""
         allowed = {
@@ -205,7 +215,7 @@ class Record:
 
     def _field(self, name: str, t: Array, states: Array) -> Array:
         values = np.empty(len(t))
-        for piece, places in self._by_piece(states[0]):
+        for piece, places in self._by_piece(self._first_alike[states[0].astype(int)]):
             model = piece.regime.model
             stored = (*model.names, *model.integrals)
             if name in stored:

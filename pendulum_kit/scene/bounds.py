@@ -31,6 +31,11 @@ def extremes(marks: list[Mark], axis: int) -> Iterator[Track]:
         match mark["kind"]:
             case "line":
                 yield from (point[axis] for point in mark["points"])
+            case "spring":
+                start, end = mark["points"]
+                along = [b - a for a, b in zip(start, end, strict=True)]
+                aside = mark["radius"] * along[1 - axis] / np.maximum(np.hypot(*along), 1e-300)
+                yield from (point[axis] + way * aside for point in (start, end) for way in (-1, 1))
             case "path" | "image":
                 yield np.asarray(mark["xy"[axis]])
             case "markers":

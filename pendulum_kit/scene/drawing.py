@@ -143,13 +143,13 @@ class Drawing:
 
     def spring(self, start: Point, end: Point, *, width: float = 0.1, color: str = "ink") -> None:
         """Draw a zigzag, ``width`` metres across, between two points."""
-        (x0, y0), (x1, y1) = self._point("start", start), self._point("end", end)
-        dx, dy = x1 - x0, y1 - y0
-        half = width / 2 / np.maximum(np.hypot(dx, dy), _NUDGE)
+        ends = [self._point("start", start), self._point("end", end)]
+        half = self._track("width", width) / 2
+        # Each bend is a share of the way along, and a number of half widths to the left.
         zigzag = [(0.2 + 0.12 * i, (-1) ** i) for i in range(6)]
         bends = [(0, 0), (0.14, 0), *zigzag, (0.86, 0), (1, 0)]
-        points = [(x0 + u * dx - v * half * dy, y0 + u * dy + v * half * dx) for u, v in bends]
-        self.line(*points, color=color, width=2)
+        style = {"width": 2, "dashed": False, "fill": False}
+        self._add("spring", color, points=ends, bends=bends, radius=half, **style)
 
     def arrow(
         self, start: Point, vector: Point, *, scale: float = 1, color: str = "red", label: str = ""

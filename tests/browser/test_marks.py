@@ -5,7 +5,7 @@ import csv
 import numpy as np
 import pytest
 
-from tests.browser.test_view3d import BLUE, RED, box_of, picture, where
+from tests.browser.test_view3d import BLUE, RED, box_of, picture, size_of, where
 
 CELL = """
 import numpy as np, pendulum_kit as pk
@@ -21,6 +21,7 @@ def draw(x, y, w):
     plot = scene.plot("Peak", {}, x_label="w", x_limits=(0, 4), limits=(0, 4))
     plot.markers([3], [2], error=1, color="#0000ff")
     plot.path(1 + np.cos(s) / 2, 2 + np.sin(s), color="#00ff00", width=2)
+    plot.spring((2, 3.5), (3.5, 3.5), width=0.5, color="#ff00ff")
     plot.handle((w, 0), "w")
     return scene
 
@@ -63,6 +64,12 @@ def test_a_dense_curve_is_drawn_whole_and_true_and_an_error_bar_to_scale(view):
     down = (2 * rows - top - bottom) / (bottom - top - 2)
     assert np.hypot(across, down) == pytest.approx(1, abs=0.04)
     assert len(set(rows)) == bottom - top + 1
+
+
+def test_a_spring_has_its_length_and_its_width(view):
+    image = picture(view)
+    ellipse, spring = (size_of(where(image, color)) for color in [(0, 255, 0), (255, 0, 255)])
+    assert np.divide(spring, ellipse) == pytest.approx([1.5, 0.25], rel=0.06)
 
 
 def test_markers_are_saved_with_their_own_x_and_their_errors(view):

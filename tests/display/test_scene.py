@@ -184,3 +184,12 @@ def test_z_buffer_agrees_with_testing_every_pixel_against_every_triangle():
     shown, nearness = rasterise(corners, 30, 40)
     assert (shown == np.argmax(layers, axis=0) - 1).all()
     assert nearness == pytest.approx(np.max(layers, axis=0))
+
+
+def test_a_spring_zigzags_between_its_ends_within_its_width():
+    scene = pk.Scene(t=T)
+    scene.spring((1, 1), (1 + 1.5 * T, 1 + 2 * T), width=0.4)
+    (line,) = pk.figure(scene, time=2).axes[0].lines
+    along, aside = ((line.get_xydata() - 1) @ [[0.6, -0.8], [0.8, 0.6]]).T
+    assert along[[0, -1]] == pytest.approx([0, 5]) and (np.diff(along) > 0).all()
+    assert aside[2:-2] == pytest.approx([0.2, -0.2] * 3)

@@ -245,3 +245,18 @@ def test_faulty_constraints_are_told_their_fault(changes, message):
     sound = {"equations": [a - T], "coordinates": [x], "unknowns": [T], "constraints": [x]}
     with pytest.raises(ValueError, match=message):
         pk.System(**sound | changes)
+
+
+@pytest.mark.parametrize("tolerance", [1e-4, 1e-6, 1e-10])
+def test_friction_stops_a_constrained_bob_at_any_tolerance(tolerance):
+    """The bob has strayed from its circle by then, which is no reason to refuse the run."""
+    turning = x * y.diff(t) - y * v
+    drag = 2 * sp.sign(turning)
+    bob = pk.System(
+        equations=[a + T * x - drag * y, ay + T * y + 9.8 + drag * x],
+        coordinates=[x, y],
+        unknowns=[T],
+        constraints=[sp.Eq(x**2 + y**2, 1)],
+    )
+    end = bob.simulate(x=1, tolerance=tolerance).at(10)
+    assert np.hypot(end.x_dot, end.y_dot) < 100 * tolerance and 9.8 * abs(end.x) <= 2

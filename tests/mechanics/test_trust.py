@@ -80,3 +80,11 @@ def test_a_peak_is_sought_only_within_the_times_asked_for():
 def test_a_balls_peak_force_is_that_of_its_contact():
     run = pk.BouncingBall(floor=pk.ElastoGap(c=1e8, d=100)).simulate()
     assert run.peak("force").value == approx(run.contacts[0].peak_force, rel=1e-4)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_spike_on_a_smooth_crest_is_found_among_higher_crests(seed):
+    when = np.pi / 2 + np.random.default_rng(seed).uniform(-0.008, 0.008)
+    crests = (1 + t / 10) * sp.sin(t) + 1e-7 / (1e-8 + (t - when - 0.085) ** 2)
+    peak = single(0, outputs={"crests": crests}).simulate().peak("crests")
+    assert peak.t == approx(when + 0.085, abs=1e-5) and peak.value == approx(11.16, abs=0.01)

@@ -93,6 +93,18 @@ export class Pen {
   }
 
   /** @param {Mark} mark */
+  spring(mark) {
+    const [[x, y], [endX, endY]] = mark.points.map((point) => this.now.point(point));
+    const [dx, dy] = [endX - x, endY - y];
+    const aside = this.now.value(mark.radius) / (Math.hypot(dx, dy) || 1);
+    this.trace(mark.bends.length, (index) => {
+      const [share, side] = mark.bends[index];
+      return [x + share * dx - side * aside * dy, y + share * dy + side * aside * dx];
+    });
+    this.outline(mark);
+  }
+
+  /** @param {Mark} mark */
   path(mark) {
     this.trace(mark.x.length, (index) => [mark.x[index], mark.y[index]]);
     this.outline(mark);
