@@ -72,7 +72,7 @@ def check(*answers: object, that: Mapping[str, Callable[[], object]]) -> None:
         try:
             print("✓ Yes:" if holds() else "✗ Not yet:", statement)
         except Exception as error:
-            print(f"✗ Could not check: {statement}\n    {type(error).__name__}: {error}")
+            print(f"✗ Could not check: {statement}\n    {_explain(error)}")
 
 
 def close(value: Any, target: Any, *, within: float = 1e-3) -> bool:
@@ -81,6 +81,18 @@ def close(value: Any, target: Any, *, within: float = 1e-3) -> bool:
     if value.shape != target.shape:
         return False
     return bool(np.all(np.abs(value - target) <= within * np.max(np.abs(target)) + 1e-9))
+
+
+def _explain(error: Exception) -> str:
+    """Say in plain words when a check has met an answer of the wrong kind."""
+    if isinstance(error, AttributeError):
+        if isinstance(error.obj, bool):
+            return "Write an equation as sp.Eq(left, right): == only compares its two sides."
+        if isinstance(error.obj, int | float | str):
+            return f"This needs a formula in the question's symbols, but found {error.obj!r:.60}."
+        if error.name in ("lhs", "rhs"):
+            return "This needs an equation, written as sp.Eq(left, right)."
+    return f"{type(error).__name__}: {error}"
 
 
 def _is_blank(answer: object) -> bool:

@@ -3,6 +3,7 @@
 import hashlib
 
 import pytest
+import sympy as sp
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -38,3 +39,12 @@ def test_check_reports_each_statement_and_waits_for_a_blank(capsys):
     ]
     check(1, [2, ...], that=statements)
     assert capsys.readouterr().out.startswith("Waiting")
+
+
+@pytest.mark.parametrize(
+    ("answer", "advice"),
+    [(0, "needs a formula"), (False, "== only compares"), (sp.Symbol("x"), "needs an equation")],
+)
+def test_an_answer_of_the_wrong_kind_is_told_so(capsys, answer, advice):
+    check(answer, that={"It balances.": lambda: answer.lhs.subs("x", 1) == 0})
+    assert advice in capsys.readouterr().out
