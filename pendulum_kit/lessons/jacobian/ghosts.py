@@ -45,7 +45,9 @@ def _velocities(points: list[np.ndarray], answer: np.ndarray) -> Scene:
 def telescope(answer: Any) -> Scene:
     r, phi = 0.6 + 0.25 * _T, 0.2 + 0.5 * _T
     claimed = Formulas(v=answer * sp.Matrix([0.25, 0.5]))(r=r, phi=phi).v
-    return _velocities([r * towards(phi)], claimed)
+    scene = _velocities([r * towards(phi)], claimed)
+    scene.note("The arrow is J times the rates of r and ϕ, which should be the tip's velocity.")
+    return scene
 
 
 def belt(answer: Callable[..., Any]) -> Scene:

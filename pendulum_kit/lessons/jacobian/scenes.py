@@ -146,7 +146,7 @@ def ellipse(t: np.ndarray, run: SimpleNamespace) -> Scene:
         scene.note("This pose is singular: the ellipse has collapsed to a line.")
     else:
         remark = "This pose is very nearly singular. " if slowest < fastest / 100 else ""
-        scene.note(f"{remark}The tip's speed runs from {slowest:.3g} to {fastest:.3g} m/s.")
+        scene.note(f"{remark}The tip's speed runs from {slowest:#.3g} to {fastest:#.3g} m/s.")
     return scene
 
 

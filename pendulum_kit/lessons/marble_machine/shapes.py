@@ -19,6 +19,7 @@ _GAUGE = 0.013  # m from the middle of the rail to each wire
 _BELOW = float(np.sqrt((RADIUS + _WIRE / 2) ** 2 - _GAUGE**2))  # from the centre to the wires
 _SIDESTEP = 0.085  # m, by which a loop is drawn to pass itself
 _ASIDE = 0.065  # m from the plane of motion to the rods and posts, which nothing can then hit
+_ARM = 0.2  # m from a pivot to its post, along x
 _OUT = (0, 0, 1)
 _cached_shape = lru_cache(maxsize=256)(Shape)
 
@@ -94,7 +95,8 @@ def fixed_parts(run: Run) -> Iterator[Shape]:
     """Yield the sand, the rail, the plates and all that holds them up."""
     reach = np.array([*run.rail.point(run.rail.joints)[0], *run.frames.x[[-1]]])
     reach = np.append(reach, [getattr(stage, "x", reach[0]) for stage in run.stages])
-    left, right = reach.min() - 0.08, reach.max() + 0.24
+    reach = np.append(reach, [bob.x - _ARM for bob in run.bobs.values()])
+    left, right = reach.min() - 0.08, reach.max() + _ARM + 0.04
     sand = {"length": right - left, "width": 0.025, "height": 0.44, "specular": 0}
     yield _shape("box", r=(left, -0.0125, -0.03), color=_SAND, **sand)
     yield from _rail(run.rail)
@@ -111,7 +113,7 @@ def fixed_parts(run: Run) -> Iterator[Shape]:
             # The post stands off to one side, so that it cannot be taken for the rod.
             side = _side(stage)
             z = stage_depth(run, stage) + side * _ASIDE
-            yield from _bracket(stage.x, stage.y + stage.L, z, 0.2 * side, side * _ASIDE)
+            yield from _bracket(stage.x, stage.y + stage.L, z, _ARM * side, side * _ASIDE)
         else:
             yield from stage.shapes
 
