@@ -24,7 +24,7 @@ SLOWEST_CORNERS = {
     "02": {"m": 0.01, "gap": 0.01, "c": 1e9, "d": 0, "n": 1, "g": 25},
 }
 # The fan and the whole marble machine, by lesson and place.
-HEAVY_PLAYERS = {("05", 2), ("07", 2)}
+HEAVY_PLAYERS = {("05", 2), ("07", 2), ("07", 3)}
 HELPERS = """
 from pendulum_kit.display.explore import _by_cell
 _views = [view for views in _by_cell.values() for view in views]

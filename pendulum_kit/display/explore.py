@@ -17,7 +17,7 @@ from IPython.display import display
 
 from pendulum_kit.display import bundle
 from pendulum_kit.display.packing import pack_assets, pack_scene
-from pendulum_kit.display.saved import display_saved
+from pendulum_kit.display.saved import saved_output
 from pendulum_kit.display.slider import Slider
 from pendulum_kit.display.trust import Trust, final_trust, trust_so_far
 from pendulum_kit.scene.scene import Scene
@@ -53,7 +53,7 @@ def show(scene: Scene) -> None:
     """Show one scene in the player, with no sliders."""
     _require_scene(scene, "show needs")
     if _in_kernel():
-        display_saved({**scene._encode(), "trust": final_trust(scene)})
+        display(saved_output({**scene._encode(), "trust": final_trust(scene)}), raw=True)
 
 
 def figure(scene: Scene, *, time: float | None = None) -> "Figure":
@@ -153,7 +153,7 @@ class Explorer:
         self._boxes = [whole, panel]
         view = {"model_id": whole.model_id, "version_major": 2, "version_minor": 0}
         display({_WIDGET_VIEW: view, "text/plain": ""}, raw=True)
-        self._save(update=False)
+        display(self._saved_output(), raw=True, display_id=self._player.saved_name)
 
     def _judge(self) -> Trust | None:
         """Work out how long the run on show can be trusted, once, and tell the player."""
@@ -166,13 +166,13 @@ class Explorer:
             self._player.verdict = {"revision": self._revision, "trust": trust}
         return self._player.verdict["trust"]
 
-    def _save(self, *, update: bool) -> None:
-        """Put the run on show into the output that the notebook's file keeps."""
+    def _saved_output(self) -> dict[str, str]:
+        """Return the run on show as the output that the notebook's file keeps."""
         data = {**self.scene._encode(), "settings": self._settings, "trust": self._judge()}
         settings = ", ".join(f"{each['label']} = {each['text']}" for each in self._settings)
         caption = f"A saved run with {settings}. Run the notebook to use the sliders."
-        display_saved(data, name=self._player.saved_name, caption=caption, update=update)
-        self._player.saved_revision = self._revision
+        names = f"{self._player.saved_name} pk-run-{self._revision}"
+        return saved_output(data, name=names, caption=caption)
 
     def _on_slider(self, change: Any) -> None:
         if not self._setting and _tidy(change.new) != _tidy(change.old):
@@ -188,7 +188,11 @@ class Explorer:
             case {"judge": self._revision}:
                 self._judge()
             case {"save": self._revision} if self._player.saved_revision != self._revision:
-                self._save(update=True)
+                name = self._player.saved_name
+                display(self._saved_output(), raw=True, display_id=name, update=True)
+                self._player.saved_revision = self._revision
+            case {"copy": self._revision}:  # A reloaded page drops that update, and asks for this.
+                self._player.send({"copy": self._saved_output()})
 
     def _dragged(self, plot: int | None, index: int, x: float, y: float) -> dict[str, float]:
         drawing = self.scene if plot is None else self.scene._plots[plot]

@@ -8,16 +8,12 @@ from base64 import b64encode
 from html import escape
 from typing import Any
 
-from IPython.display import display
-
 from pendulum_kit.display import bundle
 from pendulum_kit.display.packing import pack_assets, pack_scene
 
 
-def display_saved(
-    data: dict[str, Any], *, name: str = "", caption: str = "", update: bool = False
-) -> None:
-    """Show an encoded scene. A live player hides the copy that has its ``name``, and updates it."""
+def saved_output(data: dict[str, Any], *, name: str = "", caption: str = "") -> dict[str, str]:
+    """Return an encoded scene by MIME type. A live player hides the copy that has its ``name``."""
     from pendulum_kit.display.still import draw
 
     description = data["description"]
@@ -37,4 +33,4 @@ def display_saved(
         + f"<script>(() => {{{bundle.script('saved.js')}"
         f"mountSaved(document.currentScript.parentElement,{packets});}})();</script></div>"
     )
-    display(output, raw=True, display_id=name or None, update=update)
+    return output

@@ -253,13 +253,18 @@ def assert_plays_by_itself(page):
     assert "only until t = 1.2 s" in page.locator(".pk-trust").inner_text()
 
 
-def test_saved_notebook_plays_its_last_run_without_a_kernel_and_as_html(lab, notebook, view):
-    view.set("v", 2.5)
+def save_with_speed(notebook, view, speed):
+    view.set("v", speed)
     view.page.keyboard.press("Control+s")
     for _ in range(300):
-        if "v (m/s) = 2.5," in notebook.path.read_text(encoding="utf-8"):
-            break
+        if f"v (m/s) = {speed}," in notebook.path.read_text(encoding="utf-8"):
+            return
         view.page.wait_for_timeout(100)
+    pytest.fail("The file does not hold the last run.")
+
+
+def test_saved_notebook_plays_its_last_run_without_a_kernel_and_as_html(lab, notebook, view):
+    save_with_speed(notebook, view, 2.5)
     with lab.open(notebook.path, run=False, kernel=False) as reopened:
         assert_plays_by_itself(reopened.page)
         assert not reopened.page.get_by_text("Loading widget").is_visible()
@@ -277,6 +282,16 @@ def test_saved_notebook_plays_its_last_run_without_a_kernel_and_as_html(lab, not
         page.goto(notebook.path.with_suffix(".html").as_uri())
         page.get_by_role("button", name="Play").wait_for()
         assert page.locator(".pk-player").get_attribute("data-time") == "0"
+
+
+def test_a_run_made_after_reloading_the_page_is_saved_too(lab):
+    with lab.open(CELLS, reduced_motion="reduce") as notebook:
+        notebook.command("docmanager:save")
+        notebook.page.wait_for_timeout(1000)  # JupyterLab notes which files are open.
+        notebook.page.reload()
+        notebook.page.locator(".pk-explorer [data-revision]").wait_for()
+        save_with_speed(notebook, notebook.explorers()[0].show(), 3.5)
+        assert len(notebook.cells()[1]["outputs"]) == 2 and notebook.problems == []
 
 
 def test_untrusted_notebook_shows_a_still_picture(lab, notebook, tmp_path):

@@ -9,7 +9,7 @@ from PIL import Image
 from scipy.spatial.transform import Rotation
 
 import pendulum_kit as pk
-from pendulum_kit.display import saved
+from pendulum_kit.display.saved import saved_output
 from tests.lab import Explorer
 
 RED, BLUE, YELLOW = (255, 0, 0), (0, 0, 255), (255, 255, 0)
@@ -28,13 +28,10 @@ def page(lab):
 
 
 @pytest.fixture
-def play(page, monkeypatch):
+def play(page):
     def play(scene, dark=False):
-        outputs = []
-        monkeypatch.setattr(saved, "display", lambda output, **_: outputs.append(output))
-        saved.display_saved(scene._encode())
         theme = f'data-jp-theme-light="{str(not dark).lower()}"'
-        page.set_content(f"<body {theme}>{outputs[0]['text/html']}</body>")
+        page.set_content(f"<body {theme}>{saved_output(scene._encode())['text/html']}</body>")
         view = Explorer(page.locator("body")).show()
         view.pause_at(0)
         return view

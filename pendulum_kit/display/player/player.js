@@ -95,7 +95,8 @@ export class Player {
   /** Draws no more of the old run for a moment: the new one's messages would queue behind it. */
   expectScene() {
     const now = performance.now();
-    if (now > this.restUntil + REST_MS) this.restUntil = now + REST_MS;
+    const solving = Math.min(1000 * (this.scene.solveSeconds ?? 0), 2 * REST_MS);
+    if (now > this.restUntil + REST_MS) this.restUntil = now + REST_MS + solving;
   }
 
   showGhosts() {

@@ -12,8 +12,10 @@ export class RestWatch {
   timers = [];
   /** Whether a slider or a handle is being held. */
   holding = false;
-  /** @type {KeyboardEvent | undefined} A Ctrl+S that came before the saved output was ready. */
-  earlySave = undefined;
+  /** Whether a Ctrl+S came before the saved output was ready. */
+  earlySave = false;
+  /** Whether JupyterLab is writing the file. */
+  writing = false;
 
   /**
    * @param {any} model
@@ -23,6 +25,13 @@ export class RestWatch {
   constructor(model, kernelLost, signal) {
     this.model = model;
     this.kernelLost = kernelLost;
+    /** JupyterLab's hold on the notebook's file. Other hosts have none. */
+    this.context = model.widget_manager.context;
+    const onSaveState = (_, state) => {
+      this.writing = state === "started";
+      setTimeout(() => this.saveAgain());
+    };
+    this.context?.saveState?.connect(onSaveState);
     const listen = (type, listener) =>
       window.addEventListener(type, listener, { capture: true, signal });
     listen("pointerdown", ({ target }) => {
@@ -37,11 +46,15 @@ export class RestWatch {
       });
     }
     listen("keydown", (event) => this.onKey(event));
-    const saveAgain = () => this.saveAgain();
-    model.on("change:saved_revision", saveAgain);
+    const listeners = Object.entries({
+      "change:saved_revision": () => this.onSaved(),
+      "msg:custom": ({ copy }) => copy && this.onCopy(copy),
+    });
+    for (const [event, listener] of listeners) model.on(event, listener);
     signal.addEventListener("abort", () => {
       this.cancel();
-      model.off("change:saved_revision", saveAgain);
+      this.context?.saveState?.disconnect(onSaveState);
+      for (const [event, listener] of listeners) model.off(event, listener);
     });
   }
 
@@ -80,17 +93,46 @@ export class RestWatch {
   onKey(event) {
     if (this.saved) return;
     if ((event.ctrlKey || event.metaKey) && event.key === "s") {
-      this.earlySave = event;
+      this.earlySave = Boolean(this.context?.save);
       this.ask("save");
     } else if (event.target.closest?.(".pk-sliders")) {
       this.restart();
     }
   }
 
-  /** Repeats an early Ctrl+S, which stored the run before this one. */
+  /**
+   * @returns {{outputs: any, index: number} | undefined} Where JupyterLab keeps the saved copy, if
+   * it is out of date: once its page has been reloaded, it forgets which output an update is for.
+   */
+  staleCopy() {
+    const { model } = this;
+    const name = model.get("saved_name");
+    for (const { outputs } of this.context?.model?.cells ?? []) {
+      for (let index = 0; index < (outputs?.length ?? 0); index++) {
+        const tag = String(outputs.get(index).data["text/html"]).slice(0, 200);
+        const isCurrent = tag.includes(`${name} pk-run-${model.get("saved_revision")} `);
+        if (tag.includes(name)) return isCurrent ? undefined : { outputs, index };
+      }
+    }
+    return undefined;
+  }
+
+  onSaved() {
+    if (this.staleCopy()) this.model.send({ copy: this.model.get("saved_revision") });
+    else this.saveAgain();
+  }
+
+  /** @param {Record<string, string>} data The saved copy, by MIME type. */
+  onCopy(data) {
+    const place = this.staleCopy();
+    place?.outputs.set(place.index, { output_type: "display_data", data, metadata: {} });
+    this.saveAgain();
+  }
+
+  /** Repeats an early Ctrl+S, which stored the run before this one, once that has been written. */
   saveAgain() {
-    const event = this.earlySave;
-    this.earlySave = undefined;
-    event?.target.dispatchEvent(new KeyboardEvent("keydown", event));
+    if (!this.earlySave || this.writing || !this.saved || this.staleCopy()) return;
+    this.earlySave = false;
+    this.context.save();
   }
 }

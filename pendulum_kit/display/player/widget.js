@@ -77,7 +77,7 @@ function renderWidget({ model, el }) {
     "change:scene": showScene,
     "change:verdict": showVerdict,
     "change:answers": showStatus,
-    "msg:custom": () => player.setStatus(true, model.get("error")),
+    "msg:custom": (message) => message === "busy" && player.setStatus(true, model.get("error")),
   });
   for (const [event, listener] of listeners) model.on(event, listener);
   showScene();
