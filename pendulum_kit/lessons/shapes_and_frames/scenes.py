@@ -31,7 +31,9 @@ def _arrow(
     across = np.eye(3)[np.abs(along).argmin()]
     common = {"length_direction": along, "width_direction": across, "color": color, **frame}
     return [
-        Shape("cylinder", length=size - head, width=0.05, label=shaft, **common),
+        Shape("cylinder", length=size - head, width=0.05, **common),
+        # A label stands clear of its whole shape, so the shaft's is carried by a bead inside it.
+        Shape("sphere", length=0.04, r_shape=0.4 * size * along, label=shaft, **common),
         Shape("cone", length=head, width=0.15, r_shape=(size - head) * along, label=tip, **common),
     ]
 
