@@ -157,7 +157,7 @@ def engine(run: Motion, *, L1: float, L2: float, R: float, F: float, **_: float)
 
 
 def _fate(run: Motion) -> str:
-    moving = np.flatnonzero(np.abs(run.theta1_dot) > 1e-9)
+    moving = np.flatnonzero(np.abs(run.theta1_dot) > _ROUNDING)
     gap = np.degrees(np.arcsin(abs(np.sin(run.theta1[-1]))))
     if not moving.size:
         return "The engine cannot start. The steam's torque is too weak to beat the rubbing."
