@@ -20,7 +20,7 @@ _MESSAGES = {
     "question gives, and which it asks for.",
     "sine-cosine": "A sine and a cosine are mixed up. Picture the angle at zero: which parts "
     "should vanish there?",
-    "swapped-symbols": "{} and {} have changed places. Check what each one stands for.",
+    "swapped-symbols": "{} and {} are mixed up. Check what each one stands for.",
     "wrong-symbol": "{} appears where another quantity belongs. Check what it stands for.",
     "missing-term": "{} missing. List everything that contributes, and find each in your answer.",
     "stray-term": "One term does not belong. For each term, name the thing that causes it.",

@@ -38,6 +38,9 @@ _SIGN, _FACTOR = found("sign", "One term"), found("factor", "One term", "large o
 _PART_OF_A_SUM = found(
     "brackets", "A factor reaches only part of a sum", quote("a * b + c"), quote("(a * b) + c")
 )
+_IN_THE_ANGLE = Finding(
+    "brackets", "A number multiplies or divides an angle, when it belongs outside the brackets."
+)
 _NOT_DIVIDED = found(
     "brackets", "You multiply where you should divide", quote("a / b * c"), quote("(a / b) * c")
 )
@@ -84,6 +87,12 @@ def slips(right: Node, theirs: frozenset[str]) -> Changes:
     for name in sorted(right.names - theirs):
         if name == argument_of(name):
             yield substitute(right, {name: number(1)}), found("missing-symbol", quote(name))
+
+
+def lone_slips(right: Node, theirs: frozenset[str]) -> Changes:
+    """Yield `right` with one of the slips that, beside a second, would fit too much."""
+    for rule in (_unbracketed, _factor_in_the_angle, partial(_other_symbol, theirs)):
+        yield from edits(right, rule)
 
 
 def repairs(answer: Node, wanted: frozenset[str]) -> Changes:
@@ -197,21 +206,33 @@ def _other_power(node: Node) -> Changes:
         yield from ((node**new, found("power")) for new in (2, -1))
 
 
-def unbracketed(node: Node) -> Changes:
+def _unbracketed(node: Node) -> Changes:
     """Write ``a*b + c`` for ``a*(b + c)``, ``a/b + c`` for ``a/(b + c)``, or ``a/b*c``."""
     for part, rest in _parts(node, "Mul"):
-        power = -1 if _is_divisor(part) else 1
-        inside = part.args[0] if _is_divisor(part) else part
+        inside, power = (part.args[0], part.args[1].value) if _is_divisor(part) else (part, 1)
         for first, others in _parts(inside, "Add"):
             yield Node("Add", Node("Mul", *rest, first**power), *others), _PART_OF_A_SUM
         divides = _is_divisor(part) or (part.op == "num" and part.value.denominator > 1)
         if divides and any(map(_is_divisor, rest)):
-            raised = (each.args[0] if _is_divisor(each) else each for each in rest)
+            raised = (each**-1 if _is_divisor(each) else each for each in rest)
             yield Node("Mul", part, *raised), _NOT_DIVIDED
 
 
 def _is_divisor(node: Node) -> bool:
-    return node.op == "Pow" and node.args[1].value == -1
+    return node.op == "Pow" and node.args[1].op == "num" and node.args[1].value in (-1, -2)
+
+
+def _factor_in_the_angle(node: Node) -> Changes:
+    """Write ``cos(x/2)`` for ``cos(x)/2``."""
+    for (wave, rest), (factor, _) in product(_parts(node, "Mul"), repeat=2):
+        if wave.op in _OTHER_WAVE and factor.op == "num" and abs(factor.value) not in (0, 1):
+            size = number(abs(factor.value))
+            yield Node("Mul", Node(wave.op, wave.args[0] * size), size**-1, *rest), _IN_THE_ANGLE
+
+
+def _other_symbol(names: frozenset[str], node: Node) -> Changes:
+    for name in sorted(names - node.names) if node.op == "var" else ():
+        yield variable(name), found("wrong-symbol", quote(name))
 
 
 def _namesakes(names: frozenset[str], node: Node, *, blame_new: bool) -> Changes:

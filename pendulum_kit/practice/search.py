@@ -20,7 +20,7 @@ from pendulum_kit.practice.compare import constant_ratio
 from pendulum_kit.practice.feedback import Finding
 from pendulum_kit.practice.question import Question
 from pendulum_kit.practice.samples import agree, checksums
-from pendulum_kit.practice.tree import Node, edits, walk
+from pendulum_kit.practice.tree import Node, walk
 
 # Two declared mistakes cost more than one wrong sign, and less than one vaguer slip.
 _DECLARED = 11
@@ -76,7 +76,7 @@ class Search:
             self._meetings(self.slipped, [self.answer]),
             self._meetings([self.right], self.repaired),
             self._meetings(list(self._declared_pairs()), [self.answer]),
-            self._meetings(self._unbracketed(), [self.answer]),
+            self._meetings(self._lone_slips(), [self.answer]),
             self._scaled([self.right]),
             (fit for fit in self._reweighted() if len(fit.findings) == 1),
         )
@@ -146,10 +146,9 @@ class Search:
         alike = [v for v in self.slipped if v.findings[0].cause == kind]
         return any(self._meetings(declared, alike))
 
-    def _unbracketed(self) -> list[Variant]:
-        """Leave out one pair of brackets. Beside a second slip, that would fit too much."""
+    def _lone_slips(self) -> list[Variant]:
         tree = self.right.tree
-        changes = edits(tree, repairs.unbracketed)
+        changes = repairs.lone_slips(tree, self.theirs)
         return list(self.right.then(changes)) if self._can_edit(tree) else []
 
     def _keeps_symbols(self, repaired: Variant) -> bool:
@@ -161,8 +160,15 @@ class Search:
         if not any(node.op in ("Max", "Min", "if") for node in walk(repaired.tree)):
             return True
         answer, matters = self.answer.tree, self.samples.matters
+        if self._idle_conditions(repaired.tree) > self._idle_conditions(answer):
+            return False
         names = answer.names & repaired.tree.names
         return all(matters(name, repaired.tree) for name in names if matters(name, answer))
+
+    def _idle_conditions(self, tree: Node) -> int:
+        """Count the conditions that come out the same at every point."""
+        tests = (Node("list", node.args[0]) for node in walk(tree) if node.op == "if")
+        return sum(not np.ptp(self.samples.raw(test)) for test in tests)
 
     def _has_cancelling_terms(self, variant: Variant) -> bool:
         sums = (Node("list", *node.args) for node in walk(variant.tree) if node.op == "Add")

@@ -167,6 +167,11 @@ stored = Exercise(
             name="divided by the old power",
             message="Differentiate your answer. Do you get $S$ back?",
         ),
+        Mistake(
+            answer=c * p ** (n - 1) / (n - 1),
+            name="power lowered",
+            message="Differentiating lowers a power by one. What does integrating do?",
+        ),
     ],
     hints=["It is the work done against $S$.", r"Integrate $c\,p^n$ from 0 to $p$."],
     solution=r"""
@@ -289,6 +294,11 @@ stop = Exercise(
             answer=_FALL * (1 + e**2) / (1 - e**2),
             name="ratio of heights used for times",
             message="The *heights* shrink by $e^2$. A flight's time goes with its launch speed.",
+        ),
+        Mistake(
+            answer=_FALL * (1 + 2 / (1 - e)),
+            name="first rebound at full speed",
+            message="Your first rebound goes all the way back up. At what speed does it start?",
         ),
     ],
     hints=[

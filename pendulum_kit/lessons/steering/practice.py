@@ -225,6 +225,11 @@ ceiling = Exercise(
             name="speed left out",
             message="That is the highest rate for a pen that moves at 1 m/s. Where is `v`?",
         ),
+        Mistake(
+            answer=v / (2 * damping**2),
+            name="top of the fraction dropped",
+            message="The denominator is right. What is above it, at the peak?",
+        ),
     ],
     hints=[
         r"Differentiate the rate with respect to $\sigma$, and set the result to zero.",
