@@ -163,6 +163,14 @@ def test_any_absorber_has_the_amplitude_of_the_two_by_two_system(chosen):
     assert figures(shown("absorber", **chosen))[0] == pytest.approx(expected, abs=0.0051)
 
 
+@pytest.mark.parametrize(("m2", "k2"), [(0.4, 20), (2, 60), (0.5, 120)])
+def test_the_curve_with_an_absorber_reaches_the_top_of_its_narrow_peaks(m2, k2):
+    omega = np.linspace(2, 20, 400_000)
+    stiffness = 200 - 2 * omega**2 + 1.6j * omega - k2 * m2 * omega**2 / (k2 - m2 * omega**2)
+    curve = shown("absorber", m2=m2, k2=k2).plots["Block's amplitude"].series["with absorber"]
+    assert curve.max() == pytest.approx(np.abs(200 / stiffness).max(), rel=0.01)
+
+
 def test_tuned_absorber_stills_the_block_and_moves_against_the_force():
     run = lesson("08").names["pair"].simulate(**BLOCK, F=2, omega=10, m2=0.4, k2=40, duration=80)
     late = run.at(np.linspace(79, 80, 30))

@@ -40,6 +40,12 @@ def _span(slider: Slider) -> np.ndarray:
     return np.linspace(slider.min, slider.max, 361)
 
 
+def _finer_at_peaks(span: np.ndarray, heights: np.ndarray) -> np.ndarray:
+    """Add frequencies around each peak of a curve, which may be narrower than their spacing."""
+    peaks = np.flatnonzero((heights[1:-1] > heights[:-2]) & (heights[1:-1] >= heights[2:]))
+    return np.union1d(span, np.linspace(span[peaks], span[peaks + 2], 61))
+
+
 def _furthest(run: Motion, field: str, start: float) -> float:
     return run.peak(lambda part: abs(getattr(part, field)), start=start).value
 
@@ -144,6 +150,7 @@ def absorbed(run: Motion, values: Values, alone: sp.Expr, together: sp.Expr) -> 
     curves = {"absorber x₂": CM * run.x2, "block x": CM * run.x}
     scene.plot("Displacement", curves, unit="cm", colors=["orange", "blue"])
     span, formulas = _span(sliders.absorber["omega"]), {"alone": alone, "with absorber": together}
+    span = _finer_at_peaks(span, evaluate(together, values, omega=span))
     curves = {name: CM * evaluate(each, values, omega=span) for name, each in formulas.items()}
     plot = scene.plot(
         "Block's amplitude", curves, unit="cm", x=span, x_label=_OMEGA, colors=["grey", "blue"]
