@@ -407,7 +407,9 @@ class Explorer:
         self.canvas = self.player.locator("canvas")
 
     def show(self):
-        if not self.root.is_visible():
+        # JupyterLab 4.4 leaves some cells that are off screen in the page, but transparent.
+        is_opaque = "root => root.checkVisibility({opacityProperty: true})"
+        if not (self.root.is_visible() and self.root.evaluate(is_opaque)):
             self._go_to_cell()
             self.root.wait_for()
         self.root.evaluate("root => root.scrollIntoView({block: 'center'})")
