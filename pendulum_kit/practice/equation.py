@@ -19,7 +19,8 @@ class Equation:
     and neither has a root that the other lacks. A parameter is taken not to be zero.
 
     A plain symbol with no range or sign is a parameter, whatever its name, unless it is the one
-    being solved for. Nothing else tells a mass from an acceleration in ``F - M*a``.
+    being solved for. Nothing else tells a mass from an acceleration in ``F - M*a``. But a mere sum
+    of plain symbols, such as ``y - x``, has no coefficients, and so any of them may be zero.
     """
 
     def __init__(
@@ -43,7 +44,9 @@ class Equation:
         if group is None:
             return False
         zero = [equal(tree, number(0), self.domain) for tree in (self.residual, other)]
-        return all(zero) if any(zero) else self._same_roots(other, group)
+        if any(zero):
+            return all(zero)
+        return self._same_roots(other, group) and not self._is_scaled_by_a_term(other)
 
     def crosses_zero_with(self, other: Node) -> bool:
         """Recognise a rearrangement that is no multiple, such as a root taken of both sides."""
@@ -84,6 +87,14 @@ class Equation:
             if abs(one - two) > 1e-6 * max(abs(one), abs(two)) > 1e-18:
                 return False
         return True
+
+    def _is_scaled_by_a_term(self, other: Node) -> bool:
+        """Tell whether this is a mere sum, and `other` alone vanishes with one of its symbols."""
+        own = self.residual
+        if not (_is_linear(own) and all(map(self._is_parameter, own.names))):
+            return False
+        sizes = (self._along(name, np.zeros(1), 0, other)[:, 0] for name in own.names)
+        return any(mine > 0 and theirs == 0 for mine, theirs in sizes)
 
     def _is_parameter(self, name: str) -> bool:
         """Tell an undeclared mass or length, which may be taken as positive, from an unknown."""
@@ -172,3 +183,10 @@ class Equation:
         # A deep valley levels out. A root keeps falling, until it is lost in rounding.
         falls = (lately[side] < 0.02) | (overall[side] < 1e-12)
         return bool((falls & (overall[side] < 1e-4 * np.minimum(overall[1 - side], 1))).any())
+
+
+def _is_linear(tree: Node) -> bool:
+    """Tell whether a tree only adds variables, and multiplies them by numbers."""
+    varying = [arg for arg in tree.args if arg.names]
+    is_allowed = tree.op == "Add" or len(varying) <= (tree.op == "Mul")
+    return is_allowed and all(map(_is_linear, varying))

@@ -186,6 +186,7 @@ def test_a_scaled_or_rearranged_equation_is_the_same_equation(answer, expected):
     *((swing * extra, swing) for extra in (theta - 50, m1 - m2, Max(theta, 0), acceleration)),
     (swing, swing * rate),
     (x * (x - 1), x - 1),
+    (x * (y - x), y - x),
     (m + 2 * g, m + g),
     (swing**3, swing),
     (Eq(x, sqrt(2 * g * L)), Eq(x**2, 2 * g * L)),
@@ -241,6 +242,10 @@ def test_a_verdict_does_not_depend_on_what_a_symbol_is_called(name):
     for factor in (s - z, sp.Function(name + "_moving")(t), law):
         assert not equivalent(factor * law, law, up_to_factor=True)
     assert not equivalent(s * (s - 1), s - 1, up_to_factor=True)
+    assert not equivalent(s * (other - s), other - s, up_to_factor=True)
+    assert not equivalent(Eq(s**2, s * other), Eq(s, other), up_to_factor=True)
+    assert equivalent(z * (other - s), other - s, up_to_factor=True)
+    assert equivalent(Eq(s / other, 1), Eq(s, other), up_to_factor=True)
     assert equivalent(Eq(other, F / s), Eq(s * other, F), up_to_factor=True)
     assert equivalent(s * swing, swing, up_to_factor=True)
     assert not equivalent(s * swing, swing, ranges={s: (-1, 1)}, up_to_factor=True)
