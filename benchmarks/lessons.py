@@ -95,8 +95,8 @@ def measure_lesson(lab: Any, path: Path) -> Iterator[Row]:
             name = f"{number}, player {index + 1}{' (3D)' * solid[index]}"
             is_heavy = (number, index + 1) in HEAVY_PLAYERS
             limit = 2.7 if is_heavy else 2.1 if solid[index] else 1.6
-            times = (probes.latency(root, MOVES) for root in (explorer.root, bare))
-            yield ratio(f"{name}: slider", next(times), next(times), "ms", limit)
+            ours, baseline = probes.latency(explorer.root, MOVES), probes.latency(bare, MOVES)
+            yield ratio(f"{name}: slider", ours, baseline, "ms", limit)
             sent = traffic.during_one_move(explorer.root) / 1000
             yield Row(f"{name}: sent", f"{sent:.0f} kB", "under 100", sent < 100)
             if explorer.player.get_by_label("Time", exact=True).is_visible():

@@ -146,9 +146,8 @@ class _Bob:
         if min(len(xs), len(ys)) < 3:
             return []
         likeness = 1 - _distance(frame.colours(xs, ys), self._colour) / self._contrast
-        likeness = scipy.ndimage.uniform_filter(
-            likeness.clip(min=0), 3
-        )  # This wipes out the string.
+        # Blurring wipes out the string.
+        likeness = scipy.ndimage.uniform_filter(likeness.clip(min=0), 3)
         labels, _ = scipy.ndimage.label(likeness > _ALIKE)
         patches = []
         for label, (rows, columns) in enumerate(scipy.ndimage.find_objects(labels), start=1):

@@ -23,7 +23,7 @@ LONGEST_RUN = 10_000  # s
 FRAME = 1 / 60  # s, the widest gap between samples
 REVIEW = 5_000  # evaluations between looks at the solver's progress
 HUGE = 1e30
-NEGLIGIBLE = 1e-200  # odeint divides by rates, and turns much smaller ones into NaN
+_NEGLIGIBLE = 1e-200  # odeint divides by rates, and turns much smaller ones into NaN
 _LONGEST_RESUME = 16  # samples
 
 OUT_OF_WORK = "it reached the limit of work"
@@ -95,7 +95,7 @@ def no_value(error: Exception) -> str:
 
 
 def without_negligible(derivative: Derivative, t: float, state: list[float]) -> list[float]:
-    return [0.0 if -NEGLIGIBLE < rate < NEGLIGIBLE else rate for rate in derivative(t, state)]
+    return [0.0 if -_NEGLIGIBLE < rate < _NEGLIGIBLE else rate for rate in derivative(t, state)]
 
 
 def is_crawling(progress: float, span: float) -> bool:

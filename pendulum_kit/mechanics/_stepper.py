@@ -13,7 +13,7 @@ from scipy.optimize import brentq, minimize_scalar
 
 from . import _solver
 from ._compile import NO_VALUE
-from ._solver import BLEW_UP, HUGE, NEGLIGIBLE, OUT_OF_WORK, REVIEW, STALLED, Derivative
+from ._solver import BLEW_UP, HUGE, OUT_OF_WORK, REVIEW, STALLED, Derivative
 
 Margins = Callable[[float, list[float]], list[float]]
 _ROUNDING = 4e-16
@@ -128,10 +128,10 @@ class Stepper:
     def _rates(self, t: float, y: Any) -> list[float]:
         self._work += 1
         self._tried = t, state = t, y.tolist()
-        rates = self._derivative(t, state)
+        rates = _solver.without_negligible(self._derivative, t, state)
         if not -HUGE < sum(rates) < HUGE:
             raise _BlewUp
-        return [0.0 if -NEGLIGIBLE < rate < NEGLIGIBLE else rate for rate in rates]
+        return rates
 
     def _crossed_by_last_try(self) -> int | None:
         try:

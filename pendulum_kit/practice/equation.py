@@ -188,5 +188,5 @@ class Equation:
 def _is_linear(tree: Node) -> bool:
     """Tell whether a tree only adds variables, and multiplies them by numbers."""
     varying = [arg for arg in tree.args if arg.names]
-    is_allowed = tree.op == "Add" or len(varying) <= (tree.op == "Mul")
-    return is_allowed and all(map(_is_linear, varying))
+    is_multiple = tree.op == "Mul" and len(varying) == 1
+    return (tree.op == "Add" or is_multiple or not varying) and all(map(_is_linear, varying))

@@ -48,10 +48,8 @@ class Controller:
         values = constants | {"shift_x": shift[0], "shift_y": shift[1]}
 
         # At a singular start the rates may be 0/0, which shows only a moment later.
-        speed, error = (
-            np.hypot(*model.law(t=np.array([0, 1e-6]), **start, **values).rates).max(),
-            0.0,
-        )
+        first_rates = model.law(t=np.array([0, 1e-6]), **start, **values).rates
+        speed, error = np.hypot(*first_rates).max(), 0.0
         samples, ran_away = np.array([[0.0], [theta1], [theta2]]), True
         if speed < RUNAWAY and (solved := model.solve(start, values)):
             motion, fastest = solved
