@@ -9,7 +9,7 @@ import sympy as sp
 from scipy.linalg import qr
 from scipy.optimize import least_squares
 
-from ._compile import NO_VALUE, Compiled
+from ._compile import NO_VALUE, Compiled, on_arrays
 from ._symbolic import Variables
 from .motion import Array
 
@@ -50,7 +50,7 @@ class Constraints:
         chains: list[list[Any]],
         variables: Variables,
         explicit: dict[Any, Any],
-        compile_: Callable[[Sequence[Any]], Compiled],
+        compile_: Callable[..., Compiled],
     ) -> None:
         is_rate = [rate in variables.solved and rate not in explicit for rate in variables.rates]
         self._chains, self._state, self._compile = chains, variables.state, compile_
@@ -67,6 +67,23 @@ class Constraints:
                 table = rows.row_join(rows.jacobian(self._state))
                 levels.append((numbers, moves, self._compile(table)))
         return levels
+
+    @cached_property
+    def _gradients(self) -> Compiled:
+        rates = [y for y, is_rate in zip(self._state, self._is_rate, strict=True) if is_rate]
+        on_rates = sp.Matrix([chain[-2] for chain in self._chains])
+        return self._compile(on_rates.jacobian(rates), arrays=True)
+
+    def independence(self, settings: list[float], t: Array, states: Array) -> Array:
+        """Return the volume that the gradients span at each time: 0 where constraints coincide."""
+        entries = np.broadcast_arrays(t, *on_arrays(self._gradients, settings, t, states))[1:]
+        gradients = np.transpose(entries).reshape(len(t), len(self._chains), -1)
+        return np.sqrt(np.abs(np.linalg.det(gradients @ gradients.swapaxes(1, 2))))
+
+    def may_coincide(self, settings: list[float], t: Array, states: Array) -> bool:
+        """Say whether the constraints could have coincided between two of these samples."""
+        volume = self.independence(settings, t, states)
+        return bool((np.minimum(volume[:-1], volume[1:]) < 2 * np.abs(np.diff(volume))).any())
 
     def nearest(
         self, settings: list[float], t: float, state: list[float], drift: float = 0.0

@@ -119,19 +119,34 @@ class Instant:
         return found.states[:, -1].tolist()
 
     def rest_if_spent(self, event: int, jump: Jump) -> None:
-        """After a bounce too low to tell from none, hold the body on the surface that it hit."""
+        """Hold the motion on a surface if an event would otherwise fire again without end.
+
+        So it is after a bounce too low to tell from none, and at a stop such as a ratchet's.
+        """
         model = self.regime.model
         for switch in self.on_surfaces():
             if not model.conditions[event].has(model.switches[switch].mode):
                 continue
             free = self.regime.changed(switch, self.regime.modes[switch])
             chain = self._approach(free, switch)
-            if len(chain) < 3 or not self._is_spent(switch, chain[1], chain[2]):
+            if len(chain) == 3 and self._is_spent(switch, chain[1], chain[2]):
+                order = 2
+            elif len(chain) > 1 and self._presses_on(free, switch, event, jump):
+                order = 1
+            else:
                 continue
-            outside = -1.0 if chain[2] > 0 else 1.0
-            if push := self._push(free, switch, outside, jump):
-                self._begin(free.changed(switch, outside, Hold(switch, 2, event, push)))
+            outside = -1.0 if chain[order] > 0 else 1.0
+            if push := self._push(free, switch, order, outside, jump):
+                self._begin(free.changed(switch, outside, Hold(switch, order, event, push)))
                 self.jump(self.y)
+
+    def _presses_on(self, regime: Regime, switch: int, event: int, jump: Jump) -> bool:
+        """Say whether the motion heads back into a condition, and the event would not slow it."""
+        speed = self._approach(regime, switch)[1]
+        if not speed or not self.truths({switch: math.copysign(1, speed)})[event]:
+            return False
+        again = Instant(regime, self.t, jump(self.t, self.y), self._tolerances)
+        return math.isclose(again._approach(regime, switch)[1], speed, rel_tol=1e-6)
 
     def _is_near(self, switch: int, g: float) -> bool:
         return abs(g) <= _NEAR * self.errors[switch] + self._touching.get(switch, 0)
@@ -220,13 +235,18 @@ class Instant:
             self.y = moved.tolist()
         self.regime = regime
 
-    def _push(self, regime: Regime, switch: int, outside: float, jump: Jump) -> Jump | None:
-        """Return the direction in which `jump` answers a small speed into a surface, if it does."""
+    def _push(
+        self, regime: Regime, switch: int, order: int, outside: float, jump: Jump
+    ) -> Jump | None:
+        """Return the direction in which `jump` answers a small speed into a surface, if it does.
+
+        For a hold of order 1, the depth takes the place of the speed.
+        """
         model = regime.model
 
         def speed(t: float, y: Array) -> float:
             rates = model.derivative(regime.settings, t, y.tolist())
-            return outside * regime.approach(switch, t, y.tolist(), rates)[1]
+            return outside * regime.approach(switch, t, y.tolist(), rates)[order - 1]
 
         here, probe = np.array(self.y), 1e-6
         nudges = probe * np.eye(len(here))

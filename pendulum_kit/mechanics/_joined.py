@@ -24,6 +24,7 @@ from .motion import Array, Motion, SolverError
 _WORK_PER_RESTART = 200  # a restart takes about as long as this many evaluations
 _MOST_AT_ONCE = 200  # changes at one instant
 _DRIFT = 100  # tolerances by which a constraint may have been left, between two events
+_SINGULAR = 1e-4  # of the constraints' greatest independence so far
 _HOLD_SLACK = 1e-10  # of a hold's weight
 
 
@@ -58,6 +59,20 @@ def run(
     if record.trouble:
         raise limits.error(record.trouble, motion.t[-1], motion)
     return motion
+
+
+def _until_singular(stretch: Stretch, regime: Regime) -> Stretch:
+    """Cut a stretch short if the solver's errors, not the equations, have chosen its way on."""
+    times, states = np.array(stretch.times), np.transpose(stretch.states)
+    volume = regime.model.constraints.independence(regime.settings, times, states)
+    if not (is_singular := volume < _SINGULAR * np.fmax.accumulate(volume)).any():
+        return stretch
+    end = is_singular.argmax()
+    trouble = (
+        "the constraints coincide in this pose, as those of a parallelogram do when it lies flat, "
+        "so the equations do not fix the forces or say which way the motion goes on"
+    )
+    return Stretch(stretch.times[:end], stretch.states[:end], None, stretch.work, trouble)
 
 
 class _Journey:
@@ -170,6 +185,8 @@ class _Journey:
         stretch = Stepper(regime.derivative, margins, floors, pulses, options).follow(
             now.t, now.y, self._limits.duration, self._limits.work - record.work
         )
+        if model.is_constrained:
+            stretch = _until_singular(stretch, regime)
         record.extend(stretch.times[1:], stretch.states[1:])
         record.work += stretch.work + _WORK_PER_RESTART
         if stretch.times[-1] > now.t * (1 + 1e-13):

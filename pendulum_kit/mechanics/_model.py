@@ -55,11 +55,14 @@ class Model:
             switch.acts = laws.has(switch.mode)
             switch.has_own_law = any(test.has(switch.mode) for test in laws.atoms(sp.Eq, sp.Ne))
         switches.mark_pulses(laws)
+        switches.mark_walls(laws)
         self.conditions = [
             switches.freeze(variables.plain(e.when, f"The event {e.name!r}", condition=True))
             for e in events
         ]
         self.longest_step = self._pace_given_functions(laws)
+        for formula in outputs.values():
+            switches.mark_output(formula)
         switches.close()
 
         self._explicit = self._explicit_rates(equations) if constraints or switches else {}

@@ -117,8 +117,16 @@ class Simulation:
     def _run(self, values: Mapping[str, float], limits: Limits) -> Motion:
         parameters, start = self._start(values, limits.start_time)
         if self._is_smooth:
-            return _smooth.run(self._case(parameters, start), self._tightened(limits))
+            run = _smooth.run(self._case(parameters, start), self._tightened(limits))
+            if not self._needs_watching(run, parameters):
+                return run
         return _joined.run(self._phases, parameters, start, limits)
+
+    def _needs_watching(self, run: Motion, values: Mapping[str, float]) -> bool:
+        """Say whether a smooth run nears a singular pose, and must be solved again step by step."""
+        model = self._first
+        settings = parameter_list(model, values)
+        return model.is_constrained and model.constraints.may_coincide(settings, run.t, run._states)
 
     def _solve_at(self, times: Array, limits: Limits, values: Mapping[str, float]) -> Motion:
         """Return a run at just these rising times, as quickly as a fit needs.
@@ -194,7 +202,7 @@ class Simulation:
                 runs, trouble = self._together([self._start(values) for values in group], limits)
                 if trouble == OUT_OF_WORK:
                     raise limits.error(trouble, runs[0].t[-1], runs)
-                if not trouble:
+                if not trouble and not any(map(self._needs_watching, runs, group)):
                     yield runs
                     continue
             for number, values in enumerate(group, first + 1):

@@ -16,8 +16,10 @@ from ._symbolic import Variables
 
 _BELLS = (sp.exp, sp.cosh, sp.sech)
 _RAMPS = (sp.tanh, sp.erf, sp.erfc)
-_ABRUPT = (sp.Rel, sp.Abs, sp.sign, sp.Heaviside, sp.Max, sp.Min, sp.DiracDelta)
+_CORNERS = (sp.Rel, sp.Abs, sp.sign, sp.Heaviside, sp.Max, sp.Min)
+_ABRUPT = (*_CORNERS, sp.DiracDelta, sp.atan2)
 _COUNTING = (sp.floor, sp.ceiling, sp.Mod, sp.frac)
+_GENTLE = 3  # A force that falls off no faster than this power of distance is felt from afar.
 
 
 @dataclass
@@ -62,6 +64,42 @@ class Switches(list[Switch]):
             waves = switch.surface.atoms(sp.sin, sp.cos)
             self.pacers += [wave for wave in sp.ordered(waves) if self._follows_state(wave)]
         self.pacers = list(dict.fromkeys(self.pacers))
+
+    def mark_output(self, formula: Any) -> None:
+        """Have the run sampled wherever an output could rise and fall between two frames."""
+        formula = formula.replace(sp.DiracDelta, lambda *_: sp.S.Zero)
+        edges = sum(self._degree(corner) for corner in formula.atoms(*_CORNERS))
+        if edges > 1 or formula.has(*_BELLS, *_RAMPS):  # One edge alone hides nothing.
+            self.mark_pulses(self.freeze(formula))
+
+    def mark_walls(self, formulas: Any) -> None:
+        """Make the steps shorten as they near a wall such as 1 / (x - 1)**12.
+
+        Its force is not felt until too late, but the logarithm of its denominator is.
+        """
+        if (warning := self._log_of_denominators(formulas)) != 0:
+            self.pacers.append(warning)
+
+    def _log_of_denominators(self, formula: Any, power: Any = 1) -> Any:
+        if isinstance(formula, sp.Piecewise):  # A denominator may have no value in other branches.
+            cases = [(self._log_of_denominators(value), when) for value, when in formula.args]
+            return sp.Piecewise(*cases, (0, True))
+        if not (formula.is_Pow and self._follows_state(formula.base)):
+            power = power if formula.is_Mul else 1
+            return sp.Add(*{self._log_of_denominators(part, power) for part in formula.args})
+        power *= _exponent(formula)
+        if -power * self._degree(formula.base) > _GENTLE:
+            return sp.log(abs(formula.base) + 1e-300)
+        return self._log_of_denominators(formula.base, power)
+
+    def _degree(self, formula: Any) -> Any:
+        """Return the highest power of the state in a formula, taking sin(x) and the like as x."""
+        if not formula.free_symbols & self._changing:
+            return 0
+        degrees = [self._degree(part) for part in formula.args]
+        if formula.is_Pow:
+            return degrees[0] * abs(_exponent(formula))
+        return sum(degrees) if formula.is_Mul else max(degrees, default=1)
 
     def mark_pulses(self, formulas: Any) -> None:
         """Add a switch in the middle of each smooth pulse, whose tails give no warning of it."""
@@ -113,9 +151,24 @@ class Switches(list[Switch]):
         self.append(Switch(surface, mode, blow))
         return self[-1], 1
 
-    def _mode(self, surface: Any) -> Any:
-        switch, way = self._switch(surface)
-        return way * switch.mode
+    def _mode(self, surface: Any, *, zeros_only: bool = False) -> Any:
+        """Return the sign of a formula, with a switch for each factor and each denominator.
+
+        Taken whole, it could change sign twice within a step with no warning, as at a pole.
+        """
+        above, below = surface.replace(sp.tan, lambda u: sp.sin(u) / sp.cos(u)).as_numer_denom()
+        if not self._varies(below):
+            above, below = surface, sp.S.One
+        mode = self._sign_of_product(above)
+        return mode if zeros_only else mode * self._sign_of_product(below)
+
+    def _sign_of_product(self, product: Any) -> Any:
+        factors = [factor for factor in sp.Mul.make_args(product) if self._varies(factor)]
+        signs = [sp.sign(product / sp.Mul(*factors))] if len(factors) != 1 else []
+        for surface in factors if signs else [product]:
+            switch, way = self._switch(surface)
+            signs.append(way * switch.mode)
+        return sp.Mul(*signs)
 
     def _frozen(self, formula: Any) -> Any:
         if not formula.free_symbols & self._changing:
@@ -132,7 +185,7 @@ class Switches(list[Switch]):
     def _in_modes(self, kind: Any, parts: list[Any]) -> Any:
         first = parts[0]
         if issubclass(kind, sp.Rel):
-            return kind(self._mode(first - parts[1]), 0)
+            return kind(self._mode(first - parts[1], zeros_only=kind in (sp.Eq, sp.Ne)), 0)
         if kind is sp.sign:
             return self._mode(first)
         if kind is sp.Abs:
@@ -149,6 +202,10 @@ class Switches(list[Switch]):
             return reduce(
                 lambda a, b: sp.Piecewise((a, way * self._mode(a - b) > 0), (b, True)), parts
             )
+        if kind is sp.atan2:  # Each half of the plane gets a formula that is smooth beyond it.
+            mode = self._mode(first)
+            half = mode * (sp.pi / 2 - sp.atan2(parts[1], mode * first))
+            return sp.Piecewise((half, mode**2 > 0), (sp.atan2(*parts), True))
         if kind is sp.Mod:
             return first - parts[1] * self._whole_part(first / parts[1])
         if kind is sp.frac:
@@ -199,6 +256,13 @@ class Switches(list[Switch]):
             "whose effect they do not fix. Only a plain blow at a given time, DiracDelta(t - t0), "
             "can be followed. Describe any other jump with a pk.Event."
         )
+
+
+def _exponent(power: Any) -> Any:
+    """Return a power's exponent. One that is not a number is taken to be large."""
+    if power.exp.is_number:
+        return power.exp
+    return -100 if power.exp.could_extract_minus_sign() else 100
 
 
 def _multiplies_itself(call: Any, formulas: Any) -> bool:

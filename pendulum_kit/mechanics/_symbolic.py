@@ -55,7 +55,7 @@ class Variables:
 
     def plain(self, formula: Any, where: str, *, condition: bool = False) -> Any:
         """Rewrite a user's formula in the plain symbols; `where` names it in messages."""
-        formula = _checked(formula, where, condition)
+        formula = _checked(formula, where, condition).replace(sp.SingularityFunction, _in_steps)
         used = {call.func for call in formula.atoms(sp.Function)} & self._functions.keys()
         for name in used:
             formula = formula.replace(name, self._functions[name])
@@ -115,6 +115,10 @@ def _checked(formula: Any, where: str, condition: bool) -> Any:
             'as in I = sp.Symbol("I"); otherwise look for the root of a negative number.'
         )
     return formula
+
+
+def _in_steps(*arguments: Any) -> Any:
+    return sp.SingularityFunction(*arguments).rewrite(sp.Heaviside)
 
 
 def _is_split_exponential(formula: Any) -> bool:

@@ -260,3 +260,27 @@ def test_friction_stops_a_constrained_bob_at_any_tolerance(tolerance):
     )
     end = bob.simulate(x=1, tolerance=tolerance).at(10)
     assert np.hypot(end.x_dot, end.y_dot) < 100 * tolerance and 9.8 * abs(end.x) <= 2
+
+
+@pytest.mark.parametrize("many", [False, True])
+def test_a_parallelogram_stops_where_it_lies_flat_and_a_near_one_goes_on(many):
+    gap = sp.Matrix([2 + L * sp.cos(phi) - sp.cos(theta), L * sp.sin(phi) - sp.sin(theta)])
+    closes = gap.dot(gap) - 4
+    linkage = pk.System(
+        equations=[
+            theta.diff(t, 2) + sp.cos(theta) - T * closes.diff(theta),
+            phi.diff(t, 2) - T * closes.diff(phi),
+        ],
+        coordinates=[theta, phi],
+        unknowns=[T],
+        constraints=[closes],
+        parameters=[L],
+        outputs={"energy": (theta.diff(t) ** 2 + phi.diff(t) ** 2) / 2 + sp.sin(theta)},
+    )
+    start = {"theta": 1, "phi": 1, "theta_dot": 3, "phi_dot": 3}
+    with pytest.raises(pk.SolverError, match="constraints coincide") as stop:
+        linkage.simulate_many(L=[1, 1], **start) if many else linkage.simulate(L=1, **start)
+    partial = stop.value.partial[0] if many else stop.value.partial
+    assert (partial.theta[-1], partial.phi[-1]) == approx((np.pi, np.pi), abs=1e-3)
+    near = linkage.assemble(L=1.001, theta=1, theta_dot=3, guess={"phi": 1})
+    assert np.ptp(linkage.simulate(**near).energy) < 1e-7

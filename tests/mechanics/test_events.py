@@ -293,3 +293,31 @@ def test_a_phase_must_be_given_all_of_its_state():
     other = pk.System(equations=[ay], coordinates=[y])
     with pytest.raises(ValueError, match=r"needs y\. Give it a value under then"):
         pk.Phases(a=single(-x, events=pk.Event(when=x < 0, go_to="b")), b=other)
+
+
+def test_a_ratchet_holds_until_it_is_pushed_forwards_again():
+    run = single(sp.cos(t), events=pk.Event(when=v < 0, then={v: 0})).simulate(duration=7)
+    assert run.at([1, 4, 7]).x_dot == approx([np.sin(1), 0, 1 + np.sin(7)], abs=1e-8)
+    assert run.at([3.2, 4.7]).x == approx([2, 2], abs=1e-8)
+
+
+def test_a_state_that_an_event_caps_stays_capped_until_it_falls():
+    cap = pk.Event(when=x > 0.5, then={x: 0.5})
+    run = pk.System(equations=[v - sp.cos(t)], states=[x], events=cap).simulate(duration=4)
+    assert run.at([1, 1.5, 4]).x == approx([0.5, 0.5, np.sin(4) - 0.5])
+
+
+def test_a_body_passes_an_event_that_only_slows_it():
+    brake = pk.Event(when=x > 1, then={x: 1, v: v / 2})
+    assert single(0, events=brake).simulate(x_dot=1, duration=3).x[-1] == approx(2)
+
+
+def test_a_puck_slides_straight_to_rest_under_friction_in_a_plane():
+    speed = sp.sqrt(v**2 + vy**2)
+    puck = pk.System(
+        equations=[a + 2 * v / speed, ay + 2 * vy / speed],
+        coordinates=[x, y],
+        events=pk.Event(when=speed < 1e-6, stop=True),
+    )
+    run = puck.simulate(x_dot=3, y_dot=4)
+    assert (run.t[-1], run.x[-1], run.y[-1]) == approx((2.5, 3.75, 5))

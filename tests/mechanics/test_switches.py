@@ -32,6 +32,9 @@ def pulses(s):
         "sech": sp.sech(u) ** 2 / (2 * w),
         "slope of tanh": sp.tanh(u).diff(s) / 2,
         "two tanh": (sp.tanh(4 * u + 2) - sp.tanh(4 * u - 2)) / (2 * w),
+        "flat top": 6 * np.sin(np.pi / 12) / np.pi / (1 + u**12) / w,
+        "brackets": sp.SingularityFunction(s, c - w / 2, 0) / w
+        - sp.SingularityFunction(s, c + w / 2, 0) / w,
     }
 
 
@@ -62,6 +65,39 @@ def test_a_thin_wall_takes_its_energy_or_throws_the_body_back(shape):
             assert run.x_dot[-1] == approx(speed, rel=1e-5)
 
     check()
+
+
+@pytest.mark.parametrize("barrier", [(w / (1 - x)) ** 12, (w / (1 - x)) ** k, w**k * (1 - x) ** -k])
+def test_a_steep_repulsion_throws_the_body_back(barrier):
+    run = single(-barrier.diff(x), parameters=[w, k]).simulate(w=1e-3, k=12, x_dot=8, duration=1)
+    assert run.x_dot[-1] == approx(-8)
+    assert run.peak("x").value == approx(1 - 1e-3 / 32 ** (1 / 12))
+
+
+@pytest.mark.parametrize("shape", ["box", "signs", "triangle", "bell", "two tanh"])
+def test_a_pulse_in_an_output_alone_is_sampled_and_has_its_peak(shape):
+    system = single(0, parameters=[c, w], outputs={"pulse": pulses(x)[shape]})
+    run = system.simulate(c=1.0041, w=1e-5, x_dot=1, duration=2)
+    top = float(pulses(x)[shape].subs({x: 0, c: 0, w: 1e-5}))
+    assert run.peak("pulse").value == approx(top, rel=1e-5)
+    assert run.pulse.max() > top / 2
+
+
+@pytest.mark.parametrize(
+    ("when", "times"),
+    [
+        (sp.tan(t) > 1000, np.arctan(1000) + np.array([0, np.pi])),
+        (1 / (2 - t) > 1000, [1.999]),
+        ((t - 1.001) * (t - 1.002) * (t - 1.003) > 0, [1.001, 1.003]),
+        (sp.atan2(y, x) > 3.141, [3.141]),
+        (sp.Eq(sp.atan2(y, x), 1), [1]),  # and not where it jumps from π to -π
+        (sp.Eq(sp.tan(t), 1), [np.pi / 4, 5 * np.pi / 4]),  # nor at a pole
+    ],
+)
+def test_a_condition_is_met_however_briefly_and_never_by_a_mere_jump(when, times):
+    circle = pk.System(equations=[a + x, ay + y], coordinates=[x, y], events=pk.Event(when=when))
+    run = circle.simulate(x=1, y_dot=1, duration=6)
+    assert [event.t for event in run.events] == approx(times)
 
 
 @pytest.mark.parametrize(
