@@ -12,7 +12,7 @@ from . import _inputs, _joined, _many, _smooth
 from ._model import Model
 from ._regime import Regime, parameter_list
 from ._smooth import Case, Smooth
-from ._solver import OUT_OF_WORK, WORK_LIMIT, Limits
+from ._solver import FRAME, OUT_OF_WORK, STALLED, WORK_LIMIT, Limits
 from ._transition import Transition
 from .motion import Array, Motion, SolverError, state_fields
 
@@ -116,11 +116,20 @@ class Simulation:
 
     def _run(self, values: Mapping[str, float], limits: Limits) -> Motion:
         parameters, start = self._start(values, limits.start_time)
-        if self._is_smooth:
-            run = _smooth.run(self._case(parameters, start), self._tightened(limits))
-            if not self._needs_watching(run, parameters):
-                return run
-        return _joined.run(self._phases, parameters, start, limits)
+        step_by_step = partial(_joined.run, self._phases, parameters, start, limits)
+        if not self._is_smooth:
+            return step_by_step()
+        case = self._case(parameters, start)
+        (run,), trouble = _smooth.run_together([case], case.equations, self._tightened(limits))
+        if not trouble:
+            return step_by_step() if self._needs_watching(run, parameters) else run
+        if trouble not in (OUT_OF_WORK, STALLED):
+            try:  # It may be only a step that overshot a wall, which the stepper takes again.
+                return step_by_step()
+            except SolverError as error:
+                if isinstance(error.partial, Motion) and error.partial.t[-1] > run.t[-1] + FRAME:
+                    raise
+        raise limits.error(trouble, run.t[-1], run)
 
     def _needs_watching(self, run: Motion, values: Mapping[str, float]) -> bool:
         """Say whether a smooth run nears a singular pose, and must be solved again step by step."""

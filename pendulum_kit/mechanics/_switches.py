@@ -164,11 +164,12 @@ class Switches(list[Switch]):
 
     def _sign_of_product(self, product: Any) -> Any:
         factors = [factor for factor in sp.Mul.make_args(product) if self._varies(factor)]
-        signs = [sp.sign(product / sp.Mul(*factors))] if len(factors) != 1 else []
-        for surface in factors if signs else [product]:
+        sign = sp.sign(product / sp.Mul(*factors))
+        for factor in factors:
+            surface, power = factor.args if factor.is_Pow and factor.exp.is_Integer else (factor, 1)
             switch, way = self._switch(surface)
-            signs.append(way * switch.mode)
-        return sp.Mul(*signs)
+            sign *= (way * switch.mode) ** abs(power)
+        return sign
 
     def _frozen(self, formula: Any) -> Any:
         if not formula.free_symbols & self._changing:
@@ -206,15 +207,19 @@ class Switches(list[Switch]):
             mode = self._mode(first)
             half = mode * (sp.pi / 2 - sp.atan2(parts[1], mode * first))
             return sp.Piecewise((half, mode**2 > 0), (sp.atan2(*parts), True))
-        if kind is sp.Mod:
-            return first - parts[1] * self._whole_part(first / parts[1])
-        if kind is sp.frac:
-            return first - self._whole_part(first)
+        if kind in (sp.Mod, sp.frac):
+            period = parts[1] if kind is sp.Mod else 1
+            # The factor is 1, except at the jump: there it tells a condition that this is zero.
+            is_between = self._parity(first / period) ** 2
+            return is_between * (first - period * self._whole_part(first / period))
         return self._whole_part(first) if kind is sp.floor else -self._whole_part(-first)
 
+    def _parity(self, value: Any) -> Any:
+        """Return a mode that is 1 while floor(value) is even, and -1 while it is odd."""
+        return self._mode(sp.sin(math.pi * value, evaluate=False))
+
     def _whole_part(self, value: Any) -> Any:
-        """Freeze floor(value): sin(π value) changes sign at each step, and tells odd from even."""
-        mode = self._mode(sp.sin(math.pi * value, evaluate=False))
+        mode = self._parity(value)
         even, odd = 2 * _floor(value / 2 + 0.25), 2 * _floor(value / 2 - 0.25) + 1
         return sp.Piecewise((even, mode > 0), (odd, mode < 0), (_floor(value + 0.5), True))
 

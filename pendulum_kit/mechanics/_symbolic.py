@@ -68,7 +68,8 @@ class Variables:
                 "to be found under unknowns; or substitute for it."
             )
         named = {symbol: self._named[str(symbol)] for symbol in formula.free_symbols}
-        if formula.has(sp.Integral, sp.Subs) or formula.atoms(sp.Derivative) - self._plain.keys():
+        is_unevaluated = formula.has(sp.Integral, sp.Sum, sp.Subs)
+        if is_unevaluated or formula.atoms(sp.Derivative) - self._plain.keys():
             formula = self._worked_out(formula)
         for derivative in formula.atoms(sp.Derivative) - self._plain.keys():
             raise ValueError(

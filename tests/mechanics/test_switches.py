@@ -74,6 +74,17 @@ def test_a_steep_repulsion_throws_the_body_back(barrier):
     assert run.peak("x").value == approx(1 - 1e-3 / 32 ** (1 / 12))
 
 
+def test_an_exponential_wall_throws_the_body_back():
+    run = single(-sp.exp(1e4 * (x - 1))).simulate(x_dot=8, duration=1)
+    assert run.x_dot[-1] == approx(-8)
+
+
+def test_a_sum_of_blows_is_a_force():
+    n = sp.Symbol("n", integer=True)
+    run = single(sp.Sum(n * sp.DiracDelta(t - n), (n, 1, 3))).simulate(duration=4)
+    assert run.x_dot[-1] == approx(6)
+
+
 @pytest.mark.parametrize("shape", ["box", "signs", "triangle", "bell", "two tanh"])
 def test_a_pulse_in_an_output_alone_is_sampled_and_has_its_peak(shape):
     system = single(0, parameters=[c, w], outputs={"pulse": pulses(x)[shape]})
@@ -91,6 +102,10 @@ def test_a_pulse_in_an_output_alone_is_sampled_and_has_its_peak(shape):
         ((t - 1.001) * (t - 1.002) * (t - 1.003) > 0, [1.001, 1.003]),
         (sp.atan2(y, x) > 3.141, [3.141]),
         (sp.Eq(sp.atan2(y, x), 1), [1]),  # and not where it jumps from π to -π
+        (sp.Eq(sp.Mod(t, 2.5), 0), [2.5, 5]),
+        (sp.Eq(sp.Mod(1 - t, 2), 0), [1, 3, 5]),
+        (sp.Eq(x**2, 0), [np.pi / 2, 3 * np.pi / 2]),
+        (sp.Abs(x) <= 0, [np.pi / 2, 3 * np.pi / 2]),
         (sp.Eq(sp.tan(t), 1), [np.pi / 4, 5 * np.pi / 4]),  # nor at a pole
     ],
 )
