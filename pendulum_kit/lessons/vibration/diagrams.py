@@ -1,6 +1,7 @@
 """Lesson 08's opening and its diagrams."""
 
 from functools import cache
+from typing import Any
 
 import numpy as np
 import sympy as sp
@@ -8,8 +9,9 @@ import sympy as sp
 from pendulum_kit import Scene, System
 from pendulum_kit.lessons.vibration.drawing import CM, DEPTH, draw_absorber, draw_block, draw_force
 
-BLOCK = {"m": 2.0, "k": 200.0, "c": 1.6}
+BLOCK = {"m": 2.0, "k": 200.0, "c": 1.6, "F": 0.0, "Y": 0.0, "omega": 0.0}  # left alone
 RECORD_ZETA = 0.03
+RECORD = BLOCK | {"c": 40 * RECORD_ZETA, "x": 0.04, "duration": 4.0}  # 40 is critical
 
 
 @cache
@@ -29,9 +31,8 @@ def oscillator() -> System:
 
 def opening() -> Scene:
     frequencies, size = [5, 10, 15], 0.125
-    runs = oscillator().simulate_many(
-        progress=None, **BLOCK, F=2, Y=0, omega=frequencies, duration=15
-    )
+    values: dict[str, Any] = {**BLOCK, "F": 2, "omega": frequencies}
+    runs = oscillator().simulate_many(progress=None, duration=15, **values)
     scene = Scene(
         t=runs[0].t,
         description="Three identical blocks on springs are pushed by equal forces, at three "
@@ -45,19 +46,27 @@ def opening() -> Scene:
     return scene
 
 
+def _mark_height(scene: Scene, rest: float, rise: float, name: str) -> None:
+    scene.line((-3.2, rest), (-1.5, rest), color="grey", width=1, dashed=True)
+    scene.arrow((-2.4, rest), (0, rise), color="ink", label=name)
+
+
+def _draw_named_block(scene: Scene, x: float, support: float = 0) -> None:
+    draw_block(scene, x, 1, support=support)
+    _mark_height(scene, 0, x, "x")
+    scene.text((0, x), "m")
+    scene.text((-1.2, -1.8), "spring k", side="left")
+    scene.text((1.2, -2.6), "damper c", side="right")
+
+
 def diagram() -> Scene:
     scene = Scene(
         description="A block of mass m stands on a spring k and a damper c, a height x above its "
         "resting place. In its free-body diagram, the spring and the damper both pull it down "
         "when it is above that place and rising."
     )
-    draw_block(scene, 0.9, 1)
-    scene.line((-3, 0), (2.2, 0), color="grey", width=1, dashed=True)
-    scene.text((2.3, 0), "resting place", side="right", color="grey")
-    scene.arrow((-2.2, 0), (0, 0.9), color="ink", label="x")
-    scene.text((0, 0.9), "m")
-    scene.text((-1.2, -2.4), "spring k", side="left")
-    scene.text((1.2, -2.9), "damper c", side="right")
+    _draw_named_block(scene, 0.9)
+    scene.text((-3.3, 0), "resting place", side="left", color="grey")
     scene.box((8, 0.3), 2.6, 1.2, color="blue")
     scene.text((8, 0.3), "m")
     scene.arrow((10, -0.2), (0, 1.2), color="green", label="v")
@@ -93,11 +102,8 @@ def road_diagram() -> Scene:
     scene.text((4, level - 1.5), "λ, from crest to crest", side="below")
     scene.arrow((9, level), (0, 1), color="ink", label="Y")
     scene.ball((0, level + 1.5), 0.7, color="grey")
-    draw_block(scene, 0.6, 1, support=0.8)
-    for rest, rise, name in [(0, 0.6, "x"), (-DEPTH, 0.8, "y")]:
-        scene.line((-3.2, rest), (-1.8, rest), color="grey", width=1, dashed=True)
-        scene.arrow((-2.5, rest), (0, rise), color="ink", label=name)
-    scene.text((0, 0.6), "m")
+    _draw_named_block(scene, 0.6, support=0.8)
+    _mark_height(scene, -DEPTH, 0.8, "y")
     scene.arrow((2, 0.6), (2, 0), color="green", label="V")
     return scene
 
@@ -107,22 +113,18 @@ def absorber_diagram() -> Scene:
         description="The driven block m carries a small block m2 on a spring k2. Their heights "
         "above their resting places are x and x2."
     )
-    draw_block(scene, 0.5, 1)
+    _draw_named_block(scene, 0.5)
     draw_absorber(scene, 0.5, 1, 1)
+    _mark_height(scene, 3.6, 1, "x₂")
     scene.arrow((1.7, 0.5), (0, 1.2), label="F cos ωt")
-    for level, rise, name in [(0, 0.5, "x"), (3.6, 1, "x₂")]:
-        scene.line((-3, level), (-1.4, level), color="grey", width=1, dashed=True)
-        scene.arrow((-2.4, level), (0, rise), color="ink", label=name)
-    scene.text((0, 0.5), "m")
-    for at, name in [((0.7, 4.6), "m₂"), ((0.4, 3.1), "k₂"), ((1.2, -2.9), "c")]:
-        scene.text(at, name, side="right")
-    scene.text((-1.2, -2.4), "k", side="left")
+    scene.text((0.7, 4.6), "m₂", side="right")
+    scene.text((0.4, 3.1), "k₂", side="right")
     return scene
 
 
 def record() -> Scene:
     """Plot a simulated decay, with the heights of its first and sixth peaks."""
-    run = oscillator().simulate(**footbridge(RECORD_ZETA))
+    run = oscillator().simulate(**RECORD)
     scene = Scene(description="A decaying vibration. The first peak is 4.00 cm, the sixth 1.56 cm.")
     axes = {"x": run.t, "x_label": "t (s)", "x_limits": (-0.2, 4), "limits": (-5, 5)}
     plot = scene.plot("Footbridge", CM * run.x, unit="cm", **axes)
@@ -130,8 +132,3 @@ def record() -> Scene:
         plot.dot((peak.t, CM * peak.value))
         plot.text((peak.t, CM * peak.value + 0.1), f"{CM * peak.value:.2f} cm", side="above")
     return scene
-
-
-def footbridge(zeta: float) -> dict[str, float]:
-    """Return the values for a release from 4 cm, with a natural frequency of 10 rad/s."""
-    return {"m": 1, "k": 100, "c": 20 * zeta, "F": 0, "Y": 0, "omega": 0, "x": 0.04, "duration": 4}

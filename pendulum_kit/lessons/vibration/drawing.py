@@ -28,13 +28,8 @@ def draw_block(
     scene.line((across - 1.6 * size, base), (across + 1.6 * size, base), color="grey", width=5)
     scene.spring((left, base), (left, underside), width=0.7 * size)
     rim, piston = base + 2.8 * size, x - 3 * size
-    cylinder = [
-        (right - bore, rim),
-        (right - bore, base),
-        (right + bore, base),
-        (right + bore, rim),
-    ]
-    scene.line(*cylinder, color="grey", width=2)
+    near, far = right - bore, right + bore
+    scene.line((near, rim), (near, base), (far, base), (far, rim), color="grey", width=2)
     scene.line((right, underside), (right, piston), width=2)
     scene.line((right - 0.8 * bore, piston), (right + 0.8 * bore, piston), width=4)
     scene.box((across, x), 2.6 * size, 2 * TOP * size, color="blue")

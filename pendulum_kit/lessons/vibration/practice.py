@@ -1,11 +1,13 @@
 """Lesson 08's exercises and predictions."""
 
-from sympy import log, pi, sqrt
+from sympy import log, pi, sqrt, symbols
 
 from pendulum_kit import Exercise, Mistake, Prediction
 from pendulum_kit.lessons.vibration import ghosts
 from pendulum_kit.lessons.vibration.diagrams import RECORD_ZETA
-from pendulum_kit.lessons.vibration.ghosts import F, J, k, k2, m, m2, omega, wavelength, zeta
+
+m, k, m2, k2, F, J = symbols("m k m2 k2 F J", positive=True)
+omega, zeta, wavelength = symbols("omega zeta wavelength", positive=True)
 
 _UNITS = {m: "kg", m2: "kg", k: "N/m", F: "N", J: "N*s", omega: "1/s", wavelength: "m"}
 _FALL = float(log(4 / 1.56))  # between the two marked peaks of the record
@@ -33,18 +35,19 @@ critical = Exercise(
         Mistake(
             answer=2 * sqrt(k * m),
             name="one spring only",
-            message="That is for one spring. How stiff is the pair?",
+            message="That is critical damping for one spring. How stiff is the pair?",
         ),
         Mistake(
             answer=4 * sqrt(k * m),
             name="damping doubled with stiffness",
-            message="The stiffness doubles, but it stands under a square root.",
+            message=r"That is twice one spring's critical damping. But in $\zeta$, the stiffness "
+            "stands under a square root.",
         ),
         Mistake(
             answer=sqrt(2 * k * m),
             name="half of critical",
-            message=r"That gives $\zeta = \tfrac12$. Either the 2 in the definition of $\zeta$ is "
-            "missing, or you halved the stiffness, as for springs end to end.",
+            message=r"That gives $\zeta = \tfrac12$ on the two springs. What is their stiffness "
+            r"together, and where is the 2 in the definition of $\zeta$?",
         ),
     ],
     hints=[
@@ -70,24 +73,25 @@ decrement = Exercise(
         Mistake(
             answer=_FALL / _TURN,
             name="cycles not counted",
-            message=r"That takes the whole fall as one cycle's. $\delta$ is the logarithm of the "
-            "ratio for *one* cycle.",
+            message=r"That would be $\zeta$ if the whole fall took just one cycle. How many cycles "
+            "lie between the dots?",
         ),
         Mistake(
             answer=_FALL / 6 / _TURN,
             name="peaks counted for cycles",
-            message="There are six peaks from one dot to the other, counting both. How many "
-            "cycles lie between them?",
+            message=r"That would be $\zeta$ if the fall took six cycles. There are six peaks, "
+            "counting both dots: how many cycles lie between them?",
         ),
         Mistake(
             answer=_FALL / 5,
             name="decrement for damping ratio",
-            message=r"That is $\delta$. One more step gives $\zeta$.",
+            message=r"That is the value of $\delta$. One more step gives $\zeta$.",
         ),
         Mistake(
             answer=RECORD_ZETA / float(log(10)),
             name="logarithm to base 10",
-            message="The decay is a power of $e$, so it needs the natural logarithm, `np.log`.",
+            message="That is what a logarithm to base 10 gives. The decay is a power of $e$, so "
+            "it needs the natural logarithm, `np.log`.",
         ),
         Mistake(
             answer=_FALL,
@@ -98,20 +102,20 @@ decrement = Exercise(
         Mistake(
             answer=_FALL / 6,
             name="decrement given, and peaks counted for cycles",
-            message=r"Six peaks have fewer than six cycles between them. That mends your $\delta$, "
-            r"and one more step gives $\zeta$.",
+            message=r"That would be $\delta$ for a fall over six cycles. Six peaks have fewer than "
+            r"six cycles between them, and the question asks for $\zeta$.",
         ),
         Mistake(
             answer=_FALL / 6 / _TURN / float(log(10)),
             name="logarithm to base 10, and peaks counted for cycles",
-            message="Use the natural logarithm, `np.log`. Then count again: six peaks have fewer "
-            "than six cycles between them.",
+            message="That is what six cycles and a logarithm to base 10 give. It needs the "
+            "natural logarithm, `np.log`, and six peaks have fewer than six cycles between them.",
         ),
         Mistake(
             answer=_FALL / _TURN / float(log(10)),
             name="logarithm to base 10, and cycles not counted",
-            message="Use the natural logarithm, `np.log`, and share it among the cycles that lie "
-            "between the dots.",
+            message="That is what one cycle and a logarithm to base 10 give. It needs the natural "
+            "logarithm, `np.log`, shared among all the cycles between the dots.",
         ),
     ],
     hints=[
@@ -153,29 +157,30 @@ summit = Exercise(
         Mistake(
             answer=1,
             name="peak at the natural frequency",
-            message="That makes the first bracket zero, but the second grows with $r$. The least "
-            "*sum* comes a little earlier.",
+            message=r"That makes $(1 - r^2)^2$ zero, but $(2\zeta r)^2$ grows with $r$. Their "
+            "*sum* is least at a smaller $r$.",
         ),
         Mistake(
             answer=sqrt(1 - zeta**2),
             name="frequency of the free decay",
-            message="That is the frequency at which the block rings when left alone. The driven "
-            "peak is lower still.",
+            message="That is the $r$ at which the block rings when left alone. The summit is at a "
+            "lower one still.",
         ),
         Mistake(
             answer=1 - 2 * zeta**2,
             name="square root left out",
-            message="That is $r^2$.",
+            message="That is the value of $r^2$ at the summit.",
         ),
         Mistake(
             answer=1 / (2 * zeta * sqrt(1 - zeta**2)),
             name="height for position",
-            message="That is how high the summit is. At which $r$ does it stand?",
+            message="That is the summit's height, as a multiple of $F/k$. At which $r$ is it?",
         ),
         Mistake(
             answer=sqrt(1 + 2 * zeta**2),
             name="chain rule's minus sign lost",
-            message="That puts the summit above $r = 1$. Check the derivative of $(1 - r^2)^2$.",
+            message="That puts the summit above $r = 1$, where both terms under the root are "
+            "growing. What is the derivative of $(1 - r^2)^2$?",
         ),
     ],
     hints=[
@@ -208,16 +213,17 @@ smooth = Exercise(
         Mistake(
             answer=wavelength * sqrt(2 * k / m),
             name="rad/s taken as cycles a second",
-            message=r"One bump is a whole cycle, which is $2\pi$ radians.",
+            message=r"That is $2\pi$ times too fast. Each bump is a whole cycle, so $\omega$ is "
+            r"$2\pi$ times the number of bumps in a second.",
         ),
         Mistake(
             answer=sqrt(2 * k / m),
             name="frequency for speed",
-            message=r"That is $\omega$. At what speed do the bumps arrive so often?",
+            message=r"That is the right $\omega$, in rad/s. At what speed does the road give it?",
         ),
     ],
     hints=[
-        r"Set the two square roots equal. The damper's term is in both, and cancels.",
+        "The transmissibility is 1 when its two square roots are equal. The damper's term cancels.",
         r"Solve $(k - m\omega^2)^2 = k^2$ for $\omega > 0$, and use $\omega = 2\pi V/\lambda$.",
     ],
     solution=r"""
@@ -240,8 +246,8 @@ blow = Exercise(
         Mistake(
             answer=J / k,
             name="impulse taken as a force",
-            message="$J$ is a force times a time, so it cannot be balanced against the spring. "
-            "What does it give the block?",
+            message="That would be the spring's squeeze under a steady force $J$. But $J$ is a "
+            "force times a time: what does it give the block?",
         ),
         Mistake(
             answer=J / m,
@@ -251,12 +257,13 @@ blow = Exercise(
         Mistake(
             answer=J * sqrt(m / k),
             name="impulse taken as a speed",
-            message="$J$ is the block's momentum, not its speed.",
+            message="That would be the distance if the block set off at the speed $J$. But $J$ is "
+            "its momentum.",
         ),
         Mistake(
             answer=J**2 / (k * m),
             name="square root left out",
-            message="The energies give you the *square* of the distance. One step remains.",
+            message="That is the *square* of the distance.",
         ),
     ],
     hints=[
@@ -282,14 +289,14 @@ stroke = Exercise(
         Mistake(
             answer=F / k,
             name="main spring used",
-            message="The block is still, so its own spring does nothing. Which spring balances "
-            "the force?",
+            message="That is how far $F$ would stretch the large block's spring, but that block "
+            "is still. Which spring balances the force?",
         ),
         Mistake(
             answer=-F / (m2 * omega**2),
             name="amplitude given a sign",
-            message="It does move against the force, but an amplitude is a distance: give its "
-            "size.",
+            message="That is negative. The absorber does move against the force, but an amplitude "
+            "is a distance.",
         ),
         Mistake(
             answer=2 * F / (m2 * omega**2),

@@ -1,6 +1,6 @@
 """Lesson 08's experiments. Each draws a run of the page's equations beside the page's formulas."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -9,7 +9,7 @@ import sympy as sp
 from numpy.typing import ArrayLike
 
 from pendulum_kit import Formulas, Motion, Scene, Slider
-from pendulum_kit.lessons.common.pendulum_drawing import along, bob_radius
+from pendulum_kit.lessons.common.pendulum_drawing import Values, along, bob_radius
 from pendulum_kit.lessons.vibration import sliders
 from pendulum_kit.lessons.vibration.drawing import (
     CM,
@@ -21,8 +21,6 @@ from pendulum_kit.lessons.vibration.drawing import (
     draw_force,
     travel,
 )
-
-Values = Mapping[str, float]
 
 _OMEGA = "ω (rad/s)"
 
@@ -44,10 +42,6 @@ def _finer_at_peaks(span: np.ndarray, heights: np.ndarray) -> np.ndarray:
     """Add frequencies around each peak of a curve, which may be narrower than their spacing."""
     peaks = np.flatnonzero((heights[1:-1] > heights[:-2]) & (heights[1:-1] >= heights[2:]))
     return np.union1d(span, np.linspace(span[peaks], span[peaks + 2], 61))
-
-
-def _furthest(run: Motion, field: str, start: float) -> float:
-    return run.peak(lambda part: abs(getattr(part, field)), start=start).value
 
 
 def decay(run: Motion) -> Scene:
@@ -135,8 +129,8 @@ def hammered(run: Motion, blows: Sequence[float]) -> Scene:
     scene.box((0, head), 0.5 * size, 0.8 * size, color="red")
     scene.plot("Displacement", CM * run.x, unit="cm")
     scene.plot("Velocity", run.v, unit="m/s", colors=["green"])
-    reach = CM * _furthest(run, "x", blows[-1])
-    scene.note(f"After the second blow, the block goes at most {reach:.2f} cm from rest.")
+    reach = CM * run.peak(lambda part: abs(part.x), start=blows[-1]).value
+    scene.note(f"After the second blow, the block goes at most {reach:.2f} cm from x = 0.")
     return scene
 
 
@@ -182,20 +176,18 @@ def leaning(
     scene.plot("Angle", np.degrees(run.theta), unit="°")
     span = _span(sliders.pendulum["omega"])
     curve = {"linear": np.degrees(evaluate(linear, values, omega=span))}
-    swing = np.degrees(_furthest(run, "theta", run.t[-1] - 5))
+    hanging = 2 * np.pi * round(run.theta[-1] / (2 * np.pi))  # It may have made whole turns.
+    swing = np.degrees(run.peak(lambda part: abs(part.theta - hanging), start=run.t[-1] - 5).value)
     limits = (0, min(1.5 * max(curve["linear"].max(), swing), 180))
     plot = scene.plot(
         "Amplitude", curve, unit="°", x=span, x_label=_OMEGA, limits=limits, colors=["grey"]
     )
     if all(np.isclose(values[name], value) for name, value in swept.items()):
         plot.markers(dots[0], np.degrees(dots[2]), color="orange", size=3.5, label="from high")
-        plot.markers(dots[0], np.degrees(dots[1]), color="blue", size=2, label="from rest")
+        plot.markers(dots[0], np.degrees(dots[1]), color="blue", size=2, label="from the bottom")
     else:
         scene.note("The dots are hidden, because they were found for other values.")
     plot.handle((values["omega"], min(swing, 180)), "omega")
-    scene.note(
-        "It has gone over the top."
-        if swing > 180
-        else f"In the last 5 s it swings out to {swing:.0f}°, which the ring marks."
-    )
+    fate = "goes over the top" if swing > 180 else f"swings out to {swing:.0f}°"
+    scene.note(f"In the last 5 s it {fate}, which the ring marks.")
     return scene
