@@ -1,7 +1,6 @@
 """Lesson 09's opening and labelled diagrams, which are drawn before the page derives anything."""
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from pendulum_kit import Scene
 from pendulum_kit.lessons.common.arm_drawing import ORIGIN, draw_arm, towards
@@ -24,9 +23,8 @@ def on_rocker(elbow: np.ndarray, coupler: float, rocker: float, ground: float) -
         return elbow + np.array([along * dx - out * dy, along * dy + out * dx])
 
 
-def _direction(vector: ArrayLike) -> float:
-    x, y = np.asarray(vector)
-    return float(np.arctan2(y, x))
+def _direction(vector: np.ndarray) -> float:
+    return float(np.arctan2(vector[1], vector[0]))
 
 
 def opening() -> Scene:

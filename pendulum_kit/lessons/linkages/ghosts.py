@@ -16,10 +16,6 @@ _ANGLE = CYCLE + 0.8
 _ELBOW = 0.2 * towards(_ANGLE)
 
 
-def _value(formula: Any, **values: Any) -> np.ndarray:
-    return Formulas(result=formula)(**values).result
-
-
 def _pair(description: str, t: np.ndarray = CYCLE, **frame: Any) -> tuple[Scene, Scene]:
     """Return a scene for the right answer, and its ghost for the student's."""
     scene, yours = Scene(t=t, description=description, **frame), Scene(t=t)
@@ -27,10 +23,10 @@ def _pair(description: str, t: np.ndarray = CYCLE, **frame: Any) -> tuple[Scene,
     return scene, yours
 
 
-def raised(answer: Any) -> Scene:
+def raised(answer: sp.Expr) -> Scene:
     scene, yours = _pair("A piston on a raised slide, and where your formula puts it.")
     tip = on_slide(_ELBOW, 0.45, 0.12)
-    x = _value(answer, theta1=_ANGLE, L1=0.2, L2=0.45, e=0.12)
+    x = Formulas(x=answer)(theta1=_ANGLE, L1=0.2, L2=0.45, e=0.12).x
     draw_piston(scene, tip, 0.08)
     yours.box((x, 0.12), 0.11, 0.08, color="orange")
     for drawing, place in [(scene, tip[0]), (yours, x)]:
@@ -39,12 +35,12 @@ def raised(answer: Any) -> Scene:
     return scene
 
 
-def ruler(answer: Any) -> Scene:
+def ruler(answer: sp.Expr) -> Scene:
     scene, yours = _pair("The rod's true centre C, and yours.", y_limits=(-0.4, 0.6))
     tip = on_slide(_ELBOW, 0.4)
     draw_piston(scene, tip, 0.08)
     draw_arm(scene, _ELBOW, tip)
-    theirs = _value(answer, theta1=_ANGLE, s=tip[0], L1=0.2, L2=0.4)
+    theirs = Formulas(y=answer)(theta1=_ANGLE, s=tip[0], L1=0.2, L2=0.4).y
     for drawing, y in [(scene, tip[0] * np.tan(_ANGLE)), (yours, theirs)]:
         centre = (tip[0], np.where(np.abs(y) < 3, y, np.nan))
         drawing.line(_ELBOW, centre, tip, color="purple", width=1.5)
@@ -53,7 +49,7 @@ def ruler(answer: Any) -> Scene:
     return scene
 
 
-def longest(answer: Any) -> Scene:
+def longest(answer: sp.Expr) -> Scene:
     scene, yours = _pair("The four-bar with the longest crank that turns, and with yours.")
     for drawing, crank in [(scene, LONGEST), (yours, float(answer))]:
         elbow = crank * towards(_ANGLE)
@@ -62,10 +58,10 @@ def longest(answer: Any) -> Scene:
     return scene
 
 
-def steady(answer: Any, right: Any) -> Scene:
+def steady(right: sp.Expr, answer: sp.Expr) -> Scene:
     scene, yours = _pair("The engine at its steady speed, and at yours.", CYCLE / 2, speed=0.3)
     for drawing, formula in [(scene, right), (yours, answer)]:
-        speed = _value(formula, F=100, L1=0.2, L2=0.6, Q=6, b=1)
+        speed = Formulas(speed=formula)(F=100, L1=0.2, L2=0.6, Q=6, b=1).speed
         elbow = 0.2 * towards(speed * CYCLE / 2)
         draw_piston(drawing, on_slide(elbow, 0.6), 0.1)
         draw_arm(drawing, elbow, on_slide(elbow, 0.6))
@@ -73,25 +69,24 @@ def steady(answer: Any, right: Any) -> Scene:
     return scene
 
 
-def uphill(answer: Any, right: Any) -> Scene:
-    values = {"m": 2, "g": 9.8, "alpha": 0.35, "mu_s": 0.5, "mu_k": 0.3}
-    times = np.linspace(0, 4 / float(_value(right, **values)), 60)
+def uphill(right: sp.Expr, answer: sp.Expr) -> Scene:
+    found = Formulas(right=right, yours=answer)(m=2, g=9.8, alpha=0.35, mu_s=0.5, mu_k=0.3)
+    times = np.linspace(0, 4 / found.right, 60)
     scene, yours = _pair("A block slides up a slope and stops, beside yours.", times, speed=0.3)
-    for drawing, formula in [(scene, right), (yours, answer)]:
-        acceleration = _value(formula, **values)
+    for drawing, acceleration in [(scene, found.right), (yours, found.yours)]:
         draw_on_slope(drawing, -4 * times + acceleration * times**2 / 2, 0.35, 0.3)
         drawing.plot("Velocity", -4 + acceleration * times, unit="m/s", colors=["green"])
     return scene
 
 
-def creak(answer: Any, right: sp.Expr) -> Scene:
+def creak(right: sp.Expr, answer: sp.Expr) -> Scene:
     """Let the belt carry the block from where it grips, for the right time and for theirs."""
-    values = {"m": 1, "g": 9.8, "k": 20, "u": 0.2, "mu_s": 0.5, "mu_k": 0.3}
+    found = Formulas(right=right, yours=answer)(m=1, g=9.8, k=20, u=0.2, mu_s=0.5, mu_k=0.3)
     times = np.linspace(0, 2, 121)
     scene, yours = _pair("The belt carries a stuck block for the true time, and for yours.", times)
     scene.floor(0)
-    for drawing, formula in [(scene, right), (yours, answer)]:
-        x = 0.049 + 0.2 * np.minimum(times, _value(formula, **values))
+    for drawing, time_stuck in [(scene, found.right), (yours, found.yours)]:
+        x = 0.049 + 0.2 * np.minimum(times, time_stuck)
         drawing.spring((-0.15, 0.04), (x - 0.04, 0.04), width=0.03)
         drawing.box((x, 0.04), 0.08, 0.08, color="blue")
         forces = {"spring": 20 * x, "μs m g": 4.9}

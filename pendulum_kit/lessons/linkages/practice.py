@@ -1,6 +1,6 @@
 """Lesson 09's exercises and predictions."""
 
-from typing import Any
+from functools import partial
 
 import sympy as sp
 from sympy import cos, pi, sin, sqrt, tan
@@ -15,11 +15,6 @@ theta1, alpha, e = sp.symbols("theta1 alpha e", real=True)
 _STEADY = (2 * F * L1 / pi - Q) / b
 _UPHILL = g * (sin(alpha) + mu_k * cos(alpha))
 _CREAK = 2 * (mu_s - mu_k) * m * g / (k * u)
-
-
-def _slip(answer: Any, name: str, message: str) -> Mistake:
-    return Mistake(answer=answer, name=name, message=message)
-
 
 halfway = Prediction(
     question="With the crank upright, how much of its stroke has the piston covered?",
@@ -41,35 +36,38 @@ raised = Exercise(
     ranges={L1: (0.1, 0.5), L2: (1, 2), e: (-0.4, 0.4)},
     units={L1: "m", L2: "m", e: "m"},
     mistakes=[
-        _slip(
-            L1 * cos(theta1) + sqrt(L2**2 - (L1 * sin(theta1) + e) ** 2),
-            "slide lowered",
-            "Raising the slide brings it *nearer* to an elbow that is above it.",
+        Mistake(
+            answer=L1 * cos(theta1) + sqrt(L2**2 - (L1 * sin(theta1) + e) ** 2),
+            name="slide lowered",
+            message="That is for a slide along $y = -e$. Raising the slide brings it *nearer* to "
+            "an elbow that is above it.",
         ),
-        _slip(
-            L1 * cos(theta1) + sqrt(L2**2 - (L1 * sin(theta1)) ** 2),
-            "slide not raised",
-            "That is the piston of step 1. How far is the elbow above the raised slide?",
+        Mistake(
+            answer=L1 * cos(theta1) + sqrt(L2**2 - (L1 * sin(theta1)) ** 2),
+            name="slide not raised",
+            message="That is the piston of step 1. How far is the elbow above the raised slide?",
         ),
-        _slip(
-            sqrt(L2**2 - (L1 * sin(theta1) - e) ** 2),
-            "measured from the elbow",
-            "That is how far the piston is to the right of the elbow. Where is the elbow?",
+        Mistake(
+            answer=sqrt(L2**2 - (L1 * sin(theta1) - e) ** 2),
+            name="measured from the elbow",
+            message="That is how far the piston is to the right of the elbow. Where is the elbow?",
         ),
-        _slip(
-            L1 * cos(theta1) + sqrt(L2**2 + (L1 * sin(theta1) - e) ** 2),
-            "rod not the hypotenuse",
-            "The rod is the longest side of its right-angled triangle.",
+        Mistake(
+            answer=L1 * cos(theta1) + sqrt(L2**2 + (L1 * sin(theta1) - e) ** 2),
+            name="rod not the hypotenuse",
+            message="That puts the piston further from the elbow than the rod can reach. The rod "
+            "is the longest side of its right-angled triangle.",
         ),
-        _slip(
-            L1 * cos(theta1) - sqrt(L2**2 - (L1 * sin(theta1) - e) ** 2),
-            "other way of closing",
-            "That closes the loop too, but with the piston to the left of the elbow.",
+        Mistake(
+            answer=L1 * cos(theta1) - sqrt(L2**2 - (L1 * sin(theta1) - e) ** 2),
+            name="other way of closing",
+            message="That closes the loop too, but with the piston to the left of the elbow.",
         ),
-        _slip(
-            L1 * cos(theta1) + sqrt(L2**2 - (L1 * sin(theta1)) ** 2 - e**2),
-            "difference squared term by term",
-            "Find the elbow's height above the slide first, and then square the whole of it.",
+        Mistake(
+            answer=L1 * cos(theta1) + sqrt(L2**2 - (L1 * sin(theta1)) ** 2 - e**2),
+            name="difference squared term by term",
+            message=r"That has $(L_1 \sin\theta_1)^2 + e^2$ where the square of the elbow's height "
+            "above the slide belongs. What is that height?",
         ),
     ],
     hints=[
@@ -94,25 +92,29 @@ ruler = Exercise(
     expected=s * tan(theta1),
     units={s: "m", L1: "m", L2: "m"},
     mistakes=[
-        _slip(
-            s * sin(theta1),
-            "base taken as the hypotenuse",
-            "$C$ is straight above the piston, so $s$ is the base of the triangle.",
+        Mistake(
+            answer=s / tan(theta1),
+            name="tangent upside down",
+            message=r"That is infinite at $\theta_1 = 0$. But the piston is then at rest, so it is "
+            "$C$ itself.",
         ),
-        _slip(
-            s / tan(theta1),
-            "tangent upside down",
-            r"At $\theta_1 = 0$ the piston is at rest, so it is $C$ itself. Yours is at infinity.",
+        Mistake(
+            answer=-s / tan(theta1),
+            name="line along the velocity",
+            message="That has the slope of the elbow's velocity. The line to $C$ is at right "
+            "angles to that velocity.",
         ),
-        _slip(
-            -s / tan(theta1),
-            "line along the velocity",
-            "That slope is the one of the elbow's velocity. $C$ lies at right angles to it.",
+        Mistake(
+            answer=s / cos(theta1),
+            name="distance for height",
+            message="That is how far $C$ is along the crank's line, from its bearing. How far is "
+            "it above the slide?",
         ),
-        _slip(
-            s / cos(theta1),
-            "distance for height",
-            "That is how far $C$ is from the crank's pivot. How far is it above the slide?",
+        Mistake(
+            answer=s * sin(theta1),
+            name="base taken as the hypotenuse",
+            message="That would be right if $s$ were the distance from the bearing to $C$. But $C$ "
+            "is straight above the piston, so $s$ is the base of the triangle.",
         ),
     ],
     hints=[
@@ -135,21 +137,22 @@ longest = Exercise(
     expected=ghosts.LONGEST,
     tolerance=0.01,
     mistakes=[
-        _slip(
-            0.95,
-            "only the stretched pose tested",
-            "That crank can point away from the pivot. When it points *at* the pivot, can the "
-            "coupler and the rocker fold up tightly enough?",
+        Mistake(
+            answer=0.95,
+            name="only the stretched pose tested",
+            message="That crank can point away from the pivot. When it points *at* the pivot, can "
+            "the coupler and the rocker fold up tightly enough?",
         ),
-        _slip(
-            0.7,
-            "shortest taken as enough",
-            "Being the shortest link is not enough. Add the longest to it, and compare.",
+        Mistake(
+            answer=0.7,
+            name="shortest taken as enough",
+            message="No other link is shorter than that, but being shortest is not enough. Add "
+            "the longest link to it, and compare with the other two.",
         ),
-        _slip(
-            3.05,
-            "closing taken for turning",
-            "That is the longest crank with which the loop closes at all, in one pose.",
+        Mistake(
+            answer=3.05,
+            name="closing taken for turning",
+            message="That is the longest crank with which the loop closes at all, in one pose.",
         ),
     ],
     hints=[
@@ -188,18 +191,23 @@ steady = Exercise(
     expected=_STEADY,
     units={F: "N", L1: "m", Q: "N*m", b: "N*m*s"},
     mistakes=[
-        _slip(
-            (F * L1 - Q) / b,
-            "lever taken as constant",
-            "The lever's size is $L_1$ with the crank upright, but it falls to zero at the dead "
-            "centres. Use the work done in a turn.",
+        Mistake(
+            answer=(F * L1 - Q) / b,
+            name="lever taken as constant",
+            message="That is the speed for a lever of $L_1$ all the way round, but the lever "
+            "falls to zero at the dead centres. How much work is done in a turn?",
         ),
-        _slip(
-            (F * L1 / pi - Q) / b,
-            "half of the piston's travel",
-            "A stroke is $2 L_1$ long, and the steam pushes on both strokes of a turn.",
+        Mistake(
+            answer=(F * L1 / pi - Q) / b,
+            name="half of the piston's travel",
+            message="That is the speed if the steam pushes through $2 L_1$ in a turn. It pushes "
+            "on both strokes, and each is $2 L_1$ long.",
         ),
-        _slip(2 * F * L1 / pi / b, "rubbing left out", "The load has a steady part too, $Q$."),
+        Mistake(
+            answer=2 * F * L1 / pi / b,
+            name="rubbing left out",
+            message="That is the speed with no rubbing. The load has a steady part too, $Q$.",
+        ),
     ],
     hints=[
         "Work is force times distance. How far does the piston travel in one turn?",
@@ -213,7 +221,7 @@ steady = Exercise(
         ```
         """,
     praise="For our engine that is 6.7 rad/s. $M$ is not in it: a flywheel supplies no energy.",
-    ghost=lambda answer: ghosts.steady(answer, _STEADY),
+    ghost=partial(ghosts.steady, _STEADY),
 )
 
 resting = Prediction(
@@ -236,26 +244,27 @@ uphill = Exercise(
     ranges={alpha: (0.05, 1.5)},
     units={m: "kg", g: "m/s^2"},
     mistakes=[
-        _slip(
-            g * (sin(alpha) - mu_k * cos(alpha)),
-            "friction always uphill",
-            "That is for a block that slides down. Friction opposes the *velocity*.",
+        Mistake(
+            answer=g * (sin(alpha) - mu_k * cos(alpha)),
+            name="friction always uphill",
+            message="That is for a block that slides down. Friction opposes the *velocity*.",
         ),
-        _slip(
-            g * (sin(alpha) + mu_s * cos(alpha)),
-            "static for kinetic",
-            r"The block is sliding, and $\mu_s$ only sets the limit for one that is stuck.",
+        Mistake(
+            answer=g * (sin(alpha) + mu_s * cos(alpha)),
+            name="static for kinetic",
+            message=r"That has $\mu_s$, which only sets the limit for a block that is stuck. This "
+            "one is sliding.",
         ),
-        _slip(
-            g * (sin(alpha) + mu_k),
-            "normal force taken as weight",
-            "On a slope, $N$ is less than the weight. Look at `newton_across`.",
+        Mistake(
+            answer=g * (sin(alpha) + mu_k),
+            name="normal force taken as weight",
+            message="That would be right if $N$ were the whole weight. On a slope it is less: "
+            "look at `newton_across`.",
         ),
-        _slip(m * _UPHILL, "force for acceleration", "That is the force. Divide by the mass."),
-        _slip(
-            -_UPHILL,
-            "uphill taken as positive",
-            "$x$ is measured downhill, the way both forces point.",
+        Mistake(
+            answer=m * _UPHILL,
+            name="force for acceleration",
+            message="That is the force on the block. What acceleration does it give?",
         ),
     ],
     hints=[
@@ -270,7 +279,7 @@ uphill = Exercise(
         ```
         """,
     praise="So a block that slides back takes longer to come down than it took to go up.",
-    ghost=lambda answer: ghosts.uphill(answer, _UPHILL),
+    ghost=partial(ghosts.uphill, _UPHILL),
 )
 
 creak = Exercise(
@@ -278,24 +287,29 @@ creak = Exercise(
     expected=_CREAK,
     units={m: "kg", g: "m/s^2", k: "N/m", u: "m/s"},
     mistakes=[
-        _slip(
-            mu_s * m * g / (k * u),
-            "gripping at x = 0",
-            "That is the first stick, which starts with the spring relaxed. Where does the belt "
-            "catch the block after a slip?",
+        Mistake(
+            answer=mu_s * m * g / (k * u),
+            name="gripping at x = 0",
+            message="That is the time of the first stick, which starts with the spring relaxed. "
+            "Where does the belt catch the block after a slip?",
         ),
-        _slip(
-            _CREAK / 2,
-            "gripping at the middle of the swing",
-            r"At $k x = \mu_k m g$ the block is moving backwards fastest. It swings on past there.",
+        Mistake(
+            answer=_CREAK / 2,
+            name="gripping at the middle of the swing",
+            message=r"That is the time from $k x = \mu_k m g$, where the block is moving backwards "
+            "fastest. It swings on past there before it grips.",
         ),
-        _slip(
-            2 * mu_s * m * g / (k * u),
-            "swing centred on x = 0",
-            "Sliding friction pushes forwards all through the slip, which shifts the middle of "
-            "the swing.",
+        Mistake(
+            answer=2 * mu_s * m * g / (k * u),
+            name="swing centred on x = 0",
+            message="That would hold for a swing centred on $x = 0$. But friction pushes forwards "
+            "all through the slip, which shifts the centre.",
         ),
-        _slip(_CREAK * u, "distance for time", "That is how far the belt carries the block."),
+        Mistake(
+            answer=_CREAK * u,
+            name="distance for time",
+            message="That is how far the belt carries the block.",
+        ),
     ],
     hints=[
         r"While it slides, the block swings about the point where $k x = \mu_k m g$.",
@@ -312,5 +326,5 @@ creak = Exercise(
         ```
         """,
     praise=r"Oil narrows the gap between $\mu_s$ and $\mu_k$, and speed shortens each stick.",
-    ghost=lambda answer: ghosts.creak(answer, _CREAK),
+    ghost=partial(ghosts.creak, _CREAK),
 )
