@@ -7,12 +7,13 @@ import numpy as np
 import sympy as sp
 
 from pendulum_kit import Formulas, Motion, Scene, Shape, System
-from pendulum_kit.lessons.common.arm_drawing import towards
+from pendulum_kit.lessons.common.arm_drawing import stage, towards
+from pendulum_kit.lessons.common.pendulum_drawing import Values
 from pendulum_kit.lessons.common.trial import add_trial
 from pendulum_kit.lessons.spinning import scenes
 from pendulum_kit.lessons.spinning.sliders import BOOK, WHEEL
 
-t, x, y, V, Omega, s = sp.symbols("t x y V Omega s", real=True)
+t, Omega = sp.symbols("t Omega", real=True)
 m, g, k, L, L0, rho, I1, I2, I3 = sp.symbols("m g k L L0 rho I1 I2 I3", positive=True)
 r = sp.Function("r")(t)
 
@@ -23,20 +24,11 @@ def _vector(name: str) -> sp.Matrix:
 
 omega = _vector("omega")
 
-SPRING = Omega**2 * r - k * (r - L0) / m
-BEARINGS = (I2 - I1) * omega[0] * omega[1]
-PRECESSION = 2 * g * L / (rho**2 * s)
-LEAST_SPIN = 2 * sp.sqrt(I1 * m * g * L) / I3
-
 _AXIAL = WHEEL["m"] * WHEEL["rho"] ** 2 / 2
 _TOP = {**WHEEL, "g": 9.8, "I1": _AXIAL / 2 + WHEEL["m"] * WHEEL["L"] ** 2, "I3": _AXIAL}
 
 
-def _evaluate(formula: Any, **values: Any) -> Any:
-    return Formulas(value=formula)(**values).value
-
-
-def ant(answer: Any) -> Scene:
+def ant(right: sp.Matrix, answer: sp.Matrix) -> Scene:
     times = np.linspace(0, 4, 121)
     values: dict[str, Any] = {"x": 0.4 * times - 0.8, "y": -0.5, "V": 0.4, "Omega": 1}
     along, across = towards(times), towards(times + np.pi / 2)
@@ -47,8 +39,8 @@ def ant(answer: Any) -> Scene:
     scene.arrow((0, 0), along, color="grey", label="x′")
     scene.arrow((0, 0), across, color="grey", label="y′")
     scene.path(*at, width=1)
-    for drawing, velocity in [(scene, [V - Omega * y, Omega * x]), (yours, answer)]:
-        vx, vy = (_evaluate(velocity[index], **values) for index in (0, 1))
+    for drawing, velocity in [(scene, right), (yours, answer)]:
+        vx, vy, _ = Formulas(v=velocity)(**values).v
         drawing.arrow(at, vx * along + vy * across, scale=0.7, color="green", label="v")
     scene.dot(at, label="ant")
     scene.ghost(yours, label="yours")
@@ -61,13 +53,7 @@ def _bead(acceleration: Any, **options: Any) -> System:
 
 
 def _draw_bead(run: Motion) -> Scene:
-    scene = Scene(
-        t=run.t,
-        speed=0.5,
-        description="A bead on a turning rod, seen from the room.",
-        x_limits=(-1.1, 1.1),
-        y_limits=(-1.1, 1.1),
-    )
+    scene = stage(1.05, "A bead on a turning rod, seen from the room.", run.t)
     scene.trail(scenes.draw_bead(scene, run.r, towards(1.5 * run.t), 1), color="blue")
     return scene
 
@@ -75,7 +61,7 @@ def _draw_bead(run: Motion) -> Scene:
 _BEAD = {"m": 0.2, "k": 1.5, "L0": 0.4, "Omega": 1.5, "r": 0.2}
 
 
-def motor(answer: Any) -> Scene:
+def motor(answer: sp.Expr) -> Scene:
     kinetic = m * (r.diff(t) ** 2 + Omega**2 * r**2) / 2
     system = _bead(Omega**2 * r, outputs={"kinetic": kinetic}, integrals={"work": answer})
     run = system.simulate(duration=1.5, **_BEAD)
@@ -86,18 +72,18 @@ def motor(answer: Any) -> Scene:
     return scene
 
 
-def spring(answer: Any) -> Scene:
+def spring(right: sp.Expr, answer: sp.Expr) -> Scene:
     def draw(run: Motion) -> Scene:
         scene = _draw_bead(run)
         scene.spring((0, 0), run.r * towards(1.5 * run.t))
         scene.plot("r", run.r, unit="m", limits=(-0.2, 1.2))
         return scene
 
-    right = _bead(SPRING).simulate(duration=6, **_BEAD)
-    return add_trial(draw(right), _bead(answer), draw, duration=6, **_BEAD)
+    run = _bead(right).simulate(duration=6, **_BEAD)
+    return add_trial(draw(run), _bead(answer), draw, duration=6, **_BEAD)
 
 
-def bearings(answer: Any) -> Scene:
+def bearings(right: sp.Expr, answer: sp.Expr) -> Scene:
     X, Y, inertia = _vector("X"), _vector("Y"), sp.diag(I1, I2, I3)
 
     def book(moment: Any) -> System:
@@ -115,7 +101,7 @@ def bearings(answer: Any) -> Scene:
 
     values = {"I1": 0.00113, "I2": 0.00247, "I3": 0.00347, "omega1": 3, "omega2": 4}
     values |= {"X1": 0.8, "X2": -0.6, "Y1": 0.6, "Y2": 0.8, "duration": 4}
-    return add_trial(draw(book(BEARINGS).simulate(**values)), book(answer), draw, **values)
+    return add_trial(draw(book(right).simulate(**values)), book(answer), draw, **values)
 
 
 @cache
@@ -147,9 +133,7 @@ def opening() -> Scene:
     return scene
 
 
-def _compare_tops(
-    right: dict[str, float], yours: dict[str, float], tilts: tuple[float, float]
-) -> Scene:
+def _compare_tops(right: Values, yours: Values, tilts: tuple[float, float]) -> Scene:
     def draw(run: Motion) -> Scene:
         scene = scenes.draw_top(run, WHEEL)
         scene.plot("Tilt", np.degrees(run.tilt), unit="°", limits=tilts, colors=["orange"])
@@ -158,13 +142,13 @@ def _compare_tops(
     return add_trial(draw(_top().simulate(**right)), _top(), draw, **yours)
 
 
-def precession(answer: Any) -> Scene:
-    right, yours = (float(_evaluate(rate, s=40, **_TOP)) for rate in (PRECESSION, answer))
-    return _compare_tops(_launch(90, 40, right), _launch(90, 40, yours), tilts=(75, 105))
+def precession(right: sp.Expr, answer: sp.Expr) -> Scene:
+    push = Formulas(right=right, yours=answer)(s=40, **_TOP)
+    return _compare_tops(_launch(90, 40, push.right), _launch(90, 40, push.yours), (75, 105))
 
 
-def least_spin(answer: Any) -> Scene:
-    right, yours = (float(_evaluate(spin, **_TOP)) for spin in (LEAST_SPIN, answer))
-    scene = _compare_tops(_launch(1, right, 0), _launch(1, yours, 0), tilts=(0, 180))
-    scene.note(f"Both tops start 1° from upright. Yours spins at {yours:.3g} rad/s.")
+def least_spin(right: sp.Expr, answer: sp.Expr) -> Scene:
+    spin = Formulas(right=right, yours=answer)(**_TOP)
+    scene = _compare_tops(_launch(1, spin.right, 0), _launch(1, spin.yours, 0), (0, 180))
+    scene.note(f"Both tops start 1° from upright. Yours spins at {spin.yours:.3g} rad/s.")
     return scene

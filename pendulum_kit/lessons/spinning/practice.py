@@ -1,29 +1,20 @@
 """Lesson 10's exercises and predictions."""
 
+from functools import partial
+
 import sympy as sp
 
 from pendulum_kit import Exercise, Mistake, Prediction
 from pendulum_kit.lessons.spinning import ghosts
-from pendulum_kit.lessons.spinning.ghosts import (
-    I1,
-    I2,
-    I3,
-    L0,
-    L,
-    Omega,
-    V,
-    g,
-    k,
-    m,
-    omega,
-    r,
-    rho,
-    s,
-    t,
-    x,
-    y,
-)  # fmt: skip
+from pendulum_kit.lessons.spinning.ghosts import I1, I2, I3, L0, L, Omega, g, k, m, omega, r, rho, t
 
+x, y, V, s = sp.symbols("x y V s", real=True)
+
+_ANT = sp.Matrix([V - Omega * y, Omega * x, 0])
+_SPRING = Omega**2 * r - k * (r - L0) / m
+_BEARINGS = (I2 - I1) * omega[0] * omega[1]
+_PRECESSION = 2 * g * L / (rho**2 * s)
+_LEAST_SPIN = 2 * sp.sqrt(I1 * m * g * L) / I3
 _UNITS = {
     **dict.fromkeys([x, y, r, L, L0, rho], "m"),
     **dict.fromkeys([Omega, s, *omega], "1/s"),
@@ -33,13 +24,13 @@ _UNITS = {
 
 ant = Exercise(
     title="The ant's velocity",
-    expected=sp.Matrix([V - Omega * y, Omega * x, 0]),
+    expected=_ANT,
     units=_UNITS,
     mistakes=[
         Mistake(
             answer=sp.Matrix([V, 0, 0]),
             name="turning left out",
-            message="That is what someone riding on the turntable sees. It carries the ant too.",
+            message="That is the velocity seen from the turntable, which also carries the ant.",
         ),
         Mistake(
             answer=sp.Matrix([-Omega * y, Omega * x, 0]),
@@ -49,14 +40,14 @@ ant = Exercise(
         Mistake(
             answer=sp.Matrix([V + Omega * y, -Omega * x, 0]),
             name="cross product reversed",
-            message=r"The order matters, and $\boldsymbol\omega$ comes first. Which way does an "
-            "anticlockwise turn carry a point on the $x'$ axis?",
+            message=r"That is for a clockwise turn, or $\mathbf{u} \times \boldsymbol\omega$. "
+            "Which way does an anticlockwise turn carry a point on the $x'$ axis?",
         ),
         Mistake(
             answer=sp.Matrix([V, Omega * V, 0]),
             name="velocity crossed in place of position",
-            message="You are differentiating the position, "
-            r"so cross $\boldsymbol\omega$ with that.",
+            message=r"That has $\boldsymbol\omega \times (V, 0, 0)$ as its second term. To get a "
+            "velocity, the rule must be applied to the *position*.",
         ),
     ],
     hints=[
@@ -72,7 +63,7 @@ ant = Exercise(
         ```
         """,
     praise="Your arrow stays tangent to the path that the ant takes through the room.",
-    ghost=ghosts.ant,
+    ghost=partial(ghosts.ant, _ANT),
 )
 
 leaving = Prediction(
@@ -97,29 +88,27 @@ motor = Exercise(
         Mistake(
             answer=m * Omega**2 * r * r.diff(t),
             name="half of the power",
-            message="The bead gains speed both along the rod and across it. "
-            "Use the real force $N$, with its factor of 2, and not the centrifugal force.",
+            message="That is half of the power: enough for the gain in speed along the rod, or "
+            "across it, but not both. How large is the real force, $N$?",
         ),
         Mistake(
             answer=2 * m * Omega * r * r.diff(t),
             name="moment for power",
-            message="That is the motor's moment, $rN$. How fast does a moment do work?",
+            message="That is the motor's torque, $rN$. At what rate does a torque do work?",
         ),
         Mistake(
             answer=2 * m * Omega * r.diff(t) ** 2,
             name="speed along the rod used",
-            message="$N$ acts across the rod, so it works on the velocity across the rod.",
+            message=r"That is $N \dot r$. But $N$ acts across the rod, and $\dot r$ is along it.",
         ),
         Mistake(
             answer=sp.S.Zero,
             name="a smooth rod taken to do no work",
-            message="A smooth rod does no work if it stands still. "
-            "This one moves the way it pushes.",
+            message="That would hold for a rod at rest. This one moves the way it pushes.",
         ),
     ],
     hints=[
-        r"A force does work at the rate $\mathbf{F} \cdot \mathbf{v}$, "
-        r"with the room's $\mathbf{v}$.",
+        r"The power is $\mathbf{F} \cdot \mathbf{v}$, with $\mathbf{v}$ seen from the room.",
         r"The only force is $N$, across the rod. In that direction the bead moves at $\Omega r$.",
     ],
     solution=r"""
@@ -135,30 +124,29 @@ motor = Exercise(
 
 spring = Exercise(
     title="A bead on a spring",
-    expected=ghosts.SPRING,
+    expected=_SPRING,
     units=_UNITS,
     mistakes=[
         Mistake(
             answer=-k * (r - L0) / m,
             name="turning left out",
-            message="That is for a rod at rest. "
-            r"The acceleration along this one is not just $\ddot r$.",
+            message=r"That is for a rod at rest. On this one, $\ddot r$ has another term.",
         ),
         Mistake(
             answer=-(Omega**2) * r - k * (r - L0) / m,
             name="centripetal term on the wrong side",
-            message=r"The acceleration is $\ddot r - \Omega^2 r$. What happens to that minus sign "
-            "when you move the term across?",
+            message=r"In that, the turning draws the bead inwards. The acceleration is $\ddot r - "
+            r"\Omega^2 r$: what sign has the last term on the other side of the equation?",
         ),
         Mistake(
             answer=Omega**2 * r - k * r / m,
             name="natural length left out",
-            message="The spring pulls in proportion to its stretch, not its whole length.",
+            message="That is for a spring of no natural length. How far is this one stretched?",
         ),
         Mistake(
             answer=Omega**2 * r - k * (r - L0),
             name="force for acceleration",
-            message="The spring's term is a force. What turns a force into an acceleration?",
+            message="In that, the spring's term is a force. What turns it into an acceleration?",
         ),
     ],
     hints=[
@@ -174,44 +162,42 @@ spring = Exercise(
         ```
         """,
     praise="The bead oscillates, more slowly than it would on a rod at rest.",
-    ghost=ghosts.spring,
+    ghost=partial(ghosts.spring, _SPRING),
 )
 
 bearings = Exercise(
     title="A book on a slanting axle",
-    expected=ghosts.BEARINGS,
+    expected=_BEARINGS,
     units=_UNITS,
     mistakes=[
         Mistake(
             answer=sp.S.Zero,
             name="steady turning taken to need no moment",
-            message=r"$\boldsymbol\omega$ is constant, but $\mathbf{H}$ is not parallel to it, "
-            "and is carried round with the book. Changing its direction takes a moment.",
+            message=r"With no moment, $\mathbf{H}$ would stand still. But it is not parallel to "
+            r"$\boldsymbol\omega$, so it is carried round with the book.",
         ),
         Mistake(
             answer=(I1 - I2) * omega[0] * omega[1],
             name="moment on the bearings",
-            message="That is the book's moment on the bearings, the opposite of theirs on it. "
-            r"Check the order in $\boldsymbol\omega \times \mathbf{H}$.",
+            message="That is the book's moment on the bearings, the opposite of theirs on it.",
         ),
         Mistake(
             answer=(I2 + I1) * omega[0] * omega[1],
             name="cross product's terms added",
-            message="Each entry of a cross product is the *difference* of two products.",
+            message="That is a sum, but each entry of a cross product is a *difference*.",
         ),
         *(
             Mistake(
                 answer=difference * omega[0] * omega[1],
                 name="moment of inertia from another row",
-                message="$I_3$ belongs in the products of Euler's other two equations. Which "
-                "row holds $M_3$?",
+                message="That has $I_3$, which belongs in the products of Euler's other two "
+                "equations. Which row holds $M_3$?",
             )
             for difference in (I3 - I2, I2 - I3, I1 - I3, I3 - I1)
         ),
     ],
     hints=[
-        r"Every $\dot\omega$ is zero, "
-        r"which leaves $\mathbf{M} = \boldsymbol\omega \times \mathbf{H}$.",
+        r"Every $\dot\omega$ is zero, so $\mathbf{M} = \boldsymbol\omega \times \mathbf{H}$.",
         r"The third entry of that cross product is $\omega_1 H_2 - \omega_2 H_1$.",
     ],
     solution=r"""
@@ -224,7 +210,7 @@ bearings = Exercise(
         """,
     praise="This moment turns with the body and shakes the bearings, which is why wheels are "
     "balanced.",
-    ghost=ghosts.bearings,
+    ghost=partial(ghosts.bearings, _BEARINGS),
 )
 
 flip = Prediction(
@@ -232,8 +218,7 @@ flip = Prediction(
     choices={
         "x": "That axis has the least moment of inertia, and a small wobble about it stays small.",
         "y": "That axis has the middle moment of inertia.",
-        "z": "That axis has the greatest moment of inertia, "
-        "and the book spins like a thrown plate.",
+        "z": "That axis has the greatest moment of inertia, so the book spins like a thrown plate.",
     },
     correct="y",
     result="Spun about $y'$, the book turns over again and again, with no moment acting on it.",
@@ -242,8 +227,7 @@ flip = Prediction(
 faster = Prediction(
     question="With twice the spin, how does the axle go round the vertical?",
     choices={
-        r"faster": r"More spin makes $\mathbf{H}$ longer, "
-        "but the moment that turns it is no larger.",
+        "faster": r"More spin makes $\mathbf{H}$ longer, but the moment on it is no larger.",
         "same": r"The moment is the same, but it has a longer $\mathbf{H}$ to turn.",
         "slower": r"The same moment takes longer to turn a longer $\mathbf{H}$.",
     },
@@ -253,7 +237,7 @@ faster = Prediction(
 
 precession = Exercise(
     title="Steady precession",
-    expected=ghosts.PRECESSION,
+    expected=_PRECESSION,
     units=_UNITS,
     ranges={s: (5, 80)},
     definitions={I3: m * rho**2 / 2, I1: m * rho**2 / 4 + m * L**2},
@@ -261,17 +245,13 @@ precession = Exercise(
         Mistake(
             answer=g * L / (rho**2 * s),
             name="hoop for disc",
-            message=r"Our wheel is not a hoop but a disc, with $I_3 = \tfrac12 m \rho^2$.",
+            message=r"That is the rate for a hoop. A disc has $I_3 = \tfrac12 m \rho^2$.",
         ),
         Mistake(
             answer=g * L / ((rho**2 / 4 + L**2) * s),
             name="wrong moment of inertia",
-            message="The spin is about the axle. Which moment of inertia belongs to that axis?",
-        ),
-        Mistake(
-            answer=rho**2 * s / (2 * g * L),
-            name="ratio upside down",
-            message="That says that more spin gives faster precession. What did the sliders show?",
+            message="That is $m g L / (I_1 s)$. Which moment of inertia belongs to the spin about "
+            "the axle?",
         ),
     ],
     hints=[
@@ -289,18 +269,19 @@ precession = Exercise(
         ```
         """,
     praise="Launched at your rate, the axle stays level and does not nod at all.",
-    ghost=ghosts.precession,
+    ghost=partial(ghosts.precession, _PRECESSION),
 )
 
 sleeping = Exercise(
     title="The least spin that stays up",
-    expected=ghosts.LEAST_SPIN,
+    expected=_LEAST_SPIN,
     units=_UNITS,
     mistakes=[
         Mistake(
             answer=sp.sqrt(I1 * m * g * L) / I3,
             name="the discriminant's 4 left out",
-            message="The discriminant of $A p^2 + B p + C$ is $B^2 - 4AC$. Have you kept the 4?",
+            message="That is half of the least spin. It makes $B^2 = AC$, but the quadratic "
+            "$A p^2 + B p + C = 0$ has no real roots until $B^2 = 4AC$.",
         ),
         Mistake(
             answer=4 * I1 * m * g * L / I3**2,
@@ -308,14 +289,9 @@ sleeping = Exercise(
             message="That is $s^2$. One step remains.",
         ),
         Mistake(
-            answer=2 * sp.sqrt(I3 * m * g * L) / I1,
-            name="moments of inertia swapped",
-            message="In the quadratic, which moment of inertia multiplies the spin?",
-        ),
-        Mistake(
             answer=2 * sp.sqrt(I1 * m * g * L / I3),
             name="only the spin squared",
-            message="In $B^2 - 4AC$ the whole of $B$ is squared, and it holds $I_3$ too.",
+            message="That would be right if $B^2$ were $I_3 s^2$. But $B$ is all of $-I_3 s$.",
         ),
     ],
     hints=[
@@ -331,5 +307,5 @@ sleeping = Exercise(
         """,
     praise="For our wheel that is 21.9 rad/s. Right on the limit, "
     "a top leans a little and recovers.",
-    ghost=ghosts.least_spin,
+    ghost=partial(ghosts.least_spin, _LEAST_SPIN),
 )

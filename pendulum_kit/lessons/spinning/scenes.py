@@ -1,6 +1,5 @@
 """Lesson 10's moving scenes. The room's y axis is up."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -9,8 +8,7 @@ from scipy.spatial.transform import Rotation
 
 from pendulum_kit import Motion, Scene, Shape
 from pendulum_kit.lessons.common.arm_drawing import towards
-
-Values = Mapping[str, float]
+from pendulum_kit.lessons.common.pendulum_drawing import Values
 
 AXIS_COLORS = ["blue", "orange", "purple"]
 
