@@ -35,12 +35,14 @@ catch = Exercise(
         Mistake(
             answer=m * g - m * u**2 / (2 * D),
             name="acceleration taken along the motion",
-            message="The ball moves down, but it is slowing. Which way does it accelerate?",
+            message="That is less than the weight, so the ball would speed up. Which way must it "
+            "accelerate?",
         ),
         Mistake(
             answer=m * g + m * u**2 / D,
             name="first speed taken as the mean",
-            message="The ball does not cover all of $D$ at speed $u$. What is its mean speed?",
+            message="The term that stops the ball is twice as large as it should be. Is a half "
+            "missing, from the kinetic energy or from the mean speed?",
         ),
     ],
     hints=[
@@ -97,7 +99,8 @@ deepest = Exercise(
         Mistake(
             answer=_SAG + sp.sqrt(2 * _SAG * h),
             name="resting depth added on",
-            message="The two depths do not simply add. Write one energy balance, and solve it.",
+            message="That is the resting depth plus the depth for a stiff floor, but the two do "
+            "not simply add. Solve one energy balance, and keep every term.",
         ),
         Mistake(
             answer=_SAG - sp.sqrt(_SAG**2 + 2 * _SAG * h),
@@ -107,12 +110,14 @@ deepest = Exercise(
         Mistake(
             answer=-_SAG + sp.sqrt(_SAG**2 + 2 * _SAG * h),
             name="penetration taken off the fall",
-            message="By its deepest point, has the ball fallen less than $h$, or more?",
+            message="That would be right if the ball fell by $h$ *minus* its penetration. Check "
+            "how far it falls, and the signs in the quadratic formula.",
         ),
         Mistake(
             answer=(_SAG + sp.sqrt(_SAG**2 + 4 * _SAG * h)) / 2,
             name="peak force taken as the mean",
-            message="The spring's force grows from zero. How much work does squeezing it take?",
+            message="That would be right if the spring held the energy $c p^2$. Its force grows "
+            "from zero, so how much work does squeezing it take?",
         ),
     ],
     hints=[
@@ -144,7 +149,8 @@ stored = Exercise(
         Mistake(
             answer=c * p ** (n + 1) / 2,
             name="area taken as a triangle",
-            message="Half of force times distance is a triangle's area, but this graph is curved.",
+            message="That is half of the final force times the distance, which is the area of a "
+            "triangle. This graph is curved unless $n = 1$.",
         ),
         Mistake(
             answer=c * p ** (n + 1),
@@ -278,12 +284,14 @@ stop = Exercise(
         Mistake(
             answer=_FALL / (1 - e),
             name="way up left out",
-            message="You have added up the falls. After each bounce the ball must also rise.",
+            message="That is only the time spent falling. After each bounce the ball must also "
+            "rise.",
         ),
         Mistake(
             answer=2 * _FALL / (1 - e),
             name="first fall counted twice",
-            message="Later flights go up and come down. Does the first?",
+            message="That is too long by the time of the first fall. Later flights go up and come "
+            "down. Does the first?",
         ),
         Mistake(
             answer=2 * e * _FALL / (1 - e),
@@ -293,7 +301,9 @@ stop = Exercise(
         Mistake(
             answer=_FALL * (1 + e**2) / (1 - e**2),
             name="ratio of heights used for times",
-            message="The *heights* shrink by $e^2$. A flight's time goes with its launch speed.",
+            message="That would be right if each flight lasted $e^2$ times as long as the one "
+            "before, but $e^2$ is the ratio of the *heights*. A flight's time goes with its launch "
+            "speed.",
         ),
         Mistake(
             answer=_FALL * (1 + 2 / (1 - e)),
@@ -366,7 +376,7 @@ rival = Exercise(
         Mistake(
             answer=_in_contact(lambda spring, x: spring * (1 + np.clip(x, -1, 1))),
             name="clipped on the way in",
-            message="You capped the force on the way in. This law needs no cap, because its factor "
+            message="Your force is capped on the way in. This law needs no cap, because its factor "
             "$p$ already makes it start from zero.",
         ),
     ],

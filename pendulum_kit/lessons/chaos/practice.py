@@ -86,8 +86,8 @@ coil = Exercise(
         Mistake(
             answer=k * delta,
             name="spring that bends the joint further",
-            message=r"That spring pushes the rods out of line. Count the minus signs: one in "
-            r"$\mathcal{L} = E_k - E_p$, and one in Lagrange's equation.",
+            message="With that sign the spring pushes the rods out of line. There is one minus "
+            r"sign in $\mathcal{L} = E_k - E_p$, and one in Lagrange's equation.",
         ),
         Mistake(
             answer=-k * sin(delta),
@@ -150,19 +150,20 @@ mixture = Exercise(
         Mistake(
             answer=A * (2 * SLOW - FAST) / 2,
             name="equal shares",
-            message=r"Equal shares give the right $\theta_1$ at $t = 0$. Do they give "
+            message="That mixes the two modes in equal shares. At $t = 0$, does it give "
             r"$\theta_2 = 0$?",
         ),
         Mistake(
             answer=A * (SLOW - FAST) / 2,
             name="equal angles in the slow mode",
-            message="That would be right if the slow mode had equal angles. What is its ratio?",
+            message="The form is right, but it is too small by a constant factor. Find each mode's "
+            "share of the start, and then use its ratio.",
         ),
         Mistake(
             answer=2 * A * (FAST - SLOW) / 3,
             name="modes swapped",
-            message="That has the two modes the wrong way round. In which one does rod 2 follow "
-            "rod 1?",
+            message="That has the wrong sign, as if the two modes had changed places. In which one "
+            "does rod 2 follow rod 1?",
         ),
         Mistake(
             answer=2 * A * (sin(Omega1 * t) - sin(Omega2 * t)) / 3,
@@ -239,8 +240,8 @@ ahead = Exercise(
         Mistake(
             answer=lambda error, allowed, rate: np.log(allowed / error / rate),
             name="rate inside the logarithm",
-            message="Take the logarithm first, and then divide by the rate. Where does your "
-            "bracket close?",
+            message="That divides by the rate inside the logarithm. Take the logarithm first, and "
+            "then divide.",
         ),
     ],
     hints=[
@@ -308,7 +309,8 @@ barrier = Exercise(
         Mistake(
             answer=lambda m1, m2, L1, L2, g: g * min((m1 + m2) * L1, m2 * L2),
             name="lifted only to the horizontal",
-            message="How far does the end of a rod rise between hanging and standing upright?",
+            message="That is half of the energy needed. How far does the end of a rod rise between "
+            "hanging and standing upright?",
         ),
         Mistake(
             answer=lambda m1, m2, L1, L2, g: 2 * g * ((m1 + m2) * L1 + m2 * L2),
@@ -370,7 +372,8 @@ stiffer = Exercise(
         Mistake(
             answer=K_GRAVITY + K_SPRING / 2,
             name="half kept from the energy",
-            message=r"What becomes of the half when you differentiate $\tfrac12 k \beta^2$?",
+            message="The spring's part is half of what it should be. What becomes of the half when "
+            r"you differentiate $\tfrac12 k \beta^2$?",
         ),
     ],
     hints=[

@@ -35,8 +35,8 @@ fly = Exercise(
         Mistake(
             answer=L1 * cos(theta1) + L2 * cos(theta2) / 2,
             name="chain rule forgotten",
-            message="The angles depend on time, so the chain rule multiplies each term by a "
-            "further factor. What is that factor?",
+            message="That has no rates in it. The angles depend on time, so what does the chain "
+            "rule multiply each term by?",
         ),
         Mistake(
             answer=L2 * cos(theta2) * omega2 / 2,
@@ -102,12 +102,14 @@ across = Exercise(
         Mistake(
             answer=-(m1 + m2) * g * sin(theta1),
             name="tension taken as weight",
-            message="Bob 2's weight acts on bob 2. Bob 1 feels only the rod between them.",
+            message="That has the weights of both bobs in it, and no $T_2$. Bob 2's weight acts on "
+            "bob 2, and bob 1 feels only the rod between them.",
         ),
         Mistake(
             answer=T2 * sin(theta2) - m1 * g * sin(theta1),
             name="angle from the vertical used between the rods",
-            message="$T_2$ lies along rod 2. What angle does it make with *rod 1*?",
+            message="With the rods in line, that still has $T_2$ pulling across rod 1. What angle "
+            "does rod 2 make with *rod 1*?",
         ),
         Mistake(
             answer=T2 * cos(delta) - m1 * g * sin(theta1),
@@ -118,7 +120,8 @@ across = Exercise(
         Mistake(
             answer=T2 * sin(delta) - m1 * g * sin(theta1),
             name="rod 2 pulls the wrong way",
-            message=r"When $\theta_2 > \theta_1$, which way does rod 2 tug bob 1?",
+            message=r"The $T_2$ term has the wrong sign. When $\theta_2 > \theta_1$, which way "
+            "does rod 2 tug bob 1?",
         ),
         Mistake(
             answer=-T2 * sin(delta) + m1 * g * sin(theta1),
@@ -173,7 +176,7 @@ start = Exercise(
         Mistake(
             answer=sp.Matrix([-sp.pi / 9, -1.5, sp.pi / 3, 0]),
             name="anticlockwise taken as negative",
-            message="Look at the first diagram: which way does an angle grow?",
+            message="That starts rod 2 turning clockwise. Which way does an angle grow?",
         ),
     ],
     hints=[
@@ -268,7 +271,8 @@ vertical = Exercise(
         Mistake(
             answer=m1 * (g + L1 * w1**2) + m2 * (g + L2 * w2**2),
             name="motion of bob 1 left out",
-            message="Bob 2 circles bob 1, but bob 1 is itself accelerating upwards.",
+            message="That would be right if bob 2 circled a fixed point. It circles bob 1, which "
+            "is itself accelerating upwards.",
         ),
         Mistake(
             answer=m1 * (g + L1 * w1**2) + m2 * (g + (L1 + L2) * w2**2),
@@ -284,8 +288,8 @@ vertical = Exercise(
         Mistake(
             answer=(m1 + m2) * (g + w1**2 / L1) + m2 * w2**2 / L2,
             name="rate used as a speed",
-            message="In $v^2/r$, $v$ is a speed. What is the speed of the end of a rod that turns "
-            "at `w1` rad/s?",
+            message="That divides by the lengths. In $v^2/r$, $v$ is a speed: how fast is the end "
+            "of a rod that turns at `w1` rad/s?",
         ),
     ],
     hints=[
@@ -332,12 +336,13 @@ drag = Exercise(
         Mistake(
             answer=-b * (L2 * omega2) ** 2,
             name="motion of bob 1 left out",
-            message="You used bob 2's speed relative to bob 1. The air does not move with bob 1.",
+            message="That uses bob 2's speed relative to bob 1, but the air does not move with bob "
+            "1.",
         ),
         Mistake(
             answer=-b * sp.sqrt(SPEED2_SQUARED),
             name="force for power",
-            message="That is the size of the force. How fast does a force do work?",
+            message="That is a force, not a power. How fast does a force do work?",
         ),
         Mistake(
             answer=-b * (_VX2 + _VY2) ** 2,

@@ -37,7 +37,8 @@ bend = Exercise(
         Mistake(
             answer=45,
             name="angles added",
-            message="You added the two directions. The elbow's angle is the turn between them.",
+            message="That is 70° + (−25°). The elbow's angle is the turn *from* link 1's direction "
+            "*to* link 2's.",
         ),
         Mistake(
             answer=85,
@@ -105,13 +106,14 @@ telescope = Exercise(
         Mistake(
             answer=Matrix([[cos(phi), r * sin(phi)], [sin(phi), r * cos(phi)]]),
             name="derivative of cosine",
-            message="As the arm swings up from the $x$ axis, does $x$ grow or shrink?",
+            message="One sign is wrong. As the arm swings up from the $x$ axis, does $x$ grow or "
+            "shrink?",
         ),
         Mistake(
             answer=Matrix([[sin(phi), r * cos(phi)], [-cos(phi), r * sin(phi)]]),
             name="angle from the vertical",
-            message=r"You measured $\phi$ from the vertical, as for a pendulum. Where is this "
-            r"arm's tip when $\phi = 0$?",
+            message=r"That would be right with $\phi$ measured from the downward vertical, as for "
+            r"a pendulum. Where is this arm's tip when $\phi = 0$?",
         ),
     ],
     hints=[
@@ -179,7 +181,7 @@ belt = Exercise(
         Mistake(
             answer=lambda phi1, phi2, rate1, rate2: _belt(phi1, phi2, rate1, rate2 / 0.8),
             name="length left out",
-            message="You have made both links 1 m long.",
+            message="That would be right if both links were 1 m long.",
         ),
     ],
     hints=[
@@ -226,22 +228,25 @@ fastest = Exercise(
         Mistake(
             answer=L1 + 2 * L2,
             name="both rates at 1",
-            message=r"That takes both rates at 1 rad/s, so that $\omega_1^2 + \omega_2^2 = 2$.",
+            message="That is the speed with both rates at 1 rad/s, but then "
+            r"$\omega_1^2 + \omega_2^2 = 2$.",
         ),
         Mistake(
             answer=(L1 + 2 * L2) / sp.sqrt(2),
             name="equal shares",
-            message="That shares the rates equally. Which joint has the longer lever?",
+            message="That is the speed with equal rates. Which joint has the longer lever?",
         ),
         Mistake(
             answer=sp.sqrt(L1**2 + L2**2),
             name="shoulder's lever too short",
-            message="The shoulder swings the whole arm. How far is the tip from it?",
+            message="That would be right if the shoulder's lever were $L_1$. How far is the tip "
+            "from the shoulder?",
         ),
         Mistake(
             answer=sp.sqrt(L1**2 + 2 * L2**2),
             name="cross term lost",
-            message="Check how you squared the shoulder's lever: $(a + b)^2$ has three terms.",
+            message="A term is missing under the root. The shoulder's lever is a sum, and "
+            "$(a + b)^2$ has three terms.",
         ),
         Mistake(
             answer=(L1 + L2) ** 2 + L2**2,
@@ -279,8 +284,8 @@ bar = Exercise(
         Mistake(
             answer=M * g * Matrix([_LEVER1 + _LEVER2, _LEVER2]) / 2,
             name="both links halved",
-            message="The elbow's torque is right. For the shoulder's, you halved link 1 as well, "
-            "but the whole of link 1 lies between the shoulder and the bar.",
+            message="The elbow's torque is right. The shoulder's counts only half of link 1 in its "
+            "lever, but all of link 1 lies between the shoulder and the bar.",
         ),
         Mistake(
             answer=-M * g * Matrix([_LEVER1 + _LEVER2 / 2, _LEVER2 / 2]),
@@ -300,8 +305,8 @@ bar = Exercise(
         Mistake(
             answer=M * g * Matrix([-L2 * sin(theta1 + theta2), _LEVER2]) / 2,
             name="transpose forgotten",
-            message="A Jacobian turns rates into a velocity. Which matrix turns a force into "
-            "torques?",
+            message="That is the Jacobian of the bar's centre times a force. A Jacobian turns "
+            "rates into a velocity. Which matrix turns a force into torques?",
         ),
     ],
     hints=[

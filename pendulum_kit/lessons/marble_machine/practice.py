@@ -27,17 +27,19 @@ race = Exercise(
         Mistake(
             answer=sqrt(D * (1 + k) / (g * sin(alpha))),
             name="half left out",
-            message="You took the distance to be $a t^2$. From rest, what is the mean speed?",
+            message="That is too short, as if the distance were $a t^2$. Is a 2 missing under the "
+            "root?",
         ),
         Mistake(
             answer=sqrt(D * (1 + k) / (2 * g * sin(alpha))),
             name="final speed used throughout",
-            message="You divided by the ball's final speed, but it starts from rest.",
+            message="That is half of the right time: the ball would need its final speed all the "
+            "way. Check where the 2 belongs.",
         ),
         Mistake(
             answer=sqrt(-2 * D * (1 + k) / (g * sin(alpha))),
             name="ramp taken as uphill",
-            message=r"Your acceleration is negative. What sign has $\phi$ on the way down?",
+            message=r"That is the root of a negative number. What sign has $\phi$ on the way down?",
         ),
         Mistake(
             answer=sqrt(2 * D / ((1 + k) * g * sin(alpha))),
@@ -89,17 +91,20 @@ around = Exercise(
         Mistake(
             answer=_push(2 * R),
             name="speed at the top used throughout",
-            message="You used the speed at the top. Is the marble as slow as that lower down?",
+            message="That gives the marble its speed at the top all the way round. Is it as slow "
+            "as that lower down?",
         ),
         Mistake(
             answer=_push(R * sin(phi)),
             name="height taken as R sin phi",
-            message=r"Check your height at the top, where $\phi = \pi$. It should be $2R$.",
+            message=r"That puts the marble at the height $R \sin\phi$. At the top, where "
+            r"$\phi = \pi$, its height should be $2R$.",
         ),
         Mistake(
             answer=_push(0),
             name="speed taken as constant",
-            message="You used the speed at the bottom. Does the marble keep it as it climbs?",
+            message="That gives the marble its speed at the bottom all the way round. Does it keep "
+            "that speed as it climbs?",
         ),
         Mistake(
             answer=_push(_HEIGHT, inertia=1),
@@ -114,7 +119,8 @@ around = Exercise(
         Mistake(
             answer=_push(R * (1 + cos(phi))),
             name="height measured from the top",
-            message=r"Check your height at the bottom, where $\phi = 0$. It should be 0.",
+            message=r"That puts the marble at the height $2R$ when $\phi = 0$, which is the "
+            "bottom. Check the sign of the cosine in the height.",
         ),
     ],
     hints=[
@@ -152,19 +158,22 @@ flight = Exercise(
         Mistake(
             answer=lambda v, beta, drop, g: v * np.cos(beta) * np.sqrt(2 * drop / g),
             name="upward velocity left out",
-            message="You timed a fall from rest. This marble sets off upwards.",
+            message="That is how far the marble would go in the time of a fall from rest. This "
+            "marble sets off upwards.",
         ),
         Mistake(
             answer=lambda v, beta, drop, g: _reach(v, beta, -drop, g),
             name="drop taken as a rise",
-            message="You solved for a point *above* the launch. The final height is $-$`drop`.",
+            message="That is for a point *above* the launch. Check the sign of `drop`: the final "
+            "height is negative.",
         ),
         Mistake(
             answer=lambda v, beta, drop, g: (
                 _reach(v, beta, 0, g) + v * np.cos(beta) * np.sqrt(2 * drop / g)
             ),
             name="last part timed from rest",
-            message="You timed the last drop from rest, but the marble is already falling.",
+            message="That would be right if the marble fell the last part, `drop`, from rest. But "
+            "it is already falling by then.",
         ),
         Mistake(
             answer=lambda v, beta, drop, g: _reach(v, beta, drop, g, root=-1),
@@ -174,7 +183,8 @@ flight = Exercise(
         Mistake(
             answer=lambda v, beta, drop, g: _reach(v, beta, drop, g) / np.cos(beta),
             name="whole speed taken as horizontal",
-            message="You multiplied the time by the whole speed. How much of it is horizontal?",
+            message="That is the time of flight times the whole speed. How much of the speed is "
+            "horizontal?",
         ),
         Mistake(
             answer=lambda v, beta, drop, g: _reach(v, beta, drop, g) / (v * np.cos(beta)),
@@ -228,17 +238,17 @@ swing = Exercise(
         Mistake(
             answer=m1 * u1**2 / (2 * m2 * g),
             name="all the energy handed over",
-            message="You gave the bob all of the marble's kinetic energy. Must the marble stop?",
+            message="That gives the bob all of the marble's kinetic energy. Must the marble stop?",
         ),
         Mistake(
             answer=(m1 * u1 / m2) ** 2 / (2 * g),
             name="all the momentum handed over",
-            message="You gave the bob all of the marble's momentum. Must the marble stop?",
+            message="That gives the bob all of the marble's momentum. Must the marble stop?",
         ),
         Mistake(
             answer=u1**2 / (2 * g),
             name="marble's speed handed over",
-            message="You sent the bob off at the marble's speed. What speed does $J$ give it?",
+            message="That sends the bob off at the marble's speed. What speed does $J$ give it?",
         ),
         Mistake(
             answer=_rise(1),
@@ -253,7 +263,8 @@ swing = Exercise(
         Mistake(
             answer=m1 * u1**2 * (m1 + e**2 * m2) / (2 * g * m2 * (m1 + m2)),
             name="marble's remaining energy left out",
-            message="You gave the bob all the energy that is not lost. Does the marble keep none?",
+            message="That gives the bob all the energy that is not lost. Does the marble keep "
+            "none?",
         ),
         Mistake(
             answer=(1 + k) * _rise(1 + e),
@@ -263,7 +274,8 @@ swing = Exercise(
         Mistake(
             answer=2 * _rise(1 + e),
             name="half left out",
-            message=r"The bob's kinetic energy is $\tfrac12 m_2 v_2^2$. Have you kept the half?",
+            message="That is twice the right height. Is a half missing? The bob's kinetic energy "
+            r"is $\tfrac12 m_2 v_2^2$.",
         ),
     ],
     hints=[
@@ -299,7 +311,8 @@ hollow = Exercise(
         Mistake(
             answer=defaults["h"] * _SLOWER,
             name="drop measured to the foot",
-            message="Your speeds match at the foot of the ramp, not at the end of the rail.",
+            message="From that height, the two marbles have the same speed at the foot of the "
+            "ramp. They must have the same speed at the end of the rail.",
         ),
         Mistake(
             answer=_LIP + _DROP / _SLOWER,
@@ -309,7 +322,8 @@ hollow = Exercise(
         Mistake(
             answer=_LIP + _DROP * (2 / 3) / (2 / 5),
             name="energy of spin alone",
-            message="You scaled the drop by $k$, but the kinetic energy goes with $1 + k$.",
+            message="That makes the drop grow in proportion to $k$, but the kinetic energy goes "
+            "with $1 + k$.",
         ),
         Mistake(
             answer=_DROP * _SLOWER,

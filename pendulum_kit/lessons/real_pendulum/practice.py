@@ -25,7 +25,8 @@ pixel = Exercise(
         Mistake(
             answer=sp.pi * d / (180 * R),
             name="conversion upside down",
-            message="A radian is about 57°. Should the number grow or shrink?",
+            message=r"That is $d/R$ times $\pi/180$. A radian is about 57°, so should the number "
+            "grow or shrink?",
         ),
         Mistake(
             answer=180 * R / (sp.pi * d),
@@ -85,7 +86,8 @@ step = Exercise(
         Mistake(
             answer=sp.pi / sp.sqrt(k1 - k2),
             name="root of the difference",
-            message="Find each pendulum's phase first, and only then subtract.",
+            message="That has the root of a difference, which is not the difference of the roots. "
+            "Find each pendulum's phase first, and only then subtract.",
         ),
         Mistake(
             answer=sp.pi / sp.sqrt(k2) - sp.pi / sp.sqrt(k1),
@@ -210,7 +212,8 @@ stopwatch = Exercise(
         Mistake(
             answer=_combined(period=sp.sqrt(2) * dP / P),
             name="one error counted as two independent ones",
-            message="Both factors of $P$ are wrong the same way. Double first, then square.",
+            message="The period's part is too small. Its relative error counts double, and that 2 "
+            "belongs inside the square.",
         ),
         Mistake(
             answer=dL / L + 2 * dP / P,
@@ -220,7 +223,7 @@ stopwatch = Exercise(
         Mistake(
             answer=_combined(dL, 2 * dP),
             name="absolute errors for relative",
-            message="You are adding metres to seconds. Divide each error by its own quantity.",
+            message="That adds metres to seconds. Divide each error by its own quantity.",
         ),
         Mistake(
             answer=100 * _combined(),
@@ -266,12 +269,14 @@ ball = Exercise(
         Mistake(
             answer=g / (L + r),
             name="radius added to the length",
-            message="$L$ already reaches the centre. Start from torque = $I \\ddot\\theta$.",
+            message="That is $k$ for a point mass at the far side of the ball. Start from torque = "
+            r"$I \ddot\theta$.",
         ),
         Mistake(
             answer=g / (L**2 + 2 * r**2 / 5),
             name="force for torque",
-            message="The weight's torque about the pivot needs a lever arm.",
+            message="That lacks a factor of length. The weight's torque about the pivot needs a "
+            "lever arm.",
         ),
         Mistake(
             answer=sp.sqrt(_ball(L**2 + 2 * r**2 / 5)),

@@ -22,7 +22,8 @@ baton = Exercise(
         Mistake(
             answer=[-0.4, 0, 0],
             name="shape's axes for the body's",
-            message="`r_shape` is in the *body's* axes. Along which of those does this baton lie?",
+            message="That shifts the baton along $x'$. `r_shape` is in the *body's* axes: along "
+            "which of those does this baton lie?",
         ),
         Mistake(
             answer=[0, 0.4, 0],
@@ -33,7 +34,8 @@ baton = Exercise(
         Mistake(
             answer=[0, 0, 0],
             name="shape taken as centred",
-            message="A shape starts at the middle of one end, not at its centre.",
+            message="That leaves one end at the origin. A shape starts at the middle of an end, "
+            "not at its centre.",
         ),
         Mistake(
             answer=[0, -0.8, 0],
@@ -77,7 +79,8 @@ corner = Exercise(
             Mistake(
                 answer=answer,
                 name="direction not made a unit vector",
-                message="A direction says only which way. Its size does not stretch the box.",
+                message="That is where the corner would be if a direction's size stretched the "
+                "box. Divide each direction by its size.",
             )
             for answer in ([1.5, 0.15, 4], [1.5, 0.15, 4.5], [1.5, 0.3, 4.5], [3, 0.3, 4])
         ),
@@ -85,7 +88,8 @@ corner = Exercise(
             Mistake(
                 answer=[x, -0.15, 2],
                 name="cross product reversed",
-                message=r"Your $\mathbf{e}_z$ is reversed. The order in a cross product matters.",
+                message=r"Your $y$ has the wrong sign, as it would with $\mathbf{e}_z$ reversed. "
+                "The order in a cross product matters.",
             )
             for x in (1.5, 0.5)
         ),
@@ -93,16 +97,16 @@ corner = Exercise(
             Mistake(
                 answer=[1 + part, 0.15, 2 + part],
                 name="width direction taken as the width's axis",
-                message="`width_direction` is not at right angles to the length, so the width "
-                r"cannot run along it. Find $\mathbf{e}_z$ first.",
+                message="That has the width running along `width_direction`, which is not at right "
+                r"angles to the length. Find $\mathbf{e}_z$ first.",
             )
             for part in (0.5, 0.5 / 2**0.5)
         ),
         Mistake(
             answer=[1.15, 0.5, 2],
             name="width and height swapped",
-            message=r"The width runs along $\mathbf{e}_y$. Which of the unit vectors did your "
-            "first cross product give?",
+            message="That has the width and the height in each other's directions. Which of the "
+            r"unit vectors is $\mathbf{e}_y$, and which $\mathbf{e}_z$?",
         ),
     ],
     hints=[
@@ -151,7 +155,7 @@ beacon = Exercise(
         Mistake(
             answer=lambda p, r, R: R.T @ p - r,
             name="undone in the wrong order",
-            message="`r` is in the world's axes, but you subtract it after leaving those axes.",
+            message="`r` is in the world's axes, but that subtracts it after leaving those axes.",
         ),
         Mistake(
             answer=lambda p, r, R: R.T @ (r - p),
@@ -214,8 +218,8 @@ climb = Exercise(
         Mistake(
             answer=_TURN + _RAISE,
             name="rotations added",
-            message="You added the two matrices. With both angles zero, their sum would double the "
-            "aeroplane's size. How are two turns combined in step 4?",
+            message="That is the sum of the two matrices, which with both angles zero would double "
+            "the aeroplane's size. How are two turns combined in step 4?",
         ),
         Mistake(
             answer=_TURN * _RAISE.T,
@@ -276,18 +280,20 @@ single = Exercise(
         Mistake(
             answer=2 * _WEIGHT_MOMENT / _ABOUT_PIN,
             name="weight at the far end",
-            message="Your moment is twice too large. Where on the bar does its weight act?",
+            message="That is twice as large as it should be. Is a half missing? See where on the "
+            "bar its weight acts.",
         ),
         Mistake(
             answer=_WEIGHT_MOMENT / (I1 + m1 * L1**2),
             name="centre a whole length from the pin",
-            message="Look at your denominator. How far is the centre from the pin?",
+            message="That denominator would be right if the centre were a whole length from the "
+            "pin. How far from the pin is it?",
         ),
         Mistake(
             answer=_WEIGHT_MOMENT / (I1 + m1 * L1**2 / 2),
             name="half taken only once",
-            message="Look at your denominator. The centre's distance from the pin enters twice: "
-            "in its acceleration, and in the moment.",
+            message="One term of your denominator is twice as large as it should be. That term has "
+            "the square of the centre's distance from the pin, so the half is squared too.",
         ),
         Mistake(
             answer=_WEIGHT_MOMENT / (I1 - m1 * L1**2 / 4),
@@ -368,7 +374,8 @@ damper = Exercise(
         Mistake(
             answer=[-b * omega1, -b * omega2],
             name="each bar damped by its own angle",
-            message="One damper acts on both bars. How must its two moments be related?",
+            message="Those two moments are not equal and opposite, yet one damper makes both. How "
+            "fast do the bars turn against each other?",
         ),
     ],
     hints=[

@@ -86,7 +86,8 @@ cord = Exercise(
         Mistake(
             answer=lambda k, stretch: k * min(stretch, 0),
             name="test the wrong way round",
-            message="Your cord acts only while it is slack. Look at the `<` or `>` in your test.",
+            message="Your cord acts only while it is slack. Is `stretch` positive or negative when "
+            "the cord is taut?",
         ),
     ],
     hints=[

@@ -33,12 +33,14 @@ ring = Exercise(
         Mistake(
             answer=pi * (2 * L2) ** 2,
             name="radii subtracted before squaring",
-            message="Take one disc's area from the other's, not one radius from the other.",
+            message="That is the area of a disc of radius $2 L_2$. Take the inner disc's area from "
+            "the outer one's.",
         ),
         Mistake(
             answer=pi * (L1**2 - L2**2),
             name="links taken for the radii",
-            message="The edges are not at $L_1$ and $L_2$. How far does the straight arm reach?",
+            message="That is a ring with its edges at $L_1$ and $L_2$. How far does the straight "
+            "arm reach, and how far the folded one?",
         ),
     ],
     hints=[
@@ -105,7 +107,8 @@ mirror = Exercise(
                 -theta2,
             ),
             name="inputs of arctan2 swapped",
-            message="`np.arctan2` takes $y$ first, and then $x$.",
+            message="That is the pose that swapping the inputs of `np.arctan2` would give. It "
+            "takes $y$ first, and then $x$.",
         ),
     ],
     hints=[
@@ -154,17 +157,20 @@ outwards = Exercise(
         Mistake(
             answer=-_ELBOW_RATE,
             name="elbow bends to reach out",
-            message=r"To reach further, does a positive $\theta_2$ grow or shrink?",
+            message=r"That has the wrong sign. To reach further, does a positive $\theta_2$ grow "
+            "or shrink?",
         ),
         Mistake(
             answer=_ELBOW_RATE / _DISTANCE / 2,
             name="chain rule forgotten",
-            message="The left side is $r^2$, not $r$. What is its rate of change?",
+            message="A factor is missing. The law of cosines has $r^2$ in it, not $r$. What is the "
+            "rate of change of $r^2$?",
         ),
         Mistake(
             answer=_ELBOW_RATE / 2,
             name="factor of two lost",
-            message="Differentiating gives a 2 on each side. You have kept only one of them.",
+            message="That is half of the right rate. After differentiating, is there a 2 on each "
+            "side?",
         ),
         Mistake(
             answer=-v / (L2 * sin(theta2)),
@@ -213,7 +219,8 @@ ceiling = Exercise(
         Mistake(
             answer=v / damping,
             name="half the denominator dropped",
-            message=r"At the peak, $\sigma^2$ and $\lambda^2$ both count in the denominator.",
+            message=r"That is twice the highest rate. At the peak, $\sigma^2$ and $\lambda^2$ both "
+            "count in the denominator.",
         ),
         Mistake(
             answer=0,
@@ -276,23 +283,25 @@ wall = Exercise(
         Mistake(
             answer=_J * _TORQUES,
             name="torques treated as rates",
-            message="You multiplied the torques by $J$, as if they were rates. For the same "
-            "torque, should a longer lever give *more* force?",
+            message="That is $J$ times the torques, as if they were rates. For the same torque, "
+            "should a longer lever give *more* force?",
         ),
         Mistake(
             answer=_J.T * _TORQUES,
             name="inverse forgotten",
-            message="$J^T$ takes a force to torques. You need to go the other way.",
+            message="That is $J^T$ times the torques. But $J^T$ takes a force to torques, and we "
+            "need to go the other way.",
         ),
         Mistake(
             answer=Matrix([tau2 / L1, -tau1 / L2 - tau2 / L1]),
             name="transpose forgotten",
-            message="$J^{-1}$ turns a velocity into rates. Which matrix links force and torque?",
+            message="That is $J^{-1}$ times the torques. Which matrix links force and torque?",
         ),
         Mistake(
             answer=Matrix([-tau2 / L2, tau1 / L1]),
             name="each motor given one direction",
-            message="The horizontal force acts above the shoulder, so it loads that motor too.",
+            message="Your $y$ part has no `tau2`. The horizontal force acts above the shoulder, so "
+            "it loads that motor too.",
         ),
     ],
     hints=[
