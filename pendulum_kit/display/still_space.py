@@ -83,7 +83,7 @@ def flatten(
     if ghosts:
         pale, ghost_nearness = _paint(ghosts, camera)
         in_front = 0.9999 * ghost_nearness > nearness
-        pixels[in_front] += _GHOST_OPACITY * (pale[in_front] - pixels[in_front])
+        pixels[in_front] = _GHOST_OPACITY * pale[in_front] + (1 - _GHOST_OPACITY) * pixels[in_front]
 
     marks = []
     for curve in data["curves"]:
@@ -95,7 +95,7 @@ def flatten(
         arrow = {"color": style["color"], "at": list(tail), "shift": list(tip - tail)}
         marks += [{"kind": "arrow", **arrow}, {"kind": "text", "text": style["label"], **arrow}]
     marks += [_label(body, camera) for body in bodies if body.shape["label"]]
-    return pixels.astype(np.uint8), marks
+    return pixels, marks
 
 
 def _pose(shape: dict[str, Any], t: np.ndarray, time: float) -> _Body:
@@ -145,8 +145,8 @@ def _paint(bodies: list[_Body], camera: _Camera) -> tuple[np.ndarray, np.ndarray
         colors.append(np.minimum(np.outer(tone, body.shape["color"]), 255))
         corners.append(camera.project(body.vertices)[body.triangles])
     shown, nearness = rasterise(np.concatenate(corners), camera.rows, camera.columns)
-    white_last = np.vstack([*colors, [255, 255, 255]]).astype(np.float32)
-    return white_last[shown], nearness
+    white_last = np.vstack([*colors, [255, 255, 255]]).astype(np.uint8)
+    return white_last.take(shown, axis=0), nearness
 
 
 def _unhidden(points: np.ndarray, camera: _Camera, nearness: np.ndarray) -> np.ndarray:

@@ -62,11 +62,10 @@ def compile_formulas(
     shared, reduced = _name_repeats(lines)
     shared |= dict(zip(steps, reduced, strict=False))
     results = reduced[len(steps) :]
-    program = _needed(results, shared), results
+    signature, unpacking = _as_names(arguments)
+    program = unpacking + _needed(results, shared), results
     modules = [names, np if arrays else "math"]
-    return sp.lambdify(
-        _as_names(arguments), results, modules, cse=lambda _: program, docstring_limit=0
-    )
+    return sp.lambdify(signature, results, modules, cse=lambda _: program, docstring_limit=0)
 
 
 def on_arrays(function: Compiled, settings: Sequence[Any], t: Any, states: Any) -> list[Any]:
@@ -88,9 +87,19 @@ def as_symbols(formula: Any) -> Any:
     return formula.xreplace(names)
 
 
-def _as_names(arguments: Any) -> Any:
-    """Given symbols, `lambdify` spends longer on sorting them than on the formulas."""
-    return arguments.name if isinstance(arguments, sp.Symbol) else [*map(_as_names, arguments)]
+def _as_names(arguments: Sequence[Any]) -> tuple[list[str], list[tuple[Any, Any]]]:
+    """Return a name for each argument, and the steps that unpack those which are lists.
+
+    Given symbols or lists, `lambdify` spends longer on sorting them than on the formulas.
+    """
+    names, unpacking = [], []
+    for place, argument in enumerate(arguments):
+        if not isinstance(argument, sp.Symbol):
+            entries = sp.Symbol(f"[{', '.join(entry.name for entry in argument)}]")
+            argument = sp.Symbol(f"_list{place}")
+            unpacking.append((entries, argument))
+        names.append(argument.name)
+    return names, unpacking
 
 
 def _is_root(formula: Any) -> bool:
