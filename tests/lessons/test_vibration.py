@@ -199,10 +199,10 @@ def test_gentle_drive_is_linear_and_a_violent_one_tumbles():
 @given(positions(sliders.pendulum))
 def test_any_pendulums_note_is_true_of_its_plot(chosen):
     scene = shown("pendulum", **chosen)
-    t, angle = scene.plots["Angle"].x, abs(curves(scene)["Angle"])
-    late = angle[t >= t[-1] - 5].max()
+    t, angle = scene.plots["Angle"].x, curves(scene)["Angle"]
+    late = abs(angle[t >= t[-1] - 5] - 360 * round(angle[-1] / 360)).max()
     if "over the top" in notes(scene):
-        assert angle.max() > 179
+        assert late > 179
     else:
         assert figures(scene)[1] == pytest.approx(late, abs=1)
 

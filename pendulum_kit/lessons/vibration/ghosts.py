@@ -31,7 +31,7 @@ def _compare(note: str, right: Mapping[str, float], speed: float = 0.5, **yours:
 
 def critical(answer: sp.Expr) -> Scene:
     right = {"k": 400, "c": 2 * np.sqrt(800), "x": 0.1, "duration": 1}
-    note = "A 2 kg block is let go on two springs of 200 N/m."
+    note = "A 2 kg block is let go on two springs of 200 N/m, which are drawn as one."
     return _compare(note, right, 0.25, c=evaluate(answer, BLOCK))
 
 

@@ -47,7 +47,7 @@ def _finer_at_peaks(span: np.ndarray, heights: np.ndarray) -> np.ndarray:
 def decay(run: Motion) -> Scene:
     scene, _ = block_scene(run, "A block on a spring and a damper is let go.", speed=0.5)
     scene.plot("Displacement", CM * run.x, unit="cm")
-    scene.plot("Velocity against x", run.v, unit="m/s", x=CM * run.x, x_label="x (cm)")
+    scene.plot("Velocity", run.v, unit="m/s", x=CM * run.x, x_label="x (cm)")
     zeta = run.zeta[0]
     kind = "underdamped" if zeta < 1 else "overdamped"
     kind = "undamped" if zeta == 0 else "critically damped" if abs(zeta - 1) < 1e-9 else kind
@@ -178,7 +178,10 @@ def leaning(
     curve = {"linear": np.degrees(evaluate(linear, values, omega=span))}
     hanging = 2 * np.pi * round(run.theta[-1] / (2 * np.pi))  # It may have made whole turns.
     swing = np.degrees(run.peak(lambda part: abs(part.theta - hanging), start=run.t[-1] - 5).value)
-    limits = (0, min(1.5 * max(curve["linear"].max(), swing), 180))
+    limits = (
+        0,
+        min(1.5 * max(curve["linear"].max(), swing), 210),
+    )  # with room for the ring at 180°
     plot = scene.plot(
         "Amplitude", curve, unit="°", x=span, x_label=_OMEGA, limits=limits, colors=["grey"]
     )
@@ -188,6 +191,6 @@ def leaning(
     else:
         scene.note("The dots are hidden, because they were found for other values.")
     plot.handle((values["omega"], min(swing, 180)), "omega")
-    fate = "goes over the top" if swing > 180 else f"swings out to {swing:.0f}°"
+    fate = "goes over the top, at 180°" if swing > 180 else f"swings out to {swing:.0f}°"
     scene.note(f"In the last 5 s it {fate}, which the ring marks.")
     return scene
