@@ -103,7 +103,7 @@ def spring(run: Motion, *, k: float, mu_s: float, **_: float) -> Scene:
             plot.path(times[is_on_side], places[is_on_side], color="ink", width=1, dashed=True)
     plot.markers(times, places, label="turning points")
     _plot_ledger(scene, run, ["kinetic", "elastic"])
-    scene.note(f"Friction can hold the block in the shaded band, within {band[0]:.3g} m of x = 0.")
+    scene.note(f"The block can rest anywhere in the shaded band, within {band[0]:.3g} m of x = 0.")
     if run.during("stuck")[-1]:
         place = round(run.x[-1], 4) + 0.0  # Adding zero turns -0 into 0.
         scene.note(f"It is stuck at x = {place:.4f} m from {times[-1]:.2f} s on.")

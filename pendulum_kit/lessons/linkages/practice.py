@@ -114,7 +114,7 @@ ruler = Exercise(
             answer=s * sin(theta1),
             name="base taken as the hypotenuse",
             message="That would be right if $s$ were the distance from the bearing to $C$. But $C$ "
-            "is straight above the piston, so $s$ is the base of the triangle.",
+            "is straight above or below the piston, so $s$ is the base of the triangle.",
         ),
     ],
     hints=[
@@ -146,8 +146,8 @@ longest = Exercise(
         Mistake(
             answer=0.7,
             name="shortest taken as enough",
-            message="No other link is shorter than that, but being shortest is not enough. Add "
-            "the longest link to it, and compare with the other two.",
+            message="That crank is no longer than any other link, but being shortest is not "
+            "enough. Add the longest link to it, and compare with the other two.",
         ),
         Mistake(
             answer=3.05,

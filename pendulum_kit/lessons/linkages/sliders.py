@@ -1,11 +1,14 @@
 """The sliders of each of lesson 09's experiments."""
 
 from pendulum_kit import Slider
-from pendulum_kit.lessons.common.sliders import angle
 
 
 def _link(value: float) -> Slider:
     return Slider(value=value, min=0.2, max=2, step=0.05, unit="m")
+
+
+def _start(degrees: float) -> Slider:
+    return Slider(value=degrees, min=-180, max=180, unit="°", label="start θ₁")
 
 
 def _block(static: float, kinetic: float) -> dict[str, Slider]:
@@ -19,10 +22,10 @@ def _block(static: float, kinetic: float) -> dict[str, Slider]:
 crank = {
     "L1": Slider(value=0.2, min=0.1, max=0.5, step=0.01, unit="m"),
     "L2": Slider(value=0.4, min=0.1, max=1, step=0.01, unit="m"),
-    "theta1": angle(40),
+    "theta1": _start(40),
 }
 four_bar = {"L1": _link(0.4), "L2": _link(1.1), "L3": _link(0.8), "L4": _link(1)} | {
-    "theta1": angle(60),
+    "theta1": _start(60),
     "along": Slider(value=0.5, min=-1, max=2, step=0.05),
     "out": Slider(value=0.4, min=-1, max=1, step=0.05),
 }
@@ -32,7 +35,7 @@ engine = {
     "F": Slider(value=100, min=50, max=150, unit="N"),
     "L1": Slider(value=0.2, min=0.1, max=0.25, step=0.005, unit="m"),
     "L2": Slider(value=0.6, min=0.35, max=1, step=0.01, unit="m"),
-    "theta1": angle(60),
+    "theta1": _start(60),
 }
 slope = {"alpha": Slider(value=20, min=0, max=60, step=1, unit="°")} | _block(0.5, 0.3)
 spring = {
