@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import example, given, settings
 from scipy.optimize import brentq
+from scipy.signal import find_peaks
 from scipy.spatial.transform import Rotation
 
 from pendulum_kit.lessons.spinning import scenes, sliders
@@ -110,6 +111,15 @@ def test_top_keeps_its_three_constants_at_any_tilt(page, shown):
         assert "exactly vertical" in notes(scene)
     else:
         assert number_after("greatest tilt is", scene) >= curves(scene)["Tilt"].max() - 0.051
+
+
+@pytest.mark.parametrize("shown", [{"s": 0}, {"s": 0, "L": 0.05, "rho": 0.05}, {"s": 1}])
+def test_every_swing_past_the_bottom_is_plotted_to_its_sharp_point(page, shown):
+    scene = scene_of(page.explorers[2], **shown)
+    tilt = curves(scene)["Tilt"]
+    points, _ = find_peaks(tilt)
+    assert len(points) >= 6
+    assert tilt[points] == pytest.approx(number_after("greatest tilt is", scene), abs=0.1)
 
 
 def test_twice_the_spin_halves_the_precession_and_quarters_the_nod(page):

@@ -135,6 +135,7 @@ def opening() -> Scene:
 
 def _compare_tops(right: Values, yours: Values, tilts: tuple[float, float]) -> Scene:
     def draw(run: Motion) -> Scene:
+        run = scenes.with_sharp_points(run)
         scene = scenes.draw_top(run, WHEEL)
         scene.plot("Tilt", np.degrees(run.tilt), unit="°", limits=tilts, colors=["orange"])
         return scene

@@ -130,13 +130,13 @@ spring = Exercise(
         Mistake(
             answer=-k * (r - L0) / m,
             name="turning left out",
-            message=r"That is for a rod at rest. On this one, $\ddot r$ has another term.",
+            message=r"That is for a rod at rest. On a turning one, $\ddot r$ has another term.",
         ),
         Mistake(
             answer=-(Omega**2) * r - k * (r - L0) / m,
             name="centripetal term on the wrong side",
-            message=r"In that, the turning draws the bead inwards. The acceleration is $\ddot r - "
-            r"\Omega^2 r$: what sign has the last term on the other side of the equation?",
+            message=r"That has the turning draw the bead inwards. The acceleration is $\ddot r - "
+            r"\Omega^2 r$: what sign has its last term on the other side of the equation?",
         ),
         Mistake(
             answer=Omega**2 * r - k * r / m,
@@ -146,7 +146,7 @@ spring = Exercise(
         Mistake(
             answer=Omega**2 * r - k * (r - L0),
             name="force for acceleration",
-            message="In that, the spring's term is a force. What turns it into an acceleration?",
+            message="That adds the spring's force to an acceleration. What does the force lack?",
         ),
     ],
     hints=[
@@ -173,7 +173,7 @@ bearings = Exercise(
         Mistake(
             answer=sp.S.Zero,
             name="steady turning taken to need no moment",
-            message=r"With no moment, $\mathbf{H}$ would stand still. But it is not parallel to "
+            message=r"That would be right if $\mathbf{H}$ stood still. But it is not parallel to "
             r"$\boldsymbol\omega$, so it is carried round with the book.",
         ),
         Mistake(

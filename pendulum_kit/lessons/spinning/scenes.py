@@ -23,6 +23,15 @@ def _thinned(run: Motion, most: int = 961) -> Motion:
     return run.at(np.linspace(0, run.t[-1], most)) if len(run.t) > most else run
 
 
+def with_sharp_points(run: Motion) -> Motion:
+    """Add a sample wherever a top swings past the vertical, since its tilt has a corner there."""
+    rise = run.H3 * run.e1 - run.H1 * run.e3  # in proportion to the axle's upward velocity
+    (before,) = np.nonzero((rise[:-1] * rise[1:] < 0) & (np.abs(run.e2[1:]) > 0.9))
+    share = rise[before] / (rise[before] - rise[before + 1])
+    corners = run.t[before] + share * np.diff(run.t)[before]
+    return run.at(np.union1d(run.t, corners)) if len(corners) else run
+
+
 def scale_to(length: float, *sizes: ArrayLike) -> float:
     """Return the scale that draws the largest of some arrows this long. Rounding stays unseen."""
     return length / max(1e-9, *(np.abs(size).max() for size in sizes))
@@ -171,7 +180,7 @@ def draw_top(run: Motion, values: Values) -> Scene:
 
 def spinning_top(run: Motion, values: Values) -> Scene:
     """Show the top with its angular momentum and the moment on it, beside its tilt."""
-    drawn = _thinned(run)
+    drawn = with_sharp_points(_thinned(run))
     scene = draw_top(drawn, values)
     H, M = vectors(drawn, "H"), vectors(drawn, "M")
     tip = values["L"] + values["rho"]
