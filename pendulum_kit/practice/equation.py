@@ -19,22 +19,21 @@ class Equation:
     and neither has a root that the other lacks. A parameter is taken not to be zero.
 
     A plain symbol with no range or sign is a parameter, whatever its name, unless it is the one
-    being solved for. Nothing else tells a mass from an acceleration in ``F - M*a``. But a mere sum
-    of plain symbols, such as ``y - x``, has no coefficients, and so any of them may be zero.
+    being solved for. Nothing else tells a mass from an acceleration in ``F - M*a``. But some
+    equations do show that their plain symbols are unknowns: see `_plain_unknowns`.
     """
 
     def __init__(
         self, residual: Node, domain: Domain, unknowns: frozenset[str] | None = None
     ) -> None:
         self.residual, self.domain = residual, domain
-        self._inside = frozenset().union(
-            *(node.names for node in walk(residual) if node.op in ("sin", "cos", "tan"))
-        )
+        angles = (node.names for node in walk(residual) if node.op in ("sin", "cos", "tan"))
+        self._may_be_zero = self._plain_unknowns().union(*angles)
         self._real = np.flatnonzero(np.isfinite(self._at().values(residual)[:ORDINARY]))[:2]
         self.decisive = solvable = self._decisive(self._column)
         if not solvable:  # as in ``a + g``, where some plain symbol has to be negative
             self.decisive = self._decisive(domain.column)
-            solvable = [*self.decisive, *self._not_mere_scales()]
+            solvable = list(self._not_mere_scales()) or self.decisive
         singles = [frozenset([name]) for name in solvable]
         self._groups = [unknowns] if unknowns else [residual.names, *singles]
 
@@ -44,9 +43,7 @@ class Equation:
         if group is None:
             return False
         zero = [equal(tree, number(0), self.domain) for tree in (self.residual, other)]
-        if any(zero):
-            return all(zero)
-        return self._same_roots(other, group) and not self._is_scaled_by_a_term(other)
+        return all(zero) if any(zero) else self._same_roots(other, group)
 
     def crosses_zero_with(self, other: Node) -> bool:
         """Recognise a rearrangement that is no multiple, such as a root taken of both sides."""
@@ -88,21 +85,27 @@ class Equation:
                 return False
         return True
 
-    def _is_scaled_by_a_term(self, other: Node) -> bool:
-        """Tell whether this is a mere sum, and `other` alone vanishes with one of its symbols."""
-        own = self.residual
-        if not (_is_linear(own) and all(map(self._is_parameter, own.names))):
-            return False
-        sizes = (self._along(name, np.zeros(1), 0, other)[:, 0] for name in own.names)
-        return any(mine > 0 and theirs == 0 for mine, theirs in sizes)
+    def _plain_unknowns(self) -> frozenset[str]:
+        """Return the plain symbols, if nothing else can be the unknown and they are not parameters.
+
+        A mere sum such as ``y - x`` has no parameters. And an author who gave a sign or a range to
+        half of the symbols or more is taken to have given one to every parameter.
+        """
+        names = self.residual.names
+        plain = frozenset(filter(self._is_plain, names))
+        if not all(map(self._is_symbol, names)):  # a function of time is the unknown
+            return frozenset()
+        return plain if _is_linear(self.residual) or 2 * len(plain) <= len(names) else frozenset()
+
+    def _is_symbol(self, name: str) -> bool:
+        return getattr(self.domain.symbols.get(name), "is_Symbol", False)
+
+    def _is_plain(self, name: str) -> bool:
+        return self._is_symbol(name) and self.domain.bounds(name) == EVERYWHERE
 
     def _is_parameter(self, name: str) -> bool:
         """Tell an undeclared mass or length, which may be taken as positive, from an unknown."""
-        return (
-            self.domain.bounds(name) == EVERYWHERE
-            and getattr(self.domain.symbols.get(name), "is_Symbol", False)
-            and name not in self._inside
-        )
+        return self._is_plain(name) and name not in self._may_be_zero
 
     def _column(self, name: str) -> Any:
         values = self.domain.column(name)

@@ -251,6 +251,24 @@ def test_a_verdict_does_not_depend_on_what_a_symbol_is_called(name):
     assert not equivalent(s * swing, swing, ranges={s: (-1, 1)}, up_to_factor=True)
 
 
+@pytest.mark.parametrize("name", ["x", "s", "k", "omega", "M"])
+def test_a_plain_symbol_among_signed_parameters_is_an_unknown(name):
+    s, other = sp.Symbol(name), sp.Symbol("other")
+    for law in (s + g, T * s - m * g, m * other + T * s):
+        assert not equivalent(s * law, law, up_to_factor=True)
+        assert equivalent(m * law, law, up_to_factor=True)
+        assert equivalent(law / s, law, up_to_factor=True)
+    for law in (other - s * g, m * L * acceleration + s * m1 * g * sin(theta), acceleration + s):
+        assert equivalent(s * law, law, up_to_factor=True)
+
+
+@pytest.mark.parametrize("name", ["x", "s", "k", "omega", "M"])
+def test_a_common_factor_alone_is_not_the_equation(name):
+    s = sp.Symbol(name)
+    assert equivalent(a + F, s * a + s * F, up_to_factor=True)
+    assert not equivalent(s, s * a + s * F, up_to_factor=True)
+
+
 def test_checking_works_off_the_main_thread_and_leaves_random_state_alone():
     before = np.random.get_state()[1].copy()
     with ThreadPoolExecutor(1) as pool:
