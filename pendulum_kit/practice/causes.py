@@ -1,10 +1,10 @@
 """The general diagnoses: each one's stable name, and what the student is told.
 
-Each says what kind of slip was made and where to look, and leaves the repair to the student.
+Each says what kind of slip was made and where to look, and leaves the repair to the student. Only
+the answer is known, so each describes the answer, and never the steps that led to it.
 """
 
 import math
-import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -13,14 +13,14 @@ import numpy as np
 from pendulum_kit.practice.feedback import Finding, quote
 
 _MESSAGES = {
-    "sign": "{} has the wrong sign. Which direction is positive, and which way does this point?",
+    "sign": "{} has the wrong sign. Check each minus sign, and which way counts as positive.",
     "factor": "{} is too {} by a constant factor. Look for a number that was dropped, counted "
     "twice or not converted.",
     "degrees": "Degrees and radians are mixed up. Sines and cosines take radians; see which the "
     "question gives, and which it asks for.",
-    "sine-cosine": "A sine and a cosine are mixed up. Picture the angle at zero: which parts "
-    "should vanish there?",
-    "swapped-symbols": "{} and {} are mixed up. Check what each one stands for.",
+    "sine-cosine": "A sine stands where a cosine belongs, or the reverse. Picture the angle at "
+    "zero: which parts should vanish there?",
+    "swapped-symbols": "{} and {} are in each other's places. Check what each one stands for.",
     "wrong-symbol": "{} appears where another quantity belongs. Check what it stands for.",
     "missing-term": "{} missing. List everything that contributes, and find each in your answer.",
     "stray-term": "One term does not belong. For each term, name the thing that causes it.",
@@ -51,9 +51,10 @@ _MESSAGES = {
     "order": "The values are right but in another order. Check which is asked for first.",
     "shape": "The answer should be {}, and yours is {}.",
     "entries": "{} The rest is right.",
-    "close": "This is very close, but not equal. Keep more digits, or the exact form.",
+    "close": "This is close, but not close enough. If you have rounded, keep more digits.",
     "region": "This is right in some cases, but not when {}.",
 }
+_TWO_SLIPS = "This may be two slips at once. Read each note as if the other slip were mended."
 DEGREE = math.pi / 180
 _NAMED_ANGLES = {
     f"{sign}{math.pi / part:.10g}": f"{sign}π/{part}".removesuffix("/1")
@@ -72,19 +73,12 @@ def is_general(finding: Finding) -> bool:
 
 
 def together(findings: Sequence[Finding]) -> Finding:
-    """Report one slip, or two. Each message was written for its slip alone, and says so."""
+    """Report one slip, or two. Other slips might give the same answer, so two are only offered."""
     first, last = findings[0], findings[-1]
     if first == last:
         return first._replace(message="In two places: " * (len(findings) > 1) + first.message)
-    lines = ["Two slips together give this answer. Each note reads as if its slip were alone.\n"]
-    for place, finding in enumerate(findings, 1):
-        name = str(finding.cause)
-        unnamed = is_general(finding) or name == finding.message
-        starts_with_symbol = re.match(r"[b-z]\b", name)  # k and K are different things
-        title = name if starts_with_symbol else name[0].upper() + name[1:]
-        label = "" if unnamed else f"**{title}.** "
-        lines.append(f"{place}. {label}{finding.message}")
-    return Finding(" + ".join(dict.fromkeys(str(f.cause) for f in findings)), "\n".join(lines))
+    cause = " + ".join(dict.fromkeys(str(finding.cause) for finding in findings))
+    return Finding(cause, f"{_TWO_SLIPS}\n\n1. {first.message}\n2. {last.message}")
 
 
 def from_ratio(

@@ -85,7 +85,12 @@ def _aligned(base: Node, changed: Node) -> tuple[list[Node | None], Sequence[Nod
             spare.remove(new)
     if became.count(None) == len(spare) == 1:
         became[became.index(None)] = spare.pop()
-    return (became, spare) if any(became) else None
+    if not any(became):
+        return None
+    for index, old in enumerate(base.args):
+        if base.op == "Mul" and old.op == "num":  # dropping a coefficient changes it to 1
+            became[index] = became[index] or number(1)
+    return became, spare
 
 
 def _likeness(one: Node, other: Node) -> float:

@@ -46,7 +46,8 @@ class Question:
                     entry * scale if unit == asked or not any(units) else entry
                     for entry, unit in zip(answer.args, units, strict=True)
                 ]
-                message = f"This is in {given}, and the question asks for {asked}."
+                subject = "This" if any(units) else "If this is an angle, it"
+                message = f"{subject} is in {given}, and the question asks for {asked}."
                 yield Node("list", *entries), Finding("degrees", message)
         if self.angles != self.samples.angles:
             turned = self.angles.nearest_trees(answer.args, self.expected.args)

@@ -42,7 +42,7 @@ _IN_THE_ANGLE = Finding(
     "brackets", "A number multiplies or divides an angle, when it belongs outside the brackets."
 )
 _NOT_DIVIDED = found(
-    "brackets", "You multiply where you should divide", quote("a / b * c"), quote("(a / b) * c")
+    "brackets", "This multiplies where it should divide", quote("a / b * c"), quote("(a / b) * c")
 )
 
 
@@ -78,7 +78,7 @@ def rearrangements(answer: Node, shape: tuple[int, ...]) -> Changes:
 def slips(right: Node, theirs: frozenset[str]) -> Changes:
     """Yield `right` with one slip in it. `theirs` names the variables of the student's answer."""
     yield from _either_way(right)
-    for old, new in product(sorted(right.names - theirs), sorted(theirs)):
+    for old, new in product(sorted(right.names - theirs), sorted(theirs - right.names)):
         yield substitute(right, {old: variable(new)}), found("wrong-symbol", quote(new))
     yield from _anywhere(right, partial(_namesakes, theirs, blame_new=True))
     yield from _anywhere(right, partial(_without_a_term, found("missing-term", "A term is")))
@@ -91,7 +91,8 @@ def slips(right: Node, theirs: frozenset[str]) -> Changes:
 
 def lone_slips(right: Node, theirs: frozenset[str]) -> Changes:
     """Yield `right` with one of the slips that, beside a second, would fit too much."""
-    for rule in (_unbracketed, _factor_in_the_angle, partial(_other_symbol, theirs)):
+    other_symbol = partial(_other_symbol, theirs)
+    for rule in (_unbracketed, _multiplied_for_divided, _factor_in_the_angle, other_symbol):
         yield from edits(right, rule)
 
 
@@ -135,6 +136,8 @@ def _either_way(tree: Node) -> Changes:
         if len(group) > 1:
             new = {wave: Node(_OTHER_WAVE[wave.op], *wave.args) for wave in group}
             yield replace(tree, new), found("sine-cosine")
+            if turned := {wave: -new[wave] for wave in group if _may_be_turned(wave)}:
+                yield replace(tree, new | turned), found("sine-cosine")
     for argument in sorted(set(map(argument_of, tree.names))):
         negated = {n: -variable(n) for n in tree.names if argument_of(n) == argument}
         yield substitute(tree, negated), found("sign", "Part of the answer")
@@ -173,10 +176,15 @@ def _other_sign(node: Node) -> Changes:
         yield Node(node.op, -node.args[0], *node.args[1:]), found("sign", "Part of the answer")
 
 
+def _may_be_turned(wave: Node) -> bool:
+    """Tell whether SymPy may have moved a sign, as it writes -sin(a - b) for sin(b - a)."""
+    return wave.args[0].op == "Add"
+
+
 def _other_function(node: Node) -> Changes:
     if node.op in _OTHER_WAVE:
         yield Node(_OTHER_WAVE[node.op], *node.args), found("sine-cosine")
-        if node.args[0].op == "Add":  # SymPy rewrites sin(b - a) as -sin(a - b).
+        if _may_be_turned(node):
             yield -Node(_OTHER_WAVE[node.op], *node.args), found("sine-cosine")
     if node.op == "if":
         yield Node("if", node.args[0], node.args[2], node.args[1]), found("condition")
@@ -189,8 +197,9 @@ def _other_function(node: Node) -> Changes:
 def _other_amount(node: Node) -> Changes:
     has_pi = node.op == "Add" and any(part.key == PI.key for part in walk(node))
     scales = [number(2), number(2) * PI] if has_pi else [number(2)]
-    for (term, rest), scale, power in product(_parts(node, "Add"), scales, (1, -1)):
-        yield Node("Add", *rest, term * scale**power), _FACTOR
+    terms = _parts(node, node.op) if node.op in ("Add", "Max", "Min") else ()
+    for (term, rest), scale, power in product(terms, scales, (1, -1)):
+        yield Node(node.op, *rest, term * scale**power), _FACTOR
     for factor, rest in _parts(node, "Mul"):
         if factor.op == "num" and abs(factor.value) not in (0, 1):
             sign = number(1 if factor.value > 0 else -1)
@@ -216,6 +225,21 @@ def _unbracketed(node: Node) -> Changes:
         if divides and any(map(_is_divisor, rest)):
             raised = (each**-1 if _is_divisor(each) else each for each in rest)
             yield Node("Mul", part, *raised), _NOT_DIVIDED
+
+
+def _multiplied_for_divided(node: Node) -> Changes:
+    """Write ``a*(2*b)`` for ``a/(2*b)``."""
+
+    def raised(factor: Node, numbers: bool) -> Node:
+        if factor.op == "num" and numbers:
+            return number(factor.value.numerator * factor.value.denominator)
+        is_below = factor.op == "Pow" and factor.args[1].op == "num" and factor.args[1].value < 0
+        return factor**-1 if is_below else factor
+
+    for numbers in (False, True) if node.op == "Mul" else ():
+        factors = [raised(factor, numbers) for factor in node.args]
+        if any(new is not old and old.names for new, old in zip(factors, node.args, strict=True)):
+            yield Node("Mul", *factors), found("power")
 
 
 def _is_divisor(node: Node) -> bool:

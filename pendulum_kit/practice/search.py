@@ -22,14 +22,15 @@ from pendulum_kit.practice.question import Question
 from pendulum_kit.practice.samples import agree, checksums
 from pendulum_kit.practice.tree import Node, walk
 
-# Two declared mistakes cost more than one wrong sign, and less than one vaguer slip.
-_DECLARED = 11
+# Two declared mistakes cost more than one plain slip, and less than one vague one.
+_DECLARED, _BOTH_DECLARED = 11, 26
 _REPEATED, _FORCED = 32, 36  # for two of them that combine less surely
 _COSTS = {
     **dict.fromkeys(("sign", "degrees", "turns", "transposed"), 20),
-    **dict.fromkeys(("sine-cosine", "swapped-symbols", "inverted"), 21),
-    **dict.fromkeys(("order", "brackets"), 23),
-    **dict.fromkeys(("factor", "wrong-symbol", "small-angle", "wrong-function"), 24),
+    **dict.fromkeys(("sine-cosine", "inverted"), 21),
+    **dict.fromkeys(("order", "brackets"), 22),
+    "wrong-symbol": 23,  # it claims less than a swap, where both give the answer
+    **dict.fromkeys(("factor", "swapped-symbols", "small-angle", "wrong-function"), 24),
     **dict.fromkeys(("missing-term", "missing-case", "condition"), 25),
     "missing-symbol": 26,
     **{"stray-term": 27, "stray-symbol": 28, "power": 29, "missing-factor": 30, "stray-factor": 31},
@@ -40,6 +41,7 @@ _CONVERSIONS = (2, 4, 10, 100, 1000, 1e6, 2 * math.pi)
 _FAMILIAR = (*_CONVERSIONS, math.sqrt(2), math.pi)
 _LARGEST_TO_EDIT = 400
 _MOST_SECOND_SLIPS = 2500
+_WHOLE_SIGN = found("sign", "The whole answer")
 
 
 class Variant(NamedTuple):
@@ -102,6 +104,9 @@ class Search:
         cheaper = [v for v in islice(twice, _MOST_SECOND_SLIPS) if v.cost < limit]
         better = filter(self._is_telling, self._meetings(cheaper, [self.answer]))
         best = min(better, key=lambda variant: variant.cost, default=best)
+        if best and best.findings[-1] == _WHOLE_SIGN and self._may_cancel(best):
+            # Reversing the whole puts right again the part that the mistake reversed.
+            return best._replace(findings=(found("sign", "Part of the answer"),))
         return best and self._with_rivals(best, telling)
 
     def _with_rivals(self, best: Variant, others: Iterable[Variant]) -> Variant:
@@ -133,6 +138,8 @@ class Search:
         if any(kind.startswith("stray") for kind in kinds):
             return "sign" in kinds or "sine-cosine" in kinds
         if _DECLARED in costs:  # a very short formula is one step from any other
+            if "wrong-symbol" in kinds:
+                return pair.tree.size > 2
             return max(costs) < _COSTS["power"] or pair.tree.size > 6
         if {"wrong-symbol", "swapped-symbols"} & set(kinds):
             return max(costs) <= _COSTS["factor"] and pair.findings[0] != pair.findings[-1]
@@ -155,9 +162,10 @@ class Search:
         """Refuse a repair that only silences a part, as in ``max(-a, b)`` or ``m1 - m1``."""
         if not repaired.findings:
             return True
-        if repaired.findings[0].cause == "wrong-symbol" and self._has_cancelling_terms(repaired):
+        renames = repaired.findings[0].cause == "wrong-symbol"
+        if renames and self._has_cancelling_terms(repaired):
             return False
-        if not any(node.op in ("Max", "Min", "if") for node in walk(repaired.tree)):
+        if not renames and not any(node.op in ("Max", "Min", "if") for node in walk(repaired.tree)):
             return True
         answer, matters = self.answer.tree, self.samples.matters
         if self._idle_conditions(repaired.tree) > self._idle_conditions(answer):
@@ -197,7 +205,8 @@ class Search:
         """Yield the answers that two declared mistakes give together."""
         right = self.right.tree
         rough = self.question.is_lone_number and self.question.tolerance > 0.01
-        if rough or right.size > _LARGEST_TO_EDIT:  # a rough number would match by chance
+        no_symbols = right.names and not self.theirs
+        if rough or no_symbols or right.size > _LARGEST_TO_EDIT:  # a number would match by chance
             return
         declared = self.declared[:12]
         for one in declared:
@@ -210,7 +219,7 @@ class Search:
         for one, other in combinations(declared, 2):
             if one.findings[0].cause != other.findings[0].cause:
                 both = one.findings + other.findings
-                yield Variant(merge.merged(right, one.tree, other.tree), both, 2 * _DECLARED)
+                yield Variant(merge.merged(right, one.tree, other.tree), both, _BOTH_DECLARED)
                 yield from (
                     Variant(t, both, _FORCED) for t in merge.forced(right, one.tree, other.tree)
                 )
@@ -230,10 +239,10 @@ class Search:
 
         moved = [self.samples.values(tree) for tree, _ in repairs.rearrangements(right, shape)]
         for index in np.flatnonzero(agree(np.array(moved), values, 1e-7).all(axis=(1, 2)))[:1]:
-            yield 2 * _DECLARED, partial(rearranged, index)
+            yield _BOTH_DECLARED, partial(rearranged, index)
         ratio = constant_ratio(self.samples.raw(mistaken), self.samples.raw(right))
         if ratio and not self.question.is_lone_number:
-            yield 2 * _DECLARED, scaled
+            yield _BOTH_DECLARED, scaled
         replaced = partial(merge.repeated, right, mistaken)
         if agree(self.samples.values(replaced(right)), values, 1e-7).all():
             yield _REPEATED, replaced
@@ -270,7 +279,7 @@ class Search:
                 continue
             findings = (*start.findings, finding)
             if finding.cause == "factor" and ratio < 0:
-                findings += (found("sign", "The whole answer"),)
+                findings += (_WHOLE_SIGN,)
             if len(findings) < 3:
                 added = findings[len(start.findings) :]
                 cost = start.cost + sum(_COSTS.get(each.cause or "", 0) for each in added)
@@ -293,8 +302,9 @@ class Search:
             size = "large or too small" if self.question.is_equation else size
             findings.append(found("factor", "Part of the answer", size))
         if 0 < len(findings) < 3 and len(set(weights)) > 1:
-            # Any number of terms may be off, so a declared mistake beside a slip says more.
-            cost = _DECLARED + 1 + sum(_COSTS[finding.cause or ""] for finding in findings)
+            cost = sum(_COSTS[finding.cause or ""] for finding in findings)
+            if sum(weight != 1 for weight in weights) > 1:
+                cost += _DECLARED + 1  # for several terms, a declared mistake and a slip say more
             yield Variant(self.right.tree, tuple(findings), cost)
 
     def _weights(self) -> list[Fraction]:

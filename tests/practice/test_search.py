@@ -104,10 +104,12 @@ def test_a_function_that_cannot_be_traced_is_still_diagnosed():
     assert exercise(function).check(answer).cause == "no spin + sign"
 
 
-@pytest.mark.parametrize("angle", [None, "degrees"])
-def test_radians_given_for_degrees_are_told_to_use_degrees(angle):
+@pytest.mark.parametrize(
+    ("angle", "subject"), [(None, "If this is an angle, it"), ("degrees", "This")]
+)
+def test_radians_given_for_degrees_are_told_to_use_degrees(angle, subject):
     message = Exercise(expected=-95, angle=angle).check(-1.66).message
-    assert message == "This is in radians, and the question asks for degrees."
+    assert message == f"{subject} is in radians, and the question asks for degrees."
 
 
 @pytest.mark.parametrize(
@@ -144,7 +146,7 @@ def test_a_number_that_is_only_near_a_mistake_is_told_so():
 
 def test_two_mistakes_that_fit_equally_well_are_both_mentioned():
     mistakes = [
-        Mistake(answer=scale * m * g * h, name=name, message="")
+        Mistake(answer=scale * m * g * h, name=name, message=name)
         for scale, name in [(1, "spring left out"), (2, "weight counted twice")]
     ]
     asked = Exercise(expected=m * g * h + k * R**2, mistakes=mistakes)
@@ -157,7 +159,34 @@ def test_a_formula_of_pi_and_one_other_factor_can_be_searched():
     assert asked.check(sp.pi / (h - R)).status == "wrong"
 
 
-def test_a_symbol_that_begins_a_mistake_s_name_keeps_its_case():
-    mistake = Mistake(answer=m * g * h, name="k left out", message="Where is it?")
+def test_two_slips_are_offered_as_a_possibility_with_a_note_on_each():
+    mistake = Mistake(answer=m * g * h, name="k left out", message="Where is the spring?")
     asked = Exercise(expected=m * g * h + k * R**2, mistakes=[mistake])
-    assert "k left out." in asked.check(-m * g * h).message
+    opening, _, first, second = asked.check(-m * g * h).message.splitlines()
+    assert opening.startswith("This may be two slips")
+    assert first == "1. Where is the spring?"
+    assert second.startswith("2. The whole answer has the wrong sign.")
+
+
+@pytest.mark.parametrize(
+    ("expected", "mistaken", "answer", "cause"),
+    [
+        (g + k / 2, [g + k], g + 3 * k, "factor"),
+        (g * h / 4, [g * h / 2, 3 * g * h / 4], 3 * g * h / 2, "factor"),
+        (sp.Max(2 * m * h, 2 * g * R), [], sp.Max(m * h, 2 * g * R), "factor"),
+        (g + m * k / (2 * R), [], g + m * k * (2 * R), "power"),
+        (m * h / (m + k), [], k * h / (m + k), "wrong-symbol"),
+        (k * sp.sin(h - R) + sp.sin(h), [], k * sp.cos(h - R) + sp.cos(h), "sine-cosine"),
+        (k * sp.sin(R - h) + sp.sin(h), [], k * sp.cos(R - h) + sp.cos(h), "sine-cosine"),
+        ([g + k * h, b + k * R], [[g - k * h, b - k * R]], [k * h - g, k * R - b], "sign"),
+    ],
+)
+def test_an_answer_that_one_slip_gives_is_not_blamed_on_two(expected, mistaken, answer, cause):
+    mistakes = [Mistake(answer=each, name=str(each), message="") for each in mistaken]
+    assert Exercise(expected=expected, mistakes=mistakes).check(answer).cause == cause
+
+
+def test_a_lone_symbol_is_not_taken_for_a_mistake_with_another_symbol():
+    mistake = Mistake(answer=b, name="place for height", message="")
+    asked = Exercise(expected=k / (2 * b), mistakes=[mistake])
+    assert asked.check(k).cause == "missing-factor + factor"

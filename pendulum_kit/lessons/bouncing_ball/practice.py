@@ -278,7 +278,7 @@ _FALL = sp.sqrt(2 * h / g)
 stop = Exercise(
     title="When the bouncing ends",
     expected=_FALL * (1 + e) / (1 - e),
-    units={h: "m", g: "m/s^2"},
+    units={h: "m", g: "m/s^2", e: "rad"},
     ranges={e: (0.05, 0.95), g: (1.6, 25)},
     mistakes=[
         Mistake(

@@ -350,6 +350,15 @@ drag = Exercise(
             message="The two components of the velocity are at right angles, so their sum is not "
             "the speed. Use Pythagoras.",
         ),
+        *(
+            Mistake(
+                answer=-b * component**2,
+                name="one component left out",
+                message="That counts only one component of bob 2's velocity. Drag resists both "
+                "its horizontal and its vertical motion.",
+            )
+            for component in (_VX2, _VY2)
+        ),
         Mistake(
             answer=-b * _VX2**2 + _VY2**2,
             name="brackets left out",

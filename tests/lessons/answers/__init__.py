@@ -1,8 +1,8 @@
 """Answers as students might type them, one file for each lesson.
 
 They are model-labelled, and none comes from a real student. A language model wrote them from the
-notebooks alone, except for the first ones of lessons 8 to 11, whose writer knew the declared
-mistakes. Each has
+notebooks alone, except for the first ones of lessons 8 to 11 and a few later ones, whose writers
+knew the declared mistakes. Each has
 
 exercise  its name in the lesson's `practice` module
 code      what is typed in the exercise's cell
