@@ -125,7 +125,7 @@ def test_the_engine_stays_closed_balances_its_ledger_and_stops_only_if_held(valu
     run, L1, L2 = page("run_engine")(**values), values["L1"], values["L2"]
     assert_allclose(run.theta1 + run.theta2, -np.arcsin(L1 * np.sin(run.theta1) / L2), atol=1e-6)
     assert_allclose(run.used + run.kinetic, run.supplied, atol=1e-4, rtol=1e-6)
-    assert_allclose(np.hypot(run.Bx, run.By), abs(run.T), atol=1e-6)
+    assert_allclose(np.hypot(run.B_x, run.B_y), abs(run.T), atol=1e-6)
     is_turning = "still turning" in notes(linkages.engine(run, R=0.3, **values))
     assert is_turning == (run.theta1_dot[-1] > 1e-9)
     assert is_turning or abs(run.T[-1] * L1 * np.sin(run.theta2[-1])) <= 6

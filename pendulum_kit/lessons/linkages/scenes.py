@@ -147,7 +147,7 @@ def engine(run: Motion, *, L1: float, L2: float, R: float, F: float, **_: float)
     scene.arrow(tip, (0, run.N), scale=scale, color="purple", label="N")
     scene.arrow(tip, -pull, scale=scale)
     scene.arrow(elbow, pull, scale=scale, label="T")
-    scene.arrow(ORIGIN, (run.Bx, run.By), scale=scale, color="blue", label="B")
+    scene.arrow(ORIGIN, (run.B_x, run.B_y), scale=scale, color="blue", label="B")
     scene.plot("Crank speed", run.theta1_dot, unit="rad/s", colors=["green"])
     scene.plot("Joint forces", {"T": run.T, "N": run.N}, unit="N", colors=["red", "purple"])
     ledger = {"supplied": run.supplied, "used": run.used, "kinetic": run.kinetic}
