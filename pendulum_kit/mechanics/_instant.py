@@ -1,23 +1,22 @@
 """What happens at one instant: switches take their sides, blows land, and bodies stick or rest."""
 
 import math
-from collections.abc import Callable, Mapping
-from functools import cached_property, partial
+from collections.abc import Collection, Mapping
+from functools import cached_property
 
 import numpy as np
 
 from . import _solver
 from ._accuracy import Tolerances
 from ._compile import NO_VALUE
+from ._push import Jump, Push
 from ._regime import Hold, Regime
-from .motion import Array
-
-Jump = Callable[[float, list[float]], list[float]]
 
 _NEAR = 10  # A state is on a surface if it is within this many times the error in g.
 _FAR = 1e5  # Beyond this many, it cannot just have crossed.
 _LOWEST_BOUNCE = 100  # A bounce lower than this many times the error in g is taken as rest.
 _GLANCE = 1e-3  # s: a motion is leaving a surface if it would be clear of the error by then
+ONE_EVENT_A_WALL = "A body can rest against two walls only if each has an event of its own"
 
 
 class Stuck(Exception):
@@ -31,6 +30,7 @@ class Instant:
         self.regime, self.t, self.y = regime, t, y
         self._tolerances = tolerances
         self._touching: dict[int, float] = {}  # g on the surfaces that the solver stopped at
+        self._shaken: list[Hold] = []  # on which a body rested until this instant
 
     @cached_property
     def errors(self) -> list[float]:
@@ -73,7 +73,8 @@ class Instant:
             ):
                 self.regime = self.regime.changed(hold.switch, self.regime.modes[hold.switch])
         self._choose_side(switch, side)
-        self.settle()
+        # What it is held on may have a step or a corner there.
+        self._find_sides(self._let_go())
 
     def release(self, hold: Hold, side: float) -> None:
         """A hold can no longer be kept, and the motion leaves towards `side`."""
@@ -85,14 +86,8 @@ class Instant:
         """Take a new state, and work out afresh which side of each surface it is heading for."""
         self.y = y
         self.__dict__.pop("errors", None)
-        for hold in self.regime.holds:
-            if not self._is_still(hold):
-                self.regime = self.regime.changed(hold.switch, 0.0)
-        self.settle()
-        for switch in self.on_surfaces():
-            if all(hold.switch != switch for hold in self.regime.holds):
-                self._choose_side(switch, 0.0)
-        self.settle()
+        self._let_go()
+        self._find_sides(range(len(self.regime.modes)))
 
     def settle(self) -> None:
         """Bring the modes and holds into line, since a change in one can move the others' g."""
@@ -118,6 +113,12 @@ class Instant:
             raise Stuck(found.trouble)
         return found.states[:, -1].tolist()
 
+    def is_cornered(self, event: int) -> bool:
+        """Say whether the state is where two surfaces of an event's condition meet."""
+        model, surfaces = self.regime.model, self.regime.surfaces(self.t, self.y)
+        involved = model.switches.within(model.conditions[event])
+        return sum(abs(surfaces[index]) <= _FAR * self.errors[index] for index in involved) > 1
+
     def rest_if_spent(self, event: int, jump: Jump) -> None:
         """Hold the motion on a surface if an event would otherwise fire again without end.
 
@@ -136,16 +137,43 @@ class Instant:
             else:
                 continue
             outside = -1.0 if chain[order] > 0 else 1.0
-            if push := self._push(free, switch, order, outside, jump):
-                self._begin(free.changed(switch, outside, Hold(switch, order, event, push)))
+            push = Push(model, switch, order, outside, jump)
+            if push.repels(free.settings, self.t, self.y):
+                hold = Hold(switch, order, event, push)
+                self._begin(self._with_shaken_holds(free).changed(switch, outside, hold))
                 self.jump(self.y)
+
+    def _let_go(self) -> list[int]:
+        """End the holds that the motion has been moved off, and return their switches."""
+        moved = [hold for hold in self.regime.holds if not self._is_still(hold)]
+        for hold in moved:
+            self.regime = self.regime.changed(hold.switch, 0.0)
+        self._shaken += [hold for hold in moved if hold.push and hold.order == 2]
+        return [hold.switch for hold in moved]
+
+    def _find_sides(self, switches: Collection[int]) -> None:
+        self.settle()
+        if not switches:
+            return
+        for switch in self.on_surfaces():
+            if switch in switches and all(hold.switch != switch for hold in self.regime.holds):
+                self._choose_side(switch, 0.0)
+        self.settle()
+
+    def _with_shaken_holds(self, regime: Regime) -> Regime:
+        """Take up again the holds that were barely left, or a body would rattle in a corner."""
+        for hold in self._shaken:
+            g, speed, acceleration = self._approach(regime, hold.switch)
+            if self._is_near(hold.switch, g) and self._is_spent(hold.switch, speed, acceleration):
+                regime = regime.changed(hold.switch, -math.copysign(1, acceleration), hold)
+        return regime
 
     def _presses_on(self, regime: Regime, switch: int, event: int, jump: Jump) -> bool:
         """Say whether the motion heads back into a condition, and the event would not slow it."""
         speed = self._approach(regime, switch)[1]
         if not speed or not self.truths({switch: math.copysign(1, speed)})[event]:
             return False
-        again = Instant(regime, self.t, jump(self.t, self.y), self._tolerances)
+        again = Instant(regime, self.t, jump(regime.settings, self.t, self.y), self._tolerances)
         return math.isclose(again._approach(regime, switch)[1], speed, rel_tol=1e-6)
 
     def _is_near(self, switch: int, g: float) -> bool:
@@ -210,6 +238,8 @@ class Instant:
         for order in range(1, min(len(below), len(above))):
             slower = min(below[order], -above[order])
             if slower > 0 and (order == 1 or self._is_spent(switch, above[1], slower)):
+                if not kind.acts:  # It is only the surface of another hold that turns here.
+                    raise Stuck(f"it has come to rest in a corner. {ONE_EVENT_A_WALL}")
                 self._begin(regime.changed(switch, -1.0, Hold(switch, order)))
                 return
         for order in range(1, min(len(below), len(above))):
@@ -221,47 +251,5 @@ class Instant:
         self.regime = regime.changed(switch, heading)
 
     def _begin(self, regime: Regime) -> None:
-        """Start on a regime's newest hold, with no speed left over along its direction."""
-        hold, t, y = regime.holds[-1], self.t, np.array(self.y)
-        rates, _, directions = map(np.array, regime.blend(t, self.y))
-        with_push, without = (
-            regime.approach(hold.switch, t, self.y, (rates + share * directions[-1]).tolist())
-            for share in (1, 0)
-        )
-        if effect := with_push[hold.order] - without[hold.order]:
-            spare = without[hold.order - 1] * (directions[-1] / effect)
-            moved = y - spare
-            moved[np.abs(moved) < 1e-9 * np.abs(spare)] = 0
-            self.y = moved.tolist()
-        self.regime = regime
-
-    def _push(
-        self, regime: Regime, switch: int, order: int, outside: float, jump: Jump
-    ) -> Jump | None:
-        """Return the direction in which `jump` answers a small speed into a surface, if it does.
-
-        For a hold of order 1, the depth takes the place of the speed.
-        """
-        model = regime.model
-
-        def speed(t: float, y: Array) -> float:
-            rates = model.derivative(regime.settings, t, y.tolist())
-            return outside * regime.approach(switch, t, y.tolist(), rates)[order - 1]
-
-        here, probe = np.array(self.y), 1e-6
-        nudges = probe * np.eye(len(here))
-        slopes = np.array([speed(self.t, here + nudge) for nudge in nudges]) - speed(self.t, here)
-        slopes[np.abs(slopes) < 1e-3 * np.abs(slopes).max()] = 0
-        allowed = partial(model.constraints.allowed_part, regime.settings)
-        if not (gain := slopes @ allowed(self.t, self.y, slopes.tolist())):
-            return None
-        slowing = (-(probe**2) * slopes / gain).tolist()  # lowers the speed by `probe`
-
-        def push(t: float, y: list[float]) -> list[float]:
-            inwards = allowed(t, y, slowing)
-            hit = [value + change for value, change in zip(y, inwards, strict=True)]
-            ends = zip(jump(t, hit), jump(t, y), inwards, strict=True)
-            return [(with_speed - without - change) / probe for with_speed, without, change in ends]
-
-        answer = speed(self.t, here + probe * np.array(push(self.t, self.y))) - speed(self.t, here)
-        return push if answer > 0.999 * probe else None
+        """Start on a regime's holds, with no speed left over along their directions."""
+        self.regime, self.y = regime, regime.at_rest(self.t, self.y)

@@ -1,6 +1,7 @@
 """Solve until something happens, hand over, and solve on: a run with switches or events."""
 
 import math
+from collections import deque
 from collections.abc import Mapping, Sequence
 from functools import partial
 from operator import mul
@@ -12,7 +13,7 @@ import sympy as sp
 from . import _accuracy
 from ._accuracy import Row, Tolerances
 from ._compile import NO_VALUE
-from ._instant import Instant, Stuck
+from ._instant import ONE_EVENT_A_WALL, Instant, Stuck
 from ._model import Model
 from ._record import Record
 from ._regime import Regime, parameter_list
@@ -23,6 +24,7 @@ from .motion import Array, Motion, SolverError
 
 _WORK_PER_RESTART = 200  # a restart takes about as long as this many evaluations
 _MOST_AT_ONCE = 200  # changes at one instant
+_CHATTER = 1000  # stretches
 _DRIFT = 100  # tolerances by which a constraint may have been left, between two events
 _SINGULAR = 1e-4  # of the constraints' greatest independence so far
 _HOLD_SLACK = 1e-10  # of a hold's weight
@@ -75,6 +77,14 @@ def _until_singular(stretch: Stretch, regime: Regime) -> Stretch:
     return Stretch(stretch.times[:end], stretch.states[:end], None, stretch.work, trouble)
 
 
+def _is_chattering(ends: Sequence[float], duration: float) -> bool:
+    """Say whether the last stretches were very short, and not shrinking towards an end."""
+    if len(ends) < _CHATTER:
+        return False
+    first, middle, last = ends[0], ends[_CHATTER // 2], ends[-1]
+    return last - first < 1e-3 * min(duration, 10) and last - middle > 0.9 * (middle - first)
+
+
 class _Journey:
     """The loop over a run's stretches, and the events between them."""
 
@@ -91,6 +101,7 @@ class _Journey:
         )
         self._totals: dict[str, float] = {}
         self._truths: list[bool] = []
+        self._walls: set[tuple[str, int]] = set()  # the events that have turned the motion back
         self._stopped = False
         self._just_left: set[str] = set()  # the phases that were left at this instant
 
@@ -100,7 +111,7 @@ class _Journey:
             self._enter(next(iter(self._phases)), limits.start_time, start)
             self._note()
             self._fire(self._begin(at_start=True))
-            at_once = 0
+            at_once, ends = 0, deque[float](maxlen=_CHATTER)
             while not self._stopped:
                 stretch = self._follow()
                 at_once = at_once + 1 if stretch.times[-1] - stretch.times[0] < 1e-13 else 0
@@ -111,6 +122,13 @@ class _Journey:
                     raise Stuck(OUT_OF_WORK)
                 if at_once > _MOST_AT_ONCE:
                     raise Stuck("the equations keep switching, with no time passing in between")
+                ends.append(stretch.times[-1])
+                if _is_chattering(ends, limits.duration):
+                    raise Stuck(
+                        "the equations keep switching to and fro while the motion has all but "
+                        "stopped. End the run there with an event, as in "
+                        "pk.Event(when=energy < 1e-9, stop=True)"
+                    )
                 self._cross(stretch.crossed)
         except Stuck as trouble:
             record.trouble = str(trouble)
@@ -229,24 +247,32 @@ class _Journey:
             index, now = due.pop(0), self._now
             model, transitions = self._phases[self._name]
             event, before = model.events[index], self._record.latest()
-            jump = partial(transitions[index], now.regime.settings, self._totals)
+            jump = partial(transitions[index], totals=self._totals)
             cause = f"the event {event.name!r}"
             if event.go_to:
                 self._just_left.add(self._name)
-                y = jump(now.t, now.y)
+                y = jump(now.regime.settings, now.t, now.y)
                 self._totals = self._totals | integrals(model, now.y)
                 self._enter(event.go_to, now.t, y)
                 self._now.y = self._on_constraints(self._now.regime, y, cause)
                 due = self._begin()
             elif event.then:
-                now.jump(self._on_constraints(now.regime, jump(now.t, now.y), cause))
+                y = jump(now.regime.settings, now.t, now.y)
+                now.jump(self._on_constraints(now.regime, y, cause))
                 now.rest_if_spent(index, jump)
+                if not now.truths()[index]:
+                    self._walls.add((self._name, index))
+                elif (self._name, index) in self._walls and now.is_cornered(index):
+                    self._truths[index] = False  # One wall of a corner has thrown it at the other.
                 due += self._newly_true()
             self._record.add_event(event.name, before, self._note())
             self._stopped |= event.stop
             if event.stop:
                 due = [other for other in due if not (model.events[other].go_to)]
-        raise Stuck("events keep setting each other off, with no time passing in between")
+        raise Stuck(
+            "events keep setting each other off, with no time passing in between. "
+            + ONE_EVENT_A_WALL
+        )
 
     def _on_constraints(self, regime: Regime, y: list[float], cause: str) -> list[float]:
         try:

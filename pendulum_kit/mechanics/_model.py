@@ -88,6 +88,7 @@ class Model:
         self.formulas = dict(zip([*names, *integrals], self._y, strict=False)) | dict(outputs)
         self._fields: dict[str, Compiled] = {}
         self._approaches: dict[int, Compiled] = {}
+        self._normals: dict[tuple[int, int], Compiled] = {}
         self._copies: dict[int, Compiled] = {}
 
     def compile(
@@ -185,6 +186,18 @@ class Model:
                 chain = [formula.xreplace(rates) for formula in chain]
             self._approaches[index] = self.compile(chain, more=given)
         return self._approaches[index]
+
+    def normal(self, index: int, order: int) -> Compiled:
+        """Return the gradient of a switch's g; or for order 2, of dg/dt while g stays the same."""
+        if (index, order) not in self._normals:
+            g = self.switches[index].surface
+            if order == 1:
+                slopes = [g.diff(z) for z in self._y]
+            else:
+                speed = self.variables.rate_of(g).xreplace(self._explicit)
+                slopes = [0 if g.has(z) else speed.diff(z) for z in self._y]
+            self._normals[index, order] = self.compile(slopes)
+        return self._normals[index, order]
 
     def sides(self, parameters: list[float], t: float, y: list[float]) -> list[float]:
         """Return the modes that the formulas would have if nothing were frozen."""

@@ -6,7 +6,7 @@ zero speed. The motion is then held on the surface by the blend of the two that 
 direction of its last blow.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ import numpy as np
 from ._compile import NO_VALUE, on_arrays
 from ._constraints import damped
 from ._model import Model
+from ._push import Push
 from .motion import Array
 
 
@@ -24,9 +25,7 @@ class Hold(NamedTuple):
     switch: int
     order: int  # 1 if the blend changes dg/dt, and 2 if it changes only d²g/dt²
     event: int | None = None  # for a body at rest: the event that made it bounce
-    push: Callable[[float, list[float]], list[float]] | None = (
-        None  # and the direction of its blows
-    )
+    push: Push | None = None  # and the direction of its blows
 
 
 class Regime:
@@ -78,7 +77,7 @@ class Regime:
         unheld, directions, effects = drifts(free), [], []
         for hold, other_side in zip(self.holds, self._other_sides, strict=True):
             if hold.push:
-                directions.append(hold.push(t, y))
+                directions.append(hold.push(self.settings, t, y))
             else:
                 directions.append(_plus(self.model.derivative(other_side, t, y), -1, free))
             effects.append(_plus(drifts(_plus(free, 1, directions[-1])), -1, unheld))
@@ -86,16 +85,32 @@ class Regime:
             weights = [-unheld[0] / effects[0][0]]
         else:
             weights = (-np.linalg.lstsq(np.transpose(effects), unheld, rcond=1e-10)[0]).tolist()
-        rates = free
+        rates, sizes = free, [0.0] * len(free)
         for weight, direction in zip(weights, directions, strict=True):
             rates = _plus(rates, weight, direction)
+            sizes = _plus(sizes, abs(weight), [*map(abs, direction)])
         # What sticks must not creep by rounding.
-        pairs = zip(rates, free, strict=True)
+        pairs = zip(rates, sizes, strict=True)
         return (
-            [new if abs(new) > 1e-13 * abs(old) else 0.0 for new, old in pairs],
+            [rate if abs(rate) > 1e-13 * size else 0.0 for rate, size in pairs],
             weights,
             directions,
         )
+
+    def at_rest(self, t: float, y: list[float]) -> list[float]:
+        """Return the state, moved along the holds' directions until it keeps every hold."""
+        rates, _, directions = map(np.array, self.blend(t, y))
+
+        def chains(rates: Array) -> Array:
+            pairs = ((self.approach(h.switch, t, y, rates.tolist()), h.order) for h in self.holds)
+            return np.array([chain[order - 1 : order + 1] for chain, order in pairs]).T
+
+        left_over, without = chains(rates)
+        effects = np.transpose([chains(rates + way)[1] - without for way in directions])
+        spare = np.linalg.lstsq(effects, left_over, rcond=1e-10)[0] @ directions
+        moved = y - spare
+        moved[np.abs(moved) < 1e-9 * np.abs(spare)] = 0
+        return moved.tolist()
 
     def output(self, name: str, t: Array, y: Array) -> Array:
         """Return a field at many times, with a column of `y` for each."""

@@ -57,6 +57,14 @@ class Switches(list[Switch]):
             return formula
         return self._frozen(self._without_idle_blows(formula))
 
+    def within(self, formula: Any) -> set[int]:
+        """Return the switches in a frozen formula, and those in their surfaces."""
+        symbols = formula.free_symbols
+        for switch in reversed(self):
+            if switch.mode in symbols:
+                symbols = symbols | switch.surface.free_symbols
+        return {index for index, switch in enumerate(self) if switch.mode in symbols}
+
     def close(self) -> None:
         """Add no more: from now on `freeze` leaves alone what is not a known switch."""
         self._adding = False

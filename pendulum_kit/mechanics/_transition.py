@@ -43,7 +43,7 @@ class Transition:
         return self.source.compile(self._formulas)
 
     def __call__(
-        self, settings: list[float], totals: Mapping[str, float], t: float, y: list[float]
+        self, settings: list[float], t: float, y: list[float], totals: Mapping[str, float]
     ) -> list[float]:
         """Return the new state. `totals` holds the integrals that only other phases add to."""
         source, target = self.source, self.target

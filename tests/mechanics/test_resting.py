@@ -1,0 +1,114 @@
+"""Bodies that rest or stick on something that curves, steps or has a corner."""
+
+import numpy as np
+import pytest
+import sympy as sp
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+from pytest import approx
+from scipy.special import ellipk
+
+import pendulum_kit as pk
+from tests.mechanics.symbols import a, ay, e, single, t, v, vy, x, y
+
+pytestmark = pytest.mark.usefixtures("silence")
+left, right = sp.symbols("left right")
+
+
+def wall(gap, normal=None, when=None):
+    normal = sp.Matrix(normal or [gap.diff(x), gap.diff(y)])
+    velocity = sp.Matrix([v, vy])
+    after = velocity - (1 + e) * velocity.dot(normal) / normal.dot(normal) * normal
+    return pk.Event(when=gap < 0 if when is None else when, then={v: after[0], vy: after[1]})
+
+
+def ball(gap, events, parameters=()):
+    return pk.System(
+        equations=[a, ay + 9.8],
+        coordinates=[x, y],
+        parameters=[e, *parameters],
+        events=events,
+        outputs={"gap": gap, "energy": (v**2 + vy**2) / 2 + 9.8 * y},
+    )
+
+
+@pytest.mark.parametrize("radius", [1e-2, 1, 100])
+def test_a_ball_that_has_stopped_bouncing_in_a_bowl_swings_as_a_pendulum(radius):
+    gap = radius**2 - x**2 - y**2
+    run = ball(gap, [wall(gap)]).simulate(e=0.5, x=radius / 2, duration=5 * radius**0.5)
+    rested = run.events[-1].after
+    highest = np.arccos(-rested.energy / (9.8 * radius))
+    period = 4 * np.sqrt(radius / 9.8) * ellipk(np.sin(highest / 2) ** 2)
+    later = run.at(rested.t + period)
+    assert (later.x, later.y) == approx((rested.x, rested.y), abs=1e-6 * radius)
+    assert_allclose(np.hypot(run.x, run.y)[run.t > rested.t], radius, rtol=1e-8)
+
+
+def test_a_ball_leaves_a_dome_at_two_thirds_of_its_height():
+    gap = x**2 + y**2 - 1
+    run = ball(gap, [wall(gap)]).simulate(e=0.4, y=1, x_dot=1e-3, duration=4)
+    assert run.y[run.gap < 1e-9].min() == approx(2 / 3)
+
+
+def test_a_ball_comes_to_rest_in_any_wedge():
+    gaps = y + left * x, y - right * x
+    system = ball(sp.Min(*gaps), [wall(gap) for gap in gaps], [left, right])
+
+    @settings(max_examples=10)
+    @given(st.floats(0.5, 4), st.floats(0.5, 4), st.floats(0, 0.6))
+    def check(one, other, restitution):
+        run = system.simulate(left=one, right=other, e=restitution, x=0.1, y=1, duration=8)
+        assert run.gap.min() > -1e-9
+        assert (run.x[-1], run.y[-1]) == approx((0, 0), abs=1e-9)
+
+    check()
+
+
+@pytest.mark.parametrize("slope", [1, 3])
+@pytest.mark.parametrize("restitution", [0, 0.4])
+@pytest.mark.parametrize("as_two", [False, True])
+def test_one_event_for_both_walls_of_a_wedge_stops_in_its_corner(slope, restitution, as_two):
+    gap = y - slope * abs(x)
+    when = (y < slope * x) | (y < -slope * x) if as_two else None
+    with pytest.raises(pk.SolverError, match="each has an event of its own") as caught:
+        ball(gap, [wall(gap, [-slope * sp.sign(x), 1], when)]).simulate(e=restitution, x=0.1, y=1)
+    run = caught.value.partial
+    assert run.gap.min() > -1e-9 and run.y[-1] == approx(0, abs=1e-8)
+
+
+def test_a_sliding_ball_hits_the_floor_at_the_foot_of_its_ramp():
+    gap, normal = y - sp.Max(-x / 2, 0), [sp.Piecewise((0.5, x < 0), (0, True)), 1]
+    run = ball(gap, [wall(gap, normal)]).simulate(e=0.4, x=-2, y=1, duration=4)
+    assert run.gap.min() > -1e-9
+    assert run.x_dot[-1] == approx(np.sqrt(2 * 9.8 * 0.8))
+
+
+def test_a_sliding_ball_flies_off_a_ridge():
+    gap = y + abs(x)
+    system = ball(gap, [wall(gap, [sp.sign(x), 1])])
+    run = system.simulate(e=0.4, x=-0.1, y=-0.1, x_dot=2, y_dot=2, duration=1)
+    assert run.peak("y").value == approx((2**2 - 0.98) / (2 * 9.8))
+
+
+def test_a_sliding_ball_falls_freely_down_the_smallest_step():
+    gap = y + 1e-3 * sp.Heaviside(x - 1)
+    run = ball(gap, [wall(gap, [0, 1])]).simulate(e=0.5, x_dot=1, duration=2)
+    assert (run.at(1.01).y, run.y[-1]) == approx((-4.9e-4, -1e-3))
+
+
+@pytest.mark.parametrize("jolt", [1e-3, -1e-3, 1])
+def test_a_block_slips_on_a_belt_that_changes_speed(jolt):
+    belt = 1 + jolt * sp.Heaviside(t - 1)
+    run = single(-2 * sp.sign(v - belt)).simulate(x_dot=1, duration=2)
+    assert run.at(1 + abs(jolt) / 4).x_dot - 1 == approx(jolt / 2)
+    assert run.x_dot[-1] == approx(1 + jolt)
+
+
+def test_a_wheel_that_rattles_between_two_spokes_is_stopped_with_advice():
+    steps = [
+        pk.Event(when=way * x > 0.3, then={x: -way * 0.3, v: v * sp.cos(0.6)}) for way in (1, -1)
+    ]
+    with pytest.raises(pk.SolverError, match="switching to and fro") as caught:
+        single(9.8 * sp.sin(x), events=steps).simulate(x_dot=1)
+    assert abs(caught.value.partial.x[-1]) == approx(0.3)
