@@ -211,7 +211,7 @@ class Instant:
 
     def _drop_a_hold(self) -> bool:
         regime = self.regime
-        weights = regime.blend(self.t, self.y)[1] if regime.holds else []
+        weights = regime.blend(self.t, self.y).weights if regime.holds else []
         for hold, weight in zip(regime.holds, weights, strict=True):
             too_much = weight > 1 + 1e-9 and hold.push is None
             if too_much or weight < -1e-9:

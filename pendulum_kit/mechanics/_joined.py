@@ -190,7 +190,7 @@ class _Journey:
             for index in level:
                 found[index] = -abs(found[index])
             if held:
-                for hold, weight in zip(regime.holds, regime.blend(t, y)[1], strict=True):
+                for hold, weight in zip(regime.holds, regime.blend(t, y).weights, strict=True):
                     found += [weight, math.nan if hold.push else 1 - weight]
             return found
 

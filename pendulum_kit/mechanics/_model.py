@@ -2,14 +2,14 @@
 
 Every compiled function is `f(settings, t, y)` and returns a list. `y` is the state, then the
 integrals, then the pacers. `settings` is the parameters, each switch's mode, each switch's blow,
-and the extra acceleration that a floor gives a body at rest on it.
+and how much the holds add to each acceleration and unknown force.
 """
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import sympy as sp
@@ -25,6 +25,13 @@ from .event import Event
 from .motion import SolverError
 
 _UNSEEN_DETAIL = 1e-3  # s: the longest step beside a Python function, whose corners are hidden
+
+
+class Reading(NamedTuple):
+    """A formula that feels the holds, and the switches whose modes it has in it."""
+
+    function: Compiled
+    switches: set[int]
 
 
 class Model:
@@ -44,6 +51,7 @@ class Model:
         self.integrals = tuple(integrals)
         self.parameters = [variables.originals[p] for p in variables.parameters]
         self.rate_rows = [variables.state.index(r) for r in variables.rates if r in variables.state]
+        self.highest_rows = [variables.rates.index(rate) for rate in variables.highest]
         self._written = equations, constraints
 
         self.switches = switches = Switches(variables)
@@ -64,13 +72,15 @@ class Model:
         for formula in outputs.values():
             switches.mark_output(formula)
         switches.close()
+        if any(s.acts for s in switches) or any(e.then and not e.go_to for e in events):
+            switches.pacers.append(sp.S.Zero)  # The last row is for the weights of any holds.
 
         self._explicit = self._explicit_rates(equations) if constraints or switches else {}
         chains = differentiated(constraints, variables, self._explicit)
         mass, forcing = _linear.split([*equations, *map(damped, chains)], variables.solved)
         self._require_every_column(mass)
         self._steps: dict[Any, Any] = {}
-        self._pushes = sp.symbols(f"_e:{len(variables.state)}", real=True) if switches else ()
+        self._shifts = sp.symbols(f"_e:{len(variables.solved)}", real=True) if switches else ()
         self._y = [*variables.state, *sp.symbols(f"_i:{len(integrands) + len(switches.pacers)}")]
         self.size = len(self._y)
         self.rows = np.full(self.size, Row.PACER)
@@ -86,7 +96,7 @@ class Model:
         self.constraints = Constraints(chains, variables, self._explicit, self.compile)
         self.is_constrained = bool(constraints)
         self.formulas = dict(zip([*names, *integrals], self._y, strict=False)) | dict(outputs)
-        self._fields: dict[str, Compiled] = {}
+        self._fields: dict[str, Reading] = {}
         self._approaches: dict[int, Compiled] = {}
         self._normals: dict[tuple[int, int], Compiled] = {}
         self._copies: dict[int, Compiled] = {}
@@ -96,34 +106,40 @@ class Model:
     ) -> Compiled:
         switches, variables = self.switches, self.variables
         modes, blows = [s.mode for s in switches], [s.blow for s in switches]
-        settings = [*variables.parameters, *modes, *blows, *self._pushes]
+        settings = [*variables.parameters, *modes, *blows, *self._shifts]
         arguments = [settings, variables.t, [*self._y, *more]]
         return compile_formulas(arguments, formulas, steps=self._steps, arrays=arrays, capped=True)
 
     def settings(
-        self,
-        parameters: Sequence[float],
-        modes: Sequence[float] = (),
-        *,
-        blow: int | None = None,
-        push: Sequence[float] | None = None,
+        self, parameters: Sequence[float], modes: Sequence[float] = (), *, blow: int | None = None
     ) -> list[float]:
         blows = [float(index == blow) for index in range(len(modes))]
-        count = len(self._pushes)
-        return [*parameters, *modes, *blows, *([0.0] * count if push is None else push[:count])]
+        return [*parameters, *modes, *blows, *[0.0] * len(self._shifts)]
 
     def tolerance(self, asked: float) -> float:
         """Return the tolerance to solve with: errors that break a constraint add up."""
         return asked / 10 if self.is_constrained else asked
 
-    def field(self, name: str) -> Compiled:
+    def field(self, name: str) -> Reading:
         """Return an output, compiled for arrays."""
         if name not in self._fields:
-            pushed = zip(self.variables.rates, self._pushes, strict=False)
-            resting = {rate: rate + push for rate, push in pushed if rate in self.variables.highest}
-            formula = self.switches.freeze(self.formulas[name]).xreplace(resting)
-            self._fields[name] = self.compile([formula], arrays=True)
+            formula = self.switches.freeze(self.formulas[name])
+            self._fields[name] = self._reading(formula, arrays=True)
         return self._fields[name]
+
+    @cached_property
+    def surfaces_in_forces(self) -> dict[int, Reading]:
+        return self._those_in_forces([switch.surface for switch in self.switches])
+
+    @cached_property
+    def integrands_in_forces(self) -> dict[int, Reading]:
+        first = len(self.names)
+        return self._those_in_forces(self._right_side[first : first + len(self.integrals)], first)
+
+    @cached_property
+    def solved(self) -> Compiled:
+        """The accelerations and the unknown forces."""
+        return self.compile(self.variables.solved)
 
     @cached_property
     def derivative_of_many(self) -> Compiled:
@@ -254,6 +270,16 @@ class Model:
     @cached_property
     def _each_surface(self) -> list[Compiled]:
         return [self.compile([switch.surface]) for switch in self.switches]
+
+    def _those_in_forces(self, formulas: Sequence[Any], first: int = 0) -> dict[int, Reading]:
+        numbered = enumerate(formulas, first)
+        return {row: self._reading(f) for row, f in numbered if f.has(*self.variables.solved)}
+
+    def _reading(self, formula: Any, *, arrays: bool = False) -> Reading:
+        pairs = zip(self.variables.solved, self._shifts, strict=False)
+        shifted = formula.xreplace({symbol: symbol + shift for symbol, shift in pairs})
+        modes = {index for index, switch in enumerate(self.switches) if formula.has(switch.mode)}
+        return Reading(self.compile([shifted], arrays=arrays), modes)
 
     def _frozen_equation(self, row: int, formula: Any) -> Any:
         frozen = self.switches.freeze(formula)

@@ -6,15 +6,17 @@ zero speed. The motion is then held on the surface by the blend of the two that 
 direction of its last blow.
 """
 
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ._compile import NO_VALUE, on_arrays
+from ._compile import NO_VALUE, Compiled, on_arrays
 from ._constraints import damped
-from ._model import Model
+from ._model import Model, Reading
 from ._push import Push
 from .motion import Array
 
@@ -26,6 +28,14 @@ class Hold(NamedTuple):
     order: int  # 1 if the blend changes dg/dt, and 2 if it changes only d²g/dt²
     event: int | None = None  # for a body at rest: the event that made it bounce
     push: Push | None = None  # and the direction of its blows
+
+
+class Blend(NamedTuple):
+    """The rates that keep every hold, each hold's weight, and each one's direction."""
+
+    rates: list[float]
+    weights: list[float]
+    directions: list[list[float]]
 
 
 class Regime:
@@ -40,9 +50,13 @@ class Regime:
     ) -> None:
         self.model, self.parameters = model, parameters
         self.modes, self.holds = list(modes), list(holds)
-        self.settings = model.settings(parameters, modes)
-        self.surfaces = partial(model.surfaces, self.settings)
-        self._other_sides = [self._settings_with(hold.switch, 1.0) for hold in holds]
+        self.settings = self._settings_with({})
+        self._other_sides = [self._settings_with({hold.switch: 1.0}) for hold in holds]
+        self.surfaces: Callable[[float, list[float]], list[float]] = (
+            self._held_surfaces
+            if holds and model.surfaces_in_forces
+            else partial(model.surfaces, self.settings)
+        )
 
     def changed(self, switch: int, mode: float, hold: Hold | None = None) -> "Regime":
         """Return the regime with one switch in another mode, and free unless `hold` is given."""
@@ -53,7 +67,7 @@ class Regime:
     def derivative(self, t: float, y: list[float]) -> list[float]:
         try:
             if self.holds:
-                return self.blend(t, y)[0]
+                return self._held_rates(t, y)
             rates = self.model.derivative(self.settings, t, y)
             sum(rates)  # A Piecewise with no case gives None, which must count as no value.
             return rates
@@ -67,8 +81,7 @@ class Regime:
         """Return a switch's g, and as many of its derivatives as these rates fix."""
         return self.model.approach(switch)(self.settings, t, [*y, *rates])
 
-    def blend(self, t: float, y: list[float]) -> tuple[list[float], list[float], list[list[float]]]:
-        """Return the rates that keep every hold, each hold's weight, and each one's direction."""
+    def blend(self, t: float, y: list[float]) -> Blend:
         free = self.model.derivative(self.settings, t, y)
 
         def drifts(rates: list[float]) -> list[float]:
@@ -91,11 +104,8 @@ class Regime:
             sizes = _plus(sizes, abs(weight), [*map(abs, direction)])
         # What sticks must not creep by rounding.
         pairs = zip(rates, sizes, strict=True)
-        return (
-            [rate if abs(rate) > 1e-13 * size else 0.0 for rate, size in pairs],
-            weights,
-            directions,
-        )
+        rates = [rate if abs(rate) > 1e-13 * size else 0.0 for rate, size in pairs]
+        return Blend(rates, weights, directions)
 
     def at_rest(self, t: float, y: list[float]) -> list[float]:
         """Return the state, moved along the holds' directions until it keeps every hold."""
@@ -114,25 +124,18 @@ class Regime:
 
     def output(self, name: str, t: Array, y: Array) -> Array:
         """Return a field at many times, with a column of `y` for each."""
-        function = self.model.field(name)
+        function, switches = self.model.field(name)
 
         def under(settings: list[float], columns: slice = slice(None)) -> Array:
             (values,) = on_arrays(function, settings, t[columns], y[:, columns])
             return np.array(np.broadcast_to(values, t[columns].shape), dtype=float)
 
-        values = under(self.settings)
         if self.holds:
-            blends = [self.blend(*sample) for sample in zip(t.tolist(), y.T.tolist(), strict=True)]
-            _, weights, directions = map(np.array, zip(*blends, strict=True))
-            unheld = values.copy()
-            for index, hold in enumerate(self.holds):
-                if hold.push:
-                    push = list(weights[:, index] * directions[:, index].T)
-                    values += (
-                        under(self.model.settings(self.parameters, self.modes, push=push)) - unheld
-                    )
-                else:
-                    values += weights[:, index] * (under(self._other_sides[index]) - unheld)
+            samples = zip(t.tolist(), y.T.tolist(), strict=True)
+            shares = [self._shares(*sample, self.blend(*sample)) for sample in samples]
+            values = self._read(under, switches, np.stack(shares, axis=-1))
+        else:
+            values = under(self.settings)
         for column in np.flatnonzero(np.isnan(values)) if self.modes else []:
             modes = self.model.sides(self.parameters, float(t[column]), y[:, column].tolist())
             if modes != self.modes:  # A sample may lie a rounding error beyond its switch.
@@ -140,9 +143,69 @@ class Regime:
                 values[column] = under(settings, slice(column, column + 1))[0]
         return values
 
-    def _settings_with(self, switch: int, mode: float) -> list[float]:
-        modes = [mode if index == switch else old for index, old in enumerate(self.modes)]
-        return self.model.settings(self.parameters, modes)
+    def _held_rates(self, t: float, y: list[float]) -> list[float]:
+        blend = self.blend(t, y)
+        # What is held gives the solver no reason to resolve the forces on it, but this does.
+        rates = [*blend.rates[:-1], math.hypot(*blend.weights)]
+        return self._reread(rates, self.model.integrands_in_forces, t, y, blend)
+
+    def _held_surfaces(self, t: float, y: list[float]) -> list[float]:
+        surfaces = self.model.surfaces(self.settings, t, y)
+        return self._reread(surfaces, self.model.surfaces_in_forces, t, y, self.blend(t, y))
+
+    def _reread(
+        self,
+        values: list[float],
+        readings: Mapping[int, Reading],
+        t: float,
+        y: list[float],
+        blend: Blend,
+    ) -> list[float]:
+        """Work out again those of the values that hold an acceleration or an unknown force."""
+        shares = self._shares(t, y, blend) if readings else []
+        for row, (function, switches) in readings.items():
+            with suppress(*NO_VALUE):
+                under = partial(_first, function, t, y)
+                values[row] = float(self._read(under, switches, np.array(shares)))
+        return values
+
+    def _shares(self, t: float, y: list[float], blend: Blend) -> list[list[float]]:
+        """Return each hold's weight, followed by what it adds to everything that is solved for."""
+        model, shares = self.model, []
+        own = model.solved(self.settings, t, y)
+        for hold, other_side, weight, direction in zip(
+            self.holds, self._other_sides, blend.weights, blend.directions, strict=True
+        ):
+            if hold.push:
+                added = [direction[row] for row in model.highest_rows]
+                added += [0.0] * len(model.variables.unknowns)
+            else:
+                added = _plus(model.solved(other_side, t, y), -1, own)
+            shares.append([weight, *(weight * part for part in added)])
+        return shares
+
+    def _read(self, under: Callable[[list[Any]], Any], switches: set[int], shares: Array) -> Any:
+        """Evaluate a formula while the motion is held.
+
+        One with a held mode in it, as friction has, is blended like the laws. Any other is given
+        the accelerations and forces that result, since its own blend is wrong unless it is linear.
+        """
+        shifts, blended = np.zeros_like(shares[0, 1:]), 0.0
+        for hold, other_side, share in zip(self.holds, self._other_sides, shares, strict=True):
+            if hold.push or hold.switch not in switches:
+                shifts += share[1:]
+            else:
+                blended += share[0] * (under(other_side) - under(self.settings))
+        return under([*self.settings[: -len(shifts)], *shifts]) + blended
+
+    def _settings_with(self, changes: Mapping[int, float]) -> list[float]:
+        resting = {hold.switch: 0.0 for hold in self.holds if hold.push}  # so that y <= 0 is true
+        modes = dict(enumerate(self.modes)) | resting | dict(changes)
+        return self.model.settings(self.parameters, list(modes.values()))
+
+
+def _first(function: Compiled, t: float, y: list[float], settings: list[float]) -> float:
+    return function(settings, t, y)[0]
 
 
 def _plus(first: Sequence[float], weight: float, second: Sequence[float]) -> list[float]:

@@ -1,4 +1,4 @@
-"""Bodies that rest or stick on something that curves, steps or has a corner."""
+"""Bodies that rest or stick: on curves, steps and corners, and what is read off them meanwhile."""
 
 import numpy as np
 import pytest
@@ -13,7 +13,8 @@ import pendulum_kit as pk
 from tests.mechanics.symbols import a, ay, e, single, t, v, vy, x, y
 
 pytestmark = pytest.mark.usefixtures("silence")
-left, right = sp.symbols("left right")
+left, right, F = sp.symbols("left right F")
+floor = pk.Event(when=x < 0, then={v: -v / 2})
 
 
 def wall(gap, normal=None, when=None):
@@ -71,7 +72,8 @@ def test_a_ball_comes_to_rest_in_any_wedge():
 def test_one_event_for_both_walls_of_a_wedge_stops_in_its_corner(slope, restitution, as_two):
     gap = y - slope * abs(x)
     when = (y < slope * x) | (y < -slope * x) if as_two else None
-    with pytest.raises(pk.SolverError, match="each has an event of its own") as caught:
+    advice = "an event of its own" + "|a force that keeps switching" * as_two
+    with pytest.raises(pk.SolverError, match=advice) as caught:
         ball(gap, [wall(gap, [-slope * sp.sign(x), 1], when)]).simulate(e=restitution, x=0.1, y=1)
     run = caught.value.partial
     assert run.gap.min() > -1e-9 and run.y[-1] == approx(0, abs=1e-8)
@@ -112,3 +114,46 @@ def test_a_wheel_that_rattles_between_two_spokes_is_stopped_with_advice():
     with pytest.raises(pk.SolverError, match="switching to and fro") as caught:
         single(9.8 * sp.sin(x), events=steps).simulate(x_dot=1)
     assert abs(caught.value.partial.x[-1]) == approx(0.3)
+
+
+@pytest.mark.parametrize("hertz", [30, 60, 500])
+@pytest.mark.parametrize(("holding", "events"), [(sp.sign(v), []), (1, [floor])])
+def test_a_quick_shake_frees_a_body_in_the_first_cycle_that_can(hertz, holding, events):
+    shake = 1.05 * sp.sin(2 * np.pi * hertz * t) * sp.Heaviside(t - 0.1)
+    run = single(shake - holding, events=events).simulate(duration=0.1 + 0.35 / hertz)
+    lead = np.arccos(1 / 1.05)
+    assert run.peak("x_dot").value == approx((1.05 * np.sin(lead) - lead) / (np.pi * hertz))
+
+
+def test_events_and_laws_see_the_friction_that_holds_a_block():
+    system = pk.System(
+        equations=[a - t - F, F + 2 * sp.sign(v), ay - abs(F)],
+        coordinates=[x, y],
+        unknowns=[F],
+        events=pk.Event(when=F < -1, stop=True),
+    )
+    run = system.simulate(duration=3)
+    assert (run.t[-1], run.x[-1], run.y_dot[-1]) == approx((1, 0, 0.5))
+
+
+def test_any_formula_in_the_force_that_holds_a_block_is_right():
+    system = pk.System(
+        equations=[a - t - F, F + 2 * sp.sign(v)],
+        coordinates=[x],
+        unknowns=[F],
+        outputs={"size": abs(F), "square": a**2},
+        integrals={"effort": F**2},
+    )
+    held = system.simulate(duration=3).at(1.5)
+    assert (held.size, held.square, held.effort) == approx((1.5, 0, 1.5**3 / 3))
+
+
+def test_a_floor_gives_a_resting_ball_the_impulse_of_its_weight():
+    run = single(-9.8, events=floor, integrals={"impulse": a + 9.8}).simulate(duration=2)
+    assert run.impulse[-1] == approx(19.6)
+
+
+def test_a_resting_ball_is_on_the_ground_for_a_law_that_asks():
+    friction = sp.Piecewise((2 * sp.sign(vy), x <= 0), (0, True))
+    system = pk.System(equations=[a + 9.8, ay + friction], coordinates=[x, y], events=floor)
+    assert system.simulate(y_dot=2, duration=3).y[-1] == approx(1)
