@@ -35,6 +35,7 @@ _CONFUSED = {
     **{(op, "a" + op): "A function and its inverse" for op in ("sin", "cos", "tan")},
 }
 _SIGN, _FACTOR = found("sign", "One term"), found("factor", "One term", "large or too small")
+_PART = found("factor", "A part", "large or too small")
 _PART_OF_A_SUM = found(
     "brackets", "A factor reaches only part of a sum", quote("a * b + c"), quote("(a * b) + c")
 )
@@ -91,8 +92,8 @@ def slips(right: Node, theirs: frozenset[str]) -> Changes:
 
 def lone_slips(right: Node, theirs: frozenset[str]) -> Changes:
     """Yield `right` with one of the slips that, beside a second, would fit too much."""
-    other_symbol = partial(_other_symbol, theirs)
-    for rule in (_unbracketed, _multiplied_for_divided, _factor_in_the_angle, other_symbol):
+    rules = _unbracketed, _multiplied_for_divided, _factor_in_the_angle, _other_number
+    for rule in (*rules, partial(_other_symbol, theirs)):
         yield from edits(right, rule)
 
 
@@ -194,6 +195,14 @@ def _other_function(node: Node) -> Changes:
             yield Node(op, *node.args), found("wrong-function", what)
 
 
+def _other_number(node: Node) -> Changes:
+    """Write ``a/3`` or ``4*a`` for ``a/4``."""
+    for (factor, rest), size, power in product(_parts(node, "Mul"), (2, 3, 4), (1, -1)):
+        if factor.op == "num" and abs(factor.value) not in (0, 1):
+            new = number(Fraction(size if factor.value > 0 else -size) ** power)
+            yield Node("Mul", new, *rest), _PART
+
+
 def _other_amount(node: Node) -> Changes:
     has_pi = node.op == "Add" and any(part.key == PI.key for part in walk(node))
     scales = [number(2), number(2) * PI] if has_pi else [number(2)]
@@ -203,7 +212,7 @@ def _other_amount(node: Node) -> Changes:
     for factor, rest in _parts(node, "Mul"):
         if factor.op == "num" and abs(factor.value) not in (0, 1):
             sign = number(1 if factor.value > 0 else -1)
-            yield Node("Mul", sign, *rest), found("factor", "A part", "large or too small")
+            yield Node("Mul", sign, *rest), _PART
 
 
 def _other_power(node: Node) -> Changes:

@@ -78,8 +78,8 @@ class Search:
             self._meetings(self.slipped, [self.answer]),
             self._meetings([self.right], self.repaired),
             self._meetings(list(self._declared_pairs()), [self.answer]),
-            self._meetings(self._lone_slips(), [self.answer]),
             self._scaled([self.right]),
+            self._meetings(self._lone_slips(), [self.answer]),
             (fit for fit in self._reweighted() if len(fit.findings) == 1),
         )
         return min(explanations, key=lambda variant: variant.cost, default=None)
@@ -136,7 +136,8 @@ class Search:
         if "stray-symbol" in kinds and _DECLARED in costs:
             return pair.tree.size > 0.8 * self.right.tree.size
         if any(kind.startswith("stray") for kind in kinds):
-            return "sign" in kinds or "sine-cosine" in kinds
+            cancels = not all(self.samples.matters(name, pair.tree) for name in pair.tree.names)
+            return ("sign" in kinds or "sine-cosine" in kinds) and not cancels
         if _DECLARED in costs:  # a very short formula is one step from any other
             if "wrong-symbol" in kinds:
                 return pair.tree.size > 2

@@ -174,6 +174,7 @@ def test_two_slips_are_offered_as_a_possibility_with_a_note_on_each():
         (g + k / 2, [g + k], g + 3 * k, "factor"),
         (g * h / 4, [g * h / 2, 3 * g * h / 4], 3 * g * h / 2, "factor"),
         (sp.Max(2 * m * h, 2 * g * R), [], sp.Max(m * h, 2 * g * R), "factor"),
+        (g / (k + R**2 / 4), [g / (k + R**2)], g / (k + R**2 / 3), "factor"),
         (g + m * k / (2 * R), [], g + m * k * (2 * R), "power"),
         (m * h / (m + k), [], k * h / (m + k), "wrong-symbol"),
         (k * sp.sin(h - R) + sp.sin(h), [], k * sp.cos(h - R) + sp.cos(h), "sine-cosine"),
@@ -184,6 +185,11 @@ def test_two_slips_are_offered_as_a_possibility_with_a_note_on_each():
 def test_an_answer_that_one_slip_gives_is_not_blamed_on_two(expected, mistaken, answer, cause):
     mistakes = [Mistake(answer=each, name=str(each), message="") for each in mistaken]
     assert Exercise(expected=expected, mistakes=mistakes).check(answer).cause == cause
+
+
+def test_a_slip_that_only_cancels_a_symbol_explains_nothing():
+    asked = Exercise(expected=g * (1 + k) / (1 - k), ranges={k: (0.1, 0.9)})
+    assert asked.check(g * (1 + 2 * k)).cause == "missing-term + factor"
 
 
 def test_a_lone_symbol_is_not_taken_for_a_mistake_with_another_symbol():
