@@ -13,7 +13,7 @@ LARGEST_STEP = 0.15  # rad between samples
 SAMPLES_PER_FRAME = 32  # at most
 MOST_SAMPLES = 250_000  # beyond this, a long run gets fewer samples per frame
 _SMALL = 1e-3  # a motion smaller than this is solved again, to tolerances of its own size
-_ROUNDING = 1e-13
+ROUNDING = 1e-13
 _HARD_WORK = 100_000  # evaluations
 _APART = 0.01  # rad between two solves; the promise is 0.05, as neither of them is the truth
 
@@ -62,11 +62,11 @@ def at_own_size(
         largest = amplitudes.max(axis=-1, keepdims=True)
         # Rounding in the large entries leaks into the small ones, and no step can follow that.
         fitting = np.maximum(amplitudes, 1e-5 * largest).clip(1e-100, sizes)
-        if not ((fitting < _SMALL * sizes) & (amplitudes > _ROUNDING * largest)).any():
+        if not ((fitting < _SMALL * sizes) & (amplitudes > ROUNDING * largest)).any():
             break
         # A wholly tiny motion is wrong until it is solved again. Otherwise the first is usable,
         # and what seemed a tiny motion may be rounding, on which no amount of work would help.
-        is_needed = _ROUNDING < largest.min() < _SMALL
+        is_needed = ROUNDING < largest.min() < _SMALL
         work = limits.work if is_needed else min(limits.work, 10 * found.work + 50_000)
         closer = solve(limits._replace(work=work), fitting)
         if closer.trouble and not is_needed:

@@ -47,9 +47,12 @@ def run(
         by_name = dict(zip(names, sizes.tolist(), strict=True))
         return _Journey(phases, values, limits, by_name).record_from(start)
 
-    record, sizes = _accuracy.at_own_size(
-        solve, lambda record: record.amplitudes(names), limits, np.ones(len(names))
-    )
+    def amplitudes(record: Record) -> Array:
+        # Solved at its own size, a body that rests a rounding error too low would miss its floor.
+        found = record.amplitudes(names)
+        return found * (found.max() > _accuracy.ROUNDING or not record.has_events)
+
+    record, sizes = _accuracy.at_own_size(solve, amplitudes, limits, np.ones(len(names)))
 
     def trust() -> float:
         careful = _accuracy.for_checking(limits, record.work)

@@ -68,7 +68,8 @@ class Model:
             switches.freeze(variables.plain(e.when, f"The event {e.name!r}", condition=True))
             for e in events
         ]
-        self.longest_step = self._pace_given_functions(laws)
+        switches.mark_pulses(sp.Tuple(*(switch.surface for switch in switches)))
+        self.longest_step = self._pace_given_functions(laws, sp.Tuple(*outputs.values()))
         for formula in outputs.values():
             switches.mark_output(formula)
         switches.close()
@@ -292,11 +293,12 @@ class Model:
         first_order = variables.rates[2 * len(self.rate_rows) :]
         return _linear.explicit_rates(equations, variables.solved, first_order)
 
-    def _pace_given_functions(self, laws: Any) -> float:
+    def _pace_given_functions(self, laws: Any, outputs: Any) -> float:
         """Make sure that no step passes over a row of a table, and return the longest step."""
         longest = FRAME
         surfaces = sp.Tuple(*(switch.surface for switch in self.switches))
-        for call in sp.ordered((laws + surfaces).atoms(sp.Function)):
+        tables = {f for f in outputs.atoms(sp.Function) if getattr(f, "spacing", 0) > 0}
+        for call in sp.ordered((laws + surfaces).atoms(sp.Function) | tables):
             if math.isnan(spacing := getattr(call, "spacing", math.inf)):
                 # A function of the state in a mere condition is a distance, and the search for a
                 # crossing follows that between the steps.

@@ -72,6 +72,10 @@ class Record:
     def add_event(self, name: str, before: int, after: int) -> None:
         self._events.append((name, before, after))
 
+    @property
+    def has_events(self) -> bool:
+        return bool(self._events)
+
     def amplitudes(self, names: list[str]) -> Array:
         """Return the largest size of each of these entries of the phases' states."""
         found = dict.fromkeys(names, 0.0)
@@ -101,7 +105,11 @@ class Record:
             for name, before, after in self._events
         ]
         phases = {name: partial(self._is_in, name) for name in self._models if name}
-        return view(times, states, events=events, phases=phases, trust=trust)
+
+        def steps() -> list[float]:
+            return [t for piece in self._pieces for t in piece.times[1:-1]]
+
+        return view(times, states, events=events, phases=phases, trust=trust, steps=steps)
 
     def agrees_until(self, other: "Record") -> float:
         """Return the time until which another solve of the same run shows the same positions."""

@@ -33,6 +33,11 @@ class Smooth:
             **_accuracy.tolerances(self.rows, tolerance, sizes),
         )  # fmt: skip
 
+    def finest_times(self, start: float, end: float) -> Array:
+        """Return times as close together as a table's rows, if the equations have such detail."""
+        count = (end - start) / self.longest_step if self.longest_step < FRAME else 0
+        return np.linspace(start, end, min(int(2 * count), MOST_SAMPLES))
+
 
 class Case(NamedTuple):
     """One run to be made."""
@@ -106,7 +111,10 @@ def run_together(
             checked = second_solve()[index, positions]
             return _accuracy.trusted_until(times, states[positions], checked)
 
-        return Motion(times, states, case.fields, states_at, times[-1], begin=times[0], trust=trust)
+        return Motion(
+            times, states, case.fields, states_at, times[-1], begin=times[0], trust=trust,
+            steps=partial(stacked.finest_times, times[0], times[-1]),
+        )  # fmt: skip
 
     each = found.states.reshape(*start.shape, -1)
     return [motion(index, states) for index, states in enumerate(each)], found.trouble

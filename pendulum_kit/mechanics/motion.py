@@ -47,8 +47,10 @@ class Motion:
         events: Sequence[Occurrence] = (),
         phases: Mapping[str, Field] | None = None,
         trust: Callable[[], float] | None = None,
+        steps: Callable[[], ArrayLike] = list,
     ) -> None:
         self._times = times
+        self._steps = steps  # More times, at which the forces may do what the samples do not show.
         self._states = states
         self._fields: dict[str, Field] = {"t": lambda t, _: t, **fields}
         self._states_at = states_at
@@ -95,8 +97,8 @@ class Motion:
             values = getattr(motion, field) if isinstance(field, str) else field(motion)
             return np.broadcast_to(np.asarray(values, dtype=float), motion._times.shape)
 
-        inside = np.sort(self._times[(self._times > start) & (self._times < end)])
-        times = np.array([start, *inside, end])
+        known = np.union1d(self._times, self._steps())
+        times = np.array([start, *known[(known > start) & (known < end)], end])
         return find_peak(
             times, read(self.at(times)), lambda t: read(self.at(t.ravel())).reshape(t.shape)
         )
@@ -126,7 +128,7 @@ class Motion:
             states = self._states_at(ordered)[:, places]
         return Motion(
             wanted, states, self._fields, self._states_at, self._end, events=self._events,
-            phases=self._phases, trust=self._trust, begin=self._begin,
+            phases=self._phases, trust=self._trust, begin=self._begin, steps=self._steps,
         )  # fmt: skip
 
     def __getattr__(self, name: str) -> Any:

@@ -157,3 +157,13 @@ def test_a_resting_ball_is_on_the_ground_for_a_law_that_asks():
     friction = sp.Piecewise((2 * sp.sign(vy), x <= 0), (0, True))
     system = pk.System(equations=[a + 9.8, ay + friction], coordinates=[x, y], events=floor)
     assert system.simulate(y_dot=2, duration=3).y[-1] == approx(1)
+
+
+def test_the_peak_of_a_quick_force_on_a_stuck_block_is_found():
+    shake = t * sp.sin(2 * np.pi * 120 * t)
+    system = pk.System(equations=[a - shake - F, F + sp.sign(v)], coordinates=[x], unknowns=[F])
+    assert system.simulate(duration=0.5).peak("F").value == approx(0.5 - 1 / 480, rel=1e-4)
+
+
+def test_a_ball_that_starts_a_rounding_error_below_the_floor_rests_on_it():
+    assert single(-9.8, events=floor).simulate(x=0.3 - 0.1 - 0.2).x[-1] == approx(0)

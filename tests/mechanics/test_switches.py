@@ -289,3 +289,18 @@ def test_a_spike_in_a_table_is_not_stepped_over(along):
     spike = {F: ([0, 1, 1.002, 1.004, 3], [0, 0, 1, 0, 0])}
     run = single(0, functions=spike, integrals={"area": F(along)}).simulate(x_dot=1, duration=2)
     assert run.area[-1] == approx(0.002, rel=1e-4)
+
+
+@pytest.mark.parametrize("is_force", [0, 1])
+def test_a_spike_in_a_table_is_the_peak_of_an_output(is_force):
+    times = np.linspace(0, 2, 2001)
+    table = {F: (times, 1.0 * (times == times[503]))}
+    system = single(is_force * F(t) - x, functions=table, outputs={"push": F(t)})
+    assert system.simulate(x=1, duration=1).peak("push") == approx((0.503, 1), abs=1e-5)
+
+
+@pytest.mark.parametrize("shape", ["bell", "two tanh"])
+def test_a_narrow_hill_in_a_condition_is_hit(shape):
+    hit = pk.Event(when=pulses(x)[shape] * w > 0.3, stop=True)
+    run = single(0, parameters=[c, w], events=hit).simulate(c=5.003, w=1e-3, x_dot=10, duration=1)
+    assert run.x[-1] == approx(5.003, abs=2e-3)
