@@ -18,11 +18,11 @@ from . import _linear
 from ._accuracy import Row
 from ._compile import NO_VALUE, Compiled, compile_formulas
 from ._constraints import Constraints, damped, differentiated
-from ._solver import FRAME, why_no_value
+from ._solver import FRAME
+from ._soundness import require_every_column, require_independence
 from ._switches import Switches
 from ._symbolic import Variables
 from .event import Event
-from .motion import SolverError
 
 _UNSEEN_DETAIL = 1e-3  # s: the longest step beside a Python function, whose corners are hidden
 
@@ -79,7 +79,7 @@ class Model:
         self._explicit = self._explicit_rates(equations) if constraints or switches else {}
         chains = differentiated(constraints, variables, self._explicit)
         mass, forcing = _linear.split([*equations, *map(damped, chains)], variables.solved)
-        self._require_every_column(mass)
+        require_every_column(self, mass)
         self._steps: dict[Any, Any] = {}
         self._shifts = sp.symbols(f"_e:{len(variables.solved)}", real=True) if switches else ()
         self._y = [*variables.state, *sp.symbols(f"_i:{len(integrands) + len(switches.pacers)}")]
@@ -88,8 +88,8 @@ class Model:
         self.rows[: len(names) + len(integrals)] = Row.INTEGRAL
         self.rows[: len(names)] = Row.POSITION
         self.rows[self.rate_rows] = Row.RATE
-        self._mass = self.compile(mass)
-        self._require_independence()
+        self.mass = self.compile(mass)
+        require_independence(self)
         self._steps = _linear.as_steps(mass, forcing, variables.solved, variables.positive)
 
         self._right_side = [*variables.rates, *integrands, *switches.pacers]
@@ -226,35 +226,6 @@ class Model:
                 break
         return modes
 
-    def checked_derivative(self, parameters: list[float], t: float, y: list[float]) -> list[float]:
-        """Evaluate the equations once, and explain a state in which they have no answer."""
-        try:
-            settings = self.settings(parameters, self.sides(parameters, t, y))
-            if not _linear.is_singular(self._mass(settings, t, y)):
-                rates = [float(rate) for rate in self.derivative(settings, t, y)]
-                if all(map(math.isfinite, rates)):
-                    return rates
-                raise OverflowError
-            cause = (
-                "do not fix every acceleration",
-                "Their mass matrix is singular: look for a mass or length that is zero"
-                + ", or a pose in which the constraints lock or coincide" * self.is_constrained,
-            )
-        except ZeroDivisionError:
-            cause = (
-                "divide by zero",
-                "Multiply each equation through by its denominator, or start from other values",
-            )
-        except NO_VALUE as error:
-            cause = "have no real value", f"Here {why_no_value(error)}"
-        except NameError as error:
-            raise ValueError(
-                f"The equations use {error.name}, which cannot be evaluated as a number. "
-                "Write it with elementary functions or Piecewise."
-            ) from None
-        where = ", ".join(f"{name} = {x:g}" for name, x in zip(self.names, y, strict=False))
-        raise SolverError(f"The equations {cause[0]} at t = {t:g}, {where}. {cause[1]}.")
-
     def right_side_as_written(self) -> list[Any]:
         """Return the rate of each entry of the state, as one formula with nothing frozen."""
         variables, (equations, constraints) = self.variables, self._written
@@ -309,34 +280,3 @@ class Model:
             elif spacing < math.inf:
                 self.switches.pacers.append(sp.sin(call.args[0] / spacing))
         return longest
-
-    def _require_every_column(self, mass: Any) -> None:
-        for column, symbol in enumerate(self.variables.solved):
-            if all(entry == 0 for entry in mass.col(column)):
-                written = self.variables.originals[symbol]
-                if symbol in self.variables.unknowns:
-                    raise ValueError(f"No equation holds the unknown {written.name}.")
-                name = written.expr.name
-                if written.derivative_count == 1:
-                    raise ValueError(f"No equation holds the rate of {name}, which is a state.")
-                raise ValueError(
-                    f"No equation holds the acceleration of {name}. If its equation is of the "
-                    f"first order, list {name} under states, not under coordinates."
-                )
-
-    def _require_independence(self) -> None:
-        """Try the mass matrix at a few arbitrary values, which is far quicker than simplifying."""
-        random, verdicts = np.random.default_rng(0), []
-        for _ in range(8):
-            parameters = random.uniform(0.5, 2, len(self.parameters)).tolist()
-            modes = random.choice([-1.0, 1.0], len(self.switches)).tolist()
-            t, *y = random.uniform(0.1, 1, 1 + self.size).tolist()
-            with suppress(*NO_VALUE, NameError):
-                verdicts.append(
-                    _linear.is_singular(self._mass(self.settings(parameters, modes), t, y))
-                )
-        if verdicts and all(verdicts):
-            raise ValueError(
-                "The equations are not independent: their mass matrix is singular, so they do "
-                "not fix every acceleration. Look for one that repeats or combines the others."
-            )

@@ -13,6 +13,7 @@ from ._model import Model
 from ._regime import Regime, parameter_list
 from ._smooth import Case, Smooth
 from ._solver import FRAME, OUT_OF_WORK, STALLED, WORK_LIMIT, Limits
+from ._soundness import checked_derivative
 from ._transition import Transition
 from .motion import Array, Motion, SolverError, state_fields
 
@@ -183,7 +184,7 @@ class Simulation:
                     f"The start breaks {error}. Choose values that meet it, or let "
                     "system.assemble(...) find them."
                 ) from None
-        model.checked_derivative(numbers, t, start)
+        checked_derivative(model, numbers, t, start)
         return parameters, start
 
     def _tightened(self, limits: Limits) -> Limits:

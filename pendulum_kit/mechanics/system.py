@@ -14,6 +14,7 @@ from pendulum_kit import checks
 from . import _inputs
 from ._model import Model
 from ._simulation import Simulation
+from ._soundness import checked_derivative
 from ._symbolic import Variables
 from .event import Event
 
@@ -129,7 +130,7 @@ class System(Simulation):
             )
         y = self._padded(dict(zip(self.state, entries, strict=True)))
         values = list(_inputs.parameter_values(self._parameters, parameters, ()).values())
-        return self._first.checked_derivative(values, checks.number("t", t), y)[: len(entries)]
+        return checked_derivative(self._first, values, checks.number("t", t), y)[: len(entries)]
 
     def __repr__(self) -> str:
         parameters = ", ".join(p.name for p in self._parameters) or "none"
