@@ -103,6 +103,8 @@ class _Diagnosis:
     def _first_entry(self) -> Finding | None:
         """Explain the first wrong entry for which that can be done."""
         question = self.question
+        if len(self.off) > 4:  # So many have a cause in common, which no one of them shows.
+            return None
         for index in self.off[:3]:
             if question.of_entry and question.varies and self.answer.args[index].names:
                 entry = _Diagnosis(Node("list", self.answer.args[index]), question.of_entry(index))

@@ -140,7 +140,8 @@ class Feedback:
         return self.status == "right"
 
     def __repr__(self) -> str:
-        return f"{self._heading()}. {self.message}"
+        heading = self._heading()
+        return f"{heading}{'' if heading.endswith('?') else '.'} {self.message}"
 
     def _heading(self) -> str:
         return ": ".join(filter(None, [_HEADINGS[self.status], self._title]))

@@ -46,6 +46,12 @@ bend = Exercise(
             message="That is the angle inside the elbow. A straight arm's bend is 0°, not 180°.",
         ),
         Mistake(
+            answer=-85,
+            name="inside angle, taken clockwise",
+            message="The sign is right, but 85° is the angle inside the elbow. A straight arm's "
+            "bend is 0°, not 180°.",
+        ),
+        Mistake(
             answer=265,
             name="outside the range",
             message="That is the right pose. Now give it as an angle between −180° and 180°.",
@@ -114,6 +120,12 @@ telescope = Exercise(
             name="angle from the vertical",
             message=r"That would be right with $\phi$ measured from the downward vertical, as for "
             r"a pendulum. Where is this arm's tip when $\phi = 0$?",
+        ),
+        Mistake(
+            answer=Matrix([[sin(phi), r * cos(phi)], [cos(phi), -r * sin(phi)]]),
+            name="x and y exchanged",
+            message="Your rows are in each other's places. The top row belongs to $x$: does $x$ "
+            "hold the sine or the cosine?",
         ),
     ],
     hints=[

@@ -158,6 +158,12 @@ beacon = Exercise(
             message="`r` is in the world's axes, but that subtracts it after leaving those axes.",
         ),
         Mistake(
+            answer=lambda p, r, R: R @ p - r,
+            name="rotation not undone, and in the wrong order",
+            message="That turns by $R$ and then takes away `r`. Which matrix undoes $R$, and in "
+            "whose axes is `r`?",
+        ),
+        Mistake(
             answer=lambda p, r, R: R.T @ (r - p),
             name="from the beacon to the pilot",
             message="That leads from the beacon to the pilot.",
