@@ -30,7 +30,7 @@ class Instant:
         self.regime, self.t, self.y = regime, t, y
         self._tolerances = tolerances
         self._touching: dict[int, float] = {}  # g on the surfaces that the solver stopped at
-        self._shaken: list[Hold] = []  # on which a body rested until this instant
+        self._shaken: list[tuple[Hold, float]] = []  # where a body rested until now, and its side
 
     @cached_property
     def errors(self) -> list[float]:
@@ -119,10 +119,11 @@ class Instant:
         involved = model.switches.within(model.conditions[event])
         return sum(abs(surfaces[index]) <= _FAR * self.errors[index] for index in involved) > 1
 
-    def rest_if_spent(self, event: int, jump: Jump) -> None:
+    def rest_if_spent(self, event: int, jump: Jump, headings: list[float]) -> None:
         """Hold the motion on a surface if an event would otherwise fire again without end.
 
         So it is after a bounce too low to tell from none, and at a stop such as a ratchet's.
+        `headings` are the modes in which the event fired.
         """
         model = self.regime.model
         for switch in self.on_surfaces():
@@ -137,6 +138,8 @@ class Instant:
             else:
                 continue
             outside = -1.0 if chain[order] > 0 else 1.0
+            if outside == headings[switch]:  # It is drawn away, as a ball is from a ceiling.
+                continue
             push = Push(model, switch, order, outside, jump)
             if push.repels(free.settings, self.t, self.y):
                 hold = Hold(switch, order, event, push)
@@ -147,8 +150,9 @@ class Instant:
         """End the holds that the motion has been moved off, and return their switches."""
         moved = [hold for hold in self.regime.holds if not self._is_still(hold)]
         for hold in moved:
+            if hold.push and hold.order == 2:
+                self._shaken.append((hold, self.regime.modes[hold.switch]))
             self.regime = self.regime.changed(hold.switch, 0.0)
-        self._shaken += [hold for hold in moved if hold.push and hold.order == 2]
         return [hold.switch for hold in moved]
 
     def _find_sides(self, switches: Collection[int]) -> None:
@@ -162,10 +166,10 @@ class Instant:
 
     def _with_shaken_holds(self, regime: Regime) -> Regime:
         """Take up again the holds that were barely left, or a body would rattle in a corner."""
-        for hold in self._shaken:
+        for hold, outside in self._shaken:
             g, speed, acceleration = self._approach(regime, hold.switch)
             if self._is_near(hold.switch, g) and self._is_spent(hold.switch, speed, acceleration):
-                regime = regime.changed(hold.switch, -math.copysign(1, acceleration), hold)
+                regime = regime.changed(hold.switch, outside, hold)
         return regime
 
     def _presses_on(self, regime: Regime, switch: int, event: int, jump: Jump) -> bool:

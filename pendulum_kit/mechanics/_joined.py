@@ -260,9 +260,9 @@ class _Journey:
                 self._now.y = self._on_constraints(self._now.regime, y, cause)
                 due = self._begin()
             elif event.then:
-                y = jump(now.regime.settings, now.t, now.y)
+                headings, y = now.regime.modes, jump(now.regime.settings, now.t, now.y)
                 now.jump(self._on_constraints(now.regime, y, cause))
-                now.rest_if_spent(index, jump)
+                now.rest_if_spent(index, jump, headings)
                 if not now.truths()[index]:
                     self._walls.add((self._name, index))
                 elif (self._name, index) in self._walls and now.is_cornered(index):

@@ -167,3 +167,16 @@ def test_the_peak_of_a_quick_force_on_a_stuck_block_is_found():
 
 def test_a_ball_that_starts_a_rounding_error_below_the_floor_rests_on_it():
     assert single(-9.8, events=floor).simulate(x=0.3 - 0.1 - 0.2).x[-1] == approx(0)
+
+
+@pytest.mark.parametrize("when", [x > 1, (x > 1) & (v > 0), sp.Eq(x, 1)])
+def test_a_ball_that_does_not_bounce_falls_from_the_ceiling(when):
+    run = single(-10, events=pk.Event(when=when, then={v: 0})).simulate(x_dot=6, duration=1.2)
+    assert run.x[-1] == approx(1 - 5 * 1**2)
+
+
+def test_a_ball_that_does_not_bounce_glances_off_a_post():
+    gap = x**2 + y**2 - 1
+    run = ball(gap, [wall(gap)]).simulate(e=0, x=-2, y=0.8, x_dot=100, duration=0.1)
+    after = run.events[0].after
+    assert len(run.events) == 1 and run.x_dot[-1] == approx(after.x_dot)
