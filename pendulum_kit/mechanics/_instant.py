@@ -11,6 +11,7 @@ from ._accuracy import Tolerances
 from ._compile import NO_VALUE
 from ._push import Jump, Push
 from ._regime import Hold, Regime
+from .motion import Array
 
 _NEAR = 10  # A state is on a surface if it is within this many times the error in g.
 _FAR = 1e5  # Beyond this many, it cannot just have crossed.
@@ -66,7 +67,7 @@ class Instant:
             self.settle()
             return
         self._touching[switch] = abs(g)
-        model = self.regime.model
+        model, before = self.regime.model, self._left_over()
         for hold in self.regime.holds:  # A body may have slid off the edge of what it rests on.
             if hold.event is not None and model.conditions[hold.event].has(
                 model.switches[switch].mode
@@ -74,7 +75,7 @@ class Instant:
                 self.regime = self.regime.changed(hold.switch, self.regime.modes[hold.switch])
         self._choose_side(switch, side)
         # What it is held on may have a step or a corner there.
-        self._find_sides(self._let_go())
+        self._find_sides(self._let_go(before))
 
     def release(self, hold: Hold, side: float) -> None:
         """A hold can no longer be kept, and the motion leaves towards `side`."""
@@ -84,9 +85,10 @@ class Instant:
 
     def jump(self, y: list[float]) -> None:
         """Take a new state, and work out afresh which side of each surface it is heading for."""
+        before = self._left_over()
         self.y = y
         self.__dict__.pop("errors", None)
-        self._let_go()
+        self._let_go(before)
         self._find_sides(range(len(self.regime.modes)))
 
     def settle(self) -> None:
@@ -113,11 +115,16 @@ class Instant:
             raise Stuck(found.trouble)
         return found.states[:, -1].tolist()
 
-    def is_cornered(self, event: int) -> bool:
-        """Say whether the state is where two surfaces of an event's condition meet."""
+    def touch(self, event: int) -> int:
+        """Count the surfaces of an event's condition that are close, and take the state as on them.
+
+        After rattling, a body may have sunk into one by more than its error.
+        """
         model, surfaces = self.regime.model, self.regime.surfaces(self.t, self.y)
-        involved = model.switches.within(model.conditions[event])
-        return sum(abs(surfaces[index]) <= _FAR * self.errors[index] for index in involved) > 1
+        gaps = {i: abs(surfaces[i]) for i in model.switches.within(model.conditions[event])}
+        close = {i: gap for i, gap in gaps.items() if gap <= _LOWEST_BOUNCE * self.errors[i]}
+        self._touching |= close
+        return len(close)
 
     def rest_if_spent(self, event: int, jump: Jump, headings: list[float]) -> None:
         """Hold the motion on a surface if an event would otherwise fire again without end.
@@ -129,7 +136,7 @@ class Instant:
         for switch in self.on_surfaces():
             if not model.conditions[event].has(model.switches[switch].mode):
                 continue
-            free = self.regime.changed(switch, self.regime.modes[switch])
+            free = self._with_shaken_holds().changed(switch, self.regime.modes[switch])
             chain = self._approach(free, switch)
             if len(chain) == 3 and self._is_spent(switch, chain[1], chain[2]):
                 order = 2
@@ -142,13 +149,20 @@ class Instant:
                 continue
             push = Push(model, switch, order, outside, jump)
             if push.repels(free.settings, self.t, self.y):
-                hold = Hold(switch, order, event, push)
-                self._begin(self._with_shaken_holds(free).changed(switch, outside, hold))
+                self._begin(free.changed(switch, outside, Hold(switch, order, event, push)))
                 self.jump(self.y)
 
-    def _let_go(self) -> list[int]:
+    def _left_over(self) -> dict[int, Array]:
+        """Return what each hold keeps at zero: its switch's g, and for order 2 dg/dt too."""
+        regime = self.regime
+        return {
+            h.switch: np.array(self._approach(regime, h.switch)[: h.order]) for h in regime.holds
+        }
+
+    def _let_go(self, before: Mapping[int, Array]) -> list[int]:
         """End the holds that the motion has been moved off, and return their switches."""
-        moved = [hold for hold in self.regime.holds if not self._is_still(hold)]
+        changes = {i: abs(now - before.get(i, now)).max() for i, now in self._left_over().items()}
+        moved = [h for h in self.regime.holds if changes[h.switch] > _NEAR * self.errors[h.switch]]
         for hold in moved:
             if hold.push and hold.order == 2:
                 self._shaken.append((hold, self.regime.modes[hold.switch]))
@@ -164,8 +178,9 @@ class Instant:
                 self._choose_side(switch, 0.0)
         self.settle()
 
-    def _with_shaken_holds(self, regime: Regime) -> Regime:
+    def _with_shaken_holds(self) -> Regime:
         """Take up again the holds that were barely left, or a body would rattle in a corner."""
+        regime = self.regime
         for hold, outside in self._shaken:
             g, speed, acceleration = self._approach(regime, hold.switch)
             if self._is_near(hold.switch, g) and self._is_spent(hold.switch, speed, acceleration):
@@ -186,11 +201,6 @@ class Instant:
     def _is_spent(self, switch: int, speed: float, acceleration: float) -> bool:
         height = _LOWEST_BOUNCE * self.errors[switch]
         return acceleration != 0 and speed**2 <= 2 * abs(acceleration) * height
-
-    def _is_still(self, hold: Hold) -> bool:
-        g, *rates = self._approach(self.regime, hold.switch)
-        limit = _LOWEST_BOUNCE * self.errors[hold.switch] + self._touching.get(hold.switch, 0)
-        return abs(g) <= limit and (hold.order == 1 or abs(rates[0]) * _GLANCE <= limit)
 
     def _approach(self, regime: Regime, switch: int) -> list[float]:
         try:

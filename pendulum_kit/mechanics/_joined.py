@@ -23,7 +23,7 @@ from ._transition import Transition, integrals
 from .motion import Array, Motion, SolverError
 
 _WORK_PER_RESTART = 200  # a restart takes about as long as this many evaluations
-_MOST_AT_ONCE = 200  # changes at one instant
+_MOST_AT_ONCE = 1000  # changes at one instant. A body that jams in a narrow wedge makes hundreds.
 _CHATTER = 1000  # stretches
 _DRIFT = 100  # tolerances by which a constraint may have been left, between two events
 _SINGULAR = 1e-4  # of the constraints' greatest independence so far
@@ -260,12 +260,13 @@ class _Journey:
                 self._now.y = self._on_constraints(self._now.regime, y, cause)
                 due = self._begin()
             elif event.then:
+                is_cornered = now.touch(index) > 1
                 headings, y = now.regime.modes, jump(now.regime.settings, now.t, now.y)
                 now.jump(self._on_constraints(now.regime, y, cause))
                 now.rest_if_spent(index, jump, headings)
                 if not now.truths()[index]:
                     self._walls.add((self._name, index))
-                elif (self._name, index) in self._walls and now.is_cornered(index):
+                elif (self._name, index) in self._walls and is_cornered:
                     self._truths[index] = False  # One wall of a corner has thrown it at the other.
                 due += self._newly_true()
             self._record.add_event(event.name, before, self._note())

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from pytest import approx
+from scipy.optimize import nnls
 from scipy.special import ellipk
 
 import pendulum_kit as pk
@@ -180,3 +181,32 @@ def test_a_ball_that_does_not_bounce_glances_off_a_post():
     run = ball(gap, [wall(gap)]).simulate(e=0, x=-2, y=0.8, x_dot=100, duration=0.1)
     after = run.events[0].after
     assert len(run.events) == 1 and run.x_dot[-1] == approx(after.x_dot)
+
+
+def test_walls_only_push_and_are_never_passed_in_a_shaken_room():
+    """A round room with a ceiling, a sloping floor and a post, whose corners trap the ball."""
+    shake, post, tilt = sp.symbols("shake post tilt")
+    force = sp.Matrix([shake * sp.sin(5 * t), shake * sp.cos(2 * t) - 9.8])
+    gaps = [1 - x**2 - y**2, (x - post) ** 2 + (y + 0.7) ** 2 - 0.04, y + 0.7 - tilt * x, 0.6 - y]
+    push = sp.Matrix([a, ay]) - force
+    system = pk.System(
+        equations=push,
+        coordinates=[x, y],
+        parameters=[shake, post, tilt, e],
+        events=[wall(gap) for gap in gaps],
+        outputs={"gap": sp.Min(*gaps), "px": push[0], "py": push[1], "K": (v**2 + vy**2) / 2},
+        integrals={"work": force.dot([v, vy])},
+    )
+    slopes = pk.Formulas(gaps=gaps, normals=sp.Matrix(gaps).jacobian([x, y]))
+    random = np.random.default_rng(0)
+    for _ in range(12):
+        room = {"post": random.uniform(-0.4, 0.4), "tilt": random.uniform(-0.3, 0.3)}
+        start = dict(zip(["x_dot", "y_dot"], random.uniform(-6, 6, 2), strict=True))
+        rest = {"shake": random.choice([0, 3, 12]), "e": random.choice([0, 0.2, 0.6])}
+        run = system.simulate(**room, **start, **rest, duration=3)
+        assert run.gap.min() > -1e-8
+        assert np.diff(run.K - run.work).max() < 1e-7
+        walls = slopes(**room, x=run.x, y=run.y)
+        for i in range(0, len(run.t), 5):
+            touching = walls.normals[..., i].T * (walls.gaps[:, i] < 1e-8)
+            assert nnls(touching, [run.px[i], run.py[i]])[1] < 1e-5
