@@ -15,7 +15,7 @@ from ._accuracy import MOST_SAMPLES, SAMPLES_PER_FRAME, Row, Tolerances
 from ._model import Model
 from ._regime import Regime
 from ._solver import FRAME
-from .motion import Array, Field, Motion, Occurrence
+from .motion import Array, Field, Motion, Occurrence, SolverError
 
 _JUST_BEFORE = 1 - 1e-12  # The state before a jump is sampled at this share of its time.
 
@@ -218,7 +218,11 @@ class Record:
             rows = slice(1, 1 + piece.regime.model.size)
             # The last sample of a piece stands for the rounding-sized gap before the next.
             inside = wanted[places].clip(times[own][0], times[own][-1])
-            result[rows, places] = piece.states_at(times[own], states[rows, own], inside)
+            try:
+                found = piece.states_at(times[own], states[rows, own], inside)
+            except SolverError:  # From a distant sample, a blow-up can come sooner than in the run.
+                found = piece.states_at(np.array(piece.times), np.transpose(piece.states), inside)
+            result[rows, places] = found
         return result
 
     def _field(self, name: str, t: Array, states: Array) -> Array:

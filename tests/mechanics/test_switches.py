@@ -304,3 +304,16 @@ def test_a_narrow_hill_in_a_condition_is_hit(shape):
     hit = pk.Event(when=pulses(x)[shape] * w > 0.3, stop=True)
     run = single(0, parameters=[c, w], events=hit).simulate(c=5.003, w=1e-3, x_dot=10, duration=1)
     assert run.x[-1] == approx(5.003, abs=2e-3)
+
+
+@pytest.mark.parametrize("speed", [0.7, 1, 2.3, 5])
+@pytest.mark.parametrize("law", [x**3, v**3, v**5])
+def test_a_run_that_blows_up_can_be_read_to_its_last_instant(law, speed):
+    with pytest.raises(pk.SolverError) as caught:
+        single(law + sp.Piecewise((1, t > 0.001), (0, True))).simulate(
+            x=0.5, x_dot=speed, duration=5
+        )
+    run = caught.value.partial
+    closing_in = run.at(run.t[-1] * (1 - np.geomspace(1, 1e-15, 200)))
+    assert (np.diff(closing_in.x_dot) >= 0).all()
+    assert run.peak("x_dot").value == approx(run.x_dot[-1], rel=1e-3)
