@@ -15,7 +15,7 @@ from pendulum_kit.lessons.common.pendulum_drawing import EXAMPLE, START
 def swing(duration: float) -> None:
     values = EXAMPLE
     motion = pk.DoublePendulum(**values).simulate(**START, duration=duration)
-    pack_scene(double_pendulum.animation(motion, values)._encode())
+    pack_scene(double_pendulum.animation(motion, values).encode())
 
 
 def bounce(duration: float) -> None:
@@ -23,7 +23,7 @@ def bounce(duration: float) -> None:
     run = pk.BouncingBall(floor=pk.ElastoGap(d=0)).simulate(height=1, duration=duration)
     scene = pk.Scene(t=run.t)
     scene.plot("Run", {"height": run.height, "force": run.force, "energy": run.energy})
-    pack_scene(scene._encode())
+    pack_scene(scene.encode())
 
 
 def seconds(task: Callable[[float], None], duration: float) -> float:

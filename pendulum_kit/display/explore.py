@@ -53,7 +53,7 @@ def show(scene: Scene) -> None:
     """Show one scene in the player, with no sliders."""
     _require_scene(scene, "show needs")
     if _in_kernel():
-        display(saved_output({**scene._encode(), "trust": final_trust(scene)}), raw=True)
+        display(saved_output({**scene.encode(), "trust": final_trust(scene)}), raw=True)
 
 
 def figure(scene: Scene, *, time: float | None = None) -> "Figure":
@@ -61,7 +61,7 @@ def figure(scene: Scene, *, time: float | None = None) -> "Figure":
     from pendulum_kit.display.still import draw
 
     _require_scene(scene, "figure needs")
-    data = scene._encode()
+    data = scene.encode()
     start, end = data["t"][[0, -1]]
     if time is not None and not start <= time <= end:
         raise ValueError(f"time must be within the run, {start:g} to {end:g} s, got {time}")
@@ -132,7 +132,7 @@ class Explorer:
     def _send(self, scene: Scene, solve_seconds: float = 0.0) -> None:
         settings = self._read_settings()
         extras = {"settings": settings, "trust": trust_so_far(scene), "solveSeconds": solve_seconds}
-        packet, assets = pack_scene({**scene._encode(), **extras, "revision": self._revision + 1})
+        packet, assets = pack_scene({**scene.encode(), **extras, "revision": self._revision + 1})
         self.scene, self._settings = scene, settings
         self._revision += 1
         if not self._assets.issuperset(assets):
@@ -168,7 +168,7 @@ class Explorer:
 
     def _saved_output(self) -> dict[str, str]:
         """Return the run on show as the output that the notebook's file keeps."""
-        data = {**self.scene._encode(), "settings": self._settings, "trust": self._judge()}
+        data = {**self.scene.encode(), "settings": self._settings, "trust": self._judge()}
         settings = ", ".join(f"{each['label']} = {each['text']}" for each in self._settings)
         caption = f"A saved run with {settings}. Run the notebook to use the sliders."
         names = f"{self._player.saved_name} pk-run-{self._revision}"

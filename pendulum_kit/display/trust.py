@@ -13,22 +13,22 @@ class Trust(TypedDict):
 
 def trust_so_far(scene: Scene) -> Trust | None:
     """Return what can be said at no cost, while a slider may still be moving."""
-    if callable(scene._trusted_until):
+    if callable(scene.trusted_until):
         return {"until": None, "text": "Checking how long this run can be trusted…"}
     return final_trust(scene)
 
 
 def final_trust(scene: Scene) -> Trust | None:
     """Return the verdict on a run, which may take a second solve."""
-    given = scene._trusted_until
+    given = scene.trusted_until
     if given is None:
         return None
     until = float(given() if callable(given) else given)
     if math.isnan(until):
         raise ValueError("trusted_until must give a time in seconds, got nan")
-    if until >= scene._t[-1]:
+    if until >= scene.t[-1]:
         return {"until": None, "text": "This run can be trusted to its end."}
-    until = max(_rounded_down(until), float(scene._t[0]))
+    until = max(_rounded_down(until), float(scene.t[0]))
     text = (
         f"Trust this run only until t = {until:g} s. After that, where the timeline "
         "is striped, the solver's tiny errors have grown large enough to change the motion."

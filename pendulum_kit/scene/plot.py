@@ -72,7 +72,7 @@ class Plot(Drawing):
                 {"name": str(name), "y": np.broadcast_to(y, self._x.shape), **style}
             )
 
-    def _encode(self) -> dict[str, Any]:
+    def encode(self) -> dict[str, Any]:
         curves = [series["y"] for series in self._series]
         heights = [*curves, *extremes(self._marks, 1)]
         if self._axes["log"]:

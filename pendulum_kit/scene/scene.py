@@ -53,11 +53,11 @@ class Scene(Drawing):
         if not 0 < speed < np.inf:
             raise ValueError(f"speed must be positive (1 is real time), got {speed}")
         super().__init__(len(times))
-        self._t = times
+        self.t = times
         self._description = str(description)
         self._speed = float(speed)
         self._limits = [checked_range("x_limits", x_limits), checked_range("y_limits", y_limits)]
-        self._trusted_until = _checked_trust(trusted_until)
+        self.trusted_until = _checked_trust(trusted_until)
         self._plots: list[Plot] = []
         self._readouts: list[dict[str, Any]] = []
         self._notes: list[str] = []
@@ -100,14 +100,14 @@ class Scene(Drawing):
 
         ``log`` makes the vertical axis logarithmic; ``dashed`` lists the curves to dash.
         """
-        across = self._t if x is None else numbers("x", x)
+        across = self.t if x is None else numbers("x", x)
         if across.ndim != 1:
             raise ValueError(f"x must be a list of numbers, got shape {across.shape}")
         if log and limits is not None and limits[0] <= 0:
             raise ValueError(f"limits must be positive on a log axis, got {limits}")
         axes = {"title": str(title), "unit": str(unit), "xLabel": str(x_label), "log": bool(log)}
         plot = Plot(
-            self._t, across, {**axes, "timed": x is None and not x_label}, [x_limits, limits]
+            self.t, across, {**axes, "timed": x is None and not x_label}, [x_limits, limits]
         )
         plot._add_series(series if isinstance(series, Mapping) else {title: series}, colors, dashed)
         self._plots.append(plot)
@@ -181,7 +181,7 @@ class Scene(Drawing):
         """Draw a line in the 3D view; a ``trail`` has a point for each time and grows with it."""
         read = self._track if trail else numbers
         parts = [read(name, part) for name, part in zip("xyz", (x, y, z), strict=True)]
-        points = np.column_stack(np.broadcast_arrays(*parts, *[self._t] * trail)[:3])
+        points = np.column_stack(np.broadcast_arrays(*parts, *[self.t] * trail)[:3])
         style = {"color": checked_color(color), "width": width, "dashed": dashed, "trail": trail}
         self._curves.append({"points": points, **style})
 
@@ -209,35 +209,35 @@ class Scene(Drawing):
             return None
         return [self._track(name, part) for part in point]
 
-    def _encode(self, ghosts: bool = True) -> dict[str, Any]:
+    def encode(self, ghosts: bool = True) -> dict[str, Any]:
         """Return the scene as plain data, in the form that player/types.js describes."""
         bounds = [
             self._limits[axis] or finite_range(extremes(self._marks, axis)) or (-1, 1)
             for axis in (0, 1)
         ]
         return {
-            "t": self._t,
+            "t": self.t,
             "description": self._description or self._describe(),
             "speed": self._speed,
             "palette": PALETTE,
             "marks": self._marks,
             "bounds": bounds,
             "yDown": self._y_down,
-            "plots": [plot._encode() for plot in self._plots],
+            "plots": [plot.encode() for plot in self._plots],
             "readouts": self._readouts,
             "notes": self._notes,
-            "shapes": [shape.encode(self._t) for shape in self._shapes],
+            "shapes": [shape.encode(self.t) for shape in self._shapes],
             "curves": self._curves,
             "arrows": self._arrows,
             "camera": self._camera,
             "ghosts": [
-                {**ghost._encode(ghosts=False), "label": label}
+                {**ghost.encode(ghosts=False), "label": label}
                 for ghost, label in (self._ghosts if ghosts else [])
             ],
         }
 
     def _describe(self) -> str:
-        kind = f"An animation of {np.ptp(self._t):.3g} s" if len(self._t) > 1 else "A picture"
+        kind = f"An animation of {np.ptp(self.t):.3g} s" if len(self.t) > 1 else "A picture"
         titles = ", ".join(plot._axes["title"] for plot in self._plots)
         return f"{kind}, with plots of {titles}." if titles else f"{kind}."
 

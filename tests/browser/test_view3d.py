@@ -31,7 +31,7 @@ def page(lab):
 def play(page):
     def play(scene, dark=False):
         theme = f'data-jp-theme-light="{str(not dark).lower()}"'
-        page.set_content(f"<body {theme}>{saved_output(scene._encode())['text/html']}</body>")
+        page.set_content(f"<body {theme}>{saved_output(scene.encode())['text/html']}</body>")
         view = Explorer(page.locator("body")).show()
         view.pause_at(0)
         return view

@@ -52,7 +52,7 @@ def test_figure_shows_the_scene_at_the_time_asked_for(tmp_path):
 def test_picture_is_framed_on_the_whole_run():
     scene = pk.Scene(t=T)
     scene.ball((T, np.where(T < 1, -T, np.nan)), 0.5)
-    assert np.ravel(scene._encode()["bounds"]) == pytest.approx([-0.5, 2.5, -1.49, 0.5])
+    assert np.ravel(scene.encode()["bounds"]) == pytest.approx([-0.5, 2.5, -1.49, 0.5])
 
 
 def test_a_track_used_twice_is_sent_once():
@@ -60,7 +60,7 @@ def test_a_track_used_twice_is_sent_once():
         scene = pk.Scene(t=T)
         for _ in range(copies):
             scene.dot((np.cos(T), np.sin(T)))
-        return len(pack_scene(scene._encode())[0])
+        return len(pack_scene(scene.encode())[0])
 
     assert size(2) - size(1) < len(T)
 
@@ -101,7 +101,7 @@ def test_bad_drawing_names_the_cause(action, message):
 def test_an_arc_takes_only_the_room_that_it_covers():
     scene = pk.Scene()
     scene.angle((0, 0), 0, np.pi / 2, radius=2)
-    assert np.ravel(scene._encode()["bounds"]) == pytest.approx([0, 2, 0, 2])
+    assert np.ravel(scene.encode()["bounds"]) == pytest.approx([0, 2, 0, 2])
 
 
 def test_notes_plots_and_readouts_can_be_read_back():
@@ -128,7 +128,7 @@ def test_markers_keep_their_own_times_and_their_bars_fit_the_plot():
     (axes,) = pk.figure(scene).axes
     (bars,) = axes.collections
     assert np.array(bars.get_segments()[1]).ravel() == pytest.approx([2.5, 2.5, 2.5, 3.5])
-    assert np.ravel(scene._encode()["plots"][0]["bounds"]) == pytest.approx([0, 2.5, 0, 3.5])
+    assert np.ravel(scene.encode()["plots"][0]["bounds"]) == pytest.approx([0, 2.5, 0, 3.5])
     assert "measured" in [text.get_text() for text in axes.get_legend().get_texts()]
 
 
@@ -144,7 +144,7 @@ def test_a_video_frame_is_upright_and_travels_compressed_apart_from_the_scene():
     frame[:540, :, 0] = 255
     scene = pk.Scene()
     scene.image(frame)
-    packet, assets = pack_scene(scene._encode())
+    packet, assets = pack_scene(scene.encode())
     assert len(packet) < 1000 and len(pack_assets(assets)) < frame.size / 50
     rows, _ = np.nonzero(pixels_of(scene) @ [1, -1, -1] > 200)
     assert rows.max() < 180

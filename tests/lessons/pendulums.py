@@ -29,4 +29,4 @@ def random_bodies(random):
 
 def trust_of(scene):
     """Return the time that the player marks on this scene's timeline."""
-    return scene._trusted_until()
+    return scene.trusted_until()

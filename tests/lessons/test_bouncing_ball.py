@@ -323,7 +323,7 @@ def test_formula_with_a_stray_symbol_says_how_to_give_it_a_value(names):
 def test_wild_answer_is_refused_and_its_picture_still_draws(exercise, code):
     feedback = lesson("02").check(exercise, code)
     assert feedback.status == "wrong"
-    assert pack_scene(feedback._ghost()._encode())[0]
+    assert pack_scene(feedback._ghost().encode())[0]
 
 
 def holds_its_ledger_and_its_notes(setting, **forces):
@@ -335,7 +335,7 @@ def holds_its_ledger_and_its_notes(setting, **forces):
     picture = kit.animation(ball, run, run.x)
     total = curves(picture, "Vertical energy")["sum"]
     assert np.ptp(total) <= 1e-6 * total[0]
-    assert pack_scene(kit.animation_3d(ball, run, run.x)._encode())[0]
+    assert pack_scene(kit.animation_3d(ball, run, run.x).encode())[0]
     assert ("below the surface" in notes(picture)) == (run.height.min() < 0)
     if "gap of" in notes(picture):
         first = run.contacts[0]

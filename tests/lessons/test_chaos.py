@@ -46,7 +46,7 @@ def numbers(text):
 
 
 def curves(scene, plot=0, ghost=False):
-    data = scene._encode()
+    data = scene.encode()
     data = data["ghosts"][0] if ghost else data
     return np.array([series["y"] for series in data["plots"][plot]["series"]])
 
@@ -72,7 +72,7 @@ def test_newtons_other_two_components_only_fix_the_tensions(n):
 
 
 def test_opening_pendulums_start_within_a_millimetre_and_part_after_five_seconds():
-    data = chaos.opening()._encode()
+    data = chaos.opening().encode()
     tips = np.array([mark["points"][2] for mark in data["marks"] if mark["kind"] == "line"])
     spread = np.linalg.norm(tips - tips[0], axis=1).max(axis=0)
     assert len(tips) == 5 and spread[0] <= 1e-3
@@ -86,7 +86,7 @@ def test_modes_are_those_of_the_worked_example():
 def test_equal_bobs_and_rods_have_the_textbook_modes(n):
     scene = n["in_each_mode"](radians(1), m1=1, m2=1, L1=1, L2=1)
     for plot, sign in enumerate((1, -1)):
-        wave = np.cos(np.sqrt(9.8 * (2 - sign * np.sqrt(2))) * scene._t)
+        wave = np.cos(np.sqrt(9.8 * (2 - sign * np.sqrt(2))) * scene.t)
         assert curves(scene, plot) == pytest.approx(np.outer([2**-0.5, sign], wave), abs=0.02)
 
 
@@ -401,7 +401,7 @@ def test_only_the_right_spring_term_keeps_the_energy(n):
 
 def test_default_scenes_are_small():
     for explorer in lesson("05").explorers:
-        assert len(pack_scene(explorer.scene._encode())[0]) < 100_000
+        assert len(pack_scene(explorer.scene.encode())[0]) < 100_000
 
 
 def check_sliders(n, bodies, theta1, theta2, nudge, amplitude):
@@ -411,9 +411,9 @@ def check_sliders(n, bodies, theta1, theta2, nudge, amplitude):
     scene = n["fan"](radians(theta1), radians(theta2), nudge, duration=12, **bodies)
     gap, fit = curves(scene)
     assert gap[0] == pytest.approx(nudge) and np.isfinite(gap).all() and np.isfinite(fit[:2]).all()
-    assert (scene._t[-1] < 12) == ("so quick" in scene.notes[-1])
+    assert (scene.t[-1] < 12) == ("so quick" in scene.notes[-1])
     start = {"theta1": radians(theta1), "theta2": radians(theta2)}
-    early = pk.DoublePendulum(**bodies).simulate(duration=scene._t[2], **start)
+    early = pk.DoublePendulum(**bodies).simulate(duration=scene.t[2], **start)
     first = [mark for mark in scene._marks if mark["kind"] == "line"][-1]
     assert first["points"][1][0][2] == pytest.approx(
         bodies["L1"] * np.sin(early.theta1[-1]), abs=1e-6

@@ -183,9 +183,9 @@ def test_model_that_blows_up_is_shown_until_then():
     scene = (
         lesson("01").check("across", "force_across = m1 * L1 * (1 + theta1.diff(t) ** 2)")._ghost()
     )
-    assert scene._ghosts[0][0]._t[-1] == pytest.approx(np.pi / 2, abs=0.05)
+    assert scene._ghosts[0][0].t[-1] == pytest.approx(np.pi / 2, abs=0.05)
     assert "was stopped" in scene.notes[0]
 
 
 def test_one_slider_change_is_a_small_message():
-    assert len(pack_scene(lesson("01").explorers[0].scene._encode())[0]) < 100_000
+    assert len(pack_scene(lesson("01").explorers[0].scene.encode())[0]) < 100_000

@@ -62,7 +62,7 @@ def test_worked_solutions_pass_their_own_checks_and_can_be_drawn(number, drawn):
         assert exercise.hints, name
         if name in with_ghosts(number):
             (scene,) = drawn(feedback)
-            assert scene._encode()["ghosts"], name
+            assert scene.encode()["ghosts"], name
 
 
 @every_lesson
@@ -106,7 +106,7 @@ def drawn(monkeypatch):
 @every_lesson
 def test_each_slider_changes_its_picture(number):
     def picture(view):
-        drawn = view.scene._encode()
+        drawn = view.scene.encode()
         return pack_scene({**drawn, "notes": [], "description": ""})
 
     for shown in lesson(number).explorers:

@@ -78,7 +78,7 @@ def test_the_columns_times_the_rates_add_up_to_the_motion_of_the_tip():
     shoulder, elbow, total = [mark for mark in scene._marks if mark["kind"] == "arrow"]
     assert np.add(shoulder["at"], shoulder["shift"]) == approx(np.array(elbow["at"]))
     assert np.add(shoulder["shift"], elbow["shift"]) == approx(np.array(total["shift"]))
-    velocity = np.gradient(total["at"], scene._t, axis=1, edge_order=2)
+    velocity = np.gradient(total["at"], scene.t, axis=1, edge_order=2)
     scale = np.hypot(*total["shift"]) / curves(scene)["Tip speed"]
     assert total["shift"] / scale == approx(velocity, abs=2e-3)
 
@@ -175,12 +175,12 @@ def test_a_right_answers_arrow_lies_on_the_true_one(name):
 def agrees_with_the_kit(values):
     scene = shown(CARRY, **values)
     arm = pk.TwoLinkArm(**{name: values[name] for name in ("m1", "m2", "L1", "L2")})
-    angles = [np.radians(values[f"theta{n}"] + values[f"omega{n}"] * scene._t) for n in (1, 2)]
+    angles = [np.radians(values[f"theta{n}"] + values[f"omega{n}"] * scene.t) for n in (1, 2)]
     velocity = arm.jacobian(*angles) @ np.radians([values["omega1"], values["omega2"]])
     plotted = curves(scene)
     assert np.allclose(plotted["Tip speed"], np.hypot(*velocity.T))
     assert np.allclose([plotted["τ₁"], plotted["τ₂"]], arm.holding_torques(*angles))
-    assert np.isfinite(scene._encode()["bounds"]).all()
+    assert np.isfinite(scene.encode()["bounds"]).all()
     return scene, arm
 
 
@@ -225,7 +225,7 @@ def test_an_elbow_dragged_to_an_edge_comes_back_on_its_own_side(theta2, x):
 
 def test_a_slider_move_sends_under_100_kB():
     for explorer in lesson("03").explorers:
-        assert len(pack_scene(explorer.scene._encode())[0]) < 100_000
+        assert len(pack_scene(explorer.scene.encode())[0]) < 100_000
 
 
 def test_a_formula_with_a_stray_symbol_names_it():

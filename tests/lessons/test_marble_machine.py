@@ -133,11 +133,11 @@ def test_edits_to_the_flight_the_plate_and_the_collision_count(edited):
 
 def test_every_slider_changes_a_scene_of_under_100_kb():
     for explorer in lesson("07").explorers[:2]:
-        start = pack_scene(explorer.scene._encode())[0]
+        start = pack_scene(explorer.scene.encode())[0]
         assert len(start) < 100_000
         for name, slider in explorer.sliders.items():
             value, slider.value = slider.value, slider.value * 0.9
-            assert pack_scene(explorer.scene._encode())[0] != start, name
+            assert pack_scene(explorer.scene.encode())[0] != start, name
             slider.value = value
             assert not explorer._player.error
 
@@ -250,4 +250,4 @@ def test_wild_answers_are_refused_and_can_still_be_drawn(exercise, code):
     feedback = lesson("07").check(exercise, code)
     assert feedback.status == "wrong"
     if feedback._ghost:
-        pack_scene(feedback._ghost()._encode())
+        pack_scene(feedback._ghost().encode())

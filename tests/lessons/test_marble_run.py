@@ -182,7 +182,7 @@ def test_any_setting_plays_out_with_a_verdict_and_a_closed_ledger(strategy, data
     assert_ledger_closes(run)
     assert np.diff(run.ledger["lost"]).min() > -1e-9
     assert run.normal.min() > -1e-5
-    pack_scene(lesson.animation(run)._encode())
+    pack_scene(lesson.animation(run).encode())
 
 
 def test_drawn_marble_rides_on_the_drawn_wires():
@@ -208,13 +208,13 @@ def test_a_pendulum_is_drawn_where_the_marble_hits_it_on_either_side_of_the_loop
 def test_a_stage_that_breaks_in_flight_stops_the_run_with_its_reason():
     run = roll(stages=[Custom(force=lambda x, y, vx, vy: None if 0.7 < x < 0.9 else (0, 0))])
     assert "must return two numbers" in verdict(run)
-    pack_scene(lesson.animation(run)._encode())
+    pack_scene(lesson.animation(run).encode())
 
 
 def test_a_stage_that_throws_the_marble_away_cannot_hang_the_run():
     run = roll(stages=[Custom(force=lambda x, y, vx, vy: (vx**3, 2))])
     assert "The run was stopped" in verdict(run)
-    pack_scene(lesson.animation(run)._encode())
+    pack_scene(lesson.animation(run).encode())
 
 
 @pytest.mark.parametrize(

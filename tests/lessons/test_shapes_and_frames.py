@@ -185,13 +185,13 @@ def test_the_note_and_the_plot_give_the_true_peak_of_the_pins_force(names, chang
     motion = run(names, **changes | {"theta1": np.radians(changes.get("theta1", 0))})
     finest = motion.at(np.linspace(0, 5, 200_001)).F2y.max()
     assert float(re.search(r"peaks at (\d+)", notes(scene))[1]) == pytest.approx(finest, rel=1e-3)
-    plot = scene._encode()["plots"][1]
+    plot = scene.encode()["plots"][1]
     assert plot["timed"] and plot["bounds"][1][1] == pytest.approx(finest, rel=1e-3)
 
 
 def test_the_player_is_told_how_long_a_chaotic_run_can_be_trusted():
-    assert scene_at(3)._trusted_until() == 5
-    assert 1 < scene_at(3, L1=0.1, L2=0.1, theta1=80, theta2=40, d=0)._trusted_until() < 5
+    assert scene_at(3).trusted_until() == 5
+    assert 1 < scene_at(3, L1=0.1, L2=0.1, theta1=80, theta2=40, d=0).trusted_until() < 5
 
 
 def test_hanging_bars_stay_still_and_the_pin_carries_the_weight(names):
@@ -278,7 +278,7 @@ def test_answers_in_a_students_own_form_get_the_right_verdict(exercise, code, ve
 
 @pytest.mark.parametrize("index", range(4))
 def test_each_slider_change_is_small_at_the_defaults(index):
-    assert len(pack_scene(scene_at(index)._encode())[0]) < 100_000
+    assert len(pack_scene(scene_at(index).encode())[0]) < 100_000
 
 
 @pytest.mark.parametrize("index", range(3))

@@ -204,7 +204,7 @@ def test_the_cell_for_feedback_leaves_the_damped_arm_above_it_alone():
 def test_the_right_elbow_rate_keeps_the_pen_on_its_line():
     exercise = name("practice").outwards
     ghost, _ = exercise.check(exercise.expected)._ghost()._ghosts[0]
-    assert ghost._t[-1] == 4 and curves(ghost)["Tracking error"].max() < 1e-3
+    assert ghost.t[-1] == 4 and curves(ghost)["Tracking error"].max() < 1e-3
 
 
 @pytest.mark.parametrize(
@@ -264,7 +264,7 @@ def test_mass_at_the_tip_lifts_the_force_ellipse_until_the_arm_cannot_hold_itsel
 
 
 def is_drawable(scene):
-    data = scene._encode()
+    data = scene.encode()
     bounds = [data["bounds"], *(plot["bounds"] for plot in data["plots"])]
     return np.isfinite(bounds).all() and len(pack_scene(data)[0]) > 0
 
@@ -335,4 +335,4 @@ def test_a_curve_that_cannot_be_followed_says_why():
 
 def test_a_slider_move_sends_under_100_kB():
     for explorer in lesson("06").explorers:
-        assert len(pack_scene(explorer.scene._encode())[0]) < 100_000
+        assert len(pack_scene(explorer.scene.encode())[0]) < 100_000
