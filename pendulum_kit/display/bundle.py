@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 _FOLDER = Path(__file__).with_name("player")
-_IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w-]+\.js)";\n', re.MULTILINE)
+_IMPORT = re.compile(r'^import \{[^}]*\} from "([\w./]+\.js)";\n', re.MULTILINE)
 # What need not travel: comments on lines of their own, indentation, and the word `export`.
 _SURPLUS = re.compile(r"^ */\*\*(?s:.*?)\*/\n|^ *//.*\n|^export (?!default)|^ +|^\n", re.MULTILINE)
 
@@ -13,21 +13,21 @@ _SURPLUS = re.compile(r"^ */\*\*(?s:.*?)\*/\n|^ *//.*\n|^export (?!default)|^ +|
 @cache
 def script(entry: str) -> str:
     """Return a module and all that it imports. Their top-level names must all differ."""
-    modules: dict[str, str] = {}
+    modules: dict[Path, str] = {}
 
-    def visit(name: str) -> None:
-        if name not in modules:
-            source = (_FOLDER / name).read_text(encoding="utf-8")
+    def visit(path: Path) -> None:
+        if path not in modules:
+            source = path.read_text(encoding="utf-8")
             for dependency in _IMPORT.findall(source):
-                visit(dependency)
-            modules[name] = _SURPLUS.sub("", _IMPORT.sub("", source))
+                visit((path.parent / dependency).resolve())
+            modules[path] = _SURPLUS.sub("", _IMPORT.sub("", source))
 
-    visit(entry)
+    visit(_FOLDER / entry)
     return "".join(modules.values())
 
 
 @cache
 def stylesheet() -> str:
     """Return the styles of the player and its sliders."""
-    sheets = [_FOLDER / "player.css", _FOLDER / "surface.css"]
+    sheets = sorted(_FOLDER.rglob("*.css"))
     return "".join(_SURPLUS.sub("", sheet.read_text(encoding="utf-8")) for sheet in sheets)

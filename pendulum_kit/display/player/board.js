@@ -1,10 +1,10 @@
-import { imageOf } from "./images.js";
+import { imageOf } from "./flat/images.js";
 import { Instant } from "./instant.js";
 import { shortNumber, timeUnit } from "./numbers.js";
 import { listenForPinch } from "./pinch.js";
-import { clipTo, PlotView } from "./plot.js";
-import { StageView } from "./stage.js";
-import { SpaceView } from "./view3d.js";
+import { clipTo, PlotView } from "./flat/plot.js";
+import { StageView } from "./flat/stage.js";
+import { SpaceView } from "./space/view.js";
 
 /** @import {Drag, Rect, Scene, Size, Theme, View} from "./types.js" */
 

@@ -1,7 +1,7 @@
 // The player of a saved output, which has its data with it and needs no kernel.
 
 import { Player } from "./player.js";
-import { reveal } from "./reveal.js";
+import { reveal } from "./jupyterlab/reveal.js";
 import { unpack } from "./unpack.js";
 
 /** How long a live player gets to appear and hide its saved copy. */

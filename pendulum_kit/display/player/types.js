@@ -15,7 +15,8 @@
  * @property {string} unit
  * @property {string} xLabel
  * @property {boolean} timed Whether x is the time.
- * @property {boolean} log
+ * @property {boolean} log Whether y is logarithmic.
+ * @property {boolean} [logX]
  * @property {Float32Array | Float64Array} x
  * @property {{name: string, y: Float32Array, color: string, dashed: boolean}[]} series
  * @property {{name: string, color: string}[]} key The bands of a heat map.

@@ -3,7 +3,7 @@
 import { element } from "./controls.js";
 import { Player } from "./player.js";
 import { RestWatch } from "./rest.js";
-import { reveal } from "./reveal.js";
+import { reveal } from "./jupyterlab/reveal.js";
 import { SliderKeys } from "./sliders.js";
 import { unpack } from "./unpack.js";
 

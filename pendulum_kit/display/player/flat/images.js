@@ -1,6 +1,6 @@
 // The pictures of image marks, each decoded once.
 
-/** @import {Mark} from "./types.js" */
+/** @import {Mark} from "../types.js" */
 
 /** @type {WeakMap<object, HTMLCanvasElement>} By asset. */
 const imageCanvases = new WeakMap();

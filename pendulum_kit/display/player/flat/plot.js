@@ -1,9 +1,9 @@
 import { drawAxes, markersOf } from "./axes.js";
-import { FlatView } from "./flat.js";
-import { Instant } from "./instant.js";
+import { FlatView } from "./view.js";
+import { Instant } from "../instant.js";
 import { Pen } from "./pen.js";
 
-/** @import {Mark, Plot, Rect, Scene, Theme} from "./types.js" */
+/** @import {Mark, Plot, Rect, Scene, Theme} from "../types.js" */
 
 /**
  * @param {CanvasRenderingContext2D} context

@@ -1,8 +1,8 @@
 // The frame of a plot: its title, legend, grid and tick labels.
 
-import { multiples, roundStep, shortNumber, timeUnit, unionOf, withUnit } from "./numbers.js";
+import { multiples, roundStep, shortNumber, timeUnit, unionOf, withUnit } from "../numbers.js";
 
-/** @import {Mark, Plot, Range, Rect, Theme} from "./types.js" */
+/** @import {Mark, Plot, Range, Rect, Theme} from "../types.js" */
 /** @import {Projection} from "./pen.js" */
 
 const LEGEND_ROW = 16;
@@ -24,7 +24,8 @@ export function markersOf(plot) {
 function axisRange(plot, ghosts, axis) {
   const plots = plot.fixed[axis] ? [plot] : [plot, ...ghosts];
   let [low, high] = unionOf(plots.map((each) => each.bounds[axis]));
-  if (axis && plot.log) [low, high] = [Math.log10(low > 0 ? low : high * 1e-6), Math.log10(high)];
+  const log = axis ? plot.log : plot.logX;
+  if (log) [low, high] = [low > 0 ? low : high * 1e-6, high].map(Math.log10);
   const size = Math.max(Math.abs(low), Math.abs(high));
   // Tracks have seven digits: show a constant as a level line, not as its rounding.
   if (!(high - low > size * 1e-5)) return [low - (size / 10 || 1), high + (size / 10 || 1)];
@@ -35,14 +36,20 @@ function axisRange(plot, ghosts, axis) {
 /**
  * @param {Range} range
  * @param {number} room How many ticks fit.
- * @param {number} [least] The smallest step allowed.
- * @returns {number[]} At least two round values, where the smallest step permits.
+ * @param {boolean} [log] Whether the range is in decades.
+ * @returns {number[]} At least two round values.
  */
-function axisTicks(range, room, least = 0) {
+function axisTicks([low, high], room, log) {
+  if (log && high - low < 1) return axisTicks([10 ** low, 10 ** high], room / 1.5);
+  if (log && (high - low < 2 || room > 3 * (high - low))) {
+    const decades = multiples([low - 1, high], 1);
+    const ticks = decades.flatMap((power) => [1, 2, 5].map((digit) => digit * 10 ** power));
+    return ticks.filter((tick) => tick >= 0.999 * 10 ** low && tick <= 1.001 * 10 ** high);
+  }
   const ticksFor = (count) =>
-    multiples(range, Math.max(least, roundStep((range[1] - range[0]) / count)));
+    multiples([low, high], Math.max(log ? 1 : 0, roundStep((high - low) / count)));
   const ticks = ticksFor(Math.max(room, 2));
-  return ticks.length > 1 ? ticks : ticksFor(5);
+  return (ticks.length > 1 ? ticks : ticksFor(5)).map((tick) => (log ? 10 ** tick : tick));
 }
 
 /**
@@ -103,21 +110,20 @@ export function drawAxes(context, rect, plot, ghosts, theme) {
   const [across, up] = [axisRange(plot, ghosts, 0), axisRange(plot, ghosts, 1)];
   const [scaleX, scaleY] = [area.width / (across[1] - across[0]), area.height / (up[1] - up[0])];
   const bottom = area.y + area.height;
-  const pixelX = (x) => area.x + (x - across[0]) * scaleX;
-  const pixelY = (y) => bottom - (y - up[0]) * scaleY;
-  const valueY = (y) => (plot.log ? 10 ** y : y);
+  const pixelX = (x) => area.x + ((plot.logX ? Math.log10(x) : x) - across[0]) * scaleX;
+  const pixelY = (y) => bottom - ((plot.log ? Math.log10(y) : y) - up[0]) * scaleY;
 
   context.font = theme.font(11);
   context.textAlign = "right";
-  for (const y of axisTicks(up, area.height / 22, plot.log && up[1] - up[0] > 2 ? 1 : 0)) {
+  for (const y of axisTicks(up, area.height / 22, plot.log)) {
     context.fillStyle = theme.grid;
     context.fillRect(area.x, Math.round(pixelY(y)), area.width, 1);
     context.fillStyle = theme.muted;
-    context.fillText(shortNumber(valueY(y), plot.log ? 2 : 7), area.x - 5, pixelY(y), 48);
+    context.fillText(shortNumber(y, 7), area.x - 5, pixelY(y), 48);
   }
   context.textAlign = "center";
   const unit = plot.timed ? timeUnit(plot.x) : { name: "", perSecond: 1 };
-  for (const x of axisTicks(across, area.width / 55)) {
+  for (const x of axisTicks(across, area.width / 55, plot.logX)) {
     context.fillStyle = theme.grid;
     context.fillRect(Math.round(pixelX(x)), area.y, 1, area.height);
     context.fillStyle = theme.muted;
@@ -130,10 +136,10 @@ export function drawAxes(context, rect, plot, ghosts, theme) {
   context.fillRect(area.x, area.y, 1, area.height);
   return {
     rect: area,
-    toPixels: (x, y) => [pixelX(x), pixelY(plot.log ? Math.log10(y) : y)],
-    fromPixels: (x, y) => [
-      across[0] + (x - area.x) / scaleX,
-      valueY(up[0] + (bottom - y) / scaleY),
-    ],
+    toPixels: (x, y) => [pixelX(x), pixelY(y)],
+    fromPixels(left, top) {
+      const [x, y] = [across[0] + (left - area.x) / scaleX, up[0] + (bottom - top) / scaleY];
+      return [plot.logX ? 10 ** x : x, plot.log ? 10 ** y : y];
+    },
   };
 }

@@ -3,15 +3,15 @@
 // Shadows fall straight down, so that each marks the spot under its body. A shadow is the body's
 // own mesh flattened on to the ground, or on to the top of a box that serves as a floor.
 
-import { POINT, mixPixels, packPixel } from "./space_raster.js";
+import { POINT, mixPixels, packPixel } from "./raster.js";
 
 /** A ramp runs from black, through the body's colour at this index, to white at twice it. */
 const FULL_TONE = 255;
 
 export class BodyPainter {
   /**
-   * @param {import("./space_raster.js").Raster} raster
-   * @param {import("./space_camera.js").OrbitCamera} camera
+   * @param {import("./raster.js").Raster} raster
+   * @param {import("./camera.js").OrbitCamera} camera
    */
   constructor(raster, camera) {
     this.raster = raster;

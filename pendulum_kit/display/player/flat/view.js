@@ -1,5 +1,5 @@
-/** @import {Drag, Mark} from "./types.js" */
-/** @import {Instant} from "./instant.js" */
+/** @import {Drag, Mark} from "../types.js" */
+/** @import {Instant} from "../instant.js" */
 /** @import {Projection} from "./pen.js" */
 
 const GRAB_PIXELS = 20;

@@ -1,14 +1,14 @@
 // The 3D view: shapes and curves over a ground grid, seen through a camera that the reader moves.
 
-import { Instant } from "./instant.js";
-import { fractionalSample, SpaceBody } from "./space_body.js";
-import { boundsOfPoints, OrbitCamera } from "./space_camera.js";
-import { AXIS_LENGTH, SpaceGuides } from "./space_guides.js";
-import { outlineOfLayers } from "./space_outline.js";
-import { BodyPainter } from "./space_painter.js";
-import { mixPixels, PAINT, Raster } from "./space_raster.js";
+import { Instant } from "../instant.js";
+import { fractionalSample, SpaceBody } from "./body.js";
+import { boundsOfPoints, OrbitCamera } from "./camera.js";
+import { AXIS_LENGTH, SpaceGuides } from "./guides.js";
+import { outlineOfLayers } from "./outline.js";
+import { BodyPainter } from "./painter.js";
+import { mixPixels, PAINT, Raster } from "./raster.js";
 
-/** @import {Rect, Scene, Theme, View} from "./types.js" */
+/** @import {Rect, Scene, Theme, View} from "../types.js" */
 
 /** Raster pixels along one CSS pixel. A computer too slow for the first steps down while moving. */
 const DENSITIES = [2, 1.5, 1];

@@ -3,8 +3,8 @@
 import { imageOf } from "./images.js";
 import { FAR_PIXELS, visiblePolylines } from "./polyline.js";
 
-/** @import {Mark, Rect, Theme} from "./types.js" */
-/** @import {Instant} from "./instant.js" */
+/** @import {Mark, Rect, Theme} from "../types.js" */
+/** @import {Instant} from "../instant.js" */
 
 /**
  * Where a plane's coordinates fall on the board, and back.
@@ -134,11 +134,12 @@ export class Pen {
    * Half of a level or upright error bar, in pixels.
    * @param {number} left
    * @param {number} top
-   * @param {number} endLeft
-   * @param {number} endTop Not finite if the bar passes zero on a logarithmic axis.
+   * @param {number} endLeft Not finite if the bar passes zero on a logarithmic axis.
+   * @param {number} endTop Likewise.
    */
   errorBar(left, top, endLeft, endTop) {
     const { context } = this;
+    if (!Number.isFinite(endLeft)) endLeft = -FAR_PIXELS;
     if (!Number.isFinite(endTop)) endTop = FAR_PIXELS;
     const [capX, capY] = endLeft === left ? [CAP_PIXELS, 0] : [0, CAP_PIXELS];
     context.beginPath();

@@ -1,9 +1,9 @@
 // A few points that outline all that a scene does in 3D, for the camera to frame.
 
-import { boundsOfPoints } from "./space_camera.js";
+import { boundsOfPoints } from "./camera.js";
 
-/** @import {Scene} from "./types.js" */
-/** @import {SpaceBody} from "./space_body.js" */
+/** @import {Scene} from "../types.js" */
+/** @import {SpaceBody} from "./body.js" */
 
 /** How far from the scene's centre, in its radii, the camera makes room for a ghost. */
 const GHOST_REACH = 3;

@@ -1,11 +1,11 @@
 // The lines and words of the 3D view: the ground grid, curves, arrows, axes and labels.
 
-import { POINT } from "./space_raster.js";
+import { POINT } from "./raster.js";
 
-/** @import {Arrow, Rect, Theme} from "./types.js" */
-/** @import {Instant} from "./instant.js" */
-/** @import {OrbitCamera} from "./space_camera.js" */
-/** @import {Raster} from "./space_raster.js" */
+/** @import {Arrow, Rect, Theme} from "../types.js" */
+/** @import {Instant} from "../instant.js" */
+/** @import {OrbitCamera} from "./camera.js" */
+/** @import {Raster} from "./raster.js" */
 
 /** @typedef {{x: number, y: number, dx: number, dy: number}} Tip A line's end and its span. */
 

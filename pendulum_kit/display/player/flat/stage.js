@@ -1,9 +1,9 @@
-import { FlatView } from "./flat.js";
-import { Instant } from "./instant.js";
-import { multiples, roundStep, shortNumber, unionOf } from "./numbers.js";
+import { FlatView } from "./view.js";
+import { Instant } from "../instant.js";
+import { multiples, roundStep, shortNumber, unionOf } from "../numbers.js";
 import { Pen } from "./pen.js";
 
-/** @import {Rect, Scene, Theme} from "./types.js" */
+/** @import {Rect, Scene, Theme} from "../types.js" */
 /** @import {Projection} from "./pen.js" */
 
 const STAGE_MARGIN = 24;
