@@ -16,7 +16,7 @@ from pendulum_kit.mechanics.formulas import Formulas
 from pendulum_kit.mechanics.motion import Motion, SolverError
 from pendulum_kit.mechanics.pendulum import DoublePendulum
 from pendulum_kit.mechanics.system import Phases, System
-from pendulum_kit.practice.equivalence import equivalent
+from pendulum_kit.practice.compare.equivalence import equivalent
 from pendulum_kit.practice.exercise import Exercise, Mistake
 from pendulum_kit.practice.prediction import Prediction
 from pendulum_kit.scene.scene import Scene

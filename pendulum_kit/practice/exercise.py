@@ -10,16 +10,18 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from pendulum_kit.practice import grading, reading, slips
-from pendulum_kit.practice.angles import Angles
-from pendulum_kit.practice.causes import found
-from pendulum_kit.practice.domain import Domain, read_ranges
-from pendulum_kit.practice.equivalence import Formula, Judge, read
+from pendulum_kit.practice import slips
+from pendulum_kit.practice.compare import reading
+from pendulum_kit.practice.compare.angles import Angles
+from pendulum_kit.practice.compare.domain import Domain, read_ranges
+from pendulum_kit.practice.compare.equivalence import Formula, Judge, read
+from pendulum_kit.practice.compare.functions import Reference, Untouched
+from pendulum_kit.practice.compare.guard import Endless, quietly
+from pendulum_kit.practice.compare.tree import Unreadable, name_of
+from pendulum_kit.practice.diagnose import grading
+from pendulum_kit.practice.diagnose.causes import found
+from pendulum_kit.practice.diagnose.units import read_units
 from pendulum_kit.practice.feedback import Feedback, Finding, Note, quote, spell_derivatives
-from pendulum_kit.practice.functions import Reference, Untouched
-from pendulum_kit.practice.guard import Endless, quietly
-from pendulum_kit.practice.tree import Unreadable, name_of
-from pendulum_kit.practice.units import read_units
 
 _UNTOUCHED = Finding(None, f"Replace {quote('...')} with your answer and run the cell again.")
 

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from pendulum_kit.practice.guard import Endless, quietly
+from pendulum_kit.practice.compare.guard import Endless, quietly
 
 _QUOTED = re.compile("\x02(.*?)\x03")
 _LOOKS = {  # a sign as well as a colour

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from pendulum_kit.practice.causes import listed
+from pendulum_kit.practice.diagnose.causes import listed
 from pendulum_kit.practice.feedback import Note, quote
 
 

@@ -12,8 +12,8 @@ import traceback
 from types import TracebackType
 from typing import Any
 
+from pendulum_kit.practice.compare.guard import is_library
 from pendulum_kit.practice.feedback import Finding, plain, quote
-from pendulum_kit.practice.guard import is_library
 
 CARET = Finding("caret", f"In Python a power is written {quote('x**2')}, not {quote('x^2')}.")
 _SYMPY_SPELLING = {"fabs": "Abs", "arctan2": "atan2", "arcsin": "asin", "arccos": "acos"}

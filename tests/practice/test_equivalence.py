@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sympy import Abs, Eq, Matrix, Max, Min, Piecewise, Rational, cos, exp, pi, sin, sqrt, tan
 
-from pendulum_kit.practice.equivalence import equivalent
+from pendulum_kit.practice.compare.equivalence import equivalent
 
 x, y, z, t, k = sp.symbols("x y z t k")
 m, g, L, m1, m2, T = sp.symbols("m g L m1 m2 T", positive=True)

@@ -10,7 +10,7 @@ import sympy as sp
 from IPython import display
 
 import pendulum_kit as pk
-from pendulum_kit.practice import causes
+from pendulum_kit.practice.diagnose import causes
 from pendulum_kit.practice.exercise import Exercise, Mistake
 from pendulum_kit.practice.prediction import Prediction
 

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 import sympy as sp
 
+from pendulum_kit.practice.compare.guard import Endless, quietly
 from pendulum_kit.practice.exercise import Exercise, Mistake
-from pendulum_kit.practice.guard import Endless, quietly
 
 
 def tip(L1, L2, q1, q2):

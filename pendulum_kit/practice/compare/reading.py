@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from pendulum_kit.practice.equivalence import Formula, is_vector, read
+from pendulum_kit.practice.compare.equivalence import Formula, is_vector, read
+from pendulum_kit.practice.compare.functions import has_placeholder
+from pendulum_kit.practice.compare.numeric import SinglePoint
+from pendulum_kit.practice.compare.tree import Unreadable, name_of, walk
 from pendulum_kit.practice.feedback import quote
-from pendulum_kit.practice.functions import has_placeholder
-from pendulum_kit.practice.numeric import SinglePoint
 from pendulum_kit.practice.slips import CARET
-from pendulum_kit.practice.tree import Unreadable, name_of, walk
 
 _CONTAINERS = (list, tuple, set, dict, sp.Tuple, sp.FiniteSet, sp.MatrixBase)
 

@@ -14,13 +14,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pendulum_kit.practice import causes, merge, repairs, rounding
-from pendulum_kit.practice.causes import found
-from pendulum_kit.practice.compare import constant_ratio
+from pendulum_kit.practice.compare.tree import Node, walk
+from pendulum_kit.practice.compare.values import constant_ratio
+from pendulum_kit.practice.diagnose import causes, merge, repairs, rounding
+from pendulum_kit.practice.diagnose.causes import found
+from pendulum_kit.practice.diagnose.question import Question
+from pendulum_kit.practice.diagnose.samples import agree, checksums
 from pendulum_kit.practice.feedback import Finding
-from pendulum_kit.practice.question import Question
-from pendulum_kit.practice.samples import agree, checksums
-from pendulum_kit.practice.tree import Node, walk
 
 # Two declared mistakes cost more than one plain slip, and less than one vague one.
 _DECLARED, _BOTH_DECLARED = 11, 26

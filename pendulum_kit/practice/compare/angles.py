@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from pendulum_kit.practice.tree import PI, Node, number
+from pendulum_kit.practice.compare.tree import PI, Node, number
 
 _TURN = {"degrees": number(360), "radians": number(2) * PI}
 # Half a turn is a likely slip, and must not sit where rounding could send it either way.

@@ -15,8 +15,8 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from pendulum_kit.practice.numeric import SinglePoint
-from pendulum_kit.practice.tree import Node, Translator, replace, variable, walk
+from pendulum_kit.practice.compare.numeric import SinglePoint
+from pendulum_kit.practice.compare.tree import Node, Translator, replace, variable, walk
 
 Path = list[tuple[Node, bool]]  # each condition that was met, and whether it held
 _LIBRARIES = ("math", "numpy", "sympy", "builtins")

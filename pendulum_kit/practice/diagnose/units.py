@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from pendulum_kit.practice.tree import Node, name_of
+from pendulum_kit.practice.compare.tree import Node, name_of
 
 _UNITS = {
     **{"kg": (1, 0, 0), "m": (0, 1, 0), "s": (0, 0, 1), "rad": (0, 0, 0), "1": (0, 0, 0)},

@@ -12,9 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from pendulum_kit.practice.causes import found
-from pendulum_kit.practice.feedback import Finding, quote
-from pendulum_kit.practice.tree import (
+from pendulum_kit.practice.compare.tree import (
     PI,
     Node,
     argument_of,
@@ -25,6 +23,8 @@ from pendulum_kit.practice.tree import (
     variable,
     walk,
 )
+from pendulum_kit.practice.diagnose.causes import found
+from pendulum_kit.practice.feedback import Finding, quote
 
 Changes = Iterator[tuple[Node, Finding]]
 DEGREE = PI * number(Fraction(1, 180))

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from pendulum_kit.practice.domain import COUNT, Domain
-from pendulum_kit.practice.numeric import Points, PrecisePoint, TooLarge
-from pendulum_kit.practice.tree import Node, walk
+from pendulum_kit.practice.compare.domain import COUNT, Domain
+from pendulum_kit.practice.compare.numeric import Points, PrecisePoint, TooLarge
+from pendulum_kit.practice.compare.tree import Node, walk
 
 
 def equal(answer: Node, expected: Node, domain: Domain, tolerance: float = 0.0) -> bool:

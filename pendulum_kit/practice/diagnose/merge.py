@@ -6,7 +6,7 @@ parts in which each differs from the right answer are found and put together.
 
 from collections.abc import Callable, Iterator, Sequence
 
-from pendulum_kit.practice.tree import Node, number, replace, walk
+from pendulum_kit.practice.compare.tree import Node, number, replace, walk
 
 _NO_VALUE = Node("const", value="NaN")
 Combine = Callable[[Node, Node, Node], Node]

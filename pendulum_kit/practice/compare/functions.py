@@ -14,14 +14,15 @@ from typing import Any
 
 import numpy as np
 
-from pendulum_kit.practice import causes, examples, slips, tracing
-from pendulum_kit.practice.angles import Angles
-from pendulum_kit.practice.domain import EVERYWHERE, ORDINARY, Bounds, sample
+from pendulum_kit.practice import slips
+from pendulum_kit.practice.compare.angles import Angles
+from pendulum_kit.practice.compare.domain import EVERYWHERE, ORDINARY, Bounds, sample
+from pendulum_kit.practice.compare.guard import Budget, Endless, is_library
+from pendulum_kit.practice.compare.numeric import Points
+from pendulum_kit.practice.compare.tree import Node, Unreadable, name_of
+from pendulum_kit.practice.diagnose import causes, examples, tracing
+from pendulum_kit.practice.diagnose.samples import agree
 from pendulum_kit.practice.feedback import Finding, quote
-from pendulum_kit.practice.guard import Budget, Endless, is_library
-from pendulum_kit.practice.numeric import Points
-from pendulum_kit.practice.samples import agree
-from pendulum_kit.practice.tree import Node, Unreadable, name_of
 
 Function = Callable[..., Any]
 Inputs = tuple[Any, ...]

@@ -6,10 +6,10 @@ from fractions import Fraction
 
 import numpy as np
 
-from pendulum_kit.practice.causes import listed
+from pendulum_kit.practice.compare.tree import PI, Node, number, replace, walk
+from pendulum_kit.practice.diagnose.causes import listed
+from pendulum_kit.practice.diagnose.samples import Samples, agree
 from pendulum_kit.practice.feedback import quote
-from pendulum_kit.practice.samples import Samples, agree
-from pendulum_kit.practice.tree import PI, Node, number, replace, walk
 
 _MOST_CONSTANTS = 24
 

@@ -7,17 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from pendulum_kit.practice import causes, examples, rounding
-from pendulum_kit.practice.angles import Angles
-from pendulum_kit.practice.causes import found
-from pendulum_kit.practice.compare import equal
-from pendulum_kit.practice.diagnosis import diagnose
-from pendulum_kit.practice.equivalence import Formula, Judge
+from pendulum_kit.practice.compare.angles import Angles
+from pendulum_kit.practice.compare.equivalence import Formula, Judge
+from pendulum_kit.practice.compare.functions import Function, Reference
+from pendulum_kit.practice.compare.tree import Node, number
+from pendulum_kit.practice.compare.values import equal
+from pendulum_kit.practice.diagnose import causes, examples, rounding
+from pendulum_kit.practice.diagnose.causes import found
+from pendulum_kit.practice.diagnose.diagnosis import diagnose
+from pendulum_kit.practice.diagnose.question import Question
+from pendulum_kit.practice.diagnose.samples import Samples, samples_for
 from pendulum_kit.practice.feedback import Finding
-from pendulum_kit.practice.functions import Function, Reference
-from pendulum_kit.practice.question import Question
-from pendulum_kit.practice.samples import Samples, samples_for
-from pendulum_kit.practice.tree import Node, number
 
 ROUNDED = "right, but rounded"  # the cause of a finding that counts as right
 _ONLY_NEAR = "Your number is near one that a common slip gives. If that is no coincidence:"

@@ -13,7 +13,7 @@ from typing import Any
 import sympy as sp
 from sympy.core.function import AppliedUndef
 
-from pendulum_kit.practice.guard import Budget, Endless
+from pendulum_kit.practice.compare.guard import Budget, Endless
 
 _FUNCTIONS = {
     *("Add", "Mul", "Pow", "Max", "Min", "Mod", "Abs", "sign", "floor", "ceiling", "exp", "log"),

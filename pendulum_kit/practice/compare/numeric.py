@@ -9,7 +9,7 @@ from typing import Any
 import mpmath
 import numpy as np
 
-from pendulum_kit.practice.tree import Node
+from pendulum_kit.practice.compare.tree import Node
 
 # Each step is repeated with four small random errors. How far the results spread shows how much
 # rounding can matter at that point, however the formula is arranged.

@@ -22,7 +22,7 @@ import numpy as np
 _LIBRARIES = (
     *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
     str(Path(np.__file__).parents[1]),
-    str(Path(__file__).parents[1]),
+    str(Path(__file__).parents[2]),
     "<frozen",
     "<lambdifygenerated",
 )

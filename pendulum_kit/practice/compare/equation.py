@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from pendulum_kit.practice.compare import equal
-from pendulum_kit.practice.domain import COUNT, EVERYWHERE, ORDINARY, Domain
-from pendulum_kit.practice.numeric import Points
-from pendulum_kit.practice.tree import Node, number, substitute, variable, walk
+from pendulum_kit.practice.compare.domain import COUNT, EVERYWHERE, ORDINARY, Domain
+from pendulum_kit.practice.compare.numeric import Points
+from pendulum_kit.practice.compare.tree import Node, number, substitute, variable, walk
+from pendulum_kit.practice.compare.values import equal
 
 
 class Equation:

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from pendulum_kit.practice import causes
-from pendulum_kit.practice.domain import Bounds
-from pendulum_kit.practice.equivalence import Judge
+from pendulum_kit.practice.compare.domain import Bounds
+from pendulum_kit.practice.compare.equivalence import Judge
+from pendulum_kit.practice.compare.numeric import SinglePoint
+from pendulum_kit.practice.compare.tree import Node, walk
+from pendulum_kit.practice.diagnose import causes
 from pendulum_kit.practice.feedback import Finding, quote
-from pendulum_kit.practice.numeric import SinglePoint
-from pendulum_kit.practice.tree import Node, walk
 
 Case = dict[str, Any]
 _ANGLES = [math.pi * share for share in (0, 1 / 2, 1 / 4, 1, -1 / 2, -1 / 4, 1 / 6)]

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from pendulum_kit.practice.numeric import Points, SinglePoint
-from pendulum_kit.practice.tree import Node, name_of, walk
+from pendulum_kit.practice.compare.numeric import Points, SinglePoint
+from pendulum_kit.practice.compare.tree import Node, name_of, walk
 
 COUNT = 160
 ORDINARY = 96  # the first points have everyday sizes, and the rest span many decades

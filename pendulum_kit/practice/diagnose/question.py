@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from pendulum_kit.practice.angles import Angles
-from pendulum_kit.practice.causes import found
+from pendulum_kit.practice.compare.angles import Angles
+from pendulum_kit.practice.compare.tree import Node
+from pendulum_kit.practice.diagnose.causes import found
+from pendulum_kit.practice.diagnose.repairs import DEGREE
+from pendulum_kit.practice.diagnose.samples import Samples
 from pendulum_kit.practice.feedback import Finding
-from pendulum_kit.practice.repairs import DEGREE
-from pendulum_kit.practice.samples import Samples
-from pendulum_kit.practice.tree import Node
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from pendulum_kit.practice.angles import Angles
-from pendulum_kit.practice.domain import ORDINARY
-from pendulum_kit.practice.equivalence import Judge
-from pendulum_kit.practice.guard import restart_clock
-from pendulum_kit.practice.numeric import Points
-from pendulum_kit.practice.tree import Node, number, substitute, variable
+from pendulum_kit.practice.compare.angles import Angles
+from pendulum_kit.practice.compare.domain import ORDINARY
+from pendulum_kit.practice.compare.equivalence import Judge
+from pendulum_kit.practice.compare.guard import restart_clock
+from pendulum_kit.practice.compare.numeric import Points
+from pendulum_kit.practice.compare.tree import Node, number, substitute, variable
 
 
 class Samples:

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from pendulum_kit.practice.angles import Angles
-from pendulum_kit.practice.compare import equal
-from pendulum_kit.practice.domain import Domain, read_ranges
-from pendulum_kit.practice.equation import Equation
-from pendulum_kit.practice.tree import Node, Translator, Unreadable, variable
+from pendulum_kit.practice.compare.angles import Angles
+from pendulum_kit.practice.compare.domain import Domain, read_ranges
+from pendulum_kit.practice.compare.equation import Equation
+from pendulum_kit.practice.compare.tree import Node, Translator, Unreadable, variable
+from pendulum_kit.practice.compare.values import equal
 
 
 def equivalent(

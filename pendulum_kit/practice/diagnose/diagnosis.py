@@ -9,13 +9,13 @@ from fractions import Fraction
 
 import numpy as np
 
-from pendulum_kit.practice import causes, units
-from pendulum_kit.practice.causes import found, listed
+from pendulum_kit.practice.compare.tree import Node, argument_of, number, substitute, variable, walk
+from pendulum_kit.practice.diagnose import causes, units
+from pendulum_kit.practice.diagnose.causes import found, listed
+from pendulum_kit.practice.diagnose.question import Question
+from pendulum_kit.practice.diagnose.samples import agree
+from pendulum_kit.practice.diagnose.search import CHEAPEST_PAIR, Search
 from pendulum_kit.practice.feedback import Finding, quote
-from pendulum_kit.practice.question import Question
-from pendulum_kit.practice.samples import agree
-from pendulum_kit.practice.search import CHEAPEST_PAIR, Search
-from pendulum_kit.practice.tree import Node, argument_of, number, substitute, variable, walk
 
 _STEP = number(Fraction(1, 1000))
 _VAGUE = (
