@@ -15,7 +15,7 @@ from sphinx.cmd.build import build_main
 from book import pages
 from book.running import BookError, outputs_of
 from instructor.common import InputError
-from instructor.links import binder_link
+from instructor.release.links import binder_link
 
 HERE = Path(__file__).resolve().parent
 LESSONS = HERE.parent / "notebooks"

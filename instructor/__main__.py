@@ -36,8 +36,8 @@ def main(arguments: list[str] | None = None) -> int:
 # Each command imports what it needs, so that --help is quick and works without the extra.
 def _release(options: argparse.Namespace) -> None:
     from .assignment import find_assignment, load_assignment
-    from .links import Links
-    from .release import release
+    from .release.folder import release
+    from .release.links import Links
 
     paths = [find_assignment(name, options.assignments) for name in options.only]
     paths = paths or sorted(options.assignments.glob("[!.]*.ipynb"))
@@ -54,7 +54,7 @@ def _release(options: argparse.Namespace) -> None:
 
 
 def _grade(options: argparse.Namespace) -> None:
-    from .roster import read_roster
+    from .intake.roster import read_roster
 
     roster = read_roster(options.roster, id_column=options.id_column, encoding=options.encoding)
 

@@ -1,80 +1,27 @@
 """Mark a class: read, identify, rebuild, run, report."""
 
-import json
 import os
 import sys
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import suppress
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from .assignment import Assignment
-from .common import ROOT, InputError, Limits, digest, write
-from .identity import Case, identify
-from .pages import Pages
-from .rebuild import Rebuilder
-from .reports import write_reports
-from .results import Result, result
-from .review import Decision, Doubt, ReviewSheet
-from .roster import Roster, Student
-from .runner import RunFailed, Runner
-from .sheets import MarksSheet
-from .submissions import Submission, read_submissions
-from .upload import canvas_column, write_upload
-from .work import Reader
-
-
-class Marker:
-    """Runs the jobs of one assignment, and keeps each result in `cache` for next time."""
-
-    def __init__(self, assignment: Assignment, limits: Limits, cache: Path | None = None) -> None:
-        self.assignment, self.cache = assignment, cache
-        self.rebuilder = Rebuilder(assignment)
-        self.runner = Runner(limits)
-        inputs = [*ROOT.glob("instructor/*.py"), *ROOT.glob("pendulum_kit/**/*.py")]
-        inputs += [path for path in assignment.files.rglob("*") if path.is_file()]
-        self._conditions = [
-            [digest(path.read_bytes()) for path in sorted(inputs)],
-            [version(package) for package in ("numpy", "scipy", "sympy")],
-            [float(limits.seconds), float(limits.memory_mb)],
-        ]
-
-    def run(self, job: dict[str, Any]) -> dict[str, Any]:
-        """Return the marks for a job, from the cache if nothing that bears on them has changed."""
-        path = self.cache and self.cache / f"{digest([self._conditions, job])[:32]}.json"
-        if path:
-            with suppress(OSError, ValueError):
-                return dict(json.loads(path.read_bytes()))
-        run = self.runner.run(job, self.assignment.files)
-        # A missing package is something that the instructor may put right before the next run.
-        lacking = any(error["type"] == "ModuleNotFoundError" for error in run["errors"])
-        if path and run["repeatable"] and not lacking:
-            write(path, json.dumps(run).encode())
-        return run
-
-    def prove(self, student_id: str) -> None:
-        """Require full marks of the instructor's own solutions: without that, no zero is fair."""
-        run = self.run(self.rebuilder.model(student_id))
-        troubles = [error["text"] for error in run["errors"]] + [
-            f"{q.id} earns {run['marks'][q.id]['mark']:g} of {q.points:g}"
-            for q in self.assignment.questions
-            if not q.written and run["marks"][q.id]["mark"] < q.points - 1e-9
-        ]
-        if troubles:
-            raise RunFailed(
-                f"the solutions of {self.assignment.name} fail their own tests for the id "
-                f"{student_id!r}, here and within these limits ({'; '.join(troubles)})"
-            )
-
-    def mark(self, job: dict[str, Any], student_id: str) -> dict[str, Any]:
-        """Run a student's job. If a test or given cell broke, see that it is not our fault."""
-        run = self.run(job)
-        broke = [fault["broke"] for mark in run["marks"].values() for fault in mark["faults"]]
-        if any(broke) or any(error["kind"] == "given" for error in run["errors"]):
-            self.prove(student_id)
-        return run
+from .common import InputError, Limits, write
+from .intake.identity import Case, identify
+from .intake.rebuild import Rebuilder
+from .intake.review import Decision, Doubt, ReviewSheet
+from .intake.roster import Roster, Student
+from .intake.sheets import MarksSheet
+from .intake.submissions import Submission, read_submissions
+from .intake.work import Reader
+from .report.pages import Pages
+from .report.reports import write_reports
+from .report.results import Result, result
+from .report.upload import canvas_column, write_upload
+from .run.marker import Marker
+from .run.runner import RunFailed
 
 
 def grade(

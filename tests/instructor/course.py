@@ -12,7 +12,7 @@ import nbformat
 from instructor.assignment import load_assignment
 from instructor.common import Limits
 from instructor.grade import grade
-from instructor.roster import Roster, Student
+from instructor.intake.roster import Roster, Student
 
 SAMPLES = Path(__file__).with_name("samples")
 FALL = load_assignment(SAMPLES / "source" / "fall.ipynb")

@@ -9,8 +9,8 @@ import pytest
 
 from instructor.assignment import find_assignment, load_assignment
 from instructor.common import Limits
-from instructor.rebuild import Rebuilder
-from instructor.runner import Runner
+from instructor.intake.rebuild import Rebuilder
+from instructor.run.runner import Runner
 from tests.instructor.course import FALL, Notebook, fill_in, mark
 
 ALL, NO_DISTANCE, NO_SPEED = "2 3 4", "2 0 4", "0 3 0"
@@ -173,7 +173,7 @@ def test_marks_lost_at_a_limit_or_given_to_an_older_answer_head_the_report(tmp_p
 
 
 def test_notebook_that_keeps_dying_gets_no_score(tmp_path, monkeypatch):
-    monkeypatch.setattr("instructor.runner.MOST_STOPS", 1)
+    monkeypatch.setattr("instructor.run.runner.MOST_STOPS", 1)
     notebook = Notebook("a").add("import os; os._exit(1)").add("import os; os._exit(2)")
     row = mark(tmp_path, {"a.ipynb": notebook})["a"]
     assert (row["status"], row["auto_score"]) == ("needs_review", "")

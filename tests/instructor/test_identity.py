@@ -6,8 +6,8 @@ import pytest
 
 from instructor.common import InputError, Limits
 from instructor.grade import grade
-from instructor.roster import Roster, Student
-from instructor.submissions import read_notebook, read_submissions
+from instructor.intake.roster import Roster, Student
+from instructor.intake.submissions import read_notebook, read_submissions
 from pendulum_kit.coursework import own_numbers
 from tests.instructor.course import FALL, Notebook, fill_in, mark, read_csv, roster_of, zipped
 

@@ -11,8 +11,8 @@ import pytest
 from instructor.__main__ import main
 from instructor.assignment import find_assignment, has_secrets, load_assignment
 from instructor.common import ASSIGNMENTS, InputError
-from instructor.links import Links
-from instructor.release import release
+from instructor.release.folder import release
+from instructor.release.links import Links
 from tests.instructor.course import FALL, SAMPLES, Notebook, hand_in, question, read_csv, source
 
 NAMES = sorted(path.stem for path in ASSIGNMENTS.glob("*.ipynb"))
@@ -162,7 +162,7 @@ def test_links_lead_to_the_hub_and_to_any_git_host(tmp_path):
 @pytest.fixture
 def unrehearsed(monkeypatch):
     """These tests are about the files, so they need not wait for the solutions to be run."""
-    monkeypatch.setattr("instructor.release._rehearse", lambda assignment: None)
+    monkeypatch.setattr("instructor.release.folder._rehearse", lambda assignment: None)
 
 
 def test_links_last_until_they_are_changed_and_binder_follows_the_branch(tmp_path, unrehearsed):

@@ -7,8 +7,8 @@ import pytest
 
 from instructor.assignment import load_assignment
 from instructor.common import InputError
-from instructor.roster import Roster, Student
-from instructor.runner import Runner
+from instructor.intake.roster import Roster, Student
+from instructor.run.runner import Runner
 from pendulum_kit.coursework import own_numbers
 from tests.instructor.course import SAMPLES, Notebook, fill_in, mark, read_csv, roster_of, variant
 

@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from instructor.common import InputError
-from instructor.roster import Student, read_roster
-from instructor.tables import as_text, as_typed, write_table
+from instructor.intake.roster import Student, read_roster
+from instructor.intake.tables import as_text, as_typed, write_table
 
 CLEAN = "id,name\n00123,Étudiante A\nab45,Schüler B\n"
 CLASS = [Student("00123", "Étudiante A"), Student("ab45", "Schüler B")]

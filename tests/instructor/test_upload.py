@@ -5,8 +5,8 @@ import pytest
 from instructor.__main__ import main
 from instructor.assignment import find_assignment, load_assignment
 from instructor.common import InputError
-from instructor.roster import read_roster
-from instructor.upload import canvas_column
+from instructor.intake.roster import read_roster
+from instructor.report.upload import canvas_column
 from tests.instructor.course import (
     Notebook,
     add_rows,

@@ -7,8 +7,8 @@ import pytest
 
 from instructor.common import Limits
 from instructor.grade import grade
-from instructor.roster import read_roster
-from instructor.tables import as_typed
+from instructor.intake.roster import read_roster
+from instructor.intake.tables import as_typed
 from tests.instructor.course import FALL, SAMPLES, Notebook, page, read_csv, zipped
 
 OLD = SAMPLES / "version_1"

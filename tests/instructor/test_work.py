@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from instructor.typeset import for_jupyter, markdown, typeset
+from instructor.report.typeset import for_jupyter, markdown, typeset
 from pendulum_kit.coursework import own_numbers
 from tests.instructor.course import (
     Notebook,

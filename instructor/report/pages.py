@@ -6,9 +6,9 @@ from pathlib import Path
 import jinja2
 import nbformat
 
+from ..assignment import Assignment
+from ..common import digest
 from . import typeset
-from .assignment import Assignment
-from .common import digest
 from .results import Result
 
 

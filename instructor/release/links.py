@@ -7,7 +7,7 @@ from urllib.parse import parse_qs, quote, urlencode, urlsplit
 
 import jinja2
 
-from .common import InputError
+from ..common import InputError
 
 _FIRST_PAGE = "notebooks/00_start_here.ipynb"
 
@@ -74,7 +74,7 @@ def readme(titles: dict[str, str], links: Links) -> str:
         if links.hub:
             _address("--hub", links.hub)
             hub = f"{links.hub.rstrip('/').removesuffix('/hub')}/hub/user-redirect/git-pull?{query}"
-    source = Path(__file__).with_name("templates").joinpath("README.md").read_text(encoding="utf-8")
+    source = Path(__file__).with_name("README.template.md").read_text(encoding="utf-8")
     template = jinja2.Template(source, trim_blocks=True, keep_trailing_newline=True)
     return template.render(
         assignments=titles.items(), binder=binder, hub=hub, link_maker=link_maker

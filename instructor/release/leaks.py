@@ -4,9 +4,9 @@ import re
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from .assignment import Assignment
-from .cells import PLACEHOLDER, bound_names, line_key
-from .submissions import Submission
+from ..assignment import Assignment
+from ..cells import PLACEHOLDER, bound_names, line_key
+from ..intake.submissions import Submission
 
 _STUB = re.compile(r"YOUR (CODE|ANSWER) HERE|^\s*(#|student_id *=|$)")
 

@@ -14,8 +14,8 @@ import charset_normalizer
 
 from pendulum_kit.measure.tables import decode
 
-from .cells import typed_ids
-from .common import MEGABYTE, InputError, digest
+from ..cells import typed_ids
+from ..common import MEGABYTE, InputError, digest
 
 _CLUTTER = re.compile(
     r"(^|/)(__MACOSX/|\.ipynb_checkpoints/|\.git/|__pycache__/|\._|\.DS_Store$|Thumbs\.db$"

@@ -11,13 +11,13 @@ from pathlib import Path
 
 import nbformat
 
-from .assignment import Assignment, has_secrets
-from .common import ROOT, InputError, Limits, digest, write
-from .grade import Marker
+from ..assignment import Assignment, has_secrets
+from ..common import ROOT, InputError, Limits, digest, write
+from ..intake.submissions import read_notebook
+from ..run.marker import Marker
+from ..run.runner import RunFailed
 from .leaks import answered_cell, data_to_publish
 from .links import Links, links_in, readme
-from .runner import RunFailed
-from .submissions import read_notebook
 
 _MANIFEST = ".released.json"
 _SHARED = (

@@ -6,12 +6,12 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from .assignment import Assignment
-from .cells import bound_names
-from .common import Limits, write
+from ..assignment import Assignment
+from ..cells import bound_names
+from ..common import Limits, write
+from ..intake.tables import write_table
 from .pages import Pages, number, page_name
 from .results import Result
-from .tables import write_table
 
 
 def write_reports(

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from .assignment import Assignment, Question
-from .identity import Case
-from .roster import Student
-from .sheets import LATE, MISSING, TOTAL, Entry, MarksSheet
-from .work import NEVER_HAD, Reading, Work
+from ..assignment import Assignment, Question
+from ..intake.identity import Case
+from ..intake.roster import Student
+from ..intake.sheets import LATE, MISSING, TOTAL, Entry, MarksSheet
+from ..intake.work import NEVER_HAD, Reading, Work
 
 _SETTLE = "Enter its mark in marks.csv."
 _STALE = "has changed since you marked it. Check the mark, then clear its fingerprint in marks.csv."

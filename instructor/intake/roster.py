@@ -9,7 +9,7 @@ from pathlib import Path
 from pendulum_kit.coursework import _canonical
 from pendulum_kit.measure.tables import EncodingError, Row, TableError
 
-from .common import InputError
+from ..common import InputError
 from .platforms import CANVAS, MOODLE
 from .tables import as_text, heading, read_table
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from pendulum_kit.coursework import _canonical
 
-from .common import digest
+from ..common import digest
 from .platforms import CANVAS, Sender, sender
 from .review import SEVERAL, Decision
 from .roster import Roster, Student

@@ -11,8 +11,8 @@ import time
 from pathlib import Path
 from typing import Any
 
+from ..common import MEGABYTE, ROOT, Limits
 from . import processes
-from .common import MEGABYTE, ROOT, Limits
 
 MOST_STOPS = 10
 PATIENCE = 3  # a cell that waits, and so uses no processor, gets this many times its seconds
@@ -35,7 +35,7 @@ class Runner:
         # macOS's system libraries are not safe to copy so, and Windows cannot.
         self.context: Any = multiprocessing.get_context("forkserver" if fork else "spawn")
         if fork:
-            self.context.set_forkserver_preload(["instructor.worker"])
+            self.context.set_forkserver_preload(["instructor.run.worker"])
 
     def run(self, job: dict[str, Any], files: Path) -> dict[str, Any]:
         """Return the marks. A statement that has to be stopped is left out of the next try.

@@ -11,7 +11,7 @@ from pathlib import Path
 from pendulum_kit.measure import tables
 from pendulum_kit.measure.tables import Row
 
-from .common import InputError, write
+from ..common import InputError, write
 
 # A spreadsheet that expects semicolons or tabs starts a cell after each, and after a line break,
 # whatever our quotes say. A dash that stands alone is no formula.

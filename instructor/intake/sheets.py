@@ -7,8 +7,8 @@ from pathlib import Path
 
 from pendulum_kit.measure.tables import TableError
 
-from .assignment import Assignment
-from .common import InputError, digest, write
+from ..assignment import Assignment
+from ..common import InputError, digest, write
 from .roster import Roster, Student
 from .tables import as_typed, heading, read_table, write_table
 from .work import Work

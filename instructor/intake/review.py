@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from .common import InputError
+from ..common import InputError
 from .platforms import sender
 from .roster import Roster, Student
 from .sheets import Sheet

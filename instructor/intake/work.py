@@ -6,8 +6,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 
-from .assignment import Question
-from .cells import PLACEHOLDER, bound_names, line_key, names_bound_by, parse, read_names
+from ..assignment import Question
+from ..cells import PLACEHOLDER, bound_names, line_key, names_bound_by, parse, read_names
 from .rebuild import Placed, Rebuilder
 from .submissions import Submission
 

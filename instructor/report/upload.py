@@ -11,14 +11,14 @@ import zipfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from .assignment import Assignment
-from .common import InputError, write
-from .identity import Case
+from ..assignment import Assignment
+from ..common import InputError, write
+from ..intake.identity import Case
+from ..intake.platforms import CANVAS, MOODLE, sender
+from ..intake.roster import Export, Roster
+from ..intake.tables import heading, write_table
 from .pages import Pages, number
-from .platforms import CANVAS, MOODLE, sender
 from .results import Result
-from .roster import Export, Roster
-from .tables import heading, write_table
 
 _CANVAS_COLUMN = re.compile(r"(.*) \((\d+)\)")
 _LAST_GRADED = "Last modified (grade)"

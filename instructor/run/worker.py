@@ -31,9 +31,10 @@ from traitlets.config import Config
 import pendulum_kit as pk
 from pendulum_kit import coursework
 
-from . import marking, processes
-from .cells import bound_names
-from .marking import Score, crashed, lost
+from .. import marking
+from ..cells import bound_names
+from ..marking import Score, crashed, lost
+from . import processes
 
 sp.simplify(sp.sin(sp.Symbol("x")) ** 2 + 1)  # SymPy imports much more on first use
 gc.freeze()  # or the collector would touch, and so copy, every page shared with the fork server

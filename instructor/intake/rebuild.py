@@ -11,8 +11,8 @@ from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from typing import Any
 
-from .assignment import FORMAT, Assignment
-from .cells import (
+from ..assignment import FORMAT, Assignment
+from ..cells import (
     PLACEHOLDER,
     bound_names,
     global_symbols,

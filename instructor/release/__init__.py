@@ -1,0 +1,1 @@
+"""Write the repository that students get."""

@@ -1,0 +1,1 @@
+"""Run a rebuilt notebook and its tests, apart from the grader."""
