@@ -157,7 +157,8 @@ def read_sheets(path: Path, data: bytes) -> dict[str, list[Row]]:
             require_size(path, unpacked, MAX_UNPACKED_BYTES)
         workbook = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         for name in workbook.sheet_names:
-            values = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+            values = sheet.to_python(skip_empty_area=False)
             rows = enumerate(([_as_typed(value) for value in row] for row in values), start=1)
             sheets[name] = [(line, cells) for line, cells in rows if any(cells)]
     except (python_calamine.CalamineError, zipfile.BadZipFile) as error:

@@ -3,7 +3,7 @@
 Pixels are counted from the top left one, with x to the right and y down.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -59,6 +59,14 @@ class Frame:
         return colours / 4 if kind is np.uint16 else colours
 
 
+def _open(open_file: Callable[..., Any], name: str) -> Any:
+    """Open a video whose title may not be UTF-8. Only PyAV before 19 needs, and takes, the hint."""
+    try:
+        return open_file(name)
+    except UnicodeDecodeError:
+        return open_file(name, metadata_errors="ignore")
+
+
 class Video:
     """An open video file. Use it in a `with` block, and loop over `frames()` once.
 
@@ -82,7 +90,7 @@ class Video:
         )
         try:
             # An absolute path, so that FFmpeg cannot take the name for a network address.
-            self._container = av.open(str(self.path.resolve()), metadata_errors="ignore")
+            self._container = _open(av.open, str(self.path.resolve()))
         except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
             raise ValueError(f"Cannot read {path}: {error.strerror}.") from None
         except av.FFmpegError:

@@ -37,8 +37,9 @@ def film(path, draw, times, *, rotation=0, pixels="yuv420p", codec="libx264"):
     noise = np.random.default_rng(0).normal(0, 3, (height + 16, width, 1)).astype(np.float32)
     with av.open(str(path), "w") as container:
         stream = container.add_stream(codec, rate=30, options={"preset": "veryfast"})
-        stream.width, stream.height, stream.pix_fmt = width, height, pixels
-        stream.codec_context.time_base = Fraction(1, 6000)
+        encoder = stream.codec_context
+        encoder.width, encoder.height, encoder.pix_fmt = width, height, pixels
+        encoder.time_base = Fraction(1, 6000)
         if rotation:
             stream.set_display_rotation(rotation)
         for index, t in enumerate(times):

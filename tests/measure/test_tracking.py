@@ -142,3 +142,10 @@ def test_importing_the_kit_does_not_load_the_video_library():
         [sys.executable, "-c", "import sys, pendulum_kit; assert 'av' not in sys.modules"],
         check=True,
     )
+
+
+def test_a_video_opens_although_its_title_is_not_utf8(tmp_path):
+    path = film(tmp_path / "swing.mp4", pendulum, np.arange(5) / 30)
+    path.write_bytes(path.read_bytes().replace(b"Lavf", b"L\xe9vf"))
+    x, y = swing(0)
+    assert len(pk.track(path, x=x, y=y)) == 5

@@ -72,7 +72,7 @@ def practice_video() -> Path:
     walls[:, 28:40, 190:300] = (120, 90, 60)  # the shelf that it hangs from
     with av.open(str(path), "w") as container:
         stream = container.add_stream("mpeg4", rate=_RATE, options={"qmin": "4", "qmax": "4"})
-        stream.width, stream.height = _WIDTH, _HEIGHT
+        stream.codec_context.width, stream.codec_context.height = _WIDTH, _HEIGHT
         for number, (t, bob) in enumerate(zip(*filmed_swing(), strict=True)):
             picture = walls[number % len(walls)].copy()
             _paint_pendulum(picture, bob)
