@@ -8,13 +8,13 @@ from pendulum_kit.display.slider import Slider
 from pendulum_kit.filming import pick_point, track
 from pendulum_kit.measure.fitting import fit
 from pendulum_kit.measure.reading import read_measurement
-from pendulum_kit.mechanics.arm import TwoLinkArm
-from pendulum_kit.mechanics.ball import BouncingBall
 from pendulum_kit.mechanics.event import Event
-from pendulum_kit.mechanics.floors import ElastoGap, Restitution
 from pendulum_kit.mechanics.formulas import Formulas
+from pendulum_kit.mechanics.models.arm import TwoLinkArm
+from pendulum_kit.mechanics.models.ball import BouncingBall
+from pendulum_kit.mechanics.models.floors import ElastoGap, Restitution
+from pendulum_kit.mechanics.models.pendulum import DoublePendulum
 from pendulum_kit.mechanics.motion import Motion, SolverError
-from pendulum_kit.mechanics.pendulum import DoublePendulum
 from pendulum_kit.mechanics.system import Phases, System
 from pendulum_kit.practice.compare.equivalence import equivalent
 from pendulum_kit.practice.exercise import Exercise, Mistake

@@ -8,8 +8,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from pendulum_kit.mechanics._solver import Limits
 from pendulum_kit.mechanics.motion import Array, Motion
+from pendulum_kit.mechanics.solve.integrator import Limits
 from pendulum_kit.mechanics.system import System
 
 from .recording import Recording

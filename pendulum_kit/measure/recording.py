@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.polynomial import Polynomial
 
-from pendulum_kit.mechanics._solver import LONGEST_RUN
 from pendulum_kit.mechanics.motion import Array
+from pendulum_kit.mechanics.solve.integrator import LONGEST_RUN
 
 
 class Recording:

@@ -8,8 +8,8 @@ from functools import cached_property, partial
 import numpy as np
 from scipy.optimize import lsq_linear
 
-from pendulum_kit.mechanics._solver import WORK_LIMIT, Limits
 from pendulum_kit.mechanics.motion import Array, Motion
+from pendulum_kit.mechanics.solve.integrator import WORK_LIMIT, Limits
 from pendulum_kit.mechanics.system import System
 
 from .misfit import Misfit

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from ._compile import Compiled, as_symbols, compile_formulas
+from .equations.compiling import Compiled, as_symbols, compile_formulas
 
 
 class Formulas:

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from pendulum_kit import checks
 
-from ._peak import Peak, find_peak
+from .peak import Peak, find_peak
 
 Array = NDArray[np.float64]
 # A field is computed from the times and the states, which hold one row for each variable.

@@ -11,12 +11,12 @@ import sympy as sp
 
 from pendulum_kit import checks
 
-from . import _inputs
-from ._model import Model
-from ._simulation import Simulation
-from ._soundness import checked_derivative
-from ._symbolic import Variables
+from .equations import inputs
+from .equations.model import Model
+from .equations.soundness import checked_derivative
+from .equations.symbolic import Variables
 from .event import Event
+from .simulation import Simulation
 
 
 class System(Simulation):
@@ -73,26 +73,24 @@ class System(Simulation):
         functions: Mapping[Any, Any] | None = None,
     ) -> None:
         coordinates, states, unknowns, parameters, events = map(
-            _inputs.listed, (coordinates, states, unknowns, parameters, events)
+            inputs.listed, (coordinates, states, unknowns, parameters, events)
         )
-        _inputs.check_symbols(coordinates, states, unknowns, parameters)
+        inputs.check_symbols(coordinates, states, unknowns, parameters)
         if strays := [event for event in events if not isinstance(event, Event)]:
             raise ValueError(f"events must be like pk.Event(when=y < 0, ...), got {strays[0]}")
         outputs, integrals = (
-            _inputs.named("outputs", outputs),
-            _inputs.named("integrals", integrals),
+            inputs.named("outputs", outputs),
+            inputs.named("integrals", integrals),
         )
-        functions = _inputs.named("functions", functions, "{F: (times, values)}")
-        names, forces = _inputs.state_names(coordinates, states, rates), [f.name for f in unknowns]
-        _inputs.check_names(
-            [*names, *forces, *(p.name for p in parameters)], _inputs.RESERVED_INPUTS
-        )
-        _inputs.check_names([*names, *forces, *outputs, *integrals], _inputs.RESERVED_FIELDS)
+        functions = inputs.named("functions", functions, "{F: (times, values)}")
+        names, forces = inputs.state_names(coordinates, states, rates), [f.name for f in unknowns]
+        inputs.check_names([*names, *forces, *(p.name for p in parameters)], inputs.RESERVED_INPUTS)
+        inputs.check_names([*names, *forces, *outputs, *integrals], inputs.RESERVED_FIELDS)
 
         variables = Variables(coordinates, states, unknowns, parameters, functions)
-        equations = _inputs.residuals("Equation", equations, variables)
-        constraints = _inputs.residuals("Constraint", constraints, variables)
-        _inputs.check_count(len(equations), len(constraints), [*coordinates, *states], unknowns)
+        equations = inputs.residuals("Equation", equations, variables)
+        constraints = inputs.residuals("Constraint", constraints, variables)
+        inputs.check_count(len(equations), len(constraints), [*coordinates, *states], unknowns)
 
         def plain(kind: str, formulas: Mapping[str, Any]) -> dict[str, Any]:
             return {
@@ -123,13 +121,13 @@ class System(Simulation):
 
     def derivative(self, state: Iterable[float], t: float = 0, **parameters: float) -> list[float]:
         """Return the rate of change of each entry of `state`: what the solver asks at each step."""
-        entries = _inputs.listed(state)
+        entries = inputs.listed(state)
         if len(entries) != len(self.state):
             raise ValueError(
                 f"state must hold {len(self.state)} numbers ({', '.join(self.state)}), got {state}"
             )
         y = self._padded(dict(zip(self.state, entries, strict=True)))
-        values = list(_inputs.parameter_values(self._parameters, parameters, ()).values())
+        values = list(inputs.parameter_values(self._parameters, parameters, ()).values())
         return checked_derivative(self._first, values, checks.number("t", t), y)[: len(entries)]
 
     def __repr__(self) -> str:

@@ -6,7 +6,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
-from pendulum_kit.mechanics.arm import TwoLinkArm
+from pendulum_kit.mechanics.models.arm import TwoLinkArm
 
 links, masses, angles = st.floats(0.1, 2), st.floats(0, 10), st.floats(-pi, pi)
 arms = st.builds(TwoLinkArm, L1=links, L2=links, m1=masses, m2=masses)

@@ -10,8 +10,8 @@ from numpy.testing import assert_allclose
 from pytest import approx
 from scipy.optimize import brentq
 
-from pendulum_kit.mechanics.ball import BouncingBall
-from pendulum_kit.mechanics.floors import ElastoGap, Restitution
+from pendulum_kit.mechanics.models.ball import BouncingBall
+from pendulum_kit.mechanics.models.floors import ElastoGap, Restitution
 from pendulum_kit.mechanics.motion import SolverError
 
 

@@ -6,7 +6,7 @@ The figures are read from the Modelica Association's reference results, computed
 import sympy as sp
 from numpy.testing import assert_allclose
 
-from pendulum_kit.mechanics.floors import ElastoGap
+from pendulum_kit.mechanics.models.floors import ElastoGap
 from pendulum_kit.mechanics.system import System
 
 t = sp.Symbol("t")

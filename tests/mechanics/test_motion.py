@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from pendulum_kit.mechanics.ball import BouncingBall
-from pendulum_kit.mechanics.pendulum import DoublePendulum
+from pendulum_kit.mechanics.models.ball import BouncingBall
+from pendulum_kit.mechanics.models.pendulum import DoublePendulum
 
 
 @pytest.fixture(params=[DoublePendulum, BouncingBall])

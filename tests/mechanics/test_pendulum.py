@@ -7,8 +7,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
+from pendulum_kit.mechanics.models.pendulum import DoublePendulum
 from pendulum_kit.mechanics.motion import SolverError
-from pendulum_kit.mechanics.pendulum import DoublePendulum
 
 STATE = ("theta1", "omega1", "theta2", "omega2")
 

@@ -9,8 +9,8 @@ from numpy.testing import assert_allclose
 from pytest import approx
 from scipy.linalg import cosm, sqrtm
 
+from pendulum_kit.mechanics.models.pendulum import DoublePendulum
 from pendulum_kit.mechanics.motion import SolverError
-from pendulum_kit.mechanics.pendulum import DoublePendulum
 from pendulum_kit.mechanics.system import System
 
 t = sp.Symbol("t")

@@ -100,4 +100,4 @@ def test_every_lesson_has_a_folder():
 
 def test_one_module_calls_lambdify():
     callers = [module for module, source in SOURCES.items() if "lambdify(" in source]
-    assert callers == ["pendulum_kit.mechanics._compile"]
+    assert callers == ["pendulum_kit.mechanics.equations.compiling"]

@@ -6,8 +6,8 @@ from typing import Protocol, TypedDict, TypeVar
 
 import numpy as np
 
-from ._solver import Limits
-from .motion import Array
+from ..motion import Array
+from .integrator import Limits
 
 LARGEST_STEP = 0.15  # rad between samples
 SAMPLES_PER_FRAME = 32  # at most

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from itertools import compress
 from operator import mul
 
-from ._model import Model
+from ..equations.model import Model
 
 Jump = Callable[[list[float], float, list[float]], list[float]]  # of settings, time and state
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from . import _solver
-from ._contact import LONGEST_STRETCH, Pressing, Scale, Stretch
-from .motion import Array, SolverError
+from ..motion import Array, SolverError
+from ..solve import integrator
+from .contact import LONGEST_STRETCH, Pressing, Scale, Stretch
 
 _LOWEST_BOUNCE = 1e-12  # m: ideal bounces lower than this are summed, not listed
 _WORK_PER_BOUNCE = 20  # an ideal bounce takes about as long as this many evaluations
@@ -56,7 +56,7 @@ class Timeline:
             t, (_, speed, lost) = self._t, self._state
             self._work_left -= _WORK_PER_BOUNCE
             if self._work_left < 0:
-                self.end, self.trouble = t, _solver.OUT_OF_WORK
+                self.end, self.trouble = t, integrator.OUT_OF_WORK
                 return
             if speed > 0:
                 self.contacts.append(
@@ -100,7 +100,7 @@ class Timeline:
 
     def samples(self) -> tuple[Array, Array]:
         """Return times and states that show the whole run, the briefest contact included."""
-        frames = np.linspace(0, self.end, _solver.frame_count(self.end) + 1)
+        frames = np.linspace(0, self.end, integrator.frame_count(self.end) + 1)
         times = np.append(frames, self._instants)
         times = times[times <= self.end]
         states, solved, _ = self._closed_form(times)

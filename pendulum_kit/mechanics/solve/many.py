@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from ._model import Model
-from ._smooth import Smooth
-from ._solver import Derivative
+from ..equations.model import Model
+from .integrator import Derivative
+from .smooth import Smooth
 
 Progress = Callable[[int, int], object]
 

@@ -8,14 +8,15 @@ import numpy as np
 
 from pendulum_kit import checks
 
-from . import _inputs, _joined, _many, _smooth
-from ._model import Model
-from ._regime import Regime, parameter_list
-from ._smooth import Case, Smooth
-from ._solver import FRAME, OUT_OF_WORK, STALLED, WORK_LIMIT, Limits
-from ._soundness import checked_derivative
-from ._transition import Transition
+from .equations import inputs
+from .equations.model import Model
+from .equations.soundness import checked_derivative
+from .equations.transition import Transition
 from .motion import Array, Motion, SolverError, state_fields
+from .solve import joined, many, smooth
+from .solve.integrator import FRAME, OUT_OF_WORK, STALLED, WORK_LIMIT, Limits
+from .solve.regime import Regime, parameter_list
+from .solve.smooth import Case, Smooth
 
 
 class Simulation:
@@ -50,7 +51,7 @@ class Simulation:
         duration: float = 10,
         tolerance: float = 1e-10,
         work_limit: float = WORK_LIMIT,
-        progress: _many.Progress | None = None,
+        progress: many.Progress | None = None,
         **values: Any,
     ) -> list[Motion]:
         """Return a run for each entry of the values that are lists; the other values are shared.
@@ -58,8 +59,8 @@ class Simulation:
         `progress(done, total)` is called as runs finish; by default a slow call prints its count.
         If it is interrupted or fails, the exception's `partial` lists the runs that there are.
         """
-        cases, limits = _many.one_by_one(values), Limits.checked(duration, tolerance, work_limit)
-        report = progress or _many.PrintedProgress()
+        cases, limits = many.one_by_one(values), Limits.checked(duration, tolerance, work_limit)
+        report = progress or many.PrintedProgress()
         runs: list[Motion] = []
         try:
             for group in self._groups(cases, limits):
@@ -83,13 +84,13 @@ class Simulation:
         Give the parameters, and the coordinates and rates to hold. `guess` is where the search for
         the others begins, and so chooses between a linkage's ways of closing.
         """
-        return self._assemble(values, _inputs.named("guess", guess, '{"phi": 1}'), 0.0)
+        return self._assemble(values, inputs.named("guess", guess, '{"phi": 1}'), 0.0)
 
     def _assemble(
         self, values: Mapping[str, float], guess: Mapping[str, float], t: float
     ) -> dict[str, float]:
         model = self._first
-        parameters = _inputs.parameter_values(self._parameters, {**guess, **values}, self.state)
+        parameters = inputs.parameter_values(self._parameters, {**guess, **values}, self.state)
         numbers = parameter_list(model, parameters)
         start = self._padded({**guess, **values})
         free = [row for row, name in enumerate(self.state) if name not in values]
@@ -117,11 +118,11 @@ class Simulation:
 
     def _run(self, values: Mapping[str, float], limits: Limits) -> Motion:
         parameters, start = self._start(values, limits.start_time)
-        step_by_step = partial(_joined.run, self._phases, parameters, start, limits)
+        step_by_step = partial(joined.run, self._phases, parameters, start, limits)
         if not self._is_smooth:
             return step_by_step()
         case = self._case(parameters, start)
-        (run,), trouble = _smooth.run_together([case], case.equations, self._tightened(limits))
+        (run,), trouble = smooth.run_together([case], case.equations, self._tightened(limits))
         if not trouble:
             return step_by_step() if self._needs_watching(run, parameters) else run
         if trouble not in (OUT_OF_WORK, STALLED):
@@ -147,10 +148,10 @@ class Simulation:
             run = self._run(values, limits)
             return run.at(times.clip(max=run.t[-1]))
         parameters, start = self._start(values, limits.start_time)
-        return _smooth.run_at(self._case(parameters, start), times, self._tightened(limits))
+        return smooth.run_at(self._case(parameters, start), times, self._tightened(limits))
 
     @cached_property
-    def _phases(self) -> dict[str, _joined.Phase]:
+    def _phases(self) -> dict[str, joined.Phase]:
         phases = {}
         for name, model in self._models.items():
             for event in model.events:
@@ -161,7 +162,7 @@ class Simulation:
                     )
             targets = [self._models[event.go_to or name] for event in model.events]
             pairs = zip(model.events, targets, strict=True)
-            phases[name] = _joined.Phase(model, [Transition(e, model, to) for e, to in pairs])
+            phases[name] = joined.Phase(model, [Transition(e, model, to) for e, to in pairs])
         return phases
 
     def _padded(self, values: Mapping[str, Any]) -> list[float]:
@@ -173,7 +174,7 @@ class Simulation:
     ) -> tuple[dict[str, float], list[float]]:
         """Return the parameters and the solver's first vector, checked to be a possible start."""
         model = self._first
-        parameters = _inputs.parameter_values(self._parameters, values, self.state)
+        parameters = inputs.parameter_values(self._parameters, values, self.state)
         numbers, start = parameter_list(model, parameters), self._padded(values)
         if model.is_constrained:
             settings = model.settings(numbers, model.sides(numbers, t, start))
@@ -204,8 +205,8 @@ class Simulation:
 
     def _groups(self, cases: list[dict[str, Any]], limits: Limits) -> Iterator[list[Motion]]:
         """Solve smooth runs side by side, and any others, or a group in trouble, one at a time."""
-        size = _smooth.most_together(self._first.size, limits.duration) if self._is_smooth else 1
-        size = max(1, min(size, _many.LARGEST_GROUP))
+        size = smooth.most_together(self._first.size, limits.duration) if self._is_smooth else 1
+        size = max(1, min(size, many.LARGEST_GROUP))
         for first in range(0, len(cases), size):
             group = cases[first : first + size]
             if len(group) > 1:
@@ -229,6 +230,6 @@ class Simulation:
     ) -> tuple[list[Motion], str | None]:
         cases = [self._case(*start) for start in starts]
         settings = [parameter_list(self._first, parameters) for parameters, _ in starts]
-        stacked = _many.side_by_side(self._first, settings)
+        stacked = many.side_by_side(self._first, settings)
         with np.errstate(all="ignore"):
-            return _smooth.run_together(cases, stacked, self._tightened(limits))
+            return smooth.run_together(cases, stacked, self._tightened(limits))

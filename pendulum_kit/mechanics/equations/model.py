@@ -14,15 +14,15 @@ from typing import Any, NamedTuple
 import numpy as np
 import sympy as sp
 
-from . import _linear
-from ._accuracy import Row
-from ._compile import NO_VALUE, Compiled, compile_formulas
-from ._constraints import Constraints, damped, differentiated
-from ._solver import FRAME
-from ._soundness import require_every_column, require_independence
-from ._switches import Switches
-from ._symbolic import Variables
-from .event import Event
+from ..event import Event
+from ..solve.accuracy import Row
+from ..solve.integrator import FRAME
+from . import linear
+from .compiling import NO_VALUE, Compiled, compile_formulas
+from .constraints import Constraints, damped, differentiated
+from .soundness import require_every_column, require_independence
+from .switches import Switches
+from .symbolic import Variables
 
 _UNSEEN_DETAIL = 1e-3  # s: the longest step beside a Python function, whose corners are hidden
 
@@ -78,7 +78,7 @@ class Model:
 
         self._explicit = self._explicit_rates(equations) if constraints or switches else {}
         chains = differentiated(constraints, variables, self._explicit)
-        mass, forcing = _linear.split([*equations, *map(damped, chains)], variables.solved)
+        mass, forcing = linear.split([*equations, *map(damped, chains)], variables.solved)
         require_every_column(self, mass)
         self._steps: dict[Any, Any] = {}
         self._shifts = sp.symbols(f"_e:{len(variables.solved)}", real=True) if switches else ()
@@ -90,7 +90,7 @@ class Model:
         self.rows[self.rate_rows] = Row.RATE
         self.mass = self.compile(mass)
         require_independence(self)
-        self._steps = _linear.as_steps(mass, forcing, variables.solved, variables.positive)
+        self._steps = linear.as_steps(mass, forcing, variables.solved, variables.positive)
 
         self._right_side = [*variables.rates, *integrands, *switches.pacers]
         self.derivative = self.compile(self._right_side)
@@ -231,8 +231,8 @@ class Model:
         variables, (equations, constraints) = self.variables, self._written
         explicit = self._explicit_rates(equations) if constraints else {}
         chains = differentiated(constraints, variables, explicit)
-        mass, forcing = _linear.split([*equations, *(c[-1] for c in chains)], variables.solved)
-        solved = dict(zip(variables.solved, _linear.as_formulas(mass, forcing), strict=True))
+        mass, forcing = linear.split([*equations, *(c[-1] for c in chains)], variables.solved)
+        solved = dict(zip(variables.solved, linear.as_formulas(mass, forcing), strict=True))
         return [rate.xreplace(solved) for rate in variables.rates]
 
     @cached_property
@@ -256,13 +256,13 @@ class Model:
     def _frozen_equation(self, row: int, formula: Any) -> Any:
         frozen = self.switches.freeze(formula)
         if any(switch.surface.has(*self.variables.highest) for switch in self.switches):
-            raise _linear.not_linear(row)
+            raise linear.not_linear(row)
         return frozen
 
     def _explicit_rates(self, equations: Sequence[Any]) -> dict[Any, Any]:
         variables = self.variables
         first_order = variables.rates[2 * len(self.rate_rows) :]
-        return _linear.explicit_rates(equations, variables.solved, first_order)
+        return linear.explicit_rates(equations, variables.solved, first_order)
 
     def _pace_given_functions(self, laws: Any, outputs: Any) -> float:
         """Make sure that no step passes over a row of a table, and return the longest step."""

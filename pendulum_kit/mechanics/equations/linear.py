@@ -10,7 +10,7 @@ import numpy as np
 import sympy as sp
 from sympy.utilities.iterables import connected_components
 
-from ._compile import entry, solution
+from .compiling import entry, solution
 
 _LARGEST_BY_FORMULA = 4
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import sympy as sp
 
-from ._compile import Compiled
-from ._model import Model
-from .event import Event
+from ..event import Event
+from .compiling import Compiled
+from .model import Model
 
 
 class Transition:

@@ -12,9 +12,9 @@ from scipy.integrate import ODEintWarning, odeint
 
 from pendulum_kit import checks
 
-from ._compile import NO_VALUE
-from ._symbolic import OutsideTable
-from .motion import Array, Motion, SolverError
+from ..equations.compiling import NO_VALUE
+from ..equations.symbolic import OutsideTable
+from ..motion import Array, Motion, SolverError
 
 Derivative = Callable[[float, list[float]], Sequence[float]]
 

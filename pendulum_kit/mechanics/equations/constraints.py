@@ -9,9 +9,9 @@ import sympy as sp
 from scipy.linalg import qr
 from scipy.optimize import least_squares
 
-from ._compile import NO_VALUE, Compiled, on_arrays
-from ._symbolic import Variables
-from .motion import Array
+from ..motion import Array
+from .compiling import NO_VALUE, Compiled, on_arrays
+from .symbolic import Variables
 
 _RECOVERY = 10  # 1/s: how fast a drift off a constraint dies away (Baumgarte's method)
 _ROUNDING = 1e-6  # a start this near, as a share of its size, is moved onto the constraint

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from pendulum_kit import checks
 
-from .motion import Array
+from ..motion import Array
 
 
 @dataclass(frozen=True, kw_only=True)

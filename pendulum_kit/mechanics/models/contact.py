@@ -12,9 +12,9 @@ import numpy as np
 from scipy.integrate import quad
 from scipy.optimize import brentq
 
-from . import _solver
+from ..motion import Array, SolverError
+from ..solve import integrator
 from .floors import Floor
-from .motion import Array, SolverError
 
 _STILL = 1e-6  # m: a ball that can move no further than this is held at rest
 _TOUCHING = 1e-100  # m: the least penetration
@@ -73,7 +73,7 @@ class Pressing:
         roots = np.sqrt(np.append(0, penetrations.clip(min=0) / deepest)).round(14)
         roots, places = np.unique(roots, return_inverse=True)
         size = abs(self.force(deepest, 0.0)) or 1.0
-        found = _solver.solve(
+        found = integrator.solve(
             lambda u, _: [2 * u * self.force(deepest * u * u, 0.0) / size], [0.0], roots,
             rtol=1e-11, atol=1e-13, longest_step=0.1,
         )  # fmt: skip
@@ -98,7 +98,7 @@ class Pressing:
 
     def solve(
         self, state: list[float], times: Array, scale: Scale, work_limit: float = 1e6
-    ) -> _solver.Solution:
+    ) -> integrator.Solution:
         """Integrate from `state` at the first of `times`."""
         law, m, g = self.law, self.m, self.g
 
@@ -112,7 +112,7 @@ class Pressing:
         # Begin just inside, so that a law that jumps at the surface starts on its smooth side.
         state = [state[0] or _TOUCHING, *state[1:]]
         sizes = np.array([scale.depth, scale.speed, m * scale.speed**2])
-        return _solver.solve(
+        return integrator.solve(
             derivative, state, times, rtol=_TOLERANCE, atol=_TOLERANCE * sizes,
             work_limit=work_limit,
         )  # fmt: skip

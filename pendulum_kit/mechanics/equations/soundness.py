@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from . import _linear
-from ._compile import NO_VALUE
-from ._solver import why_no_value
-from .motion import SolverError
+from ..motion import SolverError
+from ..solve.integrator import why_no_value
+from . import linear
+from .compiling import NO_VALUE
 
 if TYPE_CHECKING:
-    from ._model import Model
+    from .model import Model
 
 
 def require_every_column(model: "Model", mass: Any) -> None:
@@ -38,9 +38,7 @@ def require_independence(model: "Model") -> None:
         modes = random.choice([-1.0, 1.0], len(model.switches)).tolist()
         t, *y = random.uniform(0.1, 1, 1 + model.size).tolist()
         with suppress(*NO_VALUE, NameError):
-            verdicts.append(
-                _linear.is_singular(model.mass(model.settings(parameters, modes), t, y))
-            )
+            verdicts.append(linear.is_singular(model.mass(model.settings(parameters, modes), t, y)))
     if verdicts and all(verdicts):
         raise ValueError(
             "The equations are not independent: their mass matrix is singular, so they do "
@@ -54,7 +52,7 @@ def checked_derivative(
     """Evaluate the equations once, and explain a state in which they have no answer."""
     try:
         settings = model.settings(parameters, model.sides(parameters, t, y))
-        if not _linear.is_singular(model.mass(settings, t, y)):
+        if not linear.is_singular(model.mass(settings, t, y)):
             rates = [float(rate) for rate in model.derivative(settings, t, y)]
             if all(map(math.isfinite, rates)):
                 return rates

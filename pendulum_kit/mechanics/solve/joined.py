@@ -10,17 +10,17 @@ from typing import NamedTuple
 import numpy as np
 import sympy as sp
 
-from . import _accuracy
-from ._accuracy import Row, Tolerances
-from ._compile import NO_VALUE
-from ._instant import ONE_EVENT_A_WALL, Instant, Stuck
-from ._model import Model
-from ._record import Record
-from ._regime import Regime, parameter_list
-from ._solver import OUT_OF_WORK, Limits, no_value
-from ._stepper import Stepper, Stretch
-from ._transition import Transition, integrals
-from .motion import Array, Motion, SolverError
+from ..equations.compiling import NO_VALUE
+from ..equations.model import Model
+from ..equations.transition import Transition, integrals
+from ..motion import Array, Motion, SolverError
+from . import accuracy
+from .accuracy import Row, Tolerances
+from .instant import ONE_EVENT_A_WALL, Instant, Stuck
+from .integrator import OUT_OF_WORK, Limits, no_value
+from .record import Record
+from .regime import Regime, parameter_list
+from .stepper import Stepper, Stretch
 
 _WORK_PER_RESTART = 200  # a restart takes about as long as this many evaluations
 _MOST_AT_ONCE = 1000  # changes at one instant. A body that jams in a narrow wedge makes hundreds.
@@ -50,15 +50,13 @@ def run(
     def amplitudes(record: Record) -> Array:
         # Solved at its own size, a body that rests a rounding error too low would miss its floor.
         found = record.amplitudes(names)
-        return found * (found.max() > _accuracy.ROUNDING or not record.has_events)
+        return found * (found.max() > accuracy.ROUNDING or not record.has_events)
 
-    record, sizes = _accuracy.at_own_size(solve, amplitudes, limits, np.ones(len(names)))
+    record, sizes = accuracy.at_own_size(solve, amplitudes, limits, np.ones(len(names)))
 
     def trust() -> float:
-        careful = _accuracy.for_checking(limits, record.work)
-        return record.agrees_until(
-            solve(careful, sizes, _accuracy.nudged(np.array(start)).tolist())
-        )
+        careful = accuracy.for_checking(limits, record.work)
+        return record.agrees_until(solve(careful, sizes, accuracy.nudged(np.array(start)).tolist()))
 
     motion = record.motion(trust)
     if record.trouble:
@@ -147,7 +145,7 @@ class _Journey:
         sizes[: len(model.names)] = [self._sizes[name] for name in model.names]
         # A contact can be far shallower than the motion is large, and each restart adds its error.
         sizes[model.rows <= Row.RATE] /= 100
-        return _accuracy.tolerances(model.rows, model.tolerance(self._limits.tolerance), sizes)
+        return accuracy.tolerances(model.rows, model.tolerance(self._limits.tolerance), sizes)
 
     def _enter(self, name: str, t: float, y: list[float]) -> None:
         self._name, model = name, self._phases[name].model

@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from . import _accuracy, _solver
-from ._accuracy import MOST_SAMPLES, SAMPLES_PER_FRAME, Row, Tolerances
-from ._model import Model
-from ._regime import Regime
-from ._solver import FRAME
-from .motion import Array, Field, Motion, Occurrence, SolverError
+from ..equations.model import Model
+from ..motion import Array, Field, Motion, Occurrence, SolverError
+from . import accuracy, integrator
+from .accuracy import MOST_SAMPLES, SAMPLES_PER_FRAME, Row, Tolerances
+from .integrator import FRAME
+from .regime import Regime
 
 _JUST_BEFORE = 1 - 1e-12  # The state before a jump is sampled at this share of its time.
 
@@ -32,10 +32,10 @@ class _Piece(NamedTuple):
 
     def states_at(self, times: Array, states: Array, wanted: Array) -> Array:
         solver = partial(
-            _solver.solve, self.regime.derivative, longest_step=self.regime.model.longest_step,
+            integrator.solve, self.regime.derivative, longest_step=self.regime.model.longest_step,
             **self.tolerances,
         )  # fmt: skip
-        return _solver.resume(solver, times, states, wanted)
+        return integrator.resume(solver, times, states, wanted)
 
 
 class Record:
@@ -129,7 +129,7 @@ class Record:
             t, theirs = times[wanted], other._states_at(times[wanted])
             shown = np.array([self._field(name, t, states[:, wanted]) for name in names])
             checked = np.array([other._field(name, t, theirs) for name in names])
-            if (agreed := _accuracy.trusted_until(t, shown, checked)) < t[-1]:
+            if (agreed := accuracy.trusted_until(t, shown, checked)) < t[-1]:
                 return agreed
         return float(times[-1] if end >= times[-1] * (1 - 1e-4) - 1e-6 else end)
 
@@ -154,7 +154,7 @@ class Record:
     def _samples(self) -> tuple[Array, Array]:
         """Thin each piece's steps, and join the pieces at strictly rising times."""
         allowed = {
-            phase: _accuracy.largest_steps(self._models[phase].rows, np.ptp(states, axis=0))
+            phase: accuracy.largest_steps(self._models[phase].rows, np.ptp(states, axis=0))
             for phase, states in self._states_by_phase.items()
         }
         times, columns = [], []

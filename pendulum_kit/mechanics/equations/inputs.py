@@ -9,7 +9,7 @@ from sympy.core.function import AppliedUndef
 
 from pendulum_kit import checks
 
-from ._symbolic import Variables
+from .symbolic import Variables
 
 RESERVED_INPUTS = ("t", "state", "duration", "tolerance", "work_limit", "self")
 RESERVED_FIELDS = ("t", "at")

@@ -10,11 +10,11 @@ import numpy as np
 
 from pendulum_kit import checks
 
-from . import _solver
-from ._contact import Pressing
-from ._timeline import Contact, Timeline
+from ..motion import Array, Field, Motion, SolverError
+from ..solve import integrator
+from .contact import Pressing
 from .floors import ElastoGap, Floor, Restitution
-from .motion import Array, Field, Motion, SolverError
+from .timeline import Contact, Timeline
 
 
 class Bounce(Motion):
@@ -67,7 +67,7 @@ class BouncingBall:
         """
         height = checks.number("height", height, "height in metres")
         velocity = checks.number("velocity", velocity, "velocity in m/s")
-        duration = _solver.checked_duration(duration)
+        duration = integrator.checked_duration(duration)
         work = checks.at_least(1, "work_limit", work_limit)
 
         floor = self.floor
@@ -89,7 +89,7 @@ class BouncingBall:
         bounce = Bounce(timeline, self._fields(timeline, pressing))
         if trouble is None:
             return bounce
-        if trouble == _solver.OUT_OF_WORK:
+        if trouble == integrator.OUT_OF_WORK:
             trouble += (
                 ", because the ball bounces or shivers too often. "
                 "Try a softer floor, more damping, a larger gap or a shorter duration"

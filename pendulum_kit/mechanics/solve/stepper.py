@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 from scipy.integrate import LSODA
 from scipy.optimize import brentq, minimize_scalar
 
-from . import _solver
-from ._compile import NO_VALUE
-from ._solver import BLEW_UP, HUGE, OUT_OF_WORK, REVIEW, STALLED, Derivative
+from ..equations.compiling import NO_VALUE
+from . import integrator
+from .integrator import BLEW_UP, HUGE, OUT_OF_WORK, REVIEW, STALLED, Derivative
 
 Margins = Callable[[float, list[float]], list[float]]
 _ROUNDING = 4e-16
@@ -98,7 +98,8 @@ class Stepper:
                 if longest < 1e-13 * end:
                     crossed = self._crossed_by_last_try()
                     if crossed is None:
-                        trouble = BLEW_UP if isinstance(error, _BlewUp) else _solver.no_value(error)
+                        blew_up = isinstance(error, _BlewUp)
+                        trouble = BLEW_UP if blew_up else integrator.no_value(error)
                 continue
 
             if crossing:
@@ -118,7 +119,7 @@ class Stepper:
             if self._work >= work_limit:
                 trouble = OUT_OF_WORK
             elif self._work >= review_at:
-                crawled, crawling = crawling, _solver.is_crawling(t - reviewed, end)
+                crawled, crawling = crawling, integrator.is_crawling(t - reviewed, end)
                 trouble = STALLED if crawled and crawling else None
                 review_at, reviewed = self._work + REVIEW, t
                 if crawling or longest < self._options["max_step"]:
@@ -128,7 +129,7 @@ class Stepper:
     def _rates(self, t: float, y: Any) -> list[float]:
         self._work += 1
         self._tried = t, state = t, y.tolist()
-        rates = _solver.without_negligible(self._derivative, t, state)
+        rates = integrator.without_negligible(self._derivative, t, state)
         if not -HUGE < sum(rates) < HUGE:
             raise _BlewUp
         return rates

@@ -14,11 +14,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ._compile import NO_VALUE, Compiled, on_arrays
-from ._constraints import damped
-from ._model import Model, Reading
-from ._push import Push
-from .motion import Array
+from ..equations.compiling import NO_VALUE, Compiled, on_arrays
+from ..equations.constraints import damped
+from ..equations.model import Model, Reading
+from ..motion import Array
+from .push import Push
 
 
 class Hold(NamedTuple):

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from . import _accuracy, _solver
-from ._accuracy import MOST_SAMPLES, SAMPLES_PER_FRAME, Row
-from ._solver import FRAME, OUT_OF_WORK, Derivative, Limits, Solution
-from .motion import Array, Field, Motion
+from ..motion import Array, Field, Motion
+from . import accuracy, integrator
+from .accuracy import MOST_SAMPLES, SAMPLES_PER_FRAME, Row
+from .integrator import FRAME, OUT_OF_WORK, Derivative, Limits, Solution
 
 _USUAL_SAMPLES = 4  # in a frame: enough for most motions, and nearly free
-_EASY_WORK = 3 * _solver.REVIEW  # evaluations, beyond which it pays to choose a method
+_EASY_WORK = 3 * integrator.REVIEW  # evaluations, beyond which it pays to choose a method
 _LEEWAY = 1.3  # Samples are halved or doubled, so steps fall on either side of the wanted size.
 _MOST_NUMBERS = 4_000_000  # in the samples of one solve
 
@@ -29,8 +29,8 @@ class Smooth:
 
     def solver(self, tolerance: float, sizes: Array | float = 1.0) -> partial[Solution]:
         return partial(
-            _solver.solve, self.derivative, longest_step=self.longest_step, band=self.band,
-            **_accuracy.tolerances(self.rows, tolerance, sizes),
+            integrator.solve, self.derivative, longest_step=self.longest_step, band=self.band,
+            **accuracy.tolerances(self.rows, tolerance, sizes),
         )  # fmt: skip
 
     def finest_times(self, start: float, end: float) -> Array:
@@ -69,13 +69,13 @@ def run_at(case: Case, times: Array, limits: Limits) -> Motion:
     states, _, trouble = solver(case.start, times, work_limit=limits.work)
     if trouble:
         raise limits.error(trouble, times[states.shape[1] - 1], None)
-    states_at = partial(_solver.resume, solver, times, states)
+    states_at = partial(integrator.resume, solver, times, states)
     return Motion(times, states, case.fields, states_at, times[-1], begin=times[0])
 
 
 def most_together(size: int, duration: float) -> int:
     """Return how many runs with a state of this size fit into one solve."""
-    return _MOST_NUMBERS // (size * _solver.frame_count(duration) * 2 * _USUAL_SAMPLES)
+    return _MOST_NUMBERS // (size * integrator.frame_count(duration) * 2 * _USUAL_SAMPLES)
 
 
 def run_together(
@@ -84,7 +84,7 @@ def run_together(
     """Solve the `stacked` equations of all the cases, which then share every step and sample."""
     start = np.array([case.start for case in cases], dtype=float)
     rows = cases[0].equations.rows
-    found, sizes = _accuracy.at_own_size(
+    found, sizes = accuracy.at_own_size(
         lambda limits, sizes: _sample(stacked, start.ravel(), limits, sizes.ravel()),
         lambda found: np.abs(found.states).max(axis=1).reshape(start.shape) * (rows <= Row.RATE),
         limits,
@@ -94,9 +94,9 @@ def run_together(
 
     @cache
     def second_solve() -> Array:
-        _, tolerance, work, _ = _accuracy.for_checking(limits, found.work)
+        _, tolerance, work, _ = accuracy.for_checking(limits, found.work)
         solver = stacked.solver(tolerance, sizes.ravel())
-        nudged = _accuracy.nudged(start.ravel())
+        nudged = accuracy.nudged(start.ravel())
         checked = solver(nudged, times, work_limit=work, stiff_order=found.stiff_order).states
         return checked.reshape(*start.shape, -1)
 
@@ -105,11 +105,11 @@ def run_together(
         solver = partial(
             case.equations.solver(limits.tolerance, sizes[index]), stiff_order=found.stiff_order
         )
-        states_at = partial(_solver.resume, solver, times, states)
+        states_at = partial(integrator.resume, solver, times, states)
 
         def trust() -> float:
             checked = second_solve()[index, positions]
-            return _accuracy.trusted_until(times, states[positions], checked)
+            return accuracy.trusted_until(times, states[positions], checked)
 
         return Motion(
             times, states, case.fields, states_at, times[-1], begin=times[0], trust=trust,
@@ -126,7 +126,7 @@ def _sample(equations: Smooth, start: Array, limits: Limits, sizes: Array) -> _S
     Asking odeint for more times costs it no more steps, so the surplus is thinned afterwards.
     """
     solver = equations.solver(limits.tolerance, sizes)
-    frames = _solver.frame_count(limits.duration - limits.start_time)
+    frames = integrator.frame_count(limits.duration - limits.start_time)
     most = min(MOST_SAMPLES, _MOST_NUMBERS // len(start)) // frames
     few, many = (max(1, min(count, most)) for count in (_USUAL_SAMPLES, SAMPLES_PER_FRAME))
 
@@ -166,7 +166,7 @@ def _cheaper_order(solver: partial[Solution], start: Array, times: Array, work: 
 def _steps(states: Array, rows: Array) -> Array:
     """Return the move from each sample to the next, as a share of the largest that is wanted."""
     states = np.ascontiguousarray(states)
-    allowed = _accuracy.largest_steps(rows, np.ptp(states, axis=1))
+    allowed = accuracy.largest_steps(rows, np.ptp(states, axis=1))
     return (np.abs(np.diff(states)) / allowed[:, None]).max(axis=0)
 
 

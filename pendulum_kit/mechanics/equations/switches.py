@@ -12,7 +12,7 @@ from typing import Any
 
 import sympy as sp
 
-from ._symbolic import Variables
+from .symbolic import Variables
 
 _BELLS = (sp.exp, sp.cosh, sp.sech)
 _RAMPS = (sp.tanh, sp.erf, sp.erfc)

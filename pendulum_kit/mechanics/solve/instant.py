@@ -6,12 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from . import _solver
-from ._accuracy import Tolerances
-from ._compile import NO_VALUE
-from ._push import Jump, Push
-from ._regime import Hold, Regime
-from .motion import Array
+from ..equations.compiling import NO_VALUE
+from ..motion import Array
+from . import integrator
+from .accuracy import Tolerances
+from .push import Jump, Push
+from .regime import Hold, Regime
 
 _NEAR = 10  # A state is on a surface if it is within this many times the error in g.
 _FAR = 1e5  # Beyond this many, it cannot just have crossed.
@@ -108,7 +108,7 @@ class Instant:
             with_blow, without = (model.derivative(s, t, y) for s in (struck, regime.settings))
             return [(a - b) / speed for a, b in zip(with_blow, without, strict=True)]
 
-        found = _solver.solve(
+        found = integrator.solve(
             during, self.y, np.array([0.0, 1.0]), **self._tolerances, longest_step=1
         )
         if found.trouble:

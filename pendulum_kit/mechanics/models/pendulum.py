@@ -11,9 +11,9 @@ import numpy as np
 
 from pendulum_kit import checks
 
-from . import _smooth, _solver
-from ._accuracy import Row
-from .motion import Array, Motion, state_fields
+from ..motion import Array, Motion, state_fields
+from ..solve import integrator, smooth
+from ..solve.accuracy import Row
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,7 +45,7 @@ class DoublePendulum:
         omega2: float = 0,
         duration: float = 10,
         tolerance: float = 1e-10,
-        work_limit: float = _solver.WORK_LIMIT,
+        work_limit: float = integrator.WORK_LIMIT,
     ) -> Motion:
         """Swing for `duration` seconds from these angles (rad) and rates (rad/s).
 
@@ -57,10 +57,10 @@ class DoublePendulum:
         fields["T1"] = lambda _, states: self._tensions(states)[0]
         fields["T2"] = lambda _, states: self._tensions(states)[1]
         fields["energy"] = lambda _, states: self._energy(states)
-        equations = _smooth.Smooth(self._derivative, np.array([Row.POSITION, Row.RATE] * 2))
+        equations = smooth.Smooth(self._derivative, np.array([Row.POSITION, Row.RATE] * 2))
         values = [checks.number(name, value) for name, value in start.items()]
-        limits = _solver.Limits.checked(duration, tolerance, work_limit)
-        return _smooth.run(_smooth.Case(equations, values, fields), limits)
+        limits = integrator.Limits.checked(duration, tolerance, work_limit)
+        return smooth.run(smooth.Case(equations, values, fields), limits)
 
     def _derivative(self, t: float, state: list[float]) -> list[float]:
         theta1, omega1, theta2, omega2 = state

@@ -1,0 +1,1 @@
+"""From SymPy's formulas to compiled functions."""

@@ -1,0 +1,1 @@
+"""Ready-made models: the double pendulum, the ball and its floors, and the arm."""
