@@ -17,6 +17,7 @@ from .solve import joined, many, smooth
 from .solve.integrator import FRAME, OUT_OF_WORK, STALLED, WORK_LIMIT, Limits
 from .solve.regime import Regime, parameter_list
 from .solve.smooth import Case, Smooth
+from .trial import may_be_on_trial
 
 
 class Simulation:
@@ -29,6 +30,7 @@ class Simulation:
         self._is_smooth = len(models) == 1 and not (first.switches or first.events)
         self.state = first.names
 
+    @may_be_on_trial
     def simulate(
         self,
         *,

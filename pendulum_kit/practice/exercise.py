@@ -1,27 +1,29 @@
 """An exercise: the right answer, the likely mistakes, hints and a worked solution."""
 
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
 import sympy as sp
 
+from pendulum_kit.mechanics.motion import SolverError
 from pendulum_kit.practice import slips
 from pendulum_kit.practice.compare import reading
 from pendulum_kit.practice.compare.angles import Angles
 from pendulum_kit.practice.compare.domain import Domain, read_ranges
 from pendulum_kit.practice.compare.equivalence import Formula, Judge, read
 from pendulum_kit.practice.compare.functions import Reference, Untouched
-from pendulum_kit.practice.compare.guard import Endless, quietly
+from pendulum_kit.practice.compare.guard import Endless, silence
 from pendulum_kit.practice.compare.tree import Unreadable, name_of
 from pendulum_kit.practice.diagnose import grading
 from pendulum_kit.practice.diagnose.causes import found
 from pendulum_kit.practice.diagnose.units import read_units
 from pendulum_kit.practice.feedback import Feedback, Finding, Note, quote, spell_derivatives
+from pendulum_kit.practice.picture import Picture, comparison
 
 _UNTOUCHED = Finding(None, f"Replace {quote('...')} with your answer and run the cell again.")
 
@@ -69,8 +71,16 @@ class Exercise:
         Shown on request, by `hint` and `solution`.
     praise
         What a right answer is told.
+    goals
+        For a design, which has many right answers: a function that yields a sentence for each goal
+        that an answer misses. `expected` is then one design that meets them all.
+    picture
+        Draws one answer, given in the form and symbols of `expected`, and returns the scene. The
+        student's answer is shown as a ghost beside the right one.
+    sliders
+        As for `explore`. Their values reach `picture` as keyword arguments.
     ghost
-        Takes a readable answer, in the form and symbols of `expected`, and returns a scene.
+        In place of `picture`: takes the student's answer, and draws the whole comparison.
     """
 
     def __init__(
@@ -90,6 +100,9 @@ class Exercise:
         hints: Sequence[str] = (),
         solution: str = "",
         praise: str = "Well done.",
+        goals: Callable[[Any], Iterable[str]] | None = None,
+        picture: Picture | None = None,
+        sliders: Mapping[str, Any] | None = None,
         ghost: Callable[[Any], Any] | None = None,
     ) -> None:
         if expected is None or expected is ... or isinstance(expected, str | bool):
@@ -100,6 +113,9 @@ class Exercise:
             raise ValueError("cases must hold at least one tuple of arguments, or be left out")
         if angle_range is not None and (angle is None or not angle_range[0] < angle_range[1]):
             raise ValueError(f"angle_range must be (low, high), and needs angle, got {angle_range}")
+        if (picture and ghost) or (sliders and not picture):
+            raise ValueError("give picture, with sliders if it takes any, or ghost, but not both")
+        self._goals, self._picture, self._sliders = goals, picture, sliders
         self._angles = Angles(angle)
         # Within a range, no two answers are a whole turn apart.
         self._free_angles = Angles() if angle_range else self._angles
@@ -135,10 +151,8 @@ class Exercise:
             self._reference.results[0].size if is_function else len(self._formula.entries)
         )
         try:
-            if is_function:
-                return quietly(lambda: self._check_function(answer))
-            with np.errstate(all="ignore"):
-                return self._check_formula(answer)
+            with silence() if is_function else np.errstate(all="ignore"):
+                return self._check_function(answer) if is_function else self._check_formula(answer)
         except Untouched:
             return Feedback("untouched", self.title, _UNTOUCHED)
         except Unreadable as error:
@@ -187,7 +201,8 @@ class Exercise:
     @cached_property
     def _reference(self) -> Reference:
         options = self._ranges, self._cases, self._tolerance, self._free_angles
-        return quietly(lambda: Reference(self.expected, *options))
+        with silence():
+            return Reference(self.expected, *options)
 
     @cached_property
     def _mistaken(self) -> list[Any]:
@@ -214,17 +229,25 @@ class Exercise:
 
         judge = Judge(want, domain, self._up_to_factor, tolerance, self._free_angles)
         finding = None
-        if not judge.accepts(got):
+        if self._goals and got.shape == want.shape:
+            finding = self._missed_goals(reading.as_numbers(got))
+        elif not judge.accepts(got):
             reading.require_evaluable(got, want)
             mistakes = list(zip(self._mistaken, self._findings, strict=True))
             finding = grading.explain_formula(got, judge, mistakes, self._angles, self._units)
             finding = spell_derivatives(finding)
-        drawable = self._ghost and got.shape == want.shape and reading.is_tame(got)
+        drawable = got.shape == want.shape and reading.is_tame(got)
+        drawn = reading.as_numbers if self._goals else partial(reading.in_symbols, own=own)
         return self._verdict(
-            finding,
-            (lambda: reading.in_symbols(got, own)) if drawable else None,
-            lambda: reading.typeset(as_typed),
+            finding, partial(drawn, got) if drawable else None, lambda: reading.typeset(as_typed)
         )
+
+    def _missed_goals(self, design: Any) -> Finding | None:
+        try:
+            missed = list(self._goals(design)) if self._goals else []
+        except SolverError:
+            missed = ["With this design the motion runs away, and the solver cannot follow it."]
+        return Finding("goal", " ".join(missed)) if missed else None
 
     def _check_function(self, answer: Any) -> Feedback:
         if not reading.is_function(answer):
@@ -255,7 +278,6 @@ class Exercise:
         answer: Callable[[], Any] | None,
         typeset: Callable[[], str] = str,
     ) -> Feedback:
-        ghost = self._ghost
         praise = inspect.cleandoc(self._praise)
         if finding and finding.cause == grading.ROUNDED:
             praise = f"{praise} {finding.message}"
@@ -265,8 +287,23 @@ class Exercise:
             self.title,
             finding or Finding(None, praise),
             typeset,
-            (lambda: ghost(answer())) if ghost and answer else None,
+            partial(self._draw, cache(answer)) if answer else None,
+            self._sliders,
         )
+
+    def _draw(self, answer: Callable[[], Any], /, **values: Any) -> Any:
+        if self._picture:
+            return comparison(self._picture, self._right, answer, **values)
+        return self._ghost(answer()) if self._ghost else None
+
+    @cached_property
+    def _right(self) -> Any:
+        """The right answer, in the form in which a student's reaches the picture."""
+        if reading.is_function(self.expected):
+            return self.expected
+        if self._goals:
+            return reading.as_numbers(self._formula)
+        return reading.in_symbols(self._formula, self._symbols)
 
 
 def _now(thing: Any) -> Any:

@@ -5,11 +5,11 @@ through `quote`, and reaches the page as inert text.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from pendulum_kit.practice.compare.guard import Endless, quietly
+from pendulum_kit.practice.compare.guard import silence
 
 _QUOTED = re.compile("\x02(.*?)\x03")
 _LOOKS = {  # a sign as well as a colour
@@ -122,7 +122,8 @@ class Feedback:
     _title: str
     _finding: Finding
     _typeset: Callable[[], str] = field(default=str, compare=False)
-    _ghost: Callable[[], Any] | None = field(default=None, compare=False)
+    _draw: Callable[..., Any] | None = field(default=None, compare=False)
+    _sliders: Mapping[str, Any] | None = field(default=None, compare=False)
 
     @property
     def cause(self) -> str | None:
@@ -154,14 +155,16 @@ class Feedback:
         from IPython.display import display
 
         display({"text/markdown": self._repr_markdown_(), "text/plain": repr(self)}, raw=True)
-        if self._ghost is None:
+        if self._draw is None:
             return
-        from pendulum_kit.display.explore import show
+        from pendulum_kit.display.explore import explore, show
 
-        ghost = self._ghost
+        draw = silence()(self._draw)
         try:
-            if (scene := quietly(ghost, seconds=15)) is not None:
+            if self._sliders:
+                explore(draw, self._sliders)
+            elif (scene := draw()) is not None:
                 show(scene)
-        except (Exception, Endless, SystemExit):
+        except (Exception, SystemExit):
             line = "This answer could not be drawn."
             display({"text/markdown": line, "text/plain": line}, raw=True)

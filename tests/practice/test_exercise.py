@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 import sympy as sp
-from IPython import display
 
 import pendulum_kit as pk
 from pendulum_kit.practice.diagnose import causes
@@ -20,15 +19,6 @@ theta = sp.Function("theta")(t)
 weight, column = Exercise(expected=m * g), Exercise(expected=sp.Matrix([m, g]))
 GUIDE = (Path(__file__).parents[2] / "docs" / "exercises.md").read_text(encoding="utf-8")
 HOSTILE = "<img src=x onerror=alert(1)> $x$ **b** [a](b) `c` \\(y\\)\n\n# h \x03<b>"
-
-
-@pytest.fixture
-def shown(monkeypatch):
-    """What a notebook would show: text, and scenes."""
-    outputs = []
-    monkeypatch.setattr(display, "display", lambda data, raw: outputs.append(data["text/plain"]))
-    monkeypatch.setattr(sys.modules["pendulum_kit.display.explore"], "show", outputs.append)
-    return outputs
 
 
 def test_the_guide_runs_as_written():

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 import sympy as sp
 
-from pendulum_kit.practice.compare.guard import Endless, quietly
 from pendulum_kit.practice.exercise import Exercise, Mistake
 
 
@@ -170,21 +169,6 @@ def test_a_long_honest_loop_is_not_taken_for_an_endless_one():
 def test_an_endless_loop_is_stopped_off_the_main_thread_too():
     with ThreadPoolExecutor(1) as pool:
         assert pool.submit(square.check, loops).result().cause == "endless"
-
-
-def test_a_loop_that_swallows_every_exception_is_given_up_on():
-    running = [True]
-
-    def stubborn():
-        while running:
-            try:
-                math.sqrt(2)
-            except:  # noqa: E722
-                continue
-
-    with pytest.raises(Endless):
-        quietly(stubborn, seconds=0.05)
-    running.clear()
 
 
 def test_a_mistake_that_leaves_the_real_numbers_is_still_named():

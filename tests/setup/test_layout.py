@@ -14,7 +14,7 @@ MAY_IMPORT = {
     "measure": {"checks", "mechanics"},
     "scene": {"checks"},
     "display": {"checks", "scene"},
-    "practice": {"checks", "display"},
+    "practice": {"checks", "display", "mechanics", "scene"},
 }
 RELEASED = """BouncingBall DoublePendulum ElastoGap Exercise Mistake Prediction Restitution Scene
     Shape Slider SolverError System TwoLinkArm equivalent explore figure show"""

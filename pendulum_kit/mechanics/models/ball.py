@@ -12,6 +12,7 @@ from pendulum_kit import checks
 
 from ..motion import Array, Field, Motion, SolverError
 from ..solve import integrator
+from ..trial import may_be_on_trial
 from .contact import Pressing
 from .floors import ElastoGap, Floor, Restitution
 from .timeline import Contact, Timeline
@@ -51,6 +52,7 @@ class BouncingBall:
                 ) from error
             checks.number("The floor's force", push, "number of newtons")
 
+    @may_be_on_trial
     def simulate(
         self,
         *,

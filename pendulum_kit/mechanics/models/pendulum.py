@@ -14,6 +14,7 @@ from pendulum_kit import checks
 from ..motion import Array, Motion, state_fields
 from ..solve import integrator, smooth
 from ..solve.accuracy import Row
+from ..trial import may_be_on_trial
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,6 +37,7 @@ class DoublePendulum:
             g=checks.at_least(0, "g", self.g, "acceleration in m/s²"),
         )
 
+    @may_be_on_trial
     def simulate(
         self,
         *,

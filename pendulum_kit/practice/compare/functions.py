@@ -41,7 +41,7 @@ def has_placeholder(thing: Any, depth: int = 3) -> bool:
 
 
 class Reference:
-    """The right function's results. Use it inside `guard.quietly`."""
+    """The right function's results. Use it inside `guard.silence`."""
 
     def __init__(
         self,

@@ -151,6 +151,14 @@ def in_symbols(got: Formula, own: Mapping[str, Any]) -> Any:
     return replace(got.original)
 
 
+def as_numbers(got: Formula) -> Any:
+    """Return a design as a float, or as a list of them."""
+    values = [SinglePoint(lambda name: np.nan)(entry) for entry in got.entries]
+    if not np.isfinite(values).all():
+        raise Unreadable("wrong-type", "This exercise asks for real numbers, with no symbols.")
+    return np.reshape(values, got.shape).tolist()
+
+
 def typeset(got: Formula) -> str:
     """Show the answer as mathematics, if it is short and its names are safe to hand to MathJax."""
     names = [str(getattr(symbol, "name", "x")) for symbol in got.parts.every_symbol]

@@ -104,7 +104,7 @@ def _rounded(answer: Node, question: Question, is_right: Callable[[Node], bool])
 
 @dataclass
 class FunctionGrader:
-    """Explains wrong answers to one exercise. Use it inside `guard.quietly`."""
+    """Explains wrong answers to one exercise. Use it inside `guard.silence`."""
 
     expected: Function
     reference: Reference

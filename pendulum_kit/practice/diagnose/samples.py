@@ -9,7 +9,6 @@ import numpy as np
 from pendulum_kit.practice.compare.angles import Angles
 from pendulum_kit.practice.compare.domain import ORDINARY
 from pendulum_kit.practice.compare.equivalence import Judge
-from pendulum_kit.practice.compare.guard import restart_clock
 from pendulum_kit.practice.compare.numeric import Points
 from pendulum_kit.practice.compare.tree import Node, number, substitute, variable
 
@@ -32,7 +31,6 @@ class Samples:
 
     def raw(self, answer: Node) -> Any:
         """Return a row of values for each entry."""
-        restart_clock()  # a long search is not a student's endless loop
         return np.array([self.points.values(entry) for entry in answer.args])[:, self._real]
 
     def values(self, answer: Node) -> Any:

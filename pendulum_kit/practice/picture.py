@@ -1,0 +1,59 @@
+"""Draw a student's answer as a ghost, beside the right one."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from pendulum_kit.mechanics.trial import trial
+from pendulum_kit.scene.bounds import extremes, finite_range
+from pendulum_kit.scene.scene import Scene
+
+Picture = Callable[..., Scene]
+
+
+def comparison(picture: Picture, right: Any, answer: Callable[[], Any], /, **values: Any) -> Scene:
+    """Return the picture of `right`, with that of ``answer()`` as its ghost."""
+    scene = picture(right, **values)
+    try:
+        with trial() as stops, np.errstate(all="ignore"):
+            yours = picture(answer(), **values)
+            drawn = yours.encode()
+    except Exception as error:  # The student's answer may be anything.
+        # The kit's own errors, and an author's, are ValueErrors that hold a sentence.
+        reason = f": {error}" if isinstance(error, ValueError) else " with these values"
+        scene.note(f"Your answer cannot be drawn{reason.rstrip('.')}.")
+        return scene
+    # A note that only the right answer earns could give that answer away.
+    theirs = [note for note in yours.notes if note not in scene.notes]
+    scene.notes[:] = [note for note in scene.notes if note in yours.notes]
+    warnings = [_stopped(stops[0])] if stops else _warnings(scene.encode(), drawn)
+    for note in (*(f"With your answer: {note}" for note in theirs), *warnings):
+        scene.note(note)
+    scene.ghost(yours, label="yours")
+    return scene
+
+
+def _stopped(error: Any) -> str:
+    end = error.partial.t[-1]
+    return f"Your motion ends at {end:.3g} s, because the solver could not follow it any further."
+
+
+def _warnings(right: dict[str, Any], yours: dict[str, Any]) -> Iterator[str]:
+    """Explain why part of a ghost may not be seen."""
+    if _has_gaps(yours) and not _has_gaps(right):
+        yield "Your answer is not drawn where it has no real value."
+    # The player widens its frame for a ghost, but only by the picture's own size on each side.
+    size = max(high - low for low, high in right["bounds"])
+    reaches = [finite_range(extremes(yours["marks"], axis)) for axis in (0, 1)]
+    if any(
+        reach and (reach[0] < low - size or reach[1] > high + size)
+        for reach, (low, high) in zip(reaches, right["bounds"], strict=True)
+    ):
+        yield "Your answer goes far from the right one, so part of it may be outside the picture."
+
+
+def _has_gaps(data: Any) -> bool:
+    if isinstance(data, dict | list | tuple):
+        return any(map(_has_gaps, data.values() if isinstance(data, dict) else data))
+    return isinstance(data, float | np.ndarray) and bool(np.isnan(data).any())
