@@ -5,7 +5,7 @@ The names below are the public interface. Units are SI, and angles are radians.
 
 from pendulum_kit.display.explore import explore, figure, show
 from pendulum_kit.display.slider import Slider
-from pendulum_kit.filming import pick_point, track
+from pendulum_kit.measure.filming import pick_point, track
 from pendulum_kit.measure.fitting import fit
 from pendulum_kit.measure.reading import read_measurement
 from pendulum_kit.mechanics.event import Event

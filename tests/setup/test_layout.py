@@ -11,7 +11,7 @@ import pendulum_kit as pk
 PACKAGE = Path(pk.__file__).parent
 MAY_IMPORT = {
     "mechanics": {"checks"},
-    "measure": {"checks", "mechanics"},
+    "measure": {"checks", "mechanics", "scene", "display"},
     "scene": {"checks"},
     "display": {"checks", "scene"},
     "practice": {"checks", "display", "mechanics", "scene"},
