@@ -61,12 +61,18 @@ def advice_on_failure() -> str:
             f"about {room}. Move the folder to a shorter path, such as C:\\pendulum-kit, delete "
             ".venv in it, and try again."
         )
-    return f"Check your network and try again; if it fails again, delete {ENVIRONMENT} first."
+    return (
+        f"Check your network and try again; if it fails again, delete {ENVIRONMENT} first. If a "
+        "package has no version for this Python, use Python 3.12, or delete constraints.txt to "
+        "take the newest versions in place of the tested ones."
+    )
 
 
 def install(extra: str) -> None:
     """Install the kit and an extra, unless that was done for these same requirements."""
-    lists = b"".join((ROOT / name).read_bytes() for name in ("requirements.txt", "pyproject.toml"))
+    pinned = list(ROOT.glob("constraints.txt"))  # Without it, pip takes the newest versions.
+    files = [ROOT / "requirements.txt", ROOT / "pyproject.toml", *pinned]
+    lists = b"".join(file.read_bytes() for file in files)
     # The path counts too, because an environment stops working when its folder is moved.
     wanted = hashlib.sha256(lists + os.fsencode(ROOT)).hexdigest()[:16]
     receipt = ENVIRONMENT / f"installed-{wanted}-{extra or 'lessons'}"
@@ -81,7 +87,8 @@ def install(extra: str) -> None:
     for old in ENVIRONMENT.glob("installed-*"):
         if wanted not in old.name:
             old.unlink()
-    pip = (PYTHON, "-m", "pip", "install", "--disable-pip-version-check")
+    pip = [PYTHON, "-m", "pip", "install", "--disable-pip-version-check"]
+    pip += [f"--constraint={file.name}" for file in pinned]
     if not succeeds(*pip, "-e", f".[{extra}]" if extra else "."):
         sys.exit(f"The installation failed, for the reason above. {advice_on_failure()}")
     receipt.touch()

@@ -3,29 +3,42 @@
 import argparse
 import os
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 FIRST_LESSON = "00_start_here.ipynb"
+REFERENCE = ("models.md", "player.md", "shapes.md", "measuring.md")
 # Defaults for JupyterLab: no question about news over the first lesson, and slider functions on
 # the kernel's main thread, where Interrupt can stop them. A user's own settings still win.
 JUPYTER_CONFIG = Path(__file__).resolve().with_name("jupyter")
 
 
-def lessons_folder() -> Path:
-    """Return the lessons inside the installed package, or else those of the checkout."""
+def workbook() -> Path:
+    """Return the folder that holds notebooks/ and docs/: the installed package, or the checkout."""
     package = Path(__file__).resolve().parent
-    return next(filter(Path.is_dir, [package / "notebooks"]), package.parent / "notebooks")
+    return package if (package / "notebooks").is_dir() else package.parent
+
+
+def pages() -> Iterator[tuple[Path, bytes]]:
+    """Yield the place in a student's folder, and the content, of each page."""
+    notebooks = workbook() / "notebooks"
+    for pattern in ("[0-9]*.ipynb", "*.md", "problems/*.ipynb"):
+        for path in sorted(notebooks.glob(pattern)):
+            # JupyterLab cannot follow a link out of its folder, so the reference goes inside.
+            yield path.relative_to(notebooks), path.read_bytes().replace(b"](../docs/", b"](docs/")
+    for name in REFERENCE:
+        yield Path("docs", name), (workbook() / "docs" / name).read_bytes()
 
 
 def copy_lessons(folder: Path) -> None:
     """Add the lessons that are missing from a folder, and never touch one that is there."""
-    folder.mkdir(parents=True, exist_ok=True)
     copied = 0
-    for lesson in sorted(lessons_folder().glob("[0-9]*.ipynb")):
-        target, content = folder / lesson.name, lesson.read_bytes()
+    for place, content in pages():
+        target = folder / place
+        target.parent.mkdir(parents=True, exist_ok=True)
         if not os.path.lexists(target):
             # Renamed into place, so that a full disk cannot leave half a lesson to be kept.
-            draft = folder / f".{lesson.name}.{os.getpid()}"
+            draft = target.with_name(f".{target.name}.{os.getpid()}")
             try:
                 draft.write_bytes(content)
                 draft.rename(target)
@@ -33,12 +46,12 @@ def copy_lessons(folder: Path) -> None:
                 draft.unlink(missing_ok=True)
             copied += 1
         elif not target.is_file() or target.read_bytes() != content:
-            print(f"Kept your changed {target}. For a fresh copy, rename it and run this again.")
+            print(f"Kept your {target}. For the current version, rename it and run this again.")
     if copied:
-        print(f"Copied {copied} lesson{'s' * (copied > 1)} to {folder}.")
+        print(f"Copied {copied} page{'s' * (copied > 1)} to {folder}.")
 
 
-def launch(folder: Path, options: list[str]) -> None:
+def launch(folder: Path, first: str, options: list[str]) -> None:
     """Run JupyterLab on a folder, starting at the first lesson."""
     from jupyterlab.labapp import LabApp
 
@@ -47,7 +60,7 @@ def launch(folder: Path, options: list[str]) -> None:
     os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, searched))
     # In a container the user is often root, and Jupyter would refuse to start.
     root = ["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
-    LabApp.launch_instance([f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}", *root, *options])
+    LabApp.launch_instance([f"--LabApp.default_url=/lab/tree/{first}", *root, *options])
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -63,13 +76,16 @@ def main(arguments: list[str] | None = None) -> None:
     chosen, options = parser.parse_known_args(arguments)
     if options and chosen.no_launch:
         parser.error(f"unrecognised arguments: {' '.join(options)}")
-    folder = chosen.folder.expanduser()
+    folder, first = chosen.folder.expanduser(), FIRST_LESSON
     try:
-        copy_lessons(folder)
+        if folder.resolve() == workbook() / "notebooks":
+            folder, first = workbook(), f"notebooks/{FIRST_LESSON}"  # Nothing needs copying.
+        else:
+            copy_lessons(folder)
     except OSError as error:
         sys.exit(f"Cannot put the lessons in {folder}: {error.strerror}. Choose another folder.")
     if not chosen.no_launch:
-        launch(folder, options)
+        launch(folder, first, options)
 
 
 if __name__ == "__main__":

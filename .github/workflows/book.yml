@@ -22,6 +22,20 @@ jobs:
       - run: sudo apt-get update && sudo apt-get install --yes poppler-utils
       - run: python start.py test
 
+  other-systems:
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [windows-latest, macos-latest]
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 40
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.12"
+      - run: python start.py test -m "not browser and not book"
+
   publish:
     if: github.event_name == 'push'
     needs: test

@@ -11,13 +11,19 @@ import nbformat
 
 import pendulum_kit as pk
 
-LESSONS = sorted((Path(__file__).parents[2] / "notebooks").glob("[0-9]*.ipynb"))
+NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
+LESSONS = sorted(NOTEBOOKS.glob("[0-9]*.ipynb"))
+PROBLEM_SETS = sorted(NOTEBOOKS.glob("problems/*.ipynb"))
 CHECK = re.compile(r"^practice\.(\w+)\.check\((\w+)\)$", re.MULTILINE)
 
 
-def read(number, among=LESSONS):
-    """Return the notebook whose file name starts with `number`, such as "01"."""
-    return nbformat.read(next(path for path in among if path.name.startswith(number)), 4)
+def path_of(number):
+    """Return the file whose name starts with `number`, such as "01", or "P1" for a problem set."""
+    return next(path for path in LESSONS + PROBLEM_SETS if path.name.startswith(number))
+
+
+def read(number):
+    return nbformat.read(path_of(number), 4)
 
 
 class Lesson:
@@ -27,8 +33,8 @@ class Lesson:
     and `exercises` the variable that each exercise checks and the names as they stood at its cell.
     """
 
-    def __init__(self, number, edits=None, among=LESSONS):
-        cells = [cell.source for cell in read(number, among).cells if cell.cell_type == "code"]
+    def __init__(self, number, edits=None, cells=None):
+        cells = cells or [cell.source for cell in read(number).cells if cell.cell_type == "code"]
         for old, new in (edits or {}).items():
             assert sum(cell.count(old) for cell in cells) == 1, f"{old!r} must occur exactly once"
             cells = [cell.replace(old, new) for cell in cells]

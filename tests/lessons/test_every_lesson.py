@@ -11,7 +11,7 @@ from IPython import display
 
 import pendulum_kit as pk
 from pendulum_kit.display.packing import pack_scene
-from tests.lessons.running import LESSONS, lesson, read
+from tests.lessons.running import LESSONS, lesson, path_of, read
 
 every_lesson = pytest.mark.parametrize("number", [path.name[:2] for path in LESSONS])
 
@@ -29,10 +29,10 @@ def test_lesson_is_valid_and_stored_without_outputs(number):
 
 
 @every_lesson
-def test_links_lead_to_lessons(number):
+def test_links_lead_to_pages(number):
     prose = " ".join(cell.source for cell in read(number).cells if cell.cell_type == "markdown")
     targets = {link for link in re.findall(r"\]\(([^)#\s]+)", prose) if "://" not in link}
-    assert targets and targets <= {path.name for path in LESSONS}
+    assert targets and all((path_of(number).parent / link).is_file() for link in targets)
 
 
 @every_lesson

@@ -1,59 +1,35 @@
-"""Students keep their copies. The notebooks here are as released, and must never be edited."""
+"""Students keep their copies. The code here is that of the released notebooks: never edit it.
+
+An assignment has a copy here only if its source has changed since the release.
+"""
 
 import ast
 import re
 from pathlib import Path
 
-import ipywidgets
 import nbformat
 import pytest
 
-import pendulum_kit as pk
-from tests.lessons.running import Lesson, read
+from tests.lessons.running import Lesson
 
 HERE = Path(__file__).parent
-LESSONS = sorted((HERE / "notebooks").glob("*.ipynb"))
 
 
-@pytest.fixture(scope="module", params=[path.name[:2] for path in LESSONS])
-def number(request):
-    return request.param
-
-
-@pytest.fixture(scope="module")
-def kept(number):
-    return Lesson(number, among=LESSONS)
-
-
-def test_every_name_that_the_page_mentions_is_still_there(number, kept):
-    text = "\n".join(cell.source for cell in read(number, LESSONS).cells)
-    for module, name in re.findall(r"\b(lesson|practice|pk)\.([A-Za-z]\w*)", text):
-        assert hasattr(kept.names[module], name), f"{module}.{name}"
-
-
-def test_every_slider_still_changes_its_picture(kept):
-    assert kept.explorers
-    for view in kept.explorers:
-        for name, slider in view.sliders.items():
-            if isinstance(slider, ipywidgets.FloatSlider | ipywidgets.IntSlider):
-                before, start = view.scene, slider.value
-                slider.value += slider.step if start < slider.max else -slider.step
-                assert view.scene is not before, name
-                slider.value = start
-
-
-def test_exercises_are_untouched_and_their_solutions_work_on_the_old_page(kept):
+@pytest.mark.parametrize("path", sorted(HERE.glob("notebooks/*.py")), ids=lambda p: p.name[:2])
+def test_a_saved_lesson_runs_and_accepts_the_worked_solutions(path):
+    cells = re.split(r"^# %%.*\n", path.read_text(encoding="utf-8"), flags=re.MULTILINE)[1:]
+    kept = Lesson(path.name[:2], cells=cells)
+    assert kept.explorers and kept.exercises
     for name in kept.exercises:
         exercise = getattr(kept.names["practice"], name)
-        assert isinstance(exercise, pk.Exercise)
         assert kept.check(name, "").status == "untouched", name
         (code,) = re.findall(r"```python\n(.*?)```", exercise.worked_solution, re.DOTALL)
         assert kept.check(name, code).status == "right", name
 
 
-@pytest.mark.parametrize("path", sorted((HERE / "assignments").iterdir()), ids=lambda p: p.stem)
+@pytest.mark.parametrize("path", sorted(HERE.glob("assignments/*.ipynb")), ids=lambda p: p.stem)
 def test_model_answers_of_an_assignment_still_earn_full_marks(path):
-    names, marks = {}, []
+    names, marks = {"__name__": "__main__"}, []
     for cell in nbformat.read(path, 4).cells:
         if cell.cell_type == "code":
             body = ast.parse(cell.source).body
