@@ -51,7 +51,7 @@ def copy_lessons(folder: Path) -> None:
         print(f"Copied {copied} page{'s' * (copied > 1)} to {folder}.")
 
 
-def launch(folder: Path, first: str, options: list[str]) -> None:
+def launch(folder: Path, options: list[str], first: str = FIRST_LESSON) -> None:
     """Run JupyterLab on a folder, starting at the first lesson."""
     from jupyterlab.labapp import LabApp
 
@@ -85,7 +85,7 @@ def main(arguments: list[str] | None = None) -> None:
     except OSError as error:
         sys.exit(f"Cannot put the lessons in {folder}: {error.strerror}. Choose another folder.")
     if not chosen.no_launch:
-        launch(folder, first, options)
+        launch(folder, options, first)
 
 
 if __name__ == "__main__":
