@@ -18,28 +18,30 @@ from IPython.display import display
 from pendulum_kit.display import bundle
 from pendulum_kit.display.packing import pack_assets, pack_scene
 from pendulum_kit.display.saved import saved_output
-from pendulum_kit.display.slider import Slider
+from pendulum_kit.display.slider import Slider, as_sliders, tidy
 from pendulum_kit.display.trust import Trust, final_trust, trust_so_far
+from pendulum_kit.scene.results import as_scene
 from pendulum_kit.scene.scene import Scene
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-Sliders = Mapping[str, Slider | ipywidgets.ValueWidget]
+Sliders = Mapping[str, Slider | tuple[float, ...] | ipywidgets.ValueWidget]
 
 _PATIENCE = 0.15  # s
 _WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
-def explore(function: Callable[..., Scene], sliders: Sliders, *, live: bool = True) -> "Explorer":
+def explore(function: Callable[..., Any], sliders: Sliders, *, live: bool = True) -> "Explorer":
     """Show the scene that ``function`` returns, and call it again whenever a slider moves.
 
     Parameters
     ----------
     function
-        Takes each slider's value as the keyword argument of the same name, and returns a Scene.
+        Takes each slider's value as the keyword argument of the same name. Returns a Scene, a
+        run or a matplotlib figure.
     sliders
-        ``{name: pk.Slider(...)}``. Any ipywidgets control with a value, such as a Dropdown, works.
+        ``{name: (min, max)}``, or a ``pk.Slider`` for more choices, or any ipywidgets control.
     live
         False waits until a slider is let go, which suits a slow model.
     """
@@ -49,19 +51,19 @@ def explore(function: Callable[..., Scene], sliders: Sliders, *, live: bool = Tr
     return explorer
 
 
-def show(scene: Scene) -> None:
-    """Show one scene in the player, with no sliders."""
-    _require_scene(scene, "show needs")
+def show(scene: Any) -> None:
+    """Show one scene, or the plots of one run, in the player with no sliders."""
+    scene = as_scene(scene, "show needs")
+    data = scene.encode()
     if _in_kernel():
-        display(saved_output({**scene.encode(), "trust": final_trust(scene)}), raw=True)
+        display(saved_output({**data, "trust": final_trust(scene)}), raw=True)
 
 
-def figure(scene: Scene, *, time: float | None = None) -> "Figure":
-    """Return a matplotlib figure of a scene, at a time in seconds."""
+def figure(scene: Any, *, time: float | None = None) -> "Figure":
+    """Return a matplotlib figure of a scene, or of the plots of a run, at a time in seconds."""
     from pendulum_kit.display.still import draw
 
-    _require_scene(scene, "figure needs")
-    data = scene.encode()
+    data = as_scene(scene, "figure needs").encode()
     start, end = data["t"][[0, -1]]
     if time is not None and not start <= time <= end:
         raise ValueError(f"time must be within the run, {start:g} to {end:g} s, got {time}")
@@ -86,18 +88,14 @@ class _Player(anywidget.AnyWidget):
 class Explorer:
     """What ``explore`` returns: ``scene`` is the one on show, ``sliders`` the widgets by name."""
 
-    def __init__(self, function: Callable[..., Scene], sliders: Sliders, live: bool) -> None:
-        if not isinstance(sliders, Mapping) or not all(
-            isinstance(slider, Slider | ipywidgets.ValueWidget) for slider in sliders.values()
-        ):
-            raise ValueError('sliders must look like {"L": pk.Slider(value=1, min=0.1, max=3)}')
+    def __init__(self, function: Callable[..., Any], sliders: Any, live: bool) -> None:
         self._function = function
-        self._given = dict(sliders)
+        self._given = sliders = as_sliders(sliders, function)
         self._start = {name: slider.value for name, slider in sliders.items()}
         # Solved before any widget exists, so that a mistake leaves only its own traceback.
         self.scene = self._solve(self._start)
         self.sliders = {
-            name: slider._widget(name, live) if isinstance(slider, Slider) else slider
+            name: slider.widget(name, live) if isinstance(slider, Slider) else slider
             for name, slider in sliders.items()
         }
         self._settings = self._read_settings()  # Those of `scene`, whatever the sliders do next.
@@ -115,15 +113,13 @@ class Explorer:
 
     def _solve(self, shown: dict[str, Any]) -> Scene:
         arguments = {
-            name: slider._in_si(shown[name]) if isinstance(slider, Slider) else shown[name]
+            name: slider.in_si(shown[name]) if isinstance(slider, Slider) else shown[name]
             for name, slider in self._given.items()
         }
-        scene = self._function(**arguments)
-        _require_scene(scene, "the function under the sliders must return")
-        for drawing in (scene, *scene._plots):
-            for names, _ in drawing._handles:
-                if unknown := set(names) - set(shown):
-                    raise ValueError(f"a handle sets {unknown}, but the sliders are {list(shown)}")
+        scene = as_scene(self._function(**arguments), "the function under the sliders must return")
+        for names, _ in scene.handles:
+            if unknown := set(names) - set(shown):
+                raise ValueError(f"a handle sets {unknown}, but the sliders are {list(shown)}")
         return scene
 
     def _read_settings(self) -> list[dict[str, Any]]:
@@ -175,7 +171,7 @@ class Explorer:
         return saved_output(data, name=names, caption=caption)
 
     def _on_slider(self, change: Any) -> None:
-        if not self._setting and _tidy(change.new) != _tidy(change.old):
+        if not self._setting and tidy(change.owner, change.new) != tidy(change.owner, change.old):
             self._update(dict)
 
     def _on_request(self, _widget: object, request: dict[str, Any], _buffers: object) -> None:
@@ -195,8 +191,7 @@ class Explorer:
                 self._player.send({"copy": self._saved_output()})
 
     def _dragged(self, plot: int | None, index: int, x: float, y: float) -> dict[str, float]:
-        drawing = self.scene if plot is None else self.scene._plots[plot]
-        names, convert = drawing._handles[index]
+        names, convert = self.scene.handles[index]
         moved = {}
         for name, value in zip(names, convert(x, y) if convert else (x, y), strict=True):
             low, step = self.sliders[name].min, self.sliders[name].step
@@ -215,7 +210,7 @@ class Explorer:
                 for name, value in changes().items():
                     self.sliders[name].value = value
                 began = monotonic()
-                scene = self._solve({name: _tidy(w.value) for name, w in self.sliders.items()})
+                scene = self._solve({name: tidy(w, w.value) for name, w in self.sliders.items()})
                 self._send(scene, monotonic() - began)
                 self._player.error = ""
             except (Exception, KeyboardInterrupt) as error:  # Jupyter would hide it in the log.
@@ -243,20 +238,9 @@ def _in_kernel() -> bool:
     return hasattr(get_ipython(), "kernel")
 
 
-def _require_scene(scene: object, demand: str) -> None:
-    if not isinstance(scene, Scene):
-        hint = ": is `return scene` missing?" if scene is None else ""
-        raise ValueError(f"{demand} a pk.Scene, got {scene!r:.80}{hint}")
-
-
-def _tidy(value: Any) -> Any:
-    """Undo the browser's rounding, which returns 9.8 as 9.799999999999999 and 0 as 2e-16."""
-    return float(f"{round(value, 14):.12g}") if isinstance(value, float) else value
-
-
 def _setting(name: str, widget: ipywidgets.ValueWidget) -> dict[str, Any]:
     """Return a control's label and its value, as text and, if it is one, as a number."""
-    value = _tidy(widget.value)
+    value = tidy(widget, widget.value)
     is_number = isinstance(value, int | float) and math.isfinite(value)
     text = f"{value:.6g}" if isinstance(value, float) else str(value)
     return {

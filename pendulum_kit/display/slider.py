@@ -1,8 +1,12 @@
 """Sliders with units. Angles are degrees on the slider and radians in the code."""
 
+import inspect
 import math
+import re
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from numbers import Real
+from typing import Any
 
 from ipywidgets import FloatLogSlider, FloatSlider, ValueWidget
 
@@ -10,13 +14,14 @@ _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 # ipywidgets 7, which Colab has, needs a step; it leaves a value between steps alone.
 _STEPLESS = FloatSlider.step.allow_none
 _GREEK = {"theta": "θ", "omega": "ω", "alpha": "α", "beta": "β", "gamma": "γ", "phi": "φ"}
+_DEGREES = re.compile(r"°\s*($|/|per\b|[·*]?\s*s\b)")  # An angle or its rate, but not °C.
 
 
 @dataclass(frozen=True, kw_only=True)
 class Slider:
     """One number that a reader can drag or type.
 
-    ``value``, ``min``, ``max`` and ``step`` are in ``unit``. If that starts with ``°``, the
+    ``value``, ``min``, ``max`` and ``step`` are in ``unit``. If that is ``°`` or ``°/s``, the
     function under the slider receives radians. A ``log`` slider suits a range of several decades,
     and has no steps. The label defaults to the argument's name: ``theta1`` shows as θ₁.
     """
@@ -50,7 +55,8 @@ class Slider:
     def _lands_on_value(self, step: float) -> bool:
         return 0 < step < math.inf and abs(math.remainder(self.value - self.min, step)) < step / 1e6
 
-    def _widget(self, name: str, continuous: bool) -> ValueWidget:
+    def widget(self, name: str, continuous: bool) -> ValueWidget:
+        """Return a new control for the argument ``name``; `explore` calls this."""
         stem = name.rstrip("0123456789")
         label = self.label or _GREEK.get(stem, stem) + name[len(stem) :].translate(_SUBSCRIPTS)
         common = {
@@ -64,12 +70,51 @@ class Slider:
             digits = ".3g" if self.min >= 1e-3 else ".1e"
             step = None if _STEPLESS else (high - low) / 200
             return FloatLogSlider(min=low, max=high, step=step, readout_format=digits, **common)
-        coarse = 10 ** math.floor(math.log10((self.max - self.min) / 100))
+        coarse = _round_step(self.max - self.min)
         step = self.step or next(filter(self._lands_on_value, (coarse, coarse / 10)), None)
         step = step or (None if _STEPLESS else coarse / 10)
-        decimals = f"{step or coarse / 10:.10f}".rstrip("0").partition(".")[2]
-        digits = f".{len(decimals)}f"
+        mantissa, exponent = f"{step or coarse / 10:.9e}".split("e")
+        decimals = len(mantissa.rstrip("0")) - 2 - int(exponent)  # Those that show one step.
+        size = math.floor(math.log10(max(-self.min, self.max)))
+        digits = f".{max(decimals, 0)}f" if -4 < size < 6 else f".{decimals + size}e"
         return FloatSlider(min=self.min, max=self.max, step=step, readout_format=digits, **common)
 
-    def _in_si(self, shown: float) -> float:
-        return math.radians(shown) if self.unit.startswith("°") else shown
+    def in_si(self, shown: float) -> float:
+        """Return the value that the function receives; `explore` calls this."""
+        return math.radians(shown) if _DEGREES.match(self.unit) else shown
+
+
+def as_sliders(given: Any, function: Callable[..., Any]) -> dict[str, Slider | ValueWidget]:
+    """Make a slider of each ``(min, max)`` or ``(min, max, step)``.
+
+    It starts at the function's own default for that argument, or else at the middle step.
+    """
+    usage = 'sliders must look like {"L": (0.1, 3)} or {"L": pk.Slider(value=1, min=0.1, max=3)}'
+    if not isinstance(given, Mapping) or not all(isinstance(name, str) for name in given):
+        raise ValueError(f"{usage}, with each name in quotation marks")
+    sliders, arguments = dict(given), inspect.signature(function).parameters
+    for name, ends in given.items():
+        if isinstance(ends, Slider | ValueWidget):
+            continue
+        is_range = isinstance(ends, tuple | list) and len(ends) in (2, 3)
+        if not is_range or not all(isinstance(end, Real) and math.isfinite(end) for end in ends):
+            raise ValueError(f"{usage}, but {name} has {ends!r:.80}")
+        low, high, step = [*map(float, ends), None][:3]
+        value = getattr(arguments.get(name), "default", None)
+        if not isinstance(value, Real):
+            stride = step or _round_step(abs(high - low) or 1)
+            value = float(f"{low + stride * round((high - low) / stride / 2):.12g}")
+        sliders[name] = Slider(value=float(value), min=low, max=high, step=step)
+    return sliders
+
+
+def tidy(widget: ValueWidget, value: Any) -> Any:
+    """Undo the browser's rounding, which returns 9.8 as 9.799999999999999 and 0 as 2e-16."""
+    if isinstance(widget, FloatSlider) and abs(value) < 1e-14 * (widget.max - widget.min):
+        return 0.0
+    return float(f"{value:.12g}") if isinstance(value, float) else value
+
+
+def _round_step(span: float) -> float:
+    """Return the power of ten that divides a range into 100 to 1000 steps."""
+    return 10.0 ** math.floor(math.log10(span / 100))

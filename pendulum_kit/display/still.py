@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.image import imread
 from matplotlib.patches import Circle, Patch
+from matplotlib.scale import LogScale
 from matplotlib.ticker import MaxNLocator
 
 from pendulum_kit.display.still_space import flatten
@@ -117,10 +118,12 @@ def _frame_plot(axes: Axes, plot: dict[str, Any], below: list[dict[str, Any]]) -
     _add_ticks(axes)
     if below and all(each["timed"] and not each["fixed"][0] for each in (plot, below[0])):
         axes.xaxis.set_visible(False)  # The next plot's times serve for both.
-    if plot["log"]:
-        axes.set_yscale("log")
-        axes.minorticks_off()
-        axes.yaxis.set_major_formatter("{x:g}")  # Typeset powers of ten are slow to draw.
+    for axis, name, log in [(axes.xaxis, "xscale", "logX"), (axes.yaxis, "yscale", "log")]:
+        if plot[log]:
+            axes.set(**{name: LogScale(axis, nonpositive="mask")})
+            axes.minorticks_off()
+        # Whole labels such as 2e-09, since a factor above the axis would cover the title.
+        axis.set_major_formatter("{x:.10g}")
     for name, fixed, bounds in zip(("xlim", "ylim"), plot["fixed"], plot["bounds"], strict=True):
         if fixed:
             axes.set(**{name: bounds})
@@ -134,7 +137,7 @@ def _draw_series(axes: Axes, plot: dict[str, Any], ghost: bool) -> None:
     for series in plot["series"]:
         axes.plot(
             plot["x"],
-            np.where(series["y"] > 0, series["y"], np.nan) if plot["log"] else series["y"],
+            series["y"],
             "--" if ghost or series["dashed"] else "-",
             color=_shade(series["color"]),
             alpha=0.45 if ghost else 1,

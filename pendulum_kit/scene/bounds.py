@@ -25,8 +25,8 @@ def checked_range(name: str, limits: Range | None) -> Range | None:
     return float(limits[0]), float(limits[1])
 
 
-def extremes(marks: list[Mark], axis: int) -> Iterator[Track]:
-    """Yield the tracks that bound the marks along x (axis 0) or y (axis 1)."""
+def extremes(marks: Iterable[Mark], axis: int) -> Iterator[Track]:
+    """Yield the tracks that bound the marks along x (axis 0), y (axis 1) or z (axis 2)."""
     for mark in marks:
         match mark["kind"]:
             case "line":
@@ -48,7 +48,7 @@ def extremes(marks: list[Mark], axis: int) -> Iterator[Track]:
                 for angle in np.linspace(mark["span"][0], mark["span"][1], 17):
                     offset = mark["a"][axis] * np.cos(angle) + mark["b"][axis] * np.sin(angle)
                     yield mark["at"][axis] + offset
-            case "arrow" | "text":
+            case "arrow" | "text" if axis < len(mark["shift"]):
                 yield from (mark["at"][axis], mark["at"][axis] + mark["shift"][axis])
             case _:
                 yield mark["at"][axis]

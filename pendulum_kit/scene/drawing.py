@@ -1,7 +1,8 @@
 """Marks on a plane: x to the right, y up, angles in radians anticlockwise from +x.
 
 Every coordinate is a *track*: one number, or an array with one number for each time in the scene.
-A mark is hidden wherever one of its tracks is NaN.
+In the scene of a run, a formula can stand for any number. A mark is hidden wherever one of its
+tracks is NaN. A mark whose points have three coordinates goes in the 3D view.
 """
 
 from collections.abc import Callable, Sequence
@@ -10,12 +11,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pendulum_kit import checks
 from pendulum_kit.scene.colors import checked_color
+from pendulum_kit.scene.formulas import Queue, takes_formulas
 
 Track = float | np.ndarray
 Point = Sequence[Any] | np.ndarray
 Mark = dict[str, Any]
 Convert = Callable[[float, float], Any]
+Handle = tuple[tuple[str, ...], Convert | None]  # the sliders that it sets, and how
 
 # A label is pushed off its anchor along its shift; one this short gives only the direction.
 _NUDGE = 1e-9
@@ -28,9 +32,28 @@ def numbers(name: str, value: ArrayLike) -> np.ndarray:
         return np.asarray(value, dtype=float)
     except (TypeError, ValueError):
         raise ValueError(
-            f"{name} must be numbers, got {value!r:.80}. For a SymPy formula, list it among "
-            "the system's outputs and draw the result, as in motion.x"
+            f"{name} must be numbers, got {value!r:.80}. To draw a SymPy formula, give the "
+            "scene the run that has its values, as in pk.Scene(run)"
         ) from None
+
+
+def is_spatial(mark: Mark) -> bool:
+    """Say whether a mark has three coordinates."""
+    return len(mark["points"][0] if "points" in mark else mark.get("at", ())) == 3
+
+
+def label_marks(text: str, at: list[Track], shift: list[Track], color: str) -> list[Mark]:
+    """Return the mark that writes ``text`` just beyond ``at + shift``, if there is any text."""
+    mark = {"kind": "text", "color": checked_color(color), "at": at, "shift": shift}
+    return [{**mark, "text": str(text)}] if text else []
+
+
+def _curve(name: str, x: ArrayLike, y: ArrayLike) -> list[np.ndarray]:
+    """Return the coordinates of some fixed points; one number serves for all of them."""
+    x, y = numbers(f"the x of {name}", x), numbers(f"the y of {name}", y)
+    if max(x.ndim, y.ndim) > 1 or (x.ndim and y.ndim and x.shape != y.shape):
+        raise ValueError(f"{name} must have as many x as y values, got {x.shape} and {y.shape}")
+    return list(np.broadcast_arrays(np.atleast_1d(x), y))
 
 
 def _errors(name: str, value: ArrayLike, count: int) -> Track:
@@ -50,12 +73,16 @@ def _errors(name: str, value: ArrayLike, count: int) -> Track:
 class Drawing:
     """The marks that a scene and each of its plots can hold, drawn in the order given."""
 
-    def __init__(self, samples: int) -> None:
+    _has_3d_view = False
+
+    def __init__(self, samples: int, queue: Queue, handles: list[Handle]) -> None:
         self._samples = samples
+        self._queue = queue
+        self._handles = handles
         self._marks: list[Mark] = []
-        self._handles: list[tuple[tuple[str, ...], Convert | None]] = []
         self._y_down = False
 
+    @takes_formulas
     def line(
         self,
         *points: Point,
@@ -68,13 +95,16 @@ class Drawing:
         """Join moving points: a rod, a linkage or, with ``fill``, a polygon. Width is in pixels."""
         if len(points) < 2:
             raise ValueError("a line needs at least two points, as in line((0, 0), (x, y))")
-        corners = [self._point("a line's point", point) for point in points]
+        corners = self._points("a line's point", *points)
+        width = checks.at_least(0, "width", width, "number of pixels")
         self._add("line", color, points=corners, width=width, dashed=dashed, fill=fill)
         if label:
-            (x0, y0), (x1, y1) = corners[:2]
+            (x0, y0, *_), (x1, y1, *_) = corners[:2]
+            middle = [(a + b) / 2 for a, b in zip(*corners[:2], strict=True)]
             to_the_left = [(y0 - y1) * _NUDGE, (x1 - x0) * _NUDGE]
-            self._label(label, [(x0 + x1) / 2, (y0 + y1) / 2], to_the_left, color)
+            self._label(label, middle, to_the_left, color)
 
+    @takes_formulas
     def path(
         self,
         x: ArrayLike,
@@ -86,11 +116,11 @@ class Drawing:
         fill: bool = False,
     ) -> None:
         """Draw a fixed curve through any number of points."""
-        x, y = numbers("a path's x", x), numbers("a path's y", y)
-        if x.ndim != 1 or x.shape != y.shape:
-            raise ValueError(f"a path needs as many x as y values, got {x.shape} and {y.shape}")
+        x, y = _curve("a path", x, y)
+        width = checks.at_least(0, "width", width, "number of pixels")
         self._add("path", color, x=x, y=y, width=width, dashed=dashed, fill=fill)
 
+    @takes_formulas
     def markers(
         self,
         x: ArrayLike,
@@ -107,40 +137,43 @@ class Drawing:
         Bars reach ``error`` above and below each point, and ``x_error`` to either side. ``size``
         is a radius in pixels, and ``label`` goes in a plot's legend.
         """
-        x, y = np.atleast_1d(numbers("the markers' x", x), numbers("the markers' y", y))
-        if x.ndim != 1 or x.shape != y.shape:
-            raise ValueError(f"markers need as many x as y values, got {x.shape} and {y.shape}")
-        if not 0 < size < np.inf:
-            raise ValueError(f"size must be a positive radius in pixels, got {size}")
+        x, y = _curve("the markers", x, y)
+        size = checks.positive("size", size, "radius in pixels")
         errors = [_errors("x_error", x_error, len(x)), _errors("error", error, len(x))]
         self._add("markers", color, x=x, y=y, errors=errors, pixels=size, label=str(label))
 
+    @takes_formulas
     def ball(
         self, at: Point, radius: ArrayLike = 0.1, *, color: str = "blue", label: str = ""
     ) -> None:
         """Draw a solid disc whose radius is in metres."""
-        centre, size = self._point("a ball's centre", at), self._track("radius", radius)
+        (centre,), size = self._points("a ball's centre", at), self._track("radius", radius)
         self._add("disc", color, at=centre, radius=size, pixels=2.5, name=str(label) or "ball")
         self._label(label, centre, [0.8 * size, 0.6 * size], color)
 
+    @takes_formulas
     def dot(self, at: Point, *, color: str = "ink", size: float = 4, label: str = "") -> None:
         """Mark a point, such as a pivot, with a disc whose radius is ``size`` pixels."""
-        centre = self._point("a dot's centre", at)
+        (centre,) = self._points("a dot's centre", at)
+        size = checks.at_least(0, "size", size, "radius in pixels")
         self._add("disc", color, at=centre, radius=0.0, pixels=size, name=str(label))
         self._label(label, centre, [_NUDGE, _NUDGE], color)
 
+    @takes_formulas
     def box(
         self, at: Point, width: float, height: float, *, angle: ArrayLike = 0, color: str = "grey"
     ) -> None:
         """Draw a rectangle centred on a point, and turned about it by ``angle``."""
         x, y = self._point("a box's centre", at)
         tilt = self._track("a box's angle", angle)
+        across, up = self._point("a box's size", (width, height))
         cos, sin = np.cos(tilt), np.sin(tilt)
         signs = [(-1, -1), (1, -1), (1, 1), (-1, 1)]
-        offsets = [(i * width / 2, j * height / 2) for i, j in signs]
+        offsets = [(i * across / 2, j * up / 2) for i, j in signs]
         corners = [(x + u * cos - v * sin, y + u * sin + v * cos) for u, v in offsets]
         self.line(*corners, color=color, width=2, fill=True)
 
+    @takes_formulas
     def spring(self, start: Point, end: Point, *, width: float = 0.1, color: str = "ink") -> None:
         """Draw a zigzag, ``width`` metres across, between two points."""
         ends = [self._point("start", start), self._point("end", end)]
@@ -151,15 +184,17 @@ class Drawing:
         style = {"width": 2, "dashed": False, "fill": False}
         self._add("spring", color, points=ends, bends=bends, radius=half, **style)
 
+    @takes_formulas
     def arrow(
         self, start: Point, vector: Point, *, scale: float = 1, color: str = "red", label: str = ""
     ) -> None:
         """Draw a vector from ``start``, ``scale`` metres long for each of its units."""
-        tail = self._point("an arrow's start", start)
-        shift = [scale * part for part in self._point("an arrow's vector", vector)]
+        tail, parts = self._points("an arrow's start or vector", start, vector)
+        shift = [self._track("scale", scale) * part for part in parts]
         self._add("arrow", color, at=tail, shift=shift)
         self._label(label, tail, shift, color)
 
+    @takes_formulas
     def ellipse(
         self,
         at: Point,
@@ -174,6 +209,7 @@ class Drawing:
         axes = {"at": self._point("at", at), "a": self._point("a", a), "b": self._point("b", b)}
         self._add("arc", color, **axes, span=[0.0, 2 * np.pi], dashed=dashed, fill=fill)
 
+    @takes_formulas
     def angle(
         self,
         at: Point,
@@ -191,22 +227,27 @@ class Drawing:
         middle = (span[0] + span[1]) / 2
         self._label(label, centre, [radius * np.cos(middle), radius * np.sin(middle)], color)
 
+    @takes_formulas
     def trail(self, at: Point, *, seconds: float | None = 3, color: str = "orange") -> None:
         """Show where a point has been in the last ``seconds``, or since the start with None."""
-        self._add("trail", color, at=self._point("a trail's point", at), seconds=seconds)
+        seconds = None if seconds is None else checks.at_least(0, "seconds", seconds, "time")
+        self._add("trail", color, at=self._points("a trail's point", at)[0], seconds=seconds)
 
+    @takes_formulas
     def text(self, at: Point, text: str, *, side: str = "centre", color: str = "ink") -> None:
         """Write plain text centred on a point, or to its left or right, or above or below it."""
         if side not in _SIDES:
             raise ValueError(f"side must be one of {', '.join(_SIDES)}, got {side!r}")
         right, up = _SIDES[side]
         shift: list[Track] = [_NUDGE * right, _NUDGE * (-up if self._y_down else up)]
-        self._label(text, self._point("at", at), shift, color)
+        self._label(text, self._points("at", at)[0], shift, color)
 
+    @takes_formulas
     def floor(self, y: float = 0) -> None:
         """Shade everything below a height."""
-        self._add("floor", "grey", y=float(y))
+        self._add("floor", "grey", y=checks.number("a floor's y", y, "height"))
 
+    @takes_formulas
     def handle(
         self,
         at: Point,
@@ -234,8 +275,7 @@ class Drawing:
         self._marks.append({"kind": kind, "color": checked_color(color), **fields})
 
     def _label(self, text: str, at: list[Track], shift: list[Track], color: str) -> None:
-        if text:
-            self._add("text", color, text=str(text), at=at, shift=shift)
+        self._marks += label_marks(text, at, shift, color)
 
     def _track(self, name: str, value: ArrayLike) -> Track:
         array = numbers(name, value)
@@ -244,7 +284,7 @@ class Drawing:
         if array.shape != (self._samples,):
             raise ValueError(
                 f"{name} must be one number, or one for each of the scene's {self._samples} "
-                f"times, got shape {array.shape}. Start with Scene(t=motion.t) for that motion"
+                f"times, got shape {array.shape}. Start with pk.Scene(run) for that run"
             )
         return array
 
@@ -252,3 +292,13 @@ class Drawing:
         if not hasattr(point, "__len__") or len(point) != 2:
             raise ValueError(f"{name} must be a pair (x, y), got {point!r:.80}")
         return [self._track(name, part) for part in point]
+
+    def _points(self, name: str, *points: Point) -> list[list[Track]]:
+        """Read points that are all (x, y), or all (x, y, z), or arrays with such a row a time."""
+        points = tuple(p.T if getattr(p, "shape", 0) == (self._samples, 3) else p for p in points)
+        spatial = [self._has_3d_view and hasattr(p, "__len__") and len(p) == 3 for p in points]
+        if not any(spatial):
+            return [self._point(name, point) for point in points]
+        if not all(spatial):
+            raise ValueError(f"{name} is (x, y) beside (x, y, z). Give each the same coordinates")
+        return [[self._track(name, part) for part in point] for point in points]

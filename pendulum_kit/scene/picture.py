@@ -37,5 +37,8 @@ def compressed(pixels: bytes, shape: tuple[int, ...]) -> Asset:
     from PIL import Image
 
     file = BytesIO()
-    Image.fromarray(np.frombuffer(pixels, np.uint8).reshape(shape)).save(file, "JPEG", quality=85)
+    picture = Image.fromarray(np.frombuffer(pixels, np.uint8).reshape(shape))
+    picture.save(
+        file, "JPEG", quality=85, subsampling=0
+    )  # A figure's thin lines keep their colour.
     return Asset(jpeg=np.frombuffer(file.getvalue(), np.uint8))

@@ -1,20 +1,22 @@
 """A scene: everything that one player shows of one run."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from numbers import Real
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from pendulum_kit.scene.bounds import Range, checked_range, extremes, finite_range
 from pendulum_kit.scene.colors import PALETTE, checked_color
-from pendulum_kit.scene.drawing import Drawing, Point, Track, numbers
+from pendulum_kit.scene.drawing import Drawing, Handle, Point, is_spatial, numbers
+from pendulum_kit.scene.formulas import Queue, takes_formulas
 from pendulum_kit.scene.picture import checked_pixels, compressed
 from pendulum_kit.scene.plot import Plot
-
-if TYPE_CHECKING:
-    from pendulum_kit.scene.shape import Shape
+from pendulum_kit.scene.shape import Shape
+from pendulum_kit.scene.sizing import Sizes
+from pendulum_kit.scene.space import in_space
 
 
 class Scene(Drawing):
@@ -22,8 +24,12 @@ class Scene(Drawing):
 
     Parameters
     ----------
+    run
+        What `simulate` returned. It gives the scene its times and its limit of trust, and lets
+        marks, plots and shapes take formulas in the system's symbols.
     t
-        The times of the samples in seconds, in rising order. Leave it out for a still picture.
+        Without a run: the times of the samples in seconds, in rising order. Leave out both for a
+        still picture.
     description
         What a reader who cannot see the picture should be told.
     speed
@@ -31,12 +37,15 @@ class Scene(Drawing):
     x_limits, y_limits
         The part of the plane to show, in metres. By default everything fits.
     trusted_until
-        The time in seconds after which the run may be wrong, for the player to mark. Give a
-        function, ``lambda: run.trusted_until``, and it is called only once the slider is at rest.
+        The time in seconds after which the run may be wrong, in place of the run's own. If it is
+        a function, it is called only once the slider is at rest.
     """
+
+    _has_3d_view = True
 
     def __init__(
         self,
+        run: Any = None,
         *,
         t: ArrayLike | None = None,
         description: str = "",
@@ -45,6 +54,15 @@ class Scene(Drawing):
         y_limits: Range | None = None,
         trusted_until: float | Callable[[], float] | None = None,
     ) -> None:
+        if run is not None:
+            if not hasattr(run, "evaluate") or t is not None:
+                raise ValueError(
+                    "Scene takes either a run, as in pk.Scene(system.simulate(...)), or times, "
+                    f"as in pk.Scene(t=times); got {run!r:.80}" + " and t" * (t is not None)
+                )
+            t = np.atleast_1d(getattr(run, "t", 0))
+            if trusted_until is None and "trusted_until" in dir(run):  # Reading it is slow.
+                trusted_until = partial(getattr, run, "trusted_until")
         times = np.zeros(1) if t is None else numbers("t", t)
         if times.ndim != 1 or not times.size or not np.isfinite(times).all():
             raise ValueError("t must be a list of finite times in seconds, such as motion.t")
@@ -52,25 +70,20 @@ class Scene(Drawing):
             raise ValueError("t must be in rising order: sort the times first")
         if not 0 < speed < np.inf:
             raise ValueError(f"speed must be positive (1 is real time), got {speed}")
-        super().__init__(len(times))
+        super().__init__(len(times), Queue(run), [])
         self.t = times
         self._description = str(description)
         self._speed = float(speed)
-        self._limits = [checked_range("x_limits", x_limits), checked_range("y_limits", y_limits)]
+        self._limits: list[Range | None] = []
+        self._frame(x_limits, y_limits)
         self.trusted_until = _checked_trust(trusted_until)
         self._plots: list[Plot] = []
         self._readouts: list[dict[str, Any]] = []
-        self._notes: list[str] = []
+        self.notes: list[str] = []  # The sentences under the picture.
         self._ghosts: list[tuple[Scene, str]] = []
         self._shapes: list[Shape] = []
         self._curves: list[dict[str, Any]] = []
-        self._arrows: list[dict[str, Any]] = []
         self._camera: dict[str, float] = {}
-
-    @property
-    def notes(self) -> list[str]:
-        """The sentences under the picture."""
-        return list(self._notes)
 
     @property
     def plots(self) -> dict[str, Plot]:
@@ -80,7 +93,14 @@ class Scene(Drawing):
     @property
     def readouts(self) -> dict[str, np.ndarray]:
         """The readouts by name, each with a value for every time."""
+        self._queue.finish()
         return {each["name"]: np.full(self._samples, each["value"]) for each in self._readouts}
+
+    @property
+    def handles(self) -> list[Handle]:
+        """For each handle, on the plots too: the sliders that it sets, and its ``convert``."""
+        self._queue.finish()
+        return list(self._handles)
 
     def plot(
         self,
@@ -90,29 +110,30 @@ class Scene(Drawing):
         unit: str = "",
         x: ArrayLike | None = None,
         x_label: str = "",
-        log: bool = False,
+        log: bool | str = False,
         limits: Range | None = None,
         x_limits: Range | None = None,
         colors: Sequence[str] = (),
         dashed: Sequence[str] = (),
     ) -> Plot:
-        """Add a graph of one array, or of ``{name: array}``, against time or against ``x``.
+        """Add a graph of one curve, or of ``{name: curve}``, against time or against ``x``.
 
-        ``log`` makes the vertical axis logarithmic; ``dashed`` lists the curves to dash.
+        ``log`` names the logarithmic axes: "x", "y" or "xy". ``dashed`` lists the curves to dash.
+        ``unit`` is a label, and converts nothing.
         """
-        across = self.t if x is None else numbers("x", x)
-        if across.ndim != 1:
-            raise ValueError(f"x must be a list of numbers, got shape {across.shape}")
-        if log and limits is not None and limits[0] <= 0:
-            raise ValueError(f"limits must be positive on a log axis, got {limits}")
-        axes = {"title": str(title), "unit": str(unit), "xLabel": str(x_label), "log": bool(log)}
-        plot = Plot(
-            self.t, across, {**axes, "timed": x is None and not x_label}, [x_limits, limits]
-        )
-        plot._add_series(series if isinstance(series, Mapping) else {title: series}, colors, dashed)
+        if log not in (False, True, None, "x", "y", "xy"):
+            raise ValueError(f'log must be "x", "y" or "xy", got {log!r}')
+        axes = {"title": str(title), "unit": str(unit), "xLabel": str(x_label)}
+        scales = {"log": log in (True, "y", "xy"), "logX": log in ("x", "xy")}
+        timed = x is None and not x_label
+        plot = Plot(self.t, self._queue, self._handles, {**axes, **scales, "timed": timed})
+        curves = series if isinstance(series, Mapping) else {title: series}
+        plot._formulas = [x, *curves.values(), None]
+        plot._add_series(curves, x, [x_limits, limits], colors, dashed)
         self._plots.append(plot)
         return plot
 
+    @takes_formulas
     def image(self, pixels: ArrayLike) -> None:
         """Begin the scene with a picture, such as a video frame: ``pixels[row, column]``.
 
@@ -129,22 +150,24 @@ class Scene(Drawing):
         self._limits = [self._limits[0] or x, self._limits[1] or y]
         self._y_down = True
 
-    def arrow(
-        self, start: Point, vector: Point, *, scale: float = 1, color: str = "red", label: str = ""
+    @takes_formulas
+    def mass(self, at: Point, m: ArrayLike, *, color: str = "", label: str = "") -> None:
+        """Draw a ball whose volume shows its mass in kilograms. Each has the next colour."""
+        (centre,), mass = self._points("a mass's centre", at), self._track("m", m)
+        if np.any(mass < 0):
+            raise ValueError(f"a mass must not be negative, got {np.nanmin(mass):g}")
+        color = color or list(PALETTE)[sum(mark["kind"] == "mass" for mark in self._marks) % 5]
+        self._add("mass", color, at=centre, mass=mass, label=str(label))
+
+    @takes_formulas
+    def vector(
+        self, start: Point, vector: Point, *, unit: str = "", color: str = "red", label: str = ""
     ) -> None:
-        """Draw a vector from ``start``, ``scale`` metres long for each of its units.
+        """Draw an arrow to a scale that suits the picture. Vectors of one unit share a scale."""
+        tail, parts = self._points("a vector or its start", start, vector)
+        self._add("vector", color, at=tail, vector=parts, unit=unit, label=label)
 
-        Pairs ``(x, y)`` go in the 2D picture, and triples ``(x, y, z)`` in the 3D view.
-        """
-        tail, shift = self._triple("an arrow's start", start), self._triple("its vector", vector)
-        if tail and shift:
-            style = {"color": checked_color(color), "label": str(label)}
-            self._arrows.append({"at": tail, "shift": [scale * part for part in shift], **style})
-        elif tail or shift:
-            raise ValueError("an arrow's start and vector must both be (x, y), or both (x, y, z)")
-        else:
-            super().arrow(start, vector, scale=scale, color=color, label=label)
-
+    @takes_formulas
     def readout(self, name: str, value: ArrayLike, *, unit: str = "") -> None:
         """Show the present value of a quantity under the timer."""
         track = self._track(name, value)
@@ -152,7 +175,7 @@ class Scene(Drawing):
 
     def note(self, text: str) -> None:
         """Add a sentence under the picture, such as a result or a warning about this run."""
-        self._notes.append(str(text))
+        self.notes.append(str(text))
 
     def ghost(self, other: "Scene", *, label: str = "ghost") -> None:
         """Draw another scene faintly with this one; its plots go onto ours of the same title."""
@@ -160,13 +183,16 @@ class Scene(Drawing):
             raise ValueError(f"a ghost must be another Scene, got {other!r:.80}")
         self._ghosts.append((other, str(label)))
 
-    def add(self, *shapes: "Shape") -> None:
+    def add(self, *shapes: Shape) -> None:
         """Put shapes into the 3D view."""
         for shape in shapes:
-            if not hasattr(shape, "vertices"):
+            if not isinstance(shape, Shape):
                 raise ValueError(f"add takes pk.Shape objects, as in add(a, b); got {shape!r:.80}")
-        self._shapes.extend(shapes)
+            if shape.formulas and self._queue.run is None:
+                raise ValueError("a shape with formulas needs a run's scene, as in pk.Scene(run)")
+            self._add_shape(shape, shape.formulas)
 
+    @takes_formulas
     def curve(
         self,
         x: ArrayLike,
@@ -185,6 +211,7 @@ class Scene(Drawing):
         style = {"color": checked_color(color), "width": width, "dashed": dashed, "trail": trail}
         self._curves.append({"points": points, **style})
 
+    @takes_formulas
     def camera(
         self,
         *,
@@ -201,40 +228,49 @@ class Scene(Drawing):
                 raise ValueError(f"{name} must be finite, and a zoom positive, got {value}")
         self._camera = chosen
 
-    def _triple(self, name: str, point: Point) -> list[Track] | None:
-        """Return the tracks of (x, y, z), or of an array with such a row for each time."""
-        if isinstance(point, np.ndarray) and point.shape == (self._samples, 3):
-            point = point.T
-        if not hasattr(point, "__len__") or len(point) != 3:
-            return None
-        return [self._track(name, part) for part in point]
+    def encode(self) -> dict[str, Any]:
+        """Return the scene as plain data, in the form that the player's types.js describes."""
+        return self._encoded(like=None)
 
-    def encode(self, ghosts: bool = True) -> dict[str, Any]:
-        """Return the scene as plain data, in the form that player/types.js describes."""
+    def _encoded(self, like: Sizes | None) -> dict[str, Any]:
+        """Encode a scene, or a ghost that is drawn to its scene's sizes and has no ghosts."""
+        self._queue.finish()
+        sizes = Sizes(self._marks, self.t, self._limits, like)
+        flat = [mark for mark in self._marks if not is_spatial(mark)]
+        spatial = sizes.applied([mark for mark in self._marks if is_spatial(mark)])
+        space = in_space(spatial, self.t, sizes.picture)
+        framed = list(sizes.applied(flat, for_frame=True))
         bounds = [
-            self._limits[axis] or finite_range(extremes(self._marks, axis)) or (-1, 1)
-            for axis in (0, 1)
+            self._limits[axis] or finite_range(extremes(framed, axis)) or (-1, 1) for axis in (0, 1)
         ]
         return {
             "t": self.t,
             "description": self._description or self._describe(),
             "speed": self._speed,
             "palette": PALETTE,
-            "marks": self._marks,
+            "marks": list(sizes.applied(flat)),
             "bounds": bounds,
             "yDown": self._y_down,
             "plots": [plot.encode() for plot in self._plots],
             "readouts": self._readouts,
-            "notes": self._notes,
-            "shapes": [shape.encode(self.t) for shape in self._shapes],
-            "curves": self._curves,
-            "arrows": self._arrows,
+            "notes": list(self.notes),
+            "shapes": [shape.encode(self.t) for shape in self._shapes] + space["shapes"],
+            "curves": self._curves + space["curves"],
+            "arrows": space["arrows"],
             "camera": self._camera,
             "ghosts": [
-                {**ghost.encode(ghosts=False), "label": label}
-                for ghost, label in (self._ghosts if ghosts else [])
+                {**ghost._encoded(like=sizes), "label": label}
+                for ghost, label in ([] if like else self._ghosts)
             ],
         }
+
+    @takes_formulas
+    def _frame(self, *limits: Range | None) -> None:
+        self._limits = list(map(checked_range, ("x_limits", "y_limits"), limits))
+
+    @takes_formulas
+    def _add_shape(self, shape: Shape, values: dict[str, Any]) -> None:
+        self._shapes.append(shape.evaluated(values, self.t) if values else shape)
 
     def _describe(self) -> str:
         kind = f"An animation of {np.ptp(self.t):.3g} s" if len(self.t) > 1 else "A picture"

@@ -9,6 +9,7 @@ import math
 import os
 import warnings
 from collections.abc import Callable
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.spatial.transform import Rotation
 
 from pendulum_kit.scene import meshes, shape_motion
+from pendulum_kit.scene.formulas import formulas_in
 from pendulum_kit.scene.meshes import Floats, Mesh
 from pendulum_kit.scene.shape_motion import numbers
 
@@ -46,6 +48,7 @@ class Shape:
         The body's position in the world, and its rotation from body to world: a SciPy `Rotation`
         or a 3 × 3 matrix. Each of `r`, `R` and `length` is a constant, a function of one time,
         or an array with a sample for each time in `t`; `r` may be ``(x_array, y_array, 0)``.
+        In the scene of a run, formulas can stand for all the sizes, directions and positions.
     t
         The times of those samples in seconds, such as ``motion.t``.
     color
@@ -98,16 +101,13 @@ class Shape:
             teeth=teeth,
             turns=turns,
         )
-        times = None if t is None else shape_motion.sample_times(t)
-        if np.isscalar(length):
-            _positive("length", length)
-        self._length = shape_motion.track("length", length, shape_motion.lengths, times)
-        self._width = None if width is None else _positive("width", width)
-        self._height = None if height is None else _positive("height", height)
-        self._frame = _frame(length_direction, width_direction)
-        self._r_shape = numbers("r_shape", r_shape, "three numbers (x, y, z)", (3,))
-        self._r = shape_motion.track("r", r, shape_motion.positions, times)
-        self._R = shape_motion.track("R", R, shape_motion.orientations, times)
+        sizes = {"length": length, "width": width, "height": height}
+        axes_of_shape = {"length_direction": length_direction, "width_direction": width_direction}
+        geometry = {**sizes, **axes_of_shape, "r_shape": r_shape, "r": r, "R": R, "t": t}
+        # A shape with formulas is placed when it is added to a scene, whose run has their values.
+        self.formulas = geometry if formulas_in(geometry)[1] else {}
+        if not self.formulas:
+            self._place(geometry)
         self._look = {
             "color": _rgb(color),
             "specular": _number("specular", specular, "from 0 (matt) to 1", lambda s: 0 <= s <= 1),
@@ -148,6 +148,8 @@ class Shape:
 
     def vertices(self, t: float = 0.0) -> Floats:
         """Return the (n, 3) world coordinates of the mesh's vertices at `t` seconds."""
+        if self.formulas:
+            raise ValueError("this shape is placed by formulas, so only a scene can find its place")
         times = numbers("t", t, "one time in seconds", ()).reshape(1)
         size = self._sizes(times)[0]
         points = self._mesh.vertices * size[:3]
@@ -168,6 +170,31 @@ class Shape:
             "size": _once_if_constant(self._sizes(times)),
             **self._look,
         }
+
+    def evaluated(self, values: dict[str, Any], times: Floats) -> "Shape":
+        """Return a copy that has `values` at `times` for its `formulas`; `Scene` calls this."""
+        shape, R = copy(self), values["R"]
+        if isinstance(R, tuple) and formulas_in(self.formulas["R"])[1]:
+            if [len(row) if isinstance(row, tuple) else 0 for row in R] != [3, 3, 3]:
+                raise ValueError("R must be a 3 × 3 matrix, such as sp.rot_ccw_axis3(angle)")
+            R = np.stack(np.broadcast_arrays(*R[0], *R[1], *R[2]), axis=-1).reshape(-1, 3, 3)
+        shape.formulas = {}
+        shape._place(values | {"R": R, "t": times if values["t"] is None else values["t"]})
+        return shape
+
+    def _place(self, given: dict[str, Any]) -> None:
+        times = None if given["t"] is None else shape_motion.sample_times(given["t"])
+        if np.isscalar(given["length"]):
+            _positive("length", given["length"])
+        self._length = shape_motion.track("length", given["length"], shape_motion.lengths, times)
+        self._width, self._height = (
+            None if given[name] is None else _positive(name, given[name])
+            for name in ("width", "height")
+        )
+        self._frame = _frame(given["length_direction"], given["width_direction"])
+        self._r_shape = numbers("r_shape", given["r_shape"], "three numbers (x, y, z)", (3,))
+        self._r = shape_motion.track("r", given["r"], shape_motion.positions, times)
+        self._R = shape_motion.track("R", given["R"], shape_motion.orientations, times)
 
     def _sizes(self, times: Floats) -> Floats:
         """Return rows of three scales for the mesh's vertices, then three for its spine."""

@@ -51,9 +51,30 @@ def test_a_drag_moves_two_sliders_within_their_ranges_and_solves_once(view):
     assert (view.sliders["x"].value, view.sliders["theta1"].value, view._revision) == (3, 12, 1)
 
 
+def test_a_tuple_is_a_slider_that_starts_at_the_default_or_the_middle():
+    ranges = {"a": (0, 2), "b": (0.1, 10), "c": (1, 9, 2), "d": (0, 5)}
+    sliders = pk.explore(lambda a, b, c, d=4: pk.Scene(), ranges).sliders
+    assert [slider.value for slider in sliders.values()] == [1, 5.05, 5, 4]
+
+
+@pytest.mark.parametrize("unit", ["°", "°/s", "°/s²", "° s⁻¹", "°C", "° C", "°F", "°C/s", "m/°"])
+def test_only_an_angle_is_turned_into_radians(unit):
+    is_angle = unit in ("°", "°/s", "°/s²", "° s⁻¹")
+    assert pk.Slider(unit=unit).in_si(180) == (np.pi if is_angle else 180)
+
+
+@pytest.mark.parametrize("size", [1e-30, 1e-9, 1e-4, 1, 1e5, 1e12])
+def test_a_slider_of_any_size_shows_and_passes_each_step(size):
+    view = pk.explore(echo, {"x": (size, 9 * size), "theta1": (0, 1)})
+    slider = view.sliders["x"]
+    slider.value = 3.01 * size
+    assert float(format(slider.value, slider.readout_format)) / size == pytest.approx(3.01)
+    assert view.scene.values["x"] / size == pytest.approx(3.01)
+
+
 @pytest.mark.parametrize("value", [9.8, 9.81, 9.80665])
 def test_steps_never_move_a_slider_off_its_starting_value(value):
-    widget = pk.Slider(value=value, min=1.6, max=25)._widget("g", True)
+    widget = pk.Slider(value=value, min=1.6, max=25).widget("g", True)
     steps = (value - 1.6) / widget.step if widget.step else 0
     assert steps == pytest.approx(round(steps))
 
@@ -65,7 +86,7 @@ def test_steps_never_move_a_slider_off_its_starting_value(value):
         (lambda: pk.Slider(value=np.nan), "value must be a finite number"),
         (lambda: pk.Slider(log=True), "min must be positive"),
         (lambda: pk.Slider(value=1.25, step=0.5), "step"),
-        (lambda: pk.explore(echo, {"x": (0, 1)}), "sliders must look like"),
+        (lambda: pk.explore(echo, {"x": "0 to 1"}), "sliders must look like.*x has"),
         (lambda: pk.explore(lambda x: None, {"x": pk.Slider()}), "`return scene` missing"),
         (lambda: pk.explore(echo, {"x": pk.Slider()}), "handle sets {'theta1'}"),
     ],

@@ -205,7 +205,7 @@ def test_any_setting_agrees_with_the_kit_and_notes_the_true_greatest_torques(dat
 @settings(max_examples=60)
 @given(st.floats(-3, 3), st.floats(-3, 3), st.sampled_from([-60, 60]), st.sampled_from([0.8, 1]))
 def test_a_dragged_tip_goes_as_near_as_it_can_and_keeps_its_elbow(x, y, theta2, L2):
-    _, convert = shown(ELLIPSE, theta2=theta2, L2=L2)._handles[0]
+    _, convert = shown(ELLIPSE, theta2=theta2, L2=L2).handles[0]
     first, second = convert(x, y)
     tip = handle(shown(ELLIPSE, theta1=first, theta2=second, L2=L2))
     distance = np.hypot(x, y)
@@ -217,10 +217,10 @@ def test_a_dragged_tip_goes_as_near_as_it_can_and_keeps_its_elbow(x, y, theta2, 
 @pytest.mark.parametrize("theta2", [-60, 60])
 @pytest.mark.parametrize("x", [0.05, 2.5])
 def test_an_elbow_dragged_to_an_edge_comes_back_on_its_own_side(theta2, x):
-    _, convert = shown(ELLIPSE, theta2=theta2)._handles[0]
+    _, convert = shown(ELLIPSE, theta2=theta2).handles[0]
     at_edge = shown(ELLIPSE, theta2=round(convert(x, 0)[1], 1) + 0)
     assert "singular" in notes(at_edge)
-    assert at_edge._handles[0][1](1, 0)[1] * theta2 > 0
+    assert at_edge.handles[0][1](1, 0)[1] * theta2 > 0
 
 
 def test_a_slider_move_sends_under_100_kB():

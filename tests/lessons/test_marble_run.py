@@ -163,11 +163,11 @@ def test_a_tilted_plate_turns_the_marble_back():
 
 def setting(slider):
     ends = st.sampled_from([slider.min, slider.max, slider.value, slider.value])
-    return st.one_of(ends, st.floats(slider.min, slider.max)).map(slider._in_si)
+    return st.one_of(ends, st.floats(slider.min, slider.max)).map(slider.in_si)
 
 
 def near_default(slider):
-    return st.floats(0.93 * slider.value, 1.07 * slider.value).map(slider._in_si)
+    return st.floats(0.93 * slider.value, 1.07 * slider.value).map(slider.in_si)
 
 
 @pytest.mark.parametrize("strategy", [setting, near_default])

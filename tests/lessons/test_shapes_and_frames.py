@@ -304,7 +304,7 @@ def test_energy_adds_up_at_every_corner_of_the_masses_and_lengths(names):
 @settings(derandomize=True, max_examples=15, deadline=None)
 @given(st.fixed_dictionaries({n: st.floats(s.min, s.max) for n, s in kit.sliders.items()}))
 def test_energy_adds_up_and_the_bars_are_drawn_at_any_setting(names, shown):
-    setting = {name: kit.sliders[name]._in_si(value) for name, value in shown.items()}
+    setting = {name: kit.sliders[name].in_si(value) for name, value in shown.items()}
     assert_energy_adds_up(names, **setting)
     drawn = np.ravel(drawn_angles(names["swing"](**setting), [0]))
     assert np.exp(1j * drawn) == pytest.approx(

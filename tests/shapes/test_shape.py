@@ -153,7 +153,6 @@ def test_colour_is_a_name_or_parts_up_to_255():
         ("box", {"length_direction": (0, -2, 0)}, "length_direction.*width_direction.*parallel"),
         ("box", {"r_shape": (1, 2)}, "r_shape must be three numbers"),
         ("box", {"r": (1, 2)}, "r must be a position"),
-        ("box", {"r": (sp.Symbol("x"), 0, 0)}, "r must be a position"),
         ("box", {"r": lambda t: None}, "lack a return"),
         ("box", {"r": lambda t: (TIMES, 0, 0)}, "must give one value"),
         ("box", {"r": (TIMES, TIMES[1:], 0), "t": TIMES}, "arrays of one length"),

@@ -1,0 +1,77 @@
+"""Masses and vectors, whose size in the picture depends on the size of the picture."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from pendulum_kit.scene.bounds import Range, extremes, finite_range
+from pendulum_kit.scene.drawing import Mark, Track, is_spatial, label_marks
+
+# These lengths are shares of the picture's size.
+_KILOGRAM_RADIUS = 0.03
+_HEAVIEST_RADIUS = (0.012, 0.08)  # All the masses are scaled together to keep within this.
+_USUAL_ARROW = 0.27
+
+
+class Sizes:
+    """The scales of one picture. A ghost is given those of its scene as ``like``."""
+
+    def __init__(
+        self, marks: list[Mark], t: np.ndarray, limits: list[Range | None], like: "Sizes | None"
+    ) -> None:
+        self._t = t
+        self._usual: dict[str, float] = _usual_lengths(marks, t) | (like._usual if like else {})
+        self.picture: float = like.picture if like else _picture_size(marks, limits)
+        masses = finite_range(mark["mass"] for mark in marks if mark["kind"] == "mass")
+        heaviest = np.cbrt(masses[1] if masses else 1) or 1
+        radius = np.clip(_KILOGRAM_RADIUS * heaviest, *_HEAVIEST_RADIUS)
+        self._kilogram: float = like._kilogram if like else radius / heaviest
+
+    def applied(self, marks: list[Mark], *, for_frame: bool = False) -> Iterator[Mark]:
+        """Yield the marks, with each mass as a disc and each vector as an arrow.
+
+        The frame makes room for an arrow of the usual length, but not for a longer one.
+        """
+        for mark in marks:
+            match mark:
+                case {"kind": "mass", "at": at, "color": color, "label": label}:
+                    radius = self.picture * self._kilogram * np.cbrt(mark["mass"])
+                    disc = {"at": at, "radius": radius, "pixels": 2.5, "name": label or "mass"}
+                    yield {"kind": "disc", "color": color, **disc}
+                    yield from label_marks(label, at, [0.8 * radius, 0.6 * radius], color)
+                case {"kind": "vector", "at": at, "color": color, "label": label}:
+                    usual, length = self._usual[mark["unit"]] or 1, _length(mark)
+                    divisor = np.fmax(usual, length) if for_frame else usual
+                    scale = self.picture * _USUAL_ARROW / divisor
+                    if not np.all(seen := length > usual / 200):  # Hide its label too.
+                        scale = np.where(seen, scale, np.nan * self._t)
+                    shift = [scale * part for part in mark["vector"]]
+                    yield {"kind": "arrow", "color": color, "at": at, "shift": shift}
+                    yield from label_marks(label, at, shift, color)
+                case _:
+                    yield mark
+
+
+def _picture_size(marks: list[Mark], limits: list[Range | None]) -> float:
+    ranges = [given or finite_range(extremes(marks, axis)) for axis, given in enumerate(limits)]
+    ranges.append(finite_range(extremes(filter(is_spatial, marks), 2)))
+    return max(high - low for low, high in (each or (0, 0) for each in ranges)) or 1.0
+
+
+def _usual_lengths(marks: list[Mark], t: np.ndarray) -> dict[str, float]:
+    """Return, for each unit, the greatest length that a vector keeps for a tenth of the time.
+
+    A brief spike then does not shrink the other arrows. The 3D view makes room for every arrow,
+    so there it is the peak that counts.
+    """
+    instants = np.searchsorted(t, np.linspace(t[0], t[-1], 50)).clip(max=len(t) - 1)
+    found: dict[str, np.ndarray] = {}
+    for mark in (mark for mark in marks if mark["kind"] == "vector"):
+        lengths = np.where(np.isfinite(length := _length(mark)), length, 0 * t)
+        usual = lengths.max() if is_spatial(mark) else np.sort(lengths[instants])[-5]
+        found[mark["unit"]] = np.maximum(found.get(mark["unit"], 0), (usual, lengths.max()))
+    return {unit: usual or peak for unit, (usual, peak) in found.items()}
+
+
+def _length(mark: Mark) -> Track:
+    return np.sqrt(sum(part**2 for part in mark["vector"]))
