@@ -9,7 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from benchmarks.report import Row, print_table, ratio
-from book.__main__ import LESSONS, build
+from book.__main__ import ROOT, build
+from book.contents import place, sources
 from book.running import run
 
 
@@ -20,14 +21,15 @@ def seconds(task: Callable[[], object]) -> float:
 
 
 def measure() -> Iterator[Row]:
-    lessons = sorted(LESSONS.glob("[0-9]*.ipynb"))
+    lessons = [source for source in sources(ROOT) if source.endswith(".ipynb")]
     with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
-        running = seconds(lambda: list(pool.map(run, lessons)))
+        running = seconds(lambda: list(pool.map(run, [ROOT / lesson for lesson in lessons])))
     with tempfile.TemporaryDirectory() as folder:
         site, cache = Path(folder, "site"), Path(folder, "cache")
         for what, limit in (("The whole build", 1.5), ("A rebuild with no change", 0.5)):
             yield ratio(what, seconds(lambda: build(site, cache=cache)), running, "s", limit)
-        sizes = sorted((site / f"{lesson.stem}.html").stat().st_size / 1e6 for lesson in lessons)
+        pages = [(site / place(lesson)).with_suffix(".html") for lesson in lessons]
+        sizes = sorted(page.stat().st_size / 1e6 for page in pages)
         median = sizes[len(sizes) // 2]
         yield Row("The median page", f"{median:.2f} MB", "under 1", median < 1)
 

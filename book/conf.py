@@ -4,13 +4,14 @@ project = html_title = "Pendulum Kit"
 author = "the authors of Pendulum Kit"
 language = "en"
 extensions = ["myst_nb"]
+templates_path = ["templates"]
 exclude_patterns = ["extra"]
 
 nb_execution_mode = "off"
 nb_merge_streams = True
 myst_enable_extensions = ["dollarmath"]
 myst_dmath_double_inline = True
-myst_heading_anchors = 3
+myst_heading_anchors = 4
 mathjax_path = "mathjax/tex-chtml.js"
 mathjax3_config = {"options": {"enableMenu": False}}  # The menu would fetch more from elsewhere.
 
@@ -26,5 +27,6 @@ html_theme_options = {
 html_static_path = ["static"]
 html_extra_path = ["extra"]
 html_css_files = ["player.css", "book.css"]
-html_js_files = ["player.js"]
+html_js_files = ["player.js", "book.js"]
 html_copy_source = False
+html_use_index = False

@@ -10,11 +10,11 @@ from typing import Any
 
 from nbformat.v4 import new_markdown_cell
 
+from book.running import QUESTION
 from pendulum_kit.display import bundle
 
 _WIDGET = "application/vnd.jupyter.widget-view+json"
-_QUESTION = re.compile(r"^practice\.(\w+)\.(check|commit|reveal|hint|solution)\(.*\)$", re.M)
-_BLANK = re.compile(r"^\w+ = \.\.\.( +#.*)?$", re.M)
+_BLANK = re.compile(r"^\w+ = (\.\.\.|\[\.\.\.\])( +#.*)?$", re.M)
 _STILL = re.compile(r'<img alt="([^"]*)" src="data:image/png;base64,([^"]*)">')
 
 
@@ -39,7 +39,8 @@ def as_page(notebook: Any, name: str, binder: str) -> dict[str, bytes]:
 
 def _ways_in(name: str, binder: str) -> str:
     links = f'<a href="{escape(binder)}">Open on Binder</a> ' if binder else ""
-    links += f'<a href="notebooks/{escape(name)}" download>Download the notebook</a>'
+    top = "../" * name.count("/")
+    links += f'<a href="{top}notebooks/{escape(name)}" download>Download the notebook</a>'
     return (
         f'<p class="pk-ways-in">{links} <span>The pictures here play. To move the sliders, run '
         "the cells and have your answers checked, open the notebook.</span></p>"
@@ -50,14 +51,14 @@ def _book_cells(cell: Any, questions: Mapping[str, Any], stills: dict[str, bytes
     if cell.cell_type != "code":
         yield cell
         return
-    asked = _QUESTION.findall(cell.source)
-    if asked:
-        cell.source = _BLANK.sub("", _QUESTION.sub("", cell.source)).strip()
+    asked = [call for call in QUESTION.finditer(cell.source) if call["name"] in questions]
+    for call in asked:
+        cell.source = _BLANK.sub("", cell.source.replace(call[0], "")).strip()
     outputs = (_book_output(output, stills) for output in cell.outputs)
     cell.outputs = [output for output in outputs if output]
     if cell.source:
         yield cell
-    folds = [fold for name, method in asked for fold in _folds(questions[name], method)]
+    folds = [fold for call in asked for fold in _folds(questions[call["name"]], call["method"])]
     if folds:
         yield new_markdown_cell("\n\n".join(folds))
 

@@ -16,13 +16,16 @@ import pendulum_kit
 
 KIT = Path(pendulum_kit.__file__).parent
 _PATIENCE = 600  # s for one cell
+QUESTION = re.compile(
+    r"^(?P<name>[\w.]+)\.(?P<method>check|commit|reveal|hint|solution)\(.*\)( +#.*)?$", re.M
+)
 # Run after a lesson's own cells, to fetch the text that the book folds under its questions.
-_QUESTIONS = """
+_FETCH_QUESTIONS = """
 import json, pendulum_kit
 keys = "hints", "worked_solution", "correct", "result"
 print(json.dumps({
     name: {key: getattr(item, key, None) for key in keys}
-    for name, item in (vars(practice) if "practice" in globals() else {}).items()
+    for name, item in [%s]
     if isinstance(item, pendulum_kit.Exercise | pendulum_kit.Prediction)
 }))
 """
@@ -34,12 +37,14 @@ class BookError(Exception):
 
 def outputs_of(lesson: Path, cache: Path) -> Any:
     """Return the lesson with its outputs, and with its questions' text in `metadata.questions`."""
-    kept = cache / f"{lesson.stem}.{_fingerprint(lesson)}.ipynb"
+    stem = f"{lesson.parent.name}-{lesson.stem}"  # A problem set may share a lesson's name.
+    kept = cache / f"{stem}.{_fingerprint(lesson)}.ipynb"
     if not kept.exists():
         print(f"Running {lesson.name}", flush=True)
         notebook = run(lesson)
-        for old in cache.glob(f"{lesson.stem}.*"):
+        for old in cache.glob(f"{stem}.*"):
             old.unlink()
+        cache.mkdir(parents=True, exist_ok=True)
         draft = kept.with_suffix(".draft")
         nbformat.write(notebook, draft)
         draft.rename(kept)
@@ -51,7 +56,9 @@ def run(lesson: Path) -> Any:
         notebook = nbformat.read(lesson, 4)
     except ValueError as error:
         raise BookError(f"{lesson.name} is not a notebook: {error}") from None
-    notebook.cells.append(nbformat.v4.new_code_cell(_QUESTIONS))
+    code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
+    named = ", ".join(f"({call['name']!r}, {call['name']})" for call in QUESTION.finditer(code))
+    notebook.cells.append(nbformat.v4.new_code_cell(_FETCH_QUESTIONS % named))
     started: list[int] = []
     with tempfile.TemporaryDirectory() as folder:  # Some lessons write files.
         client = NotebookClient(
@@ -82,11 +89,8 @@ def run(lesson: Path) -> Any:
 def _fingerprint(lesson: Path) -> str:
     """Sum up a notebook, the kit without the other lessons' folders, and the libraries."""
     text = lesson.read_bytes()
-    used = {
-        "common",
-        *(name.decode() for name in re.findall(rb"lessons(?:\.| import )(\w+)", text)),
-    }
-    digest = hashlib.sha256(text + _QUESTIONS.encode())
+    used = {"common", *re.findall(r"lessons(?:\.| import )(\w+)", text.decode(errors="replace"))}
+    digest = hashlib.sha256(text + Path(__file__).read_bytes())
     for path in sorted(KIT.rglob("*")):
         part, *inside = path.relative_to(KIT).parts
         is_used = part != "lessons" or len(inside) < 2 or inside[0] in used
