@@ -1,22 +1,37 @@
-"""Build the whole book, serve it from a folder of a plain web host, and read every page."""
+"""Build the book, serve it from a folder of a plain web host, and read it with scrollbars shown.
 
+Only lesson 01 is run, because other tests run every notebook. The other pages have their text,
+code and folds, and no outputs.
+"""
+
+import copy
 import re
 import shutil
-import statistics
 import subprocess
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from types import SimpleNamespace
+from unittest import mock
 
 import nbformat
 import pytest
 
-from book.__main__ import build
-from tests.lab import require
-from tests.lessons.running import LESSONS
+from book import contents, running
+from book.__main__ import ROOT, build
+from tests.lab import FLAGS, find_browser, require
 
+SOURCES = contents.sources(ROOT)
+PAGES = [Path(contents.place(source)).with_suffix(".html").as_posix() for source in SOURCES]
+LESSON, PAGE = ROOT / SOURCES[1], PAGES[1]
+OPEN_FOLDS = "document.querySelectorAll('.pk-fold').forEach((fold) => (fold.open = true))"
+# The text of each element that has a horizontal scrollbar on show.
+SCROLLING = """(selector) => [...document.querySelectorAll(selector)]
+    .filter((e) => /auto|scroll/.test(getComputedStyle(e).overflowX))
+    .filter((e) => e.scrollWidth > e.clientWidth && e.offsetHeight - e.clientHeight > 4)
+    .map((e) => e.textContent)"""
 PIXELS = "(canvas) => canvas.toDataURL()"
 COLOURS = """(canvas) => {
     const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
@@ -28,28 +43,61 @@ class Quiet(SimpleHTTPRequestHandler):
         pass
 
 
+def without_outputs(path, cache, outputs_of=running.outputs_of):
+    if path == LESSON:
+        return outputs_of(path, cache)
+    notebook = nbformat.read(path, 4)
+    names, questions = {}, {}
+    exec(
+        "\n".join(re.findall(r"^from pendulum_kit\S* import [\w ,]+$", code_of(path), re.M)), names
+    )
+    for call in running.QUESTION.finditer(code_of(path)):
+        with suppress(NameError):  # The question is made by a cell.
+            question = eval(call["name"], names)
+            keys = "hints", "worked_solution", "correct", "result"
+            questions[call["name"]] = {key: getattr(question, key, None) for key in keys}
+    notebook.metadata.update(questions=questions, language_info={"name": "python"})
+    return notebook
+
+
+def code_of(path):
+    return "\n".join(c.source for c in nbformat.read(path, 4).cells if c.cell_type == "code")
+
+
 @pytest.fixture(scope="module")
-def book(tmp_path_factory):
+def book(tmp_path_factory, lab):
     host = tmp_path_factory.mktemp("host")
-    site = host / "course"
-    build(site, repo="https://github.com/you/course.git", cache=tmp_path_factory.mktemp("cache"))
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=host)) as server:
+    site, cache = host / "course", tmp_path_factory.mktemp("cache")
+    with mock.patch.object(running, "outputs_of", without_outputs):
+        build(site, repo="https://github.com/you/course.git", cache=cache)
+    options = {"args": FLAGS, "ignore_default_args": ["--hide-scrollbars"]}
+    with (
+        ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=host)) as server,
+        lab.playwright.chromium.launch(executable_path=find_browser(), **options) as browser,
+    ):
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield SimpleNamespace(site=site, url=f"http://127.0.0.1:{server.server_port}/course/")
+        reader = copy.copy(lab)
+        reader.browser = browser
+        url = f"http://127.0.0.1:{server.server_port}/course/"
+        yield SimpleNamespace(site=site, url=url, window=reader.window)
         server.shutdown()
 
 
+def typeset(page):
+    page.evaluate("async () => { await window.MathJax?.startup?.promise; }")
+
+
 @contextmanager
-def reading(lab, book, name, **window):
+def reading(book, name, **window):
     """Open a page, and fail if it reaches another host, lacks a file or has a script error."""
-    with lab.window(**window) as context:
+    with book.window(**window) as context:
         page, problems, page.fetched = context.new_page(), [], []
         page.on("request", lambda request: page.fetched.append(request.url))
         page.on("pageerror", lambda error: problems.append(error))
         page.on("response", lambda reply: reply.status >= 400 and problems.append(reply.url))
         page.goto(book.url + name)
         if window.get("java_script_enabled", True):
-            page.evaluate("async () => { await window.MathJax?.startup?.promise; }")
+            typeset(page)
         yield page
         problems += [
             url for url in page.fetched if not url.startswith((book.url, "data:", "blob:"))
@@ -68,64 +116,77 @@ def plays(player):
         player.page.wait_for_function(moved, arg=[handle, first], polling=50)
 
 
-def check_page(page, lesson):
-    code = "\n".join(c.source for c in nbformat.read(lesson, 4).cells if c.cell_type == "code")
-    players = page.locator(".pk-player").all()
-    assert (
-        len(players)
-        == page.locator(".pk-saved").count()
-        >= len(re.findall(r"^pk\.(show|exp)", code, re.M))
-    )
-    for player in players:
-        plays(player)
-    assert sum("player.js" in url for url in page.fetched) == 1
-
-    assert page.get_by_text("Worked solution", exact=True).count() == code.count(".check(")
-    assert page.get_by_text("Was your prediction right?").count() == code.count(".reveal(")
+def check_text(page):
     assert not page.locator("details.pk-fold[open]").count()
-    page.evaluate("document.querySelectorAll('.pk-fold').forEach((fold) => (fold.open = true))")
-    assert page.locator("mjx-container").count() > 5 and not page.locator("mjx-merror").count()
-    text = page.locator("article.bd-article").inner_text()
-    assert not re.search(r"\$|\\\(|\\frac|Not tried yet|No prediction yet|\x02", text)
-    assert not page.locator(".cell_output .output:not(:has(*))").count()
+    page.evaluate(OPEN_FOLDS)
+    assert not page.locator("mjx-merror").count(), page.url
+    prose = page.locator("article.bd-article").evaluate(
+        """(article) => { const copy = article.cloneNode(true);
+        copy.querySelectorAll("code, .highlight, script").forEach((code) => code.remove());
+        return copy.textContent; }"""
+    )
+    assert not re.findall(r".*(?:\$|\\\(|\\frac|Not tried yet|No prediction yet|\x02).*", prose)
+    assert not page.evaluate(SCROLLING, "p .math, p .math *, td .math, td .math *"), page.url
 
 
-@pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.name[:2])
-def test_every_page_plays_is_typeset_and_fits_a_phone(lab, book, lesson):
-    with reading(lab, book, f"{lesson.stem}.html", size=(390, 800)) as page:
-        check_page(page, lesson)
-        assert page.evaluate("document.documentElement.scrollWidth") <= 390
-        binder = page.get_by_role("link", name="Open on Binder").get_attribute("href")
-        assert re.fullmatch(rf"https://mybinder.org/v2/gh/you/course/HEAD\?.*{lesson.name}", binder)
-        with page.expect_download() as download:
-            page.get_by_role("link", name="Download the notebook").click()
-        assert download.value.path().read_bytes() == lesson.read_bytes()
+def test_every_page_is_typeset_and_fits_a_phone(book):
+    with reading(book, "index.html", size=(390, 800), reduced_motion="reduce") as page:
+        for name in PAGES:
+            page.goto(book.url + name)
+            typeset(page)
+            check_text(page)
+            assert page.evaluate("document.documentElement.scrollWidth") <= 390, name
 
 
-def test_a_page_works_in_firefox(lab, book):
-    with reading(lab, book, f"{LESSONS[1].stem}.html", firefox=True) as page:
-        check_page(page, LESSONS[1])
+@pytest.mark.parametrize("firefox", [False, True], ids=["chromium", "firefox"])
+def test_a_lesson_plays_folds_its_answers_and_has_no_needless_scrollbar(book, firefox):
+    code = code_of(LESSON)
+    with reading(book, PAGE, firefox=firefox) as page:
+        players = page.locator(".pk-player").all()
+        assert len(players) >= len(re.findall(r"^pk\.(show|exp)", code, re.M))
+        for player in players[:3] if firefox else players:
+            plays(player)
+        assert sum("player.js" in url for url in page.fetched) == 1
+        assert page.get_by_text("Worked solution", exact=True).count() == code.count(".check(")
+        assert page.get_by_text("Was your prediction right?").count() == code.count(".reveal(")
+        assert page.locator("p mjx-container").count() > 50
+        assert not page.locator(".cell_output .output:not(:has(*))").count()
+        check_text(page)
 
 
-def test_every_link_leads_somewhere_and_pages_are_light(book):
-    pages = [book.site / f"{lesson.stem}.html" for lesson in LESSONS]
-    for path in [book.site / "index.html", *pages]:
+def test_every_link_leads_somewhere_and_a_page_is_light(book):
+    for path in (book.site / name for name in ["index.html", *PAGES]):
         links = set(re.findall(r'(?:href|src)="([^"#?:]+)["#?]', path.read_text("utf-8")))
-        assert {page.name for page in pages} - {path.name} <= links
-        assert not [link for link in links if not (book.site / link).exists()]
-    assert statistics.median(path.stat().st_size for path in pages) < 1_000_000
+        targets = {(path.parent / link).resolve() for link in links} | {path.resolve()}
+        assert {(book.site / name).resolve() for name in PAGES} <= targets
+        assert not [target for target in targets if not target.exists()]
+    binder = rf"https://mybinder.org/v2/gh/you/course/HEAD\?[^>]*{LESSON.name}"
+    assert re.search(binder, (book.site / PAGE).read_text("utf-8"))
+    assert (book.site / SOURCES[1]).read_bytes() == LESSON.read_bytes()
+    assert (book.site / PAGE).stat().st_size < 1_000_000
     names = " ".join(path.name for path in book.site.rglob("*"))
     assert not re.search(r"hw\d|instructor|teaching", names)
 
 
-def test_search_finds_a_lesson(lab, book):
-    with reading(lab, book, "search.html?q=restitution") as page:
-        page.locator("ul.search").get_by_role("link", name="The bouncing ball").first.click()
-        assert "bouncing ball" in page.locator("h1").last.inner_text()
+def test_search_quotes_typeset_prose_and_opens_at_the_passage(book):
+    with reading(book, "search.html?q=tensions+rod") as page:
+        hits = page.locator("#pk-hits")
+        assert hits.locator("mjx-container").count()
+        assert not re.search(r"\\\w|\\\(|Binder|Contents", hits.inner_text())
+        hits.locator(f"a[href^='{PAGE}']").last.click()
+        page.wait_for_url(f"**/{PAGE}#*")
+        typeset(page)
+        page.wait_for_function(
+            """() => { const { top } = document.querySelector(":target").getBoundingClientRect();
+            return scrollY > 1000 && top > 40 && top < 300; }"""
+        )
+        assert re.search("tension|rod", page.locator(":target").inner_text(), re.I)
+        page.goto(f"{book.url}search.html?q=mathjax_ignore+<b>")
+        assert "Nothing was found" in page.locator("#pk-found").inner_text()
 
 
-def test_a_player_follows_the_theme_and_the_keyboard(lab, book):
-    with reading(lab, book, f"{LESSONS[0].stem}.html", color_scheme="dark") as page:
+def test_a_player_follows_the_theme_and_the_keyboard(book):
+    with reading(book, PAGE, color_scheme="dark") as page:
         player = page.locator(".pk-player").first
         corner = "(canvas) => canvas.getContext('2d').getImageData(1, 1, 1, 1).data[0]"
         plays(player)
@@ -139,20 +200,38 @@ def test_a_player_follows_the_theme_and_the_keyboard(lab, book):
         assert page.locator(".pk-fold[open]").count() == 1
 
 
-def test_without_scripts_every_figure_is_a_still(lab, book):
-    with reading(lab, book, f"{LESSONS[4].stem}.html", java_script_enabled=False) as page:
+def test_without_scripts_every_figure_is_a_still(book):
+    with reading(book, PAGE, java_script_enabled=False) as page:
         stills = page.locator(".pk-saved img").all()
-        assert len(stills) == page.locator(".pk-saved").count() > 8
+        assert len(stills) == page.locator(".pk-saved").count() > 3
         assert all(still.bounding_box()["height"] > 100 for still in stills)
 
 
-def test_a_page_prints_with_every_figure_and_no_controls(lab, book, tmp_path):
+def test_a_dark_page_prints_in_dark_ink_with_every_figure_and_nothing_cut_off(book, tmp_path):
     require(shutil.which("pdfimages"), "pdfimages")
-    with reading(lab, book, f"{LESSONS[1].stem}.html") as page:
+    with reading(book, PAGE, color_scheme="dark") as page:
         figures = page.locator(".pk-player").count()
+        page.evaluate(OPEN_FOLDS)
+        page.locator(".cell_output pre, .pk-fold pre").evaluate_all(
+            "(all) => all.forEach((pre) => pre.append('long '.repeat(40) + 'ENDOFLINE'))"
+        )
+        blocks = page.locator(".cell_output pre, .pk-fold pre").count()
+        page.evaluate(
+            """addEventListener("beforeprint", () => {
+            window.ink = getComputedStyle(document.querySelector(".pk-fold p")).color; })"""
+        )
         page.pdf(path=tmp_path / "handout.pdf")
+        assert max(map(int, re.findall(r"\d+", page.evaluate("ink")))) < 100
+        assert page.locator("html").get_attribute("data-theme") == "dark"
+
+        page.set_viewport_size({"width": 680, "height": 800})  # A4, less the margins
+        page.emulate_media(media="print")
+        right_edges = "(all) => all.map((formula) => formula.getBoundingClientRect().right)"
+        assert max(page.locator("mjx-math").evaluate_all(right_edges)) < 680
+        assert not page.evaluate(SCROLLING, "article *")
     run = partial(subprocess.check_output, cwd=tmp_path, text=True)
     images = [row.split() for row in run(["pdfimages", "-list", "handout.pdf"]).splitlines()[2:]]
     assert sum(row[2] == "image" and int(row[3]) > 400 for row in images) == figures
     text = run(["pdftotext", "handout.pdf", "-"])
-    assert "double pendulum" in text and not re.search("Video|Hint 1|Download the notebook", text)
+    assert text.count("ENDOFLINE") == blocks > 3
+    assert "double pendulum" in text and not re.search("Video|Download the notebook", text)
