@@ -181,7 +181,7 @@ def test_search_quotes_typeset_prose_and_opens_at_the_passage(book):
             return scrollY > 1000 && top > 40 && top < 300; }"""
         )
         assert re.search("tension|rod", page.locator(":target").inner_text(), re.I)
-        page.goto(f"{book.url}search.html?q=mathjax_ignore+<b>")
+        page.goto(f"{book.url}search.html?q=fullscreen+sidebar+binder")
         assert "Nothing was found" in page.locator("#pk-found").inner_text()
 
 
