@@ -15,15 +15,14 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import charset_normalizer
-import ezdxf
 import numpy as np
+from ezdxf.audit import AuditError
 from ezdxf.document import Drawing
 from ezdxf.lldxf.tagger import binary_tags_loader
 from ezdxf.math import Vec3
 from ezdxf.math.triangulation import mapbox_earcut_3d
+from ezdxf.recover import safe_tag_loader
 from ezdxf.render import MeshBuilder
-from ezdxf.tools.codepage import toencoding
 
 from pendulum_kit.scene.meshes import Floats, Mesh, from_triangles
 
@@ -104,35 +103,33 @@ def _parse(data: bytes) -> Drawing:
     if data.startswith(_BINARY_START):
         if b"\0EOF\0" not in data[-64:]:
             raise truncated
-        _check_entities(data.decode("latin_1"), r"\x003?[A-Z]{3,}\x00")
+        _check_entities(data, rb"\x003?[A-Z]{3,}\x00")
         return Drawing.load(binary_tags_loader(data))
-    text = _decode(data).lstrip()
-    for line_end in ("\r\r\n", "\r\n", "\r"):
-        text = text.replace(line_end, "\n")
-    if not re.match(r"(?: *999 *\n.*\n)*+ *0+\s+SECTION", text):
+    # What a text editor may have added: byte-order marks, the zeros of UTF-16, spaces at line ends.
+    data = data.translate(None, b"\0").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+    data = re.sub(rb"(?<![ \t])[ \t]*+(?:\r\n?|\n)", b"\n", data.replace(b"\r\r\n", b"\n"))
+    if not re.match(rb"(?: *999\n.*\n)*+ *0+\s+SECTION", data):
         raise _Refusal("is not a DXF file. In your CAD program, save or export the part as DXF.")
-    text = re.sub(r"(?<![ \t])[ \t]++\n", "\n", text)
-    end = re.search(r"\n *0+\n *EOF\b", text[-4096:])
-    if not end:
+    if not (end := re.compile(rb"\n *0+\n *EOF\b").search(data, max(len(data) - 4096, 0))):
         raise truncated
-    text = text[: max(len(text) - 4096, 0) + end.start()] + "\n0\nEOF\n"
-    _check_entities(text, r"\n *0\n3?[A-Z]")
-    return ezdxf.read(io.StringIO(text))
+    _check_entities(data, rb"\n *0\n3?[A-Z]")
+    # This is ezdxf.recover.read without its audit, which would delete faulty parts in silence.
+    stream = io.BytesIO(data[: end.start()] + b"\n0\nEOF\n")
+    return Drawing.from_tags(safe_tag_loader(stream, messages=_Repairs()))
 
 
-def _decode(data: bytes) -> str:
-    """Return the text of a file in Unicode, or in the code page that its header names."""
-    named = re.search(rb"\$DWGCODEPAGE\s+3\s+(\w+)", data)
-    code_page = toencoding(named[1].decode() if named else "")
-    # Many programs name cp1252 whatever they write, and Latin-1 has a letter for every byte.
-    offered = ["utf_8", "utf_16", code_page.replace("cp1252", "latin_1")]
-    return str(charset_normalizer.from_bytes(data, cp_isolation=offered, threshold=99).best() or "")
+class _Repairs(list[tuple[int, str]]):
+    """ezdxf's log of what it repairs. It may not repair a number, as it would read 3,5 as 3."""
+
+    def append(self, repair: tuple[int, str]) -> None:
+        if repair[0] == AuditError.INVALID_FLOATING_POINT_VALUE:
+            raise ValueError(repair[1])
 
 
-def _check_entities(text: str, start: str) -> None:
+def _check_entities(data: bytes, start: bytes) -> None:
     """Count the entities by the pattern that starts one, before each costs a kilobyte."""
-    _check_count(text.count("3DFACE"))
-    if next(islice(re.finditer(start, text), MAX_ENTITIES, None), None):
+    _check_count(data.count(b"3DFACE"))
+    if next(islice(re.finditer(start, data), MAX_ENTITIES, None), None):
         raise _Refusal(f"has more than the limit of {MAX_ENTITIES:,} entities. {_COARSER}")
 
 

@@ -310,6 +310,7 @@ def test_truncated_file_is_refused_wherever_it_stops(load, fmt):
         (b"AC1032\0\0\0\xff", "not a DXF"),
         (b"solid part\nfacet normal 0 0 1\n", "not a DXF"),
         (bare().replace(b"\n3\n", b"\nthree\n"), "damaged"),
+        (bare().replace(b"\n3\n", b"\n3,5\n"), "damaged.*floating point.*line"),
         (bare().replace(b"\n3\n", b"\nnan\n"), "not finite"),
         (bare().replace(b"0\nENDSEC\n", b""), "damaged"),
     ],
