@@ -1,15 +1,20 @@
 """Draw a scene's marks, 3D view and plots at one instant, with matplotlib."""
 
+import warnings
 from io import BytesIO
 from typing import Any
 
 import numpy as np
+from matplotlib import rc_context, rcParams
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import get_font_names
 from matplotlib.image import imread
 from matplotlib.patches import Circle, Patch
 from matplotlib.scale import LogScale
+from matplotlib.text import Annotation
 from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import Affine2D
 
 from pendulum_kit.display.still_space import flatten
 from pendulum_kit.scene.colors import PALETTE
@@ -17,10 +22,18 @@ from pendulum_kit.scene.drawing import Mark
 
 _POINTS_PER_PIXEL = 0.75
 _SPACE_PIXELS_PER_INCH = 135  # Finer than the picture that is shown, so that edges are smooth.
+_LABEL_POINTS = 10
+# Matplotlib's own font has no Chinese, Japanese or Korean. These come with the usual systems.
+_MORE_FONTS = {"Noto Sans CJK JP", "Hiragino Sans", "Yu Gothic", "Microsoft YaHei", "Malgun Gothic"}
 
 
 class _Still(Figure):
     """A figure that shows itself in a notebook, whether or not pyplot has been imported."""
+
+    def draw(self, renderer: Any) -> None:
+        with warnings.catch_warnings():  # A letter that no font has is a box, and no red warning.
+            warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
+            super().draw(renderer)
 
     def _repr_png_(self) -> bytes:
         stream = BytesIO()
@@ -41,10 +54,16 @@ class _FewTicks(MaxNLocator):
 
 def draw(data: dict[str, Any], time: float) -> _Still:
     """Return the figure for an encoded scene."""
+    fonts = [*rcParams["font.family"], *sorted(_MORE_FONTS.intersection(get_font_names()))]
+    with rc_context({"font.family": fonts, "text.parse_math": False}):
+        return _draw(data, time)
+
+
+def _draw(data: dict[str, Any], time: float) -> _Still:
     plots, layers = data["plots"], [*data["ghosts"], data]
     solid = bool(data["shapes"] or data["curves"] or data["arrows"])
     columns = bool(data["marks"]) + solid + bool(plots)
-    figure = _Still(figsize=(6 if solid and columns == 1 else 9, 4))
+    figure = _Still(figsize=(6 if solid and columns == 1 else 9, max(4, len(plots))))
     # Fixed margins, because a layout engine doubles the cost of every run of a lesson.
     margins = {"left": 0.08, "right": 0.98, "top": 0.92, "bottom": 0.12}
     grid = figure.add_gridspec(len(plots) or 1, columns or 1, hspace=0.6, wspace=0.22, **margins)
@@ -68,6 +87,8 @@ def draw(data: dict[str, Any], time: float) -> _Still:
         cell = grid[:, int(bool(data["marks"]))].get_position(figure)
         left = cell.x0 if data["marks"] else 0
         _draw_space(figure.add_axes((left, 0, cell.x1 - left, 1)), data, time)
+    for axes in figure.axes:
+        _separate_labels(axes)
     return figure
 
 
@@ -85,10 +106,6 @@ def _draw_space(axes: Axes, data: dict[str, Any], time: float) -> None:
 
 def _shade(color: str) -> str:
     return PALETTE[color][0] if color in PALETTE else color
-
-
-def _plain(text: str) -> str:
-    return text.replace("$", r"\$")
 
 
 def _frame_stage(axes: Axes, data: dict[str, Any], time: float) -> None:
@@ -113,8 +130,8 @@ def _add_ticks(axes: Axes) -> None:
 
 def _frame_plot(axes: Axes, plot: dict[str, Any], below: list[dict[str, Any]]) -> None:
     title = f"{plot['title']} ({plot['unit']})" if plot["unit"] else plot["title"]
-    axes.set_title(_plain(title), fontsize=9, loc="left", y=1, pad=4)
-    axes.set_xlabel(_plain(plot["xLabel"]) or "Time (s)", fontsize=9)
+    axes.set_title(title, fontsize=9, loc="left", y=1, pad=4)
+    axes.set_xlabel(plot["xLabel"] or "Time (s)", fontsize=9)
     _add_ticks(axes)
     if below and all(each["timed"] and not each["fixed"][0] for each in (plot, below[0])):
         axes.xaxis.set_visible(False)  # The next plot's times serve for both.
@@ -124,9 +141,11 @@ def _frame_plot(axes: Axes, plot: dict[str, Any], below: list[dict[str, Any]]) -
             axes.minorticks_off()
         # Whole labels such as 2e-09, since a factor above the axis would cover the title.
         axis.set_major_formatter("{x:.10g}")
-    for name, fixed, bounds in zip(("xlim", "ylim"), plot["fixed"], plot["bounds"], strict=True):
-        if fixed:
-            axes.set(**{name: bounds})
+    for name, fixed, (low, high) in zip("xy", plot["fixed"], plot["bounds"], strict=True):
+        # A ghost that runs away may widen an axis only by the size of the plot's own range.
+        shown, size = getattr(axes, f"get_{name}lim")(), 0 if fixed else (high - low) or np.inf
+        limits = (low, high) if fixed else (max(shown[0], low - size), min(shown[1], high + size))
+        axes.set(**{f"{name}lim": limits})
     entries = [Patch(color=entry["color"], label=entry["name"]) for entry in plot["key"]]
     if len(plot["series"]) > 1 or entries or any(mark.get("label") for mark in plot["marks"]):
         handles = [*axes.get_legend_handles_labels()[0], *entries]
@@ -142,7 +161,7 @@ def _draw_series(axes: Axes, plot: dict[str, Any], ghost: bool) -> None:
             color=_shade(series["color"]),
             alpha=0.45 if ghost else 1,
             linewidth=1.2,
-            label=None if ghost else _plain(series["name"]),
+            label=None if ghost else series["name"],
         )
 
 
@@ -169,8 +188,7 @@ def _draw_marks(axes: Axes, marks: list[Mark], t: np.ndarray, time: float, ghost
             case "markers":
                 across, up = (error if np.any(error) else None for error in mark["errors"])
                 style |= {"ms": 2 * _POINTS_PER_PIXEL * mark["pixels"], "elinewidth": 0.8}
-                label = _plain(mark["label"])
-                axes.errorbar(mark["x"], mark["y"], up, across, "o", label=label, **style)
+                axes.errorbar(mark["x"], mark["y"], up, across, "o", label=mark["label"], **style)
             case "arc":
                 first, last = now(mark["span"])
                 s = np.linspace(first, last, 60)[:, None]
@@ -218,16 +236,28 @@ def _outline(axes: Axes, points: Any, mark: Mark, style: dict[str, Any]) -> None
 
 
 def _write(axes: Axes, text: str, at: np.ndarray, shift: np.ndarray, color: str) -> None:
-    dx, dy = shift / (np.hypot(*shift) or 1)
-    if axes.yaxis_inverted():
-        dy = -dy
-    axes.annotate(
-        _plain(text),
-        at + shift,
-        (4 * dx, 4 * dy),
-        textcoords="offset points",
-        ha="left" if dx > 0.4 else "right" if dx < -0.4 else "center",
-        va="bottom" if dy > 0.4 else "top" if dy < -0.4 else "center",
-        color=color,
-        zorder=1000,
-    )
+    """Write a label just beyond ``at + shift``. Its offset in points is that of its centre."""
+    way = shift / (np.hypot(*shift) or 1) * [1, -1 if axes.yaxis_inverted() else 1]
+    offset = 4 * way + np.clip(1.5 * way, -1, 1) * _half_size(text)
+    style: dict[str, Any] = {"ha": "center", "va": "center", "size": _LABEL_POINTS, "zorder": 1000}
+    axes.annotate(text, at + shift, tuple(offset), textcoords="offset points", color=color, **style)
+
+
+def _half_size(text: str) -> np.ndarray:
+    """Estimate half of a label's width and height in points; measuring it is slow."""
+    return _LABEL_POINTS * np.array([0.3 * len(text), 0.55])
+
+
+def _separate_labels(axes: Axes) -> None:
+    """Move each label up or down, by as little as clears the balls and the earlier labels."""
+    axes.apply_aspect()
+    to_points = (axes.transData + Affine2D().scale(72 / axes.figure.dpi)).transform
+    balls = [to_points([c.center, np.add(c.center, c.radius)]) for c in axes.findobj(Circle)]
+    taken = [(centre, 0.7 * abs(corner - centre)) for centre, corner in balls]
+    for label in (text for text in axes.texts if isinstance(text, Annotation) and text.get_text()):
+        centre, half = to_points(label.xy) + label.xyann, _half_size(label.get_text())
+        for step in np.outer(sorted(range(-8, 9), key=abs), (0, half[1])):
+            if not any((abs(centre + step - at) < half + reach).all() for at, reach in taken):
+                label.xyann = tuple(label.xyann + step)
+                break
+        taken.append((to_points(label.xy) + label.xyann, half))

@@ -1,4 +1,5 @@
 from io import BytesIO
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -193,3 +194,24 @@ def test_a_spring_zigzags_between_its_ends_within_its_width():
     along, aside = ((line.get_xydata() - 1) @ [[0.6, -0.8], [0.8, 0.6]]).T
     assert along[[0, -1]] == pytest.approx([0, 5]) and (np.diff(along) > 0).all()
     assert aside[2:-2] == pytest.approx([0.2, -0.2] * 3)
+
+
+def test_labels_in_a_still_clear_each_other_and_the_ball():
+    scene = pk.Scene()
+    scene.line((-1, -1), (1, 1))
+    scene.ball((0, 0), 0.1)
+    for text in ("m₁g", "tension", "v"):
+        scene.text((0, 0), text)
+    figure = pk.figure(scene)
+    figure.draw_without_rendering()
+    boxes = [each.get_window_extent() for each in (*figure.axes[0].texts, *figure.axes[0].patches)]
+    assert not any(a.padded(-2).overlaps(b.padded(-2)) for a, b in combinations(boxes, 2))
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_still_takes_any_script_and_keeps_small_numbers_off_its_title():
+    scene = pk.Scene(t=T)
+    scene.plot("振り子の角度 $x$", 1e-9 * T)
+    figure = pk.figure(scene)
+    assert figure._repr_png_() and not figure.axes[0].yaxis.get_offset_text().get_text()
+    assert "1e-09" in [label.get_text() for label in figure.axes[0].get_yticklabels()]
