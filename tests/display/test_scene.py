@@ -214,4 +214,4 @@ def test_a_still_takes_any_script_and_keeps_small_numbers_off_its_title():
     scene.plot("振り子の角度 $x$", 1e-9 * T)
     figure = pk.figure(scene)
     assert figure._repr_png_() and not figure.axes[0].yaxis.get_offset_text().get_text()
-    assert "1e-09" in [label.get_text() for label in figure.axes[0].get_yticklabels()]
+    assert "1e−09" in [label.get_text() for label in figure.axes[0].get_yticklabels()]
