@@ -1,21 +1,22 @@
-"""Tracking as a student meets it: a frame to click on, a progress bar, and the track drawn."""
+"""Tracking as a student meets it: a frame to click on, and the track drawn."""
 
-import time
 import warnings
 from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
-from IPython import get_ipython
-from IPython.display import HTML, display
 
 from pendulum_kit.display.explore import explore, show
 from pendulum_kit.display.slider import Slider
-from pendulum_kit.measure.tracking import Track, follow
-from pendulum_kit.measure.video import Video
 from pendulum_kit.scene.scene import Scene
 
+from .progress import in_notebook, progress
+from .tracking import Track, follow
+from .video import Video
+
 _LATEST_START = 600  # frames; reaching one means decoding all those before it
+_ZOOM = 5  # of the close-up
+_picks: dict[tuple[object, ...], tuple[int, int, int]] = {}  # by the file and the starting point
 
 
 def track(path: str | Path, *, x: float, y: float, frame: int = 0) -> Track:
@@ -35,27 +36,23 @@ def track(path: str | Path, *, x: float, y: float, frame: int = 0) -> Track:
     The columns `t` in seconds and `x` and `y` in pixels, with y down. Where the bob was lost they
     are NaN, and `lost` lists those stretches of time.
     """
-    if not hasattr(get_ipython(), "kernel"):
-        data = follow(path, x, y, frame, lambda _: None)
-        if data.lost or data.damaged:
-            warnings.warn(data.summary, stacklevel=2)
-        return data
-    bar = _ProgressBar()
-    try:
-        data = follow(path, x, y, frame, bar.advance)
-    finally:
-        bar.remove()
-    show(_track_scene(data))
+    with progress("Following the bob") as advance:
+        data = follow(path, x, y, frame, advance)
+    if in_notebook():
+        show(_track_scene(data))
+    elif not data.is_complete:
+        warnings.warn(data.summary, stacklevel=2)
     return data
 
 
 def pick_point(
     path: str | Path, *, x: float | None = None, y: float | None = None, frame: int = 0
 ) -> "PickedPoint":
-    """Show a frame of a video, with a ring that jumps to a click.
+    """Show a frame of a video beside a close-up of it, with a ring that jumps to a click.
 
     The result's `x`, `y` and `frame` follow the ring, ready for `pk.track`. The arguments say
-    where the ring starts: in the middle, unless they are given and inside the picture.
+    where the ring starts: in the middle, unless they are given and inside the picture. When the
+    same call is made again, the ring starts where it was left.
     """
     return PickedPoint(path, x, y, frame)
 
@@ -65,37 +62,54 @@ class PickedPoint:
 
     def __init__(self, path: str | Path, x: float | None, y: float | None, frame: int) -> None:
         with Video(path) as video:
-            first, last = next(video.frames(frame)).picture(), video.frame_count - 1
+            self._call = video.path.resolve(), video.path.stat().st_size, x, y, frame
+            last = video.frame_count - 1
+        x, y, frame = _picks.get(self._call, (x, y, frame))
         self._path, self._picture = path, lru_cache(maxsize=1)(self._decode)
-        self._first = frame, first
+        height, width, _ = self._picture(frame).shape
+        self._corner = np.full(2, np.inf)  # of the part of the frame that the close-up shows
 
         def pixels(name: str, value: float | None, size: int) -> Slider:
             start = round(value) if value is not None and 0 <= value <= size - 1 else size // 2
             return Slider(value=start, min=0, max=size - 1, step=1, unit="px", label=name)
 
         last = max(min(last, _LATEST_START) if last > 0 else _LATEST_START, frame, 1)
-        sliders = {
-            "x": pixels("x", x, first.shape[1]),
-            "y": pixels("y", y, first.shape[0]),
-            "frame": Slider(value=frame, min=0, max=last, step=1),
-        }
+        sliders = {"x": pixels("x", x, width), "y": pixels("y", y, height)}
+        sliders["frame"] = Slider(value=frame, min=0, max=last, step=1)
         self.sliders = explore(self._scene, sliders, live=False).sliders
 
     def __repr__(self) -> str:
         return f"x={self.x}, y={self.y}, frame={self.frame}"
 
     def _decode(self, number: int) -> np.ndarray:
-        if number == self._first[0]:
-            return self._first[1]
         with Video(self._path) as video:
             return next(video.frames(number)).picture()
 
     def _scene(self, x: float, y: float, frame: float) -> Scene:
-        scene = Scene(description="A frame of the video, with a ring to put on the bob.")
-        scene.image(self._picture(round(frame)))
-        self.x, self.y, self.frame = round(x), round(y), round(frame)
-        scene.handle((x, y), ("x", "y"))
-        scene.note(f"Click on the middle of the bob. The ring is at {self!r}.")
+        picture, ring = self._picture(round(frame)), np.array([x, y])
+        self.x, self.y, self.frame = _picks[self._call] = round(x), round(y), round(frame)
+        height, width, _ = picture.shape
+        side = height / _ZOOM
+        # The close-up stays still while the ring is in it, so that a click there can be exact.
+        if not ((ring - self._corner > -1) & (ring - self._corner < side + 1)).all():
+            self._corner = np.round(ring - side / 2)
+        rows, columns = (self._corner[::-1, None] + np.arange(height) // _ZOOM).astype(int)
+        close_up = picture[np.ix_(rows.clip(0, height - 1), columns.clip(0, width - 1))]
+        shift = (width + _ZOOM // 2, _ZOOM // 2) - _ZOOM * self._corner
+
+        def in_frame(*click: float) -> np.ndarray:
+            return np.array(click) if click[0] < width else (click - shift) / _ZOOM
+
+        scene = Scene(description="A frame of the video and a close-up, with a ring for the bob.")
+        scene.image(np.hstack([picture, close_up]))
+        scene.line((width, 0), (width, height), color="orange")
+        square = np.array([(0, 0), (0, side), (side, side), (side, 0), (0, 0)])
+        scene.line(*self._corner + square, color="orange", width=1)
+        scene.handle(_ZOOM * ring + shift, ("x", "y"), convert=in_frame)
+        scene.note(
+            "Click on the bob in the picture on the left, and then on its middle in the close-up "
+            f"on the right. The ring is at {self!r}."
+        )
         return scene
 
 
@@ -110,21 +124,3 @@ def _track_scene(data: Track) -> Scene:
         scene.plot(name, values, x=data.t, x_label="t (s)", unit="px", colors=["blue"])
     scene.note(data.summary + (" Orange marks where it was last seen." if data.lost else ""))
     return scene
-
-
-class _ProgressBar:
-    def __init__(self) -> None:
-        self._output = display(self._bar(0), display_id=True)
-        self._due = 0.0
-
-    def advance(self, share: float) -> None:
-        if time.monotonic() > self._due:
-            self._output.update(self._bar(share))
-            self._due = time.monotonic() + 0.25
-
-    def remove(self) -> None:
-        self._output.update({"text/plain": ""}, raw=True)
-
-    @staticmethod
-    def _bar(share: float) -> HTML:
-        return HTML(f'<label>Following the bob <progress value="{share:.2f}"></progress></label>')

@@ -8,33 +8,40 @@ from numpy.typing import ArrayLike
 
 from pendulum_kit.mechanics.motion import Array
 
+from .headings import name_and_unit
+
 
 class Measurement:
     """Columns of equal length: `data["x"]` by name, `data[1]` by place, and the times `data.t`.
 
-    `columns` lists the names. A gap is NaN, and the units are those of the file.
+    `t` is in seconds, and `time_column` names the column that it came from. The `columns` are as
+    the file has them, with NaN for a gap. For each, `units` has its unit or "", and `quantities`
+    has its heading in lower case without the unit.
     """
 
     def __init__(
         self,
         columns: Sequence[str],
         values: ArrayLike,
+        units: Sequence[str],
         *,
         time: int = 0,
+        seconds: float = 1.0,
         unreadable: Mapping[int, str] | None = None,
     ) -> None:
-        self.columns = list(columns)
+        self.columns, self.time_column = list(columns), columns[time]
+        self.units = dict(zip(columns, units, strict=True))
+        self.quantities = {column: name_and_unit(column)[0] for column in columns}
         self._values = np.asarray(values, dtype=float)
-        self._time = time
-        self._unreadable = unreadable or {}
+        self._time, self._seconds, self._unreadable = time, seconds, unreadable or {}
 
     @property
     def t(self) -> Array:
-        """The times."""
-        return self[self._time]
+        """The times, in seconds."""
+        return self[self._time] * self._seconds
 
     def __getitem__(self, column: str | int) -> Array:
-        place = self._place(column)
+        place = place_of(column, self.columns)
         if place in self._unreadable:
             raise ValueError(self._unreadable[place])
         return self._values[place].copy()  # So that `x *= 100` leaves the measurement alone.
@@ -48,16 +55,20 @@ class Measurement:
     def __repr__(self) -> str:
         gaps = np.isnan(np.delete(self._values, list(self._unreadable), axis=0)).any(axis=0).sum()
         return (
-            f"<{len(self)} rows, {gaps} with gaps, from t = {np.nanmin(self.t):g} to "
-            f"{np.nanmax(self.t):g}; columns {', '.join(map(repr, self.columns))}>"
+            f"<{len(self)} rows, {gaps} with gaps; columns {', '.join(map(repr, self.columns))}; "
+            f"times from {self.time_column!r}, {np.nanmin(self.t):g} to {np.nanmax(self.t):g} s>"
         )
 
-    def _place(self, column: str | int) -> int:
-        count = len(self.columns)
-        if isinstance(column, Integral) and -count <= column < count:
-            return int(column) % count
-        if isinstance(column, str) and self.columns.count(column) == 1:
-            return self.columns.index(column)
-        problem = "Several columns are called" if column in self.columns else "There is no column"
-        choices = ", ".join(f"{place} {name!r}" for place, name in enumerate(self.columns))
-        raise ValueError(f"{problem} {column!r}. Choose by number or by name from: {choices}.")
+
+def place_of(column: str | int, columns: Sequence[str]) -> int:
+    """Find a column by its number, by its heading, or by its name in any letter case."""
+    if isinstance(column, Integral) and -len(columns) <= column < len(columns):
+        return int(column) % len(columns)
+    places = [place for place, heading in enumerate(columns) if heading == column] or [
+        place for place, each in enumerate(columns) if name_and_unit(each)[0] == str(column).lower()
+    ]
+    if len(places) == 1:
+        return places[0]
+    problem = "Several columns are called" if places else "There is no column"
+    choices = ", ".join(f"{place} {name!r}" for place, name in enumerate(columns))
+    raise ValueError(f"{problem} {column!r}. Choose by number or by name from: {choices}.")

@@ -6,6 +6,7 @@ caller says how to recognise one, and that settles which separator or which shee
 
 import csv
 import io
+import math
 import re
 import zipfile
 from collections.abc import Callable, Iterator
@@ -19,10 +20,11 @@ import python_calamine
 MAX_BYTES = 10_000_000
 MAX_UNPACKED_BYTES = 5 * MAX_BYTES  # A workbook spends several bytes of XML on each of a table's.
 MAX_LINES = 200_000
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "utf_16_le", "utf_16_be"]
 TOP_ROWS = 50
 
 ZIP, XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_MOST_GARBLED = 0.2  # The library's own default, on its scale of how unlike text a decoding is.
 _SAVE_LESS = "Save only the rows and columns that you need."
 _PADDING = dict.fromkeys((0, 0x1A, 0xFEFF))  # Nulls, the end-of-file mark and the byte-order mark.
 
@@ -120,11 +122,10 @@ def decode(data: bytes, path: Path, encoding: str | None = None) -> tuple[str, s
             return data.decode(encoding).translate(_PADDING), encoding
         except (UnicodeError, LookupError) as error:
             raise EncodingError(f"Cannot read {path} as {encoding}: {error}.") from error
-    # Given the choice, the library garbles about 1 in 100 short UTF-8 lists of mixed scripts.
-    is_utf8 = data.decode(errors="ignore").encode() == data and data.count(0) <= len(data) / 8
-    offered = ["utf_8"] if is_utf8 else ENCODINGS
-    match = charset_normalizer.from_bytes(data, cp_isolation=offered).best()
-    if match is None:
+    # UTF-8 comes first however odd its text looks: other text is hardly ever valid as UTF-8.
+    matches = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf)
+    match = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
+    if match is None or (match.encoding != "utf_8" and match.chaos > _MOST_GARBLED):
         raise EncodingError(
             f"{path} is not text in UTF-8, UTF-16 or Western European. Save it as CSV UTF-8."
         )

@@ -32,13 +32,14 @@ class Track(Measurement):
     """The columns `t` in seconds, and `x` and `y` in pixels with y down.
 
     `lost` lists the first and last time of each stretch without the bob, `picture` is the first
-    frame, and `summary` says in words how the tracking went.
+    frame, and `summary` says in words how the tracking went. `is_complete` if nothing went wrong.
     """
 
-    def __init__(self, rows: np.ndarray, picture: np.ndarray, damaged: bool) -> None:
+    def __init__(self, rows: np.ndarray, picture: np.ndarray, damaged: bool, radius: float) -> None:
         # Some formats hand out their times in the order of decoding, and not of showing.
-        super().__init__(["t", "x", "y"], [np.sort(rows[:, 0]), rows[:, 1], rows[:, 2]])
-        self.picture, self.damaged = picture, damaged
+        super().__init__(["t", "x", "y"], [np.sort(rows[:, 0]), *rows.T[1:]], ["s", "px", "px"])
+        self.picture = picture
+        is_still = np.nanmax(np.abs(rows[:, 1:] - rows[0, 1:])) < radius / 2
         t, missing = self.t, np.isnan(self["x"])
         stretches = scipy.ndimage.find_objects(scipy.ndimage.label(missing)[0])
         self.lost = [(float(t[part][0]), float(t[part][-1])) for part in stretches]
@@ -49,6 +50,12 @@ class Track(Measurement):
             self.summary += f" Lost it, and left a gap, at {', '.join(spans[:6])}{more}."
         if missing.mean() > 0.2:
             self.summary += " Bright light and a plain background of another colour would help."
+        if is_still:
+            self.summary = (
+                f"The thing at x={rows[0, 1]:.0f}, y={rows[0, 2]:.0f} never moves, so it is "
+                "probably not the bob. Pick the bob again."
+            )
+        self.is_complete = not (self.lost or damaged or is_still)
         if damaged:
             self.summary += f" The file is damaged after {t[-1]:.2f} s."
 
@@ -67,7 +74,7 @@ def follow(
             progress(frame.t / video.duration if video.duration else 0)
     if len(rows) == 1:
         raise ValueError(f"{path} has nothing after frame {first}, so there is nothing to follow.")
-    return Track(np.array(rows), picture, video.damaged)
+    return Track(np.array(rows), picture, video.damaged, bob.radius)
 
 
 class _Patch(NamedTuple):
@@ -87,11 +94,11 @@ class _Bob:
                 f"pixels wide and {frame.height} high, counted from 0 at the top left."
             )
         self._colour, self._contrast, area = _appearance(frame, x, y)
-        self._radius = math.sqrt(area / math.pi)
-        self._step = max(2 * int(self._radius / 10), 1)  # A large bob needs only some pixels.
+        self.radius = math.sqrt(area / math.pi)
+        self._step = max(2 * int(self.radius / 10), 1)  # A large bob needs only some pixels.
         patches = self._patches(frame, x, y, math.inf, (area / 2, area * 2))
         start = min(patches, key=lambda p: math.hypot(p.x - x, p.y - y), default=None)
-        if start is None or math.hypot(start.x - x, start.y - y) > 2 * self._radius:
+        if start is None or math.hypot(start.x - x, start.y - y) > 2 * self.radius:
             raise _no_bob(x, y)
         self._areas = deque([start.area], maxlen=30)
         self._lookalikes = [patch for patch in patches if patch is not start]
@@ -107,7 +114,7 @@ class _Bob:
         found = []
         if self._seen:
             dx, dy = (speed * elapsed for speed in self._velocity)
-            reach = 3 * self._radius + math.hypot(dx, dy) / 2
+            reach = 3 * self.radius + math.hypot(dx, dy) / 2
             found = self._moving(self._patches(frame, x + dx, y + dy, reach, areas))
         if len(found) != 1:
             found = self._search(frame, areas)
@@ -135,7 +142,7 @@ class _Bob:
         return [p for p in patches if not any(self._same_place(p, q) for q in self._lookalikes)]
 
     def _same_place(self, one: _Patch, other: _Patch) -> bool:
-        return math.hypot(one.x - other.x, one.y - other.y) < self._radius
+        return math.hypot(one.x - other.x, one.y - other.y) < self.radius
 
     def _patches(
         self, frame: Frame, x: float, y: float, reach: float, areas: tuple[float, float]

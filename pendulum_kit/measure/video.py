@@ -1,4 +1,4 @@
-"""A video's frames, one at a time and the right way up.
+"""A video's frames, one at a time and as a player shows them.
 
 Pixels are counted from the top left one, with x to the right and y down.
 """
@@ -22,16 +22,17 @@ _PLANAR = {
 class Frame:
     """One picture, at `t` seconds from the start of its video."""
 
-    def __init__(self, decoded: Any, t: float) -> None:
-        self.t = t
-        self._decoded = decoded
-        self._turns = round(decoded.rotation / 90)  # A phone stores it as the sensor saw it.
-        size = decoded.width, decoded.height
-        self.width, self.height = size[::-1] if self._turns % 2 else size
+    def __init__(self, decoded: Any, t: float, display: np.ndarray) -> None:
+        self.t, self._decoded, self._display = t, decoded, display
+        self.width, self.height = (abs(display.T) @ (decoded.width, decoded.height)).tolist()
 
     def picture(self) -> np.ndarray:
         """Return the pixels as rows, columns and red, green, blue."""
-        return np.rot90(self._decoded.to_ndarray(format="rgb24"), self._turns)
+        return self._upright(self._decoded.to_ndarray(format="rgb24"))
+
+    def _upright(self, stored: np.ndarray) -> np.ndarray:
+        rightwards, downwards = self._display.sum(axis=0)
+        return (stored if self._display[0, 0] else stored.swapaxes(0, 1))[::downwards, ::rightwards]
 
     def colours(self, xs: range, ys: range) -> np.ndarray:
         """Return the brightness and two colour differences at some pixels, from 0 to 255.
@@ -46,7 +47,7 @@ class Frame:
         colours = np.empty((3, len(ys), len(xs)), np.float32)
         for index, plane in enumerate(frame.planes):
             stored = np.frombuffer(plane, kind).reshape(plane.height, -1)[:, : plane.width]
-            upright = np.rot90(stored, self._turns) if self._turns else stored
+            upright = self._upright(stored)
             if index == 0:
                 colours[0] = upright[ys.start : ys.stop : ys.step, xs.start : xs.stop : xs.step]
                 continue
@@ -57,6 +58,17 @@ class Frame:
                 part = part.repeat(2, axis=0).repeat(2, axis=1)[: len(ys), : len(xs)]
             colours[index] = part
         return colours / 4 if kind is np.uint16 else colours
+
+
+def _display_matrix(decoded: Any) -> np.ndarray:
+    """Return the matrix by which a stored (x, y) is turned or mirrored for showing.
+
+    A phone stores each picture as its sensor saw it, with this matrix beside it.
+    """
+    stored = decoded.side_data.get("DISPLAYMATRIX")
+    matrix = np.eye(2) if stored is None else np.frombuffer(stored, np.int32).reshape(3, 3)[:2, :2]
+    nearest = np.eye(2) if abs(matrix[0, 0]) >= abs(matrix[0, 1]) else np.eye(2)[::-1]
+    return (np.sign(matrix) * nearest).astype(int)
 
 
 def _open(open_file: Callable[..., Any], name: str) -> Any:
@@ -114,13 +126,18 @@ class Video:
         if not checks.at_least(0, "frame", first, "whole number").is_integer():
             raise ValueError(f"frame must be a whole number, counted from 0, got {first}")
         origin = float((self._stream.start_time or 0) * self._stream.time_base)
+        stretch = float(self._stream.sample_aspect_ratio or 1)  # A pixel's width over its height.
         count = 0
         try:
             for count, decoded in enumerate(self._container.decode(self._stream), start=1):
                 if decoded.time is None:
                     raise ValueError(f"The frames of {self.path} have no times. Save it as MP4.")
+                if count == 1:
+                    display = _display_matrix(decoded)
                 if count > first:
-                    yield Frame(decoded, decoded.time - origin)
+                    if stretch != 1:
+                        decoded = decoded.reformat(width=2 * round(decoded.width * stretch / 2))
+                    yield Frame(decoded, decoded.time - origin, display)
         except self._errors:
             self.damaged = True
         if count <= first:

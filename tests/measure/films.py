@@ -31,20 +31,28 @@ def pendulum(t, radius=9, colour=RED, background=GREY, exposure=0.0):
     return pictures.mean(axis=0)
 
 
-def film(path, draw, times, *, rotation=0, pixels="yuv420p", codec="libx264"):
-    """Write `draw(t)` for each time, with a little noise, stored as a turned phone would."""
-    height, width, _ = np.rot90(draw(times[0]), -rotation // 90).shape
+def film(path, draw, times, *, rotation=0, mirrored=False, stretch=1, pixels="yuv420p"):
+    """Write `draw(t)` for each time, with a little noise, stored as a turned phone would.
+
+    Each stored pixel stands for `stretch` of the picture's, side by side.
+    """
+
+    def stored(t):
+        picture = np.rot90(draw(t)[:, :: -1 if mirrored else 1], -rotation // 90)
+        return picture.reshape(len(picture), -1, stretch, 3).mean(2) if stretch > 1 else picture
+
+    height, width, _ = stored(times[0]).shape
     noise = np.random.default_rng(0).normal(0, 3, (height + 16, width, 1)).astype(np.float32)
     with av.open(str(path), "w") as container:
-        stream = container.add_stream(codec, rate=30, options={"preset": "veryfast"})
+        stream = container.add_stream("libx264", rate=30, options={"preset": "veryfast"})
         encoder = stream.codec_context
         encoder.width, encoder.height, encoder.pix_fmt = width, height, pixels
-        encoder.time_base = Fraction(1, 6000)
-        if rotation:
-            stream.set_display_rotation(rotation)
+        encoder.time_base, encoder.sample_aspect_ratio = Fraction(1, 6000), Fraction(stretch)
+        if rotation or mirrored:
+            stream.set_display_rotation(rotation, hflip=mirrored)
         for index, t in enumerate(times):
-            stored = np.rot90(draw(t), -rotation // 90) + noise[index * 7 % 16 :][:height]
-            frame = av.VideoFrame.from_ndarray(stored.clip(0, 255).astype(np.uint8, order="C"))
+            picture = stored(t) + noise[index * 7 % 16 :][:height]
+            frame = av.VideoFrame.from_ndarray(picture.clip(0, 255).astype(np.uint8, order="C"))
             frame.pts, frame.time_base = round(t * 6000), Fraction(1, 6000)
             container.mux(stream.encode(frame))
         container.mux(stream.encode())

@@ -57,7 +57,9 @@ def test_other_forms_give_the_same_numbers(tmp_path, text):
     st.lists(st.floats(allow_nan=False, allow_infinity=False), min_size=1), st.sampled_from(".,")
 )
 def test_any_number_survives_exactly(tmp_path_factory, values, mark):
-    text = "".join(f"{i / 8};{value!r}\n" for i, value in enumerate(values)).replace(".", mark)
+    text = "".join(f"{(i + 1) / 8};{value!r}\n" for i, value in enumerate(values)).replace(
+        ".", mark
+    )
     assert read(tmp_path_factory.getbasetemp(), text)[1].tolist() == values
 
 
@@ -77,8 +79,63 @@ def test_tracks_with_their_own_times_are_put_on_one_clock(tmp_path):
         data["x"]
 
 
-def test_row_numbers_are_not_taken_for_times(tmp_path):
-    assert read(tmp_path, ",t,x\n0,0.5,3\n1,0.6,4\n").t.tolist() == [0.5, 0.6]
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",t,x\n0,0,3\n1,0.05,4\n",
+        "angle,time\nrad,s\n0.5,0\n0.6,0.05\n",
+        "x,t\n# second try, with more light\n0.5,0\n0.6,0.05\n",
+        "frame,time_s,x_px\n0,0,310\n1,0.05,314\n",
+        ",Timestamp (s),angle\n0,0,0.5\n1,0.05,0.6\n",
+        "Nr;Čas (s);x\n1;0,00;0,5\n2;0,05;0,6\n",
+        "Time (ms),x\n0,0.5\n50,0.6\n",
+        "x;t\n[cm];[msec]\n1;0\n2;50\n",
+        "x t\n(m) (ms)\n1 0\n2 50\n",
+        "x/m,t/µs\n1,0\n2,50000\n",
+        "T (s),t,x\n1.4,0,1\n1.5,0.05,2\n",
+        "T (K),TIME,x\n290.5,0,1\n291,0.05,2\n",
+        "N,T,X\n1,0,1\n2,0.05,2\n",
+        "time,seconds_elapsed,z\n1700000000000000000,0,1\n1700000000050000000,0.05,2\n",
+    ],
+)
+def test_times_come_from_the_column_headed_as_one_and_are_in_seconds(tmp_path, text):
+    assert_allclose(read(tmp_path, text).t, [0, 0.05])
+
+
+def test_times_and_their_unit_can_be_named(tmp_path):
+    (tmp_path / "log.csv").write_text("1,0,7\n2,50,8\n", encoding="utf-8")
+    data = pk.read_measurement(tmp_path / "log.csv", time=1, time_unit="ms")
+    assert data.t.tolist() == [0, 0.05] and data[1].tolist() == [0, 50]
+    assert "times from 'column 1', 0 to 0.05 s" in repr(data)
+
+
+@pytest.mark.parametrize(
+    "headings",
+    [
+        "t (s),X (cm),Angle (degrees),w (rad/s),B (µT),n",
+        "t_sec,x_cm,angle°,w_rad_s,B [µT],n",
+        "t / s,x in cm,angle/deg,w / rad/s,B(µT),n",
+        "t,x,angle,w,B,n\ns,cm,°,rad/s,µT,-",
+    ],
+)
+def test_units_come_from_the_headings_or_a_row_of_their_own(tmp_path, headings):
+    data = read(tmp_path, f"{headings}\n0,1,2,3,4,5\n")
+    assert list(data.units.values()) == ["s", "cm", "°", "rad/s", "µT", ""]
+    assert list(data.quantities.values()) == ["t", "x", "angle", "w", "b", "n"]
+    assert data["x"] == 1
+
+
+@pytest.mark.parametrize(
+    "number", ["−3,2×10^−1", "\u200e-3.2E\u200e-1", "-3,2Е-1", "\u061c-٣٫٢اس\u061c-١", "-3.2*10^-1"]
+)
+def test_number_is_read_whole_in_any_language(tmp_path, number):
+    data = read(tmp_path, f"mass A\nt\tx\n{number.replace('-', '', 1)}\t{number}\n")
+    assert (abs(data.t), data["x"]) == (0.32, -0.32)
+
+
+def test_row_without_a_time_is_reported(tmp_path):
+    with pytest.warns(UserWarning, match="no time in 2 of its rows, first on line 3"):
+        read(tmp_path, "t,x\n0,1\n,2\nNaN,3\n0.3,4\n")
 
 
 def test_column_of_remarks_is_an_error_only_when_asked_for(tmp_path):
@@ -103,6 +160,11 @@ def test_column_of_remarks_is_an_error_only_when_asked_for(tmp_path):
         ("t,x\nabout 0,1\n1,2\n", "line 2, has 'about 0'"),
         ("t,x\n0,1\nmean,1\n", "line 3, has 'mean'"),
         ("t,x\n0,1\n1,1e999\n", "line 3, has '1e999'"),
+        ("t\tx\n0,0×10⁰\t3,0×10⁻¹\n5,0×10⁻²\t3,2×10⁻¹\n", "no rows of numbers"),
+        ("frame,x\n0,0.5\n1,0.6\n", "may be a row counter.*time='frame'"),
+        ("x (m),y (m)\n0.1,0.5\n0.2,0.6\n", "No column .* is headed as a time"),
+        ("t (frames),x\n0,0.5\n1,0.6\n", "times .* are in 'frames'"),
+        ("x,t\n1,\n2,\n", "no times under 't'"),
         ("PK\x03\x04", "damaged"),
         ("0,1\n" * 200_001, "more than 200,000 lines"),
     ],
@@ -133,7 +195,7 @@ def test_zip_gives_its_table_and_asks_if_there_are_several(tmp_path):
         pk.read_measurement(path, sheet="Sound")
 
 
-def test_workbook_gives_its_sheet_of_numbers_and_asks_if_there_are_several(tmp_path):
+def test_workbook_gives_its_sheet_of_numbers_or_else_its_raw_data(tmp_path):
     path, book = tmp_path / "export.xlsx", openpyxl.Workbook()
     book.active.append(["version", 1.2])
     sheet = book.create_sheet("Raw Data")
@@ -141,10 +203,10 @@ def test_workbook_gives_its_sheet_of_numbers_and_asks_if_there_are_several(tmp_p
         sheet.append(row)
     book.save(path)
     assert_array_equal(numbers(pk.read_measurement(path)), NUMBERS)
-    book.create_sheet("Light").append([0, 7])
+    book.create_sheet("Light").append([0.5, 7])
     book.save(path)
-    with pytest.raises(ValueError, match="holds 'Raw Data', 'Light'"):
-        pk.read_measurement(path)
+    with pytest.warns(UserWarning, match="holds 'Raw Data', 'Light'. 'Raw Data' was read"):
+        assert_array_equal(numbers(pk.read_measurement(path)), NUMBERS)
     assert pk.read_measurement(path, sheet="Light")[1].tolist() == [7]
 
 

@@ -40,10 +40,19 @@ def test_centre_is_found_from_a_click_that_is_off_centre(plain):
     assert misses(data).max() < 0.7
 
 
-@pytest.mark.parametrize("rotation", [90, 180, -90])
-def test_phone_may_be_held_any_way_up(tmp_path, rotation):
-    data = pk.track(film(tmp_path / "a.mov", pendulum, TIMES[:12], rotation=rotation), x=X, y=Y)
-    assert data.picture.shape == (240, 320, 3) and misses(data).max() < 0.7
+@pytest.mark.parametrize("rotation", [0, 90, 180, -90])
+@pytest.mark.parametrize("stored", [{}, {"mirrored": True}, {"stretch": 2}], ids=str)
+def test_picture_is_turned_mirrored_and_stretched_as_a_player_shows_it(tmp_path, rotation, stored):
+    path = film(tmp_path / "a.mov", pendulum, TIMES[:7], rotation=rotation, **stored)
+    data = pk.track(path, x=X, y=Y)
+    assert data.picture.shape == (240, 320, 3) and misses(data).max() < 1
+    assert data.picture[round(Y), round(X)].tolist() == pytest.approx(RED, abs=20)
+
+
+def test_thing_that_never_moves_is_not_called_the_bob(tmp_path):
+    path = film(tmp_path / "a.mp4", lambda t: pendulum(0), TIMES[:7])
+    with pytest.warns(UserWarning, match="never moves"):
+        assert "Found the bob" not in pk.track(path, x=X, y=Y).summary
 
 
 def test_uneven_and_dropped_frames_keep_their_own_times(tmp_path):
@@ -128,13 +137,15 @@ def test_file_that_is_no_video_is_refused_with_the_cause(tmp_path, plain):
             pk.track(tmp_path / name, x=X, y=Y)
 
 
-def test_picked_point_follows_the_sliders(plain):
+def test_picked_point_follows_the_sliders_and_is_kept_for_the_same_call(plain):
     point = pk.pick_point(plain)
     assert (point.x, point.y, point.frame) == (160, 120, 0)
     for name, value in zip(["x", "y", "frame"], [*np.round(swing(TIMES[9])), 9], strict=True):
         point.sliders[name].value = value
     data = pk.track(plain, x=point.x, y=point.y, frame=point.frame)
     assert data.t[0] == pytest.approx(0.3) and misses(data).max() < 0.7
+    assert repr(pk.pick_point(plain)) == repr(point)
+    assert repr(pk.pick_point(plain, x=5, y=6)) == "x=5, y=6, frame=0"
 
 
 def test_importing_the_kit_does_not_load_the_video_library():
