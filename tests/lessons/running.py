@@ -3,6 +3,7 @@
 import contextlib
 import io
 import re
+import tempfile
 from functools import cache
 from pathlib import Path
 from unittest import mock
@@ -31,6 +32,7 @@ class Lesson:
 
     `names` holds its variables, `printed` its output, `explorers` what each `pk.explore` returned,
     and `exercises` the variable that each exercise checks and the names as they stood at its cell.
+    It runs in an empty folder, and `files` holds what it saved there.
     """
 
     def __init__(self, number, edits=None, cells=None):
@@ -47,6 +49,8 @@ class Lesson:
             return self.explorers[-1]
 
         with (
+            tempfile.TemporaryDirectory() as folder,
+            contextlib.chdir(folder),
             mock.patch.object(pk, "explore", record),
             contextlib.redirect_stdout(io.StringIO()) as out,
         ):
@@ -54,6 +58,8 @@ class Lesson:
                 exec(cell, self.names)
                 for exercise, variable in CHECK.findall(cell):
                     self.exercises[exercise] = (variable, dict(self.names))
+            saved = filter(Path.is_file, Path(folder).iterdir())
+            self.files = {path.name: path.read_bytes() for path in saved}
         self.printed = out.getvalue()
 
     def answer(self, exercise, code):

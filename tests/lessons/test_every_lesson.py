@@ -1,7 +1,5 @@
 """What must hold of every lesson, whatever it teaches."""
 
-import ast
-import inspect
 import re
 import sys
 
@@ -11,9 +9,9 @@ from IPython import display
 
 import pendulum_kit as pk
 from pendulum_kit.display.packing import pack_scene
-from tests.lessons.running import LESSONS, lesson, path_of, read
+from tests.lessons.running import LESSONS, PROBLEM_SETS, lesson, path_of, read
 
-every_lesson = pytest.mark.parametrize("number", [path.name[:2] for path in LESSONS])
+every_lesson = pytest.mark.parametrize("number", [path.name[:2] for path in LESSONS + PROBLEM_SETS])
 
 
 def members(number, kind):
@@ -42,7 +40,7 @@ def test_every_exercise_and_prediction_is_set(number):
     assert set(exercises) == set(lesson(number).exercises)
     for name in predictions:
         assert code.index(f"practice.{name}.commit(") < code.index(f"practice.{name}.reveal(")
-    least_exercises, least_predictions = (1, 1) if number == "00" else (5, 2)
+    least_exercises, least_predictions = (1, 1) if number in ("00", "13") else (5, 2)
     assert len(exercises) >= least_exercises and len(predictions) >= least_predictions
 
 
@@ -54,15 +52,16 @@ def test_exercises_start_untouched(number):
 
 @every_lesson
 def test_worked_solutions_pass_their_own_checks_and_can_be_drawn(number, drawn):
-    assert with_ghosts(number)
+    scenes = []
     for name, exercise in members(number, pk.Exercise).items():
         (code,) = re.findall(r"```python\n(.*?)```", exercise.worked_solution, re.DOTALL)
         feedback = lesson(number).check(name, code)
         assert feedback.status == "right", (name, feedback.message)
         assert exercise.hints, name
-        if name in with_ghosts(number):
-            (scene,) = drawn(feedback)
-            assert scene.encode()["ghosts"], name
+        for scene in drawn(feedback):
+            assert scene.encode()["ghosts"], (name, scene.notes)
+            scenes.append(scene)
+    assert scenes
 
 
 @every_lesson
@@ -77,17 +76,6 @@ def test_each_declared_mistake_gets_its_own_diagnosis(number, drawn):
             drawn(feedback)
 
 
-def with_ghosts(number):
-    """Name the exercises that the lesson's source gives a ghost."""
-    source = ast.parse(inspect.getsource(lesson(number).names["practice"]))
-    calls = [step for step in source.body if isinstance(step, ast.Assign)]
-    return {
-        step.targets[0].id
-        for step in calls
-        if any(option.arg == "ghost" for option in getattr(step.value, "keywords", ()))
-    }
-
-
 @pytest.fixture
 def drawn(monkeypatch):
     """Display feedback as a notebook does, and return the scenes that appear under it."""
@@ -95,7 +83,9 @@ def drawn(monkeypatch):
     def display_it(feedback):
         texts, scenes = [], []
         monkeypatch.setattr(display, "display", lambda data, raw: texts.append(data["text/plain"]))
-        monkeypatch.setattr(sys.modules[pk.show.__module__], "show", scenes.append)
+        module, explore = sys.modules[pk.show.__module__], pk.explore
+        monkeypatch.setattr(module, "show", scenes.append)
+        monkeypatch.setattr(module, "explore", lambda *given: scenes.append(explore(*given).scene))
         feedback._ipython_display_()
         assert texts == [repr(feedback)]  # and not "This answer could not be drawn."
         return scenes
