@@ -107,7 +107,7 @@ def _checked_values(
         {str(name): checks.number(str(name), value) for name, value in values.items()}
         for values in (guess, fixed)
     )
-    parameters = [symbol.name for symbol in system._parameters]
+    parameters = [symbol.name for symbol in system.parameters]
     if both := [name for name in guess if name in fixed]:
         raise ValueError(f"{', '.join(both)} cannot be in both guess and fixed. Choose one.")
     if strays := [name for name in guess | fixed if name not in (*parameters, *system.state)]:

@@ -9,7 +9,6 @@ from collections.abc import Mapping
 import numpy as np
 
 from pendulum_kit.mechanics.motion import Array, Motion
-from pendulum_kit.mechanics.solve.integrator import Limits
 from pendulum_kit.mechanics.system import System
 
 from .recording import Recording
@@ -46,11 +45,11 @@ class Misfit:
         self._starts, self._free = [], []
         for rows, start in zip(self.pieces, starts, strict=True):
             when = recording.t[rows.start]
-            self._starts.append(system._assemble(held, start, when))
-            self._free.append(system._independent(self._starts[-1], fixed, when))
+            self._starts.append(system.assemble_at(when, held, start))
+            self._free.append(system.free_entries(when, self._starts[-1], fixed))
         self.free = self._free[0]
 
-        signed = {symbol.name for symbol in system._parameters if symbol.is_nonnegative}
+        signed = {symbol.name for symbol in system.parameters if symbol.is_nonnegative}
         unknowns = [
             (guess[name], abs(guess[name]) or 1.0, 0 if name in signed else -np.inf)
             for name in self.parameters
@@ -71,10 +70,10 @@ class Misfit:
         own = unknowns[count + piece * len(free) :][: len(free)]
         values = self._fixed | dict(zip(self.parameters, unknowns[:count].tolist(), strict=True))
         values |= dict(zip(free, own.tolist(), strict=True))
-        if not self._system._first.is_constrained:
+        if not self._system.constraints:
             return values
         when = self._recording.t[self.pieces[piece].start]
-        return self._system._assemble(values, self._starts[piece], when)
+        return self._system.assemble_at(when, values, self._starts[piece])
 
     def differences(self, unknowns: Array) -> Array:
         """Return measured minus simulated, a row for each field, NaN outside the window."""
@@ -83,8 +82,9 @@ class Misfit:
         for index, rows in enumerate(self._windows()):
             times = recording.t[rows]
             work = _WORK_PER_SWING * (4 + (times[-1] - times[0]) / recording.swing)
-            limits = Limits(times[-1], self.tolerance, work, start_time=times[0])
-            run = self._system._solve_at(times, limits, self.values(unknowns, index))
+            run = self._system.solve(
+                self.values(unknowns, index), times, tolerance=self.tolerance, work_limit=work
+            )
             simulated[:, rows] = [_field(run, name) for name in recording.names]
         return recording.values - simulated
 
@@ -156,7 +156,7 @@ class Misfit:
         """Read as much of a start as was measured off the recording. The rest is guessed as 0."""
         state, recording = self._system.state, self._recording
         start = dict.fromkeys(state, 0.0)
-        for row in self._system._first.rate_rows:
+        for row in range(1, 2 * len(self._system.rates), 2):
             if state[row - 1] in recording.names:
                 start[state[row]] = recording.value_and_slope(state[row - 1], first)[1]
         measured = [name for name in state if name in recording.names]
@@ -167,7 +167,7 @@ class Misfit:
         state, recording = self._system.state, self._recording
         spreads = dict(zip(recording.names, recording.spread, strict=True))
         frequency = 2 * math.pi / recording.swing
-        for row in self._system._first.rate_rows:
+        for row in range(1, 2 * len(self._system.rates), 2):
             coordinate, rate = state[row - 1], state[row]
             spreads.setdefault(coordinate, spreads.get(rate, frequency) / frequency)
             spreads.setdefault(rate, spreads[coordinate] * frequency)
@@ -175,8 +175,8 @@ class Misfit:
 
 
 def _field(run: Motion, name: str) -> Array:
-    if name not in run._fields or name == "t":
-        known = ", ".join(field for field in run._fields if field != "t")
+    if name not in run.fields or name == "t":
+        known = ", ".join(field for field in run.fields if field != "t")
         raise ValueError(f"The system has no field called {name!r} to fit. It has {known}.")
     values = getattr(run, name)
     if not np.isfinite(values).all():

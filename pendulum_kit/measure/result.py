@@ -9,7 +9,6 @@ import numpy as np
 from scipy.optimize import lsq_linear
 
 from pendulum_kit.mechanics.motion import Array, Motion
-from pendulum_kit.mechanics.solve.integrator import WORK_LIMIT, Limits
 from pendulum_kit.mechanics.system import System
 
 from .misfit import Misfit
@@ -103,7 +102,6 @@ def judge(system: System, misfit: Misfit, recording: Recording, unknowns: Array)
     ]
 
     values = misfit.values(unknowns)
-    limits = Limits(recording.t[-1], misfit.tolerance, WORK_LIMIT, start_time=recording.t[0])
     in_given_order = np.full((len(differences), len(recording.given_times)), np.nan)
     in_given_order[:, recording.kept] = differences
     return Fit(
@@ -114,7 +112,7 @@ def judge(system: System, misfit: Misfit, recording: Recording, unknowns: Array)
         residuals=dict(zip(recording.names, in_given_order, strict=True)),
         rms=math.sqrt(np.nanmean(differences**2)),
         notes=notes,
-        _run=partial(system._run, dict(values), limits),
+        _run=partial(system.solve, dict(values), recording.t, whole=True),
     )
 
 

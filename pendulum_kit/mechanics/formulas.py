@@ -1,6 +1,7 @@
 """Turn the formulas that a page derives into numbers."""
 
-from collections.abc import Callable, Iterable
+import math
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property, partial
 from types import SimpleNamespace
 from typing import Any
@@ -8,7 +9,33 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
+from .equations import forms
 from .equations.compiling import Compiled, as_symbols, compile_formulas
+
+
+class Values(SimpleNamespace):
+    """What `Formulas` gives: an attribute for each formula, and for each value that was given."""
+
+    __slots__ = ("_formulas", "_given")
+
+    def __init__(self, formulas: "Formulas", given: Mapping[str, Any], results: Any) -> None:
+        super().__init__(**{**given, **results})
+        self._formulas, self._given = formulas, given
+
+    def evaluate(self, formula: Any, states: Mapping[Any, Any] | None = None) -> Any:
+        """Return another formula in the same symbols at the same samples, as a run does."""
+        if states:
+            first = {name: np.ravel(value)[0] for name, value in self._given.items()}
+            given = {str(as_symbols(sp.sympify(key))): value for key, value in states.items()}
+            if strays := given.keys() - first.keys():
+                raise forms.not_in_run(strays, first)
+            return self._formulas(**first | given).evaluate(formula)
+        form, samples = forms.form_of(formula), _samples(self._given)
+        return form.shaped(forms.by_name(form, vars(self), vars(self).__getitem__, samples))
+
+
+def _samples(values: Mapping[str, Any]) -> tuple[int, ...]:
+    return np.broadcast_shapes(*map(np.shape, values.values()))
 
 
 class Formulas:
@@ -31,20 +58,16 @@ class Formulas:
         self._entries = entries.xreplace({s: self._argument(s.name) for s in entries.free_symbols})
         self._for_floats: dict[tuple[str, ...], Compiled] = {}
 
-    def __call__(self, **values: Any) -> SimpleNamespace:
+    def __call__(self, **values: Any) -> Values:
         self._require(values)
-        samples = np.broadcast_shapes(*map(np.shape, values.values()))
+        samples, results = _samples(values), {}
         with np.errstate(all="ignore"):
-            entries = iter(self._for_arrays(*(np.asarray(values[n], float) for n in self.names)))
-        results = {}
+            entries = self._for_arrays(*(np.asarray(values[n], float) for n in self.names))
+        rows = forms.stacked(entries, samples)
         for name, shape in self._shapes.items():
-            rows = np.empty((int(np.prod(shape)), *samples))
-            for row in range(len(rows)):
-                value = next(entries)
-                is_complex = np.iscomplexobj(value)
-                rows[row] = np.where(value.imag, np.nan, value.real) if is_complex else value
-            results[name] = rows.reshape((*shape, *samples))
-        return SimpleNamespace(**values | results)
+            own, rows = rows[: math.prod(shape)], rows[math.prod(shape) :]
+            results[name] = own.reshape((*shape, *samples))
+        return Values(self, values, results)
 
     def function(self, *names: str, **constants: float) -> Callable[..., list[float]]:
         """Return a quick function of one float for each of `names`, which lists every entry."""

@@ -1,7 +1,8 @@
 """The result of a run, and the error for a run that could not be finished."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache, cached_property
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,11 +10,31 @@ from numpy.typing import ArrayLike, NDArray
 
 from pendulum_kit import checks
 
+from .equations.forms import Form
 from .peak import Peak, find_peak
 
 Array = NDArray[np.float64]
 # A field is computed from the times and the states, which hold one row for each variable.
 Field = Callable[[Array, Array], ArrayLike]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Source:
+    """What a run is read from, at whatever times."""
+
+    fields: Mapping[str, Field]
+    states_at: Callable[[Array], Array]
+    end: float
+    begin: float = 0.0
+    coordinates: tuple[str, ...] = ()
+    outputs: tuple[str, ...] = ()
+    # From a formula, the times, the states and any other states to use: its form and its rows.
+    evaluate: Callable[[Any, Array, Array, Mapping[Any, Any]], tuple[Form, Array]]
+    events: Callable[[], list["Occurrence"]] = list
+    phases: Mapping[str, Field] = field(default_factory=dict)
+    trust: Callable[[], float] | None = None
+    work: int = 0
+    steps: Callable[[], ArrayLike] = list
 
 
 class Occurrence(NamedTuple):
@@ -35,48 +56,60 @@ class Motion:
     `events` lists what happened, in order.
     """
 
-    def __init__(
-        self,
-        times: Array,
-        states: Array,
-        fields: Mapping[str, Field],
-        states_at: Callable[[Array], Array],
-        end: float,
-        *,
-        begin: float = 0,
-        events: Sequence[Occurrence] = (),
-        phases: Mapping[str, Field] | None = None,
-        trust: Callable[[], float] | None = None,
-        steps: Callable[[], ArrayLike] = list,
-    ) -> None:
-        self._times = times
-        self._steps = steps  # More times, at which the forces may do what the samples do not show.
-        self._states = states
-        self._fields: dict[str, Field] = {"t": lambda t, _: t, **fields}
-        self._states_at = states_at
-        self._begin, self._end = float(begin), float(end)
-        self._events, self._phases = events, phases or {}
-        self._trust = trust and cache(trust)
-        for name in ("events", "trusted_until", "peak", "during"):
-            if name in fields:  # A user's own field of this name comes first.
-                self.__getattr__(name)
+    def __init__(self, times: Array, states: Array, source: Source) -> None:
+        self._times, self._states, self._source = times, states, source
+        self._fields: dict[str, Field] = {"t": lambda t, _: t, **source.fields}
+        for name in self._fields.keys() & vars(Motion):  # A user's own field comes first.
+            self.__getattr__(name)
+
+    @cached_property
+    def fields(self) -> tuple[str, ...]:
+        """The name of every field but `t`."""
+        return tuple(self._source.fields)
+
+    @cached_property
+    def coordinates(self) -> tuple[str, ...]:
+        """The names of the coordinates and the first-order states."""
+        return self._source.coordinates
+
+    @cached_property
+    def outputs(self) -> tuple[str, ...]:
+        """The names of the unknown forces, the outputs and the integrals."""
+        return self._source.outputs
+
+    @cached_property
+    def evaluations(self) -> int:
+        """How often the solver evaluated the equations: what `work_limit` limits."""
+        return self._source.work
 
     @cached_property
     def events(self) -> list[Occurrence]:
         """Each event that fired: its `name`, its time `t`, and the fields `before` and `after`."""
-        return list(self._events)
+        return self._source.events()
 
     @cached_property
     def trusted_until(self) -> float:
         """The time in seconds until which angles are right to 0.05 rad. It costs a second solve."""
-        return self._trust() if self._trust else self._end
+        return self._source.trust() if self._source.trust else float(self._source.end)
+
+    def evaluate(self, formula: Any, states: Mapping[Any, ArrayLike] | None = None) -> Any:
+        """Return a formula in the system's symbols, accelerations included, at each of `t`.
+
+        A column gives the shape (rows, times), and a matrix (times, rows, columns). With `states`,
+        such as `{x: places, x.diff(t): speeds}`, those stand in for the times, and everything
+        else is as at the first time.
+        """
+        shape = np.broadcast_shapes(*map(np.shape, states.values() if states else [self._times]))
+        given = {key: np.broadcast_to(row, shape).ravel() for key, row in (states or {}).items()}
+        form, rows = self._source.evaluate(formula, self._times.ravel(), self._states, given)
+        return form.shaped(rows.reshape(len(rows), *shape))
 
     def during(self, phase: str) -> NDArray[np.bool_]:
         """Say, for each time, whether the run is in this phase."""
-        if phase not in self._phases:
-            known = ", ".join(self._phases) or "none"
+        if phase not in self._source.phases:
+            known = ", ".join(self._source.phases) or "none"
             raise ValueError(f"This run has no phase called {phase!r}. It has {known}.")
-        inside = self._phases[phase](self._times.ravel(), self._states)
+        inside = self._source.phases[phase](self._times.ravel(), self._states)
         return np.reshape(inside, self._times.shape)[()]
 
     def peak(
@@ -90,14 +123,18 @@ class Motion:
 
         `field` is a name, or a function of the motion, as in `lambda run: abs(run.omega)`.
         """
-        start = checks.number("start", start, "time in seconds") or self._begin
-        end = self._end if end is None else checks.at_least(start, "end", end, "time in seconds")
+        start = checks.number("start", start, "time in seconds") or self._source.begin
+        end = (
+            self._source.end
+            if end is None
+            else checks.at_least(start, "end", end, "time in seconds")
+        )
 
         def read(motion: Motion) -> Array:
             values = getattr(motion, field) if isinstance(field, str) else field(motion)
             return np.broadcast_to(np.asarray(values, dtype=float), motion._times.shape)
 
-        known = np.union1d(self._times, self._steps())
+        known = np.union1d(self._times, self._source.steps())
         times = np.array([start, *known[(known > start) & (known < end)], end])
         return find_peak(
             times, read(self.at(times)), lambda t: read(self.at(t.ravel())).reshape(t.shape)
@@ -112,24 +149,23 @@ class Motion:
             wanted = np.array(times, dtype=float)
         except (TypeError, ValueError):
             raise ValueError(f"times must be numbers in seconds, got {times!r}") from None
-        rounding = 1e-12 * self._end
-        outside = ~((wanted >= self._begin - rounding) & (wanted <= self._end + rounding))
+        rounding = 1e-12 * self._source.end
+        outside = ~(
+            (wanted >= self._source.begin - rounding) & (wanted <= self._source.end + rounding)
+        )
         if outside.any():
             raise ValueError(
                 f"The time {wanted[outside][0]:.12g} s is outside the run, which covers "
-                f"{self._begin:.12g} to {self._end:.12g} s. Choose a time in that range, or "
-                "simulate a longer duration."
+                f"{self._source.begin:.12g} to {self._source.end:.12g} s. Choose a time in that "
+                "range, or simulate a longer duration."
             )
         states = np.empty((len(self._states), 0))
         if wanted.size:
             ordered, places = np.unique(
-                wanted.ravel().clip(self._begin, self._end), return_inverse=True
+                wanted.ravel().clip(self._source.begin, self._source.end), return_inverse=True
             )
-            states = self._states_at(ordered)[:, places]
-        return Motion(
-            wanted, states, self._fields, self._states_at, self._end, events=self._events,
-            phases=self._phases, trust=self._trust, begin=self._begin, steps=self._steps,
-        )  # fmt: skip
+            states = self._source.states_at(ordered)[:, places]
+        return Motion(wanted, states, self._source)
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
@@ -153,14 +189,16 @@ class Motion:
 
 
 class SolverError(ValueError):
-    """A run that could not be finished. `partial` is the motion until then, or None.
+    """A run that could not be finished.
 
-    From `simulate_many`, it is a list.
+    `partial` is the motion until then, or None; from `simulate_many`, it is a list. `reason` is
+    "work-limit", "blow-up", "stalled", "no-value", "singular", "constraint", "switching" or
+    "start": docs/models.md says what each means.
     """
 
-    def __init__(self, message: str, partial: Any = None) -> None:
+    def __init__(self, message: str, partial: Any = None, reason: str = "stalled") -> None:
         super().__init__(message)
-        self.partial = partial
+        self.partial, self.reason = partial, reason
 
 
 def state_fields(names: Sequence[str]) -> dict[str, Field]:

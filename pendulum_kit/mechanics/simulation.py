@@ -12,9 +12,10 @@ from .equations import inputs
 from .equations.model import Model
 from .equations.soundness import checked_derivative
 from .equations.transition import Transition
-from .motion import Array, Motion, SolverError, state_fields
+from .motion import Array, Motion, SolverError, Source, state_fields
 from .solve import joined, many, smooth
 from .solve.integrator import FRAME, OUT_OF_WORK, STALLED, WORK_LIMIT, Limits
+from .solve.record import field_names
 from .solve.regime import Regime, parameter_list
 from .solve.smooth import Case, Smooth
 from .trial import may_be_on_trial
@@ -26,7 +27,7 @@ class Simulation:
     def __init__(self, models: Mapping[str, Model]) -> None:
         self._models = models
         self._first = first = next(iter(models.values()))
-        self._parameters = [symbol for model in models.values() for symbol in model.parameters]
+        self.parameters = tuple(dict.fromkeys(p for m in models.values() for p in m.parameters))
         self._is_smooth = len(models) == 1 and not (first.switches or first.events)
         self.state = first.names
 
@@ -86,13 +87,14 @@ class Simulation:
         Give the parameters, and the coordinates and rates to hold. `guess` is where the search for
         the others begins, and so chooses between a linkage's ways of closing.
         """
-        return self._assemble(values, inputs.named("guess", guess, '{"phi": 1}'), 0.0)
+        return self.assemble_at(0.0, values, inputs.named("guess", guess, '{"phi": 1}'))
 
-    def _assemble(
-        self, values: Mapping[str, float], guess: Mapping[str, float], t: float
+    def assemble_at(
+        self, t: float, values: Mapping[str, float], guess: Mapping[str, float]
     ) -> dict[str, float]:
+        """Do as `assemble` does, at another time than 0."""
         model = self._first
-        parameters = inputs.parameter_values(self._parameters, {**guess, **values}, self.state)
+        parameters = inputs.parameter_values(self.parameters, {**guess, **values}, self.state)
         numbers = parameter_list(model, parameters)
         start = self._padded({**guess, **values})
         free = [row for row, name in enumerate(self.state) if name not in values]
@@ -107,8 +109,8 @@ class Simulation:
             ) from None
         return parameters | dict(zip(self.state, start, strict=False))
 
-    def _independent(
-        self, values: Mapping[str, float], held: Collection[str], t: float
+    def free_entries(
+        self, t: float, values: Mapping[str, float], held: Collection[str]
     ) -> list[str]:
         """Name the entries of an assembled start that can be chosen freely, besides the `held`."""
         model, start = self._first, self._padded(values)
@@ -141,11 +143,23 @@ class Simulation:
         settings = parameter_list(model, values)
         return model.is_constrained and model.constraints.may_coincide(settings, run.t, run._states)
 
-    def _solve_at(self, times: Array, limits: Limits, values: Mapping[str, float]) -> Motion:
-        """Return a run at just these rising times, as quickly as a fit needs.
+    def solve(
+        self,
+        values: Mapping[str, float],
+        times: Array,
+        *,
+        tolerance: float = 1e-10,
+        work_limit: float = WORK_LIMIT,
+        whole: bool = False,
+    ) -> Motion:
+        """Return a run from the first of these rising times, at just those, as a fit needs.
 
         One that an event stops is read where it stopped, at all the times that come after.
+        A `whole` run covers the same span, with the samples that `simulate` would choose.
         """
+        limits = Limits(float(times[-1]), tolerance, work_limit, float(times[0]))
+        if whole:
+            return self._run(values, limits)
         if not self._is_smooth:
             run = self._run(values, limits)
             return run.at(times.clip(max=run.t[-1]))
@@ -176,7 +190,7 @@ class Simulation:
     ) -> tuple[dict[str, float], list[float]]:
         """Return the parameters and the solver's first vector, checked to be a possible start."""
         model = self._first
-        parameters = inputs.parameter_values(self._parameters, values, self.state)
+        parameters = inputs.parameter_values(self.parameters, values, self.state)
         numbers, start = parameter_list(model, parameters), self._padded(values)
         if model.is_constrained:
             settings = model.settings(numbers, model.sides(numbers, t, start))
@@ -203,7 +217,11 @@ class Simulation:
         equations = Smooth(
             partial(model.derivative, regime.settings), model.rows, model.longest_step
         )
-        return Case(equations, start, fields)
+        return Case(
+            equations,
+            start,
+            partial(Source, fields=fields, evaluate=regime.evaluate, **field_names([model])),
+        )
 
     def _groups(self, cases: list[dict[str, Any]], limits: Limits) -> Iterator[list[Motion]]:
         """Solve smooth runs side by side, and any others, or a group in trouble, one at a time."""
@@ -223,7 +241,7 @@ class Simulation:
                     run = self._run(values, limits)
                 except SolverError as error:
                     raise SolverError(
-                        f"Run {number} of {len(cases)} failed. {error}", error.partial
+                        f"Run {number} of {len(cases)} failed. {error}", error.partial, error.reason
                     ) from None
                 yield [run]
 

@@ -59,8 +59,8 @@ class System(Simulation):
 
     def __init__(
         self,
-        *,
         equations: Any = (),
+        *,
         coordinates: Any = (),
         states: Any = (),
         unknowns: Any = (),
@@ -72,35 +72,48 @@ class System(Simulation):
         integrals: Mapping[str, Any] | None = None,
         functions: Mapping[Any, Any] | None = None,
     ) -> None:
-        coordinates, states, unknowns, parameters, events = map(
-            inputs.listed, (coordinates, states, unknowns, parameters, events)
-        )
-        inputs.check_symbols(coordinates, states, unknowns, parameters)
+        events, parameters = inputs.listed(events), inputs.listed(parameters)
         if strays := [event for event in events if not isinstance(event, Event)]:
             raise ValueError(f"events must be like pk.Event(when=y < 0, ...), got {strays[0]}")
-        outputs, integrals = (
-            inputs.named("outputs", outputs),
-            inputs.named("integrals", integrals),
-        )
+        outputs, integrals = inputs.named("outputs", outputs), inputs.named("integrals", integrals)
         functions = inputs.named("functions", functions, "{F: (times, values)}")
+        equations = inputs.residuals("Equation", equations)
+        constraints = inputs.residuals("Constraint", constraints)
+
+        listed = [inputs.listed(items) for items in (coordinates, states, unknowns)]
+        coordinates, states, unknowns = inputs.roles([*equations, *constraints], listed, functions)
+        inputs.check_symbols(coordinates, states, unknowns, parameters)
+        moving = [*coordinates, *states]
+        used = [*equations, *constraints, *outputs.values(), *integrals.values()]
+        used += [part for event in events for part in (event.when, *event.then.values())]
+        parameters += inputs.other_symbols(used, [*moving[0].args, *parameters, *unknowns], moving)
         names, forces = inputs.state_names(coordinates, states, rates), [f.name for f in unknowns]
         inputs.check_names([*names, *forces, *(p.name for p in parameters)], inputs.RESERVED_INPUTS)
         inputs.check_names([*names, *forces, *outputs, *integrals], inputs.RESERVED_FIELDS)
 
         variables = Variables(coordinates, states, unknowns, parameters, functions)
-        equations = inputs.residuals("Equation", equations, variables)
-        constraints = inputs.residuals("Constraint", constraints, variables)
-        inputs.check_count(len(equations), len(constraints), [*coordinates, *states], unknowns)
+        laws = [variables.plain(f, f"Equation {i}") for i, f in enumerate(equations, 1)]
+        ties = [variables.plain(f, f"Constraint {i}") for i, f in enumerate(constraints, 1)]
+        inputs.check_count(len(laws) + len(ties), moving, unknowns, parameters)
+        if any(law.has(*variables.solved) for law in laws):
+            for row in reversed(
+                [i for i, law in enumerate(laws) if not law.has(*variables.solved)]
+            ):
+                ties.insert(0, laws.pop(row))
+                constraints.insert(0, equations.pop(row))
+
+        self.time = variables.time
+        self.equations, self.constraints = tuple(equations), tuple(constraints)
+        self.coordinates, self.states, self.unknowns = map(tuple, (coordinates, states, unknowns))
+        self.rates, self.events = names[1 : 2 * len(coordinates) : 2], tuple(events)
+        self.outputs, self.integrals, self.functions = map(dict, (outputs, integrals, functions))
 
         def plain(kind: str, formulas: Mapping[str, Any]) -> dict[str, Any]:
-            return {
-                name: variables.plain(f, f"The {kind} {name!r}") for name, f in formulas.items()
-            }
+            return {n: variables.plain(f, f"The {kind} {n!r}") for n, f in formulas.items()}
 
-        outputs = dict(zip(forces, variables.unknowns, strict=True)) | plain("output", outputs)
-        model = Model(
-            variables, names, equations, constraints, events, outputs, plain("integral", integrals)
-        )
+        fields = dict(zip(forces, variables.unknowns, strict=True)) | plain("output", outputs)
+        model = Model(variables, names, laws, ties, events, fields, plain("integral", integrals))
+        model.written_outputs = {name: sp.sympify(f) for name, f in outputs.items()}
         super().__init__({"": model})
         if not any(event.go_to for event in events):
             _ = self._phases  # so that a faulty event is refused here, and not at the first run
@@ -127,11 +140,11 @@ class System(Simulation):
                 f"state must hold {len(self.state)} numbers ({', '.join(self.state)}), got {state}"
             )
         y = self._padded(dict(zip(self.state, entries, strict=True)))
-        values = list(inputs.parameter_values(self._parameters, parameters, ()).values())
+        values = list(inputs.parameter_values(self.parameters, parameters, ()).values())
         return checked_derivative(self._first, values, checks.number("t", t), y)[: len(entries)]
 
     def __repr__(self) -> str:
-        parameters = ", ".join(p.name for p in self._parameters) or "none"
+        parameters = ", ".join(p.name for p in self.parameters) or "none"
         return f"<System with state {', '.join(self.state)}; parameters {parameters}>"
 
 
@@ -151,6 +164,8 @@ class Phases(Simulation):
             raise ValueError(
                 "Give each phase a name and a System, as in Phases(a=first, b=second)."
             )
+        vars(self).update(vars(next(iter(phases.values()))))
+        vars(self).pop("_phases", None)
         super().__init__({name: system._first for name, system in phases.items()})
         _ = self._phases
 

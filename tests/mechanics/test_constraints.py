@@ -232,11 +232,10 @@ def test_kanes_method_is_taken_as_it_comes(particle):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"constraints": []}, r"Too few equations .* under unknowns \(T\)"),
+        ({"constraints": []}, r"Too few equations .* \(x, T\)"),
         ({"equations": [a]}, "No equation holds the unknown T"),
         ({"equations": [a - T**2]}, "not linear"),
         ({"constraints": [a - 1]}, "belongs under equations"),
-        ({"constraints": [x - k]}, "Constraint 1 has a stray symbol: k"),
         ({"unknowns": ["T"]}, "unknowns must be symbols"),
         ({"states": [k]}, "states must be functions"),
     ],

@@ -276,7 +276,6 @@ def test_events_that_never_let_time_pass_are_stopped():
     [
         ({"when": x}, "must be a condition"),
         ({"when": x == 0}, "must be a condition.*got False"),
-        ({"when": x < k}, "stray symbol: k"),
         ({"when": x < 0, "then": {a: 0}}, "only x, x_dot can be set"),
         ({"when": x < 0, "then": {k: 0}}, "must be a state"),
         ({"when": x < 0, "then": [v]}, "then must say what changes"),

@@ -139,11 +139,7 @@ def test_symbols_are_known_by_name_whatever_their_assumptions_or_spelling():
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"equations": [a + k * x]}, "Equation 1 has a stray symbol: k"),
-        ({"equations": [a + y]}, r"stray symbol: y\(t\)"),
-        ({"equations": [a + sp.Symbol("x")]}, "stray symbol: x"),
-        ({"outputs": {"E": k}}, "output 'E' has a stray symbol: k"),
-        ({"integrals": {"W": k}}, "integral 'W' has a stray symbol: k"),
+        ({"equations": [a + sp.Symbol("x")]}, "x is a function of time in one place"),
         ({"coordinates": [x, y]}, r"Too few equations .*\(x, y\)"),
         ({"equations": [a, a + x]}, "Too many equations"),
         ({"equations": [v + x]}, "No equation holds the acceleration of x.*under states"),
@@ -162,7 +158,6 @@ def test_symbols_are_known_by_name_whatever_their_assumptions_or_spelling():
             "not independent",
         ),
         ({"coordinates": [sp.Symbol("x")]}, "coordinates must be functions"),
-        ({"coordinates": []}, "coordinates must be functions"),
         ({"parameters": ["k"]}, "parameters must be symbols"),
         ({"parameters": [sp.Symbol("duration")]}, "'duration' is reserved"),
         ({"parameters": [k, k]}, "'k' is used twice"),

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import sympy as sp
+from scipy import special
 from scipy.linalg.lapack import dgesv
 from sympy.core.function import AppliedUndef
 
@@ -44,10 +45,13 @@ def compile_formulas(
         "_power": math.pow,
         "_capped": partial(np.minimum if arrays else min, _LARGEST_EXPONENT),
     }
+    if arrays:  # NumPy lacks these.
+        names |= {"erf": special.erf, "erfc": special.erfc, "gamma": special.gamma}
+        names |= {"lgamma": special.gammaln, "factorial": special.factorial}
     for call in lines.atoms(sp.Function):
         if hasattr(call, "numerical"):
             function = call.numerical
-            names[call.func.__name__] = np.vectorize(function) if arrays else function
+            names[call.func.__name__] = np.vectorize(function, [float]) if arrays else function
     for reciprocal, of in ((sp.sech, sp.cosh), (sp.csch, sp.sinh), (sp.coth, sp.tanh)):
         lines = lines.replace(reciprocal, lambda u, of=of: 1 / of(u))
     for kind in (sp.Max, sp.Min):  # As SymPy 1.13 prints them, they cannot mix arrays and numbers.
@@ -71,15 +75,12 @@ def compile_formulas(
 def on_arrays(function: Compiled, settings: Sequence[Any], t: Any, states: Any) -> list[Any]:
     """Call a function that was compiled for arrays, with a column of `states` for each time."""
     with np.errstate(all="ignore"):  # A Piecewise also evaluates the branches it discards.
-        try:
-            return function([np.float64(value) for value in settings], t, states)
-        except TypeError:  # NumPy lacks a few functions, such as erf, that take single numbers.
-            columns = zip(t, states.T, strict=True)
-            return list(np.array([function(settings, *column) for column in columns]).T)
+        return function([np.float64(value) for value in settings], t, states)
 
 
 def as_symbols(formula: Any) -> Any:
     """Put the symbols x, x_dot and x_ddot for a function of time x and its derivatives."""
+    formula = formula.replace(sp.Derivative, lambda *parts: sp.diff(*parts))
     names = {call: sp.Symbol(call.name) for call in formula.atoms(AppliedUndef)}
     for rate in formula.atoms(sp.Derivative):
         if rate.expr in names:

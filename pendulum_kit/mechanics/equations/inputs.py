@@ -9,7 +9,7 @@ from sympy.core.function import AppliedUndef
 
 from pendulum_kit import checks
 
-from .symbolic import Variables
+from .symbolic import checked
 
 RESERVED_INPUTS = ("t", "state", "duration", "tolerance", "work_limit", "self")
 RESERVED_FIELDS = ("t", "at")
@@ -32,11 +32,60 @@ def named(kind: str, formulas: Any, example: str = '{"height": y}') -> Mapping[A
     return formulas or {}
 
 
+def roles(
+    laws: list[Any], given: Sequence[list[Any]], functions: Mapping[Any, Any]
+) -> tuple[list[Any], list[Any], list[Any]]:
+    """Add to the `given` coordinates, states and unknowns each other function of time.
+
+    Its highest derivative says which it is: the second, the first, or none.
+    """
+    orders: dict[Any, int] = {}
+    for law in laws:
+        law = law.replace(sp.Derivative, lambda *parts: sp.diff(*parts))
+        calls = [f for f in law.atoms(AppliedUndef) if f.func not in functions]
+        rates = [(d.expr, d.derivative_count) for d in law.atoms(sp.Derivative) if d.expr in calls]
+        # An equation is usually about its highest derivative, so that one is listed first.
+        for call, order in sorted([*rates, *((f, 0) for f in calls)], key=_highest_first):
+            if order > orders.get(call, -1) and len(call.args) == 1 and call.args[0].is_Symbol:
+                orders.pop(call, None)
+                orders[call] = order
+    coordinates, states, unknowns = (
+        [*own, *(f for f, n in orders.items() if min(n, 2) == order and not _among(f, given))]
+        for own, order in zip(given, (2, 1, 0), strict=True)
+    )
+    if not coordinates and not states:
+        raise ValueError(
+            "No equation holds a rate or an acceleration. Make each coordinate a function of "
+            'time, as in x = sp.Function("x")(t), and write its acceleration as x.diff(t, 2).'
+        )
+    return coordinates, states, unknowns
+
+
+def _highest_first(pair: tuple[Any, int]) -> tuple[int, str]:
+    return -pair[1], pair[0].name
+
+
+def _among(function: Any, lists: Sequence[list[Any]]) -> bool:
+    return any(function in items for items in lists)
+
+
+def other_symbols(formulas: list[Any], known: list[Any], moving: list[Any]) -> list[Any]:
+    """Return the symbols that are not `known`, one for each name, in the order of their names."""
+    used = {s for formula in formulas for s in getattr(formula, "free_symbols", ())}
+    by_name = {s.name: s for s in sorted(used, key=lambda s: (s.name, bool(s.is_nonnegative)))}
+    for name in by_name.keys() & {q.name for q in moving}:
+        raise ValueError(
+            f"{name} is a function of time in one place and a plain symbol in another. Run the "
+            f'cell with {name} = sp.Function("{name}")(t) again, and then the cells that use it.'
+        )
+    return [s for name, s in by_name.items() if name not in {symbol.name for symbol in known}]
+
+
 def check_symbols(
     coordinates: list[Any], states: list[Any], unknowns: list[Any], parameters: list[Any]
 ) -> None:
     moving = [*coordinates, *states]
-    for index, q in enumerate(moving or ["none"]):
+    for index, q in enumerate(moving):
         is_function = isinstance(q, AppliedUndef) and len(q.args) == 1 and q.args[0].is_Symbol
         if not is_function or q.args != moving[0].args:
             kind = "states" if states and index >= len(coordinates) else "coordinates"
@@ -75,7 +124,7 @@ def check_names(names: list[str], reserved: Sequence[str]) -> None:
             raise ValueError(f"The name {name!r} is used twice. Give each quantity its own.")
 
 
-def residuals(kind: str, equations: Any, variables: Variables) -> list[Any]:
+def residuals(kind: str, equations: Any) -> list[Any]:
     """Return each equation or constraint as an expression that equals zero."""
     formulas = []
     for equation in listed(equations):
@@ -88,18 +137,21 @@ def residuals(kind: str, equations: Any, variables: Variables) -> list[Any]:
             left, right = (side.doit() if side.is_Matrix else side for side in equation.args)
             equation = left - right
         formulas += listed(equation)
-    return [variables.plain(formula, f"{kind} {i}") for i, formula in enumerate(formulas, 1)]
+    return [checked(formula, f"{kind} {i}") for i, formula in enumerate(formulas, 1)]
 
 
-def check_count(equations: int, constraints: int, moving: list[Any], unknowns: list[Any]) -> None:
-    needed = len(moving) + len(unknowns)
-    if equations + constraints != needed:
-        given = f"{equations}, with {constraints} constraints" if constraints else equations
-        forces = ", ".join(force.name for force in unknowns) or "none"
+def check_count(count: int, moving: list[Any], unknowns: list[Any], parameters: list[Any]) -> None:
+    needed = [quantity.name for quantity in (*moving, *unknowns)]
+    if count != len(needed):
+        hint = (
+            f" If one of {', '.join(p.name for p in parameters)} is a force to be found, "
+            "list it under unknowns, as in pk.System(equations, unknowns=[T])."
+        )
         raise ValueError(
-            f"Too {'few' if equations + constraints < needed else 'many'} equations ({given}). "
-            f"Give one for each coordinate or state ({', '.join(q.name for q in moving)}), and "
-            f"one more, or a constraint, for each force under unknowns ({forces})."
+            f"Too {'few' if count < len(needed) else 'many'} equations and constraints ({count}). "
+            f"Give one for each coordinate, state and unknown force ({', '.join(needed)})."
+            + hint
+            * (count > len(needed) and bool(parameters))
         )
 
 
@@ -111,7 +163,8 @@ def parameter_values(
     if unknown := [name for name in given if name not in names and name not in also]:
         raise ValueError(
             f"This system has no value called {', '.join(unknown)}. "
-            f"It takes {', '.join([*names, *also]) or 'no parameters'}."
+            f"It takes {', '.join([*names, *also]) or 'no parameters'}. To use a constant that is "
+            f"not in the equations, add it, as in pk.System(equations, parameters=[{unknown[0]}])."
         )
     if missing := [name for name in names if name not in given]:
         raise ValueError(

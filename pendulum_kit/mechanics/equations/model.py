@@ -8,7 +8,7 @@ and how much the holds add to each acceleration and unknown force.
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,9 +17,10 @@ import sympy as sp
 from ..event import Event
 from ..solve.accuracy import Row
 from ..solve.integrator import FRAME
-from . import linear
+from . import forms, linear
 from .compiling import NO_VALUE, Compiled, compile_formulas
 from .constraints import Constraints, damped, differentiated
+from .forms import Form
 from .soundness import require_every_column, require_independence
 from .switches import Switches
 from .symbolic import Variables
@@ -53,6 +54,7 @@ class Model:
         self.rate_rows = [variables.state.index(r) for r in variables.rates if r in variables.state]
         self.highest_rows = [variables.rates.index(rate) for rate in variables.highest]
         self._written = equations, constraints
+        self.numbers = frozenset(abs(float(n)) for n in sp.Tuple(*equations).atoms(sp.Float))
 
         self.switches = switches = Switches(variables)
         equations = [self._frozen_equation(row, formula) for row, formula in enumerate(equations)]
@@ -97,18 +99,26 @@ class Model:
         self.constraints = Constraints(chains, variables, self._explicit, self.compile)
         self.is_constrained = bool(constraints)
         self.formulas = dict(zip([*names, *integrals], self._y, strict=False)) | dict(outputs)
+        self.written_outputs: Mapping[str, Any] = {}
         self._fields: dict[str, Reading] = {}
+        self.reading = lru_cache(maxsize=64)(self._reading_of)
         self._approaches: dict[int, Compiled] = {}
         self._normals: dict[tuple[int, int], Compiled] = {}
         self._copies: dict[int, Compiled] = {}
 
     def compile(
-        self, formulas: Iterable[Any], *, arrays: bool = False, more: Sequence[Any] = ()
+        self,
+        formulas: Iterable[Any],
+        *,
+        arrays: bool = False,
+        more: Sequence[Any] = (),
+        numbers: Any = None,
     ) -> Compiled:
         switches, variables = self.switches, self.variables
         modes, blows = [s.mode for s in switches], [s.blow for s in switches]
         settings = [*variables.parameters, *modes, *blows, *self._shifts]
         arguments = [settings, variables.t, [*self._y, *more]]
+        arguments = arguments if numbers is None else [numbers, *arguments]
         return compile_formulas(arguments, formulas, steps=self._steps, arrays=arrays, capped=True)
 
     def settings(
@@ -242,6 +252,31 @@ class Model:
     @cached_property
     def _each_surface(self) -> list[Compiled]:
         return [self.compile([switch.surface]) for switch in self.switches]
+
+    def _reading_of(self, form: Form, absent: frozenset[str]) -> Reading:
+        """Compile a user's formulas. Names of outputs count, and those `absent` are NaN."""
+        variables, entries = self.variables, form.entries
+        stored = dict(zip(self.integrals, self._y[len(self.names) :], strict=False))
+        named = dict(zip(self.names, variables.written_state, strict=True)) | stored
+        named |= {variables.originals[u].name: variables.originals[u] for u in variables.unknowns}
+        named |= {**dict.fromkeys(absent, sp.Symbol("_absent")), **named, **self.written_outputs}
+        parts = entries.free_symbols | entries.atoms(sp.core.function.AppliedUndef)
+        parts = {p for p in parts - set(form.symbols) if not variables.knows(p)}
+        if missing := {p.name for p in parts} - named.keys():
+            raise forms.not_in_run(missing, [*(p.name for p in self.parameters), *self.formulas])
+        blank = [
+            entry.has(*(p for p in parts if named[p.name] == sp.Symbol("_absent")))
+            for entry in entries
+        ]
+        entries = entries.xreplace({p: named[p.name] for p in parts})
+        formulas = [
+            sp.nan if is_blank else self.switches.freeze(variables.plain(entry, "The formula"))
+            for entry, is_blank in zip(entries, blank, strict=True)
+        ]
+        pairs = zip(variables.solved, self._shifts, strict=False)
+        shifted = sp.Tuple(*formulas).xreplace({symbol: symbol + shift for symbol, shift in pairs})
+        modes = {index for index, switch in enumerate(self.switches) if shifted.has(switch.mode)}
+        return Reading(self.compile(shifted, arrays=True, numbers=form.symbols), modes)
 
     def _those_in_forces(self, formulas: Sequence[Any], first: int = 0) -> dict[int, Reading]:
         numbered = enumerate(formulas, first)

@@ -75,4 +75,8 @@ def checked_derivative(
             "Write it with elementary functions or Piecewise."
         ) from None
     where = ", ".join(f"{name} = {x:g}" for name, x in zip(model.names, y, strict=False))
-    raise SolverError(f"The equations {cause[0]} at t = {t:g}, {where}. {cause[1]}.")
+    raise SolverError(
+        f"The equations {cause[0]} at t = {t:g}, {where}. {cause[1]}.",
+        None,
+        "singular" if "fix" in cause[0] else "no-value",
+    )

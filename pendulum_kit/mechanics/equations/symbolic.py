@@ -55,22 +55,21 @@ class Variables:
 
     def plain(self, formula: Any, where: str, *, condition: bool = False) -> Any:
         """Rewrite a user's formula in the plain symbols; `where` names it in messages."""
-        formula = _checked(formula, where, condition).replace(sp.SingularityFunction, _in_steps)
+        formula = checked(formula, where, condition).replace(sp.SingularityFunction, _in_steps)
         used = {call.func for call in formula.atoms(sp.Function)} & self._functions.keys()
         for name in used:
             formula = formula.replace(name, self._functions[name])
-        strays = {str(f) for f in formula.atoms(AppliedUndef) - self._plain.keys()}
-        strays |= {str(s) for s in formula.free_symbols} - self._named.keys()
-        if strays:
-            raise ValueError(
-                f"{where} has a stray symbol: {', '.join(sorted(strays))}. List a constant under "
-                "parameters, a function of time under coordinates or states, and a force that is "
-                "to be found under unknowns; or substitute for it."
-            )
-        named = {symbol: self._named[str(symbol)] for symbol in formula.free_symbols}
+        for call in formula.atoms(AppliedUndef) - self._plain.keys():
+            raise ValueError(f"{where} holds {call}. {self._advice_on(call)}")
+        named = {s: self._named.get(str(s), s) for s in formula.free_symbols}
         is_unevaluated = formula.has(sp.Integral, sp.Sum, sp.Subs)
         if is_unevaluated or formula.atoms(sp.Derivative) - self._plain.keys():
             formula = self._worked_out(formula)
+        for integral in formula.atoms(sp.Integral):
+            raise ValueError(
+                f"{where} holds {integral}, which cannot be worked out before the run. For an "
+                "integral over time, add a state z with the equation sp.Eq(z.diff(t), integrand)."
+            )
         for derivative in formula.atoms(sp.Derivative) - self._plain.keys():
             raise ValueError(
                 f"{where} holds {derivative}, but only first and second derivatives of the "
@@ -78,10 +77,26 @@ class Variables:
             )
         return formula.xreplace(self._plain | named).replace(_is_split_exponential, _rejoined)
 
+    def knows(self, part: Any) -> bool:
+        """Say whether a symbol or a function is one of the system's own."""
+        is_given = part.func in self._functions
+        return is_given or part in self._plain or (part.is_Symbol and part.name in self._named)
+
     def rate_of(self, formula: Any) -> Any:
         """Return the derivative with respect to time of a formula in the state."""
         pairs = zip(self.state, self.rates, strict=True)
         return formula.diff(self.t) + sum(formula.diff(y) * rate for y, rate in pairs)
+
+    def _advice_on(self, call: Any) -> str:
+        if any(call.func == known.func for known in self._plain):
+            return (
+                "Only values at the present time can be used. For a delay, let an event on "
+                "sp.Eq(sp.Mod(t, period), 0) store the value in a state whose rate is 0."
+            )
+        return (
+            "No equation says how it changes. Add one, substitute a formula for it, or give it "
+            f"as in functions={{{call.func}: a Python function or a table}}."
+        )
 
     def _worked_out(self, formula: Any) -> Any:
         """Carry out derivatives, as of real quantities: SymPy takes Abs(x) to be complex."""
@@ -98,7 +113,7 @@ def _symbols(prefix: str, like: Sequence[Any]) -> list[Any]:
     return [sp.Symbol(f"{prefix}{index}", real=True) for index in range(len(like))]
 
 
-def _checked(formula: Any, where: str, condition: bool) -> Any:
+def checked(formula: Any, where: str, condition: bool = False) -> Any:
     try:
         formula = sp.sympify(formula, strict=True)
     except sp.SympifyError:

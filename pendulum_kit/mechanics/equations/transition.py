@@ -18,7 +18,7 @@ class Transition:
         self.source, self.target = source, target
         where, variables = f"The event {event.name!r}", source.variables
         given = {
-            _row(key, target, where): source.switches.freeze(variables.plain(value, where))
+            row_of(key, target, where): source.switches.freeze(variables.plain(value, where))
             for key, value in event.then.items()
         }
         formulas = []
@@ -63,7 +63,7 @@ def _is_position(formula: Any, model: Model) -> bool:
     return formula is not None and not formula.has(*model.variables.solved)
 
 
-def _row(key: Any, model: Model, where: str) -> int:
+def row_of(key: Any, model: Model, where: str) -> int:
     """Return the place in the state of a coordinate, rate or state, given as itself or by name."""
     for row, name in enumerate(model.names):
         if str(key) in (name, str(model.variables.written_state[row])):

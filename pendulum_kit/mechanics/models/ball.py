@@ -5,12 +5,14 @@ The floor's surface is at height 0, up is positive, and heights are of the ball'
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
 from pendulum_kit import checks
 
-from ..motion import Array, Field, Motion, SolverError
+from ..equations.forms import Form, by_name, form_of
+from ..motion import Array, Field, Motion, SolverError, Source
 from ..solve import integrator
 from ..trial import may_be_on_trial
 from .contact import Pressing
@@ -21,8 +23,29 @@ from .timeline import Contact, Timeline
 class Bounce(Motion):
     """A ball's motion, with the list of its `contacts` with the floor."""
 
-    def __init__(self, timeline: Timeline, fields: Mapping[str, Field]) -> None:
-        super().__init__(*timeline.samples(), fields, timeline.states_at, timeline.end)
+    def __init__(
+        self, timeline: Timeline, fields: Mapping[str, Field], constants: Mapping[str, float]
+    ) -> None:
+        def acceleration(t: Array, states: Array) -> Array:
+            return np.asarray(fields["force"](t, states)) / timeline.m - timeline.g
+
+        known = {"t": lambda t, _: t, **fields}
+        known |= {"height_dot": fields["velocity"], "height_ddot": acceleration}
+
+        def evaluate(formula: Any, t: Array, states: Array, given: Any) -> tuple[Form, Array]:
+            if given:
+                raise ValueError("A BouncingBall's run can be evaluated only at its own times.")
+            form = form_of(formula)
+            return form, by_name(
+                form, [*constants, *known],
+                lambda name: known[name](t, states) if name in known else constants[name], t.shape,
+            )  # fmt: skip
+
+        source = Source(
+            fields=fields, states_at=timeline.states_at, end=timeline.end, evaluate=evaluate,
+            coordinates=("height",), outputs=("force", "energy"),
+        )  # fmt: skip
+        super().__init__(*timeline.samples(), source)
         self.contacts: list[Contact] = timeline.contacts
 
 
@@ -87,8 +110,9 @@ class BouncingBall:
         elif isinstance(floor, Restitution):
             timeline.bounce_ideally(floor.e)
 
-        trouble = timeline.trouble
-        bounce = Bounce(timeline, self._fields(timeline, pressing))
+        trouble, constants = timeline.trouble, {"m": self.m, "radius": self.radius, "g": self.g}
+        constants |= vars(floor) if isinstance(floor, ElastoGap | Restitution) else {}
+        bounce = Bounce(timeline, self._fields(timeline, pressing), constants)
         if trouble is None:
             return bounce
         if trouble == integrator.OUT_OF_WORK:
@@ -99,6 +123,7 @@ class BouncingBall:
         raise SolverError(
             f"The run stopped at t = {timeline.end:.4g} s of {duration:g} s: {trouble}.",
             bounce if timeline.end > 0 else None,
+            integrator.reason_for(trouble),
         )
 
     def _fields(self, timeline: Timeline, pressing: Pressing | None) -> dict[str, Field]:

@@ -6,14 +6,15 @@ A positive tension pulls. Potential energy is zero at the height of the pivot.
 
 import math
 from dataclasses import dataclass
+from functools import cache
 
-import numpy as np
+import sympy as sp
 
 from pendulum_kit import checks
 
-from ..motion import Array, Motion, state_fields
-from ..solve import integrator, smooth
-from ..solve.accuracy import Row
+from ..motion import Motion
+from ..solve import integrator
+from ..system import System
 from ..trial import may_be_on_trial
 
 
@@ -55,36 +56,27 @@ class DoublePendulum:
         `energy` in joules. `tolerance` and `work_limit` are as for `System.simulate`.
         """
         start = {"theta1": theta1, "omega1": omega1, "theta2": theta2, "omega2": omega2}
-        fields = state_fields(list(start))
-        fields["T1"] = lambda _, states: self._tensions(states)[0]
-        fields["T2"] = lambda _, states: self._tensions(states)[1]
-        fields["energy"] = lambda _, states: self._energy(states)
-        equations = smooth.Smooth(self._derivative, np.array([Row.POSITION, Row.RATE] * 2))
-        values = [checks.number(name, value) for name, value in start.items()]
-        limits = integrator.Limits.checked(duration, tolerance, work_limit)
-        return smooth.run(smooth.Case(equations, values, fields), limits)
+        limits = {"duration": duration, "tolerance": tolerance, "work_limit": work_limit}
+        return _system().simulate(**vars(self), **start, **limits)
 
-    def _derivative(self, t: float, state: list[float]) -> list[float]:
-        theta1, omega1, theta2, omega2 = state
-        m1, m2, L1, L2, g = self.m1, self.m2, self.L1, self.L2, self.g
-        sin, cos = math.sin(theta1 - theta2), math.cos(theta1 - theta2)
-        along, across = L1 * omega1 * omega1 + g * math.cos(theta1), g * math.sin(theta1)
-        pull = m2 * (L2 * omega2 * omega2 + along * cos) / (m1 + m2 * sin * sin)  # T2 / m1
-        # Across rod 1, bob 1 feels its weight and rod 2. Rod 2 turns only through T1.
-        return [omega1, -(across + pull * sin) / L1, omega2, (along + pull * cos) * sin / L2]
 
-    def _tensions(self, states: Array) -> tuple[Array, Array]:
-        theta1, omega1, theta2, omega2 = states
-        m1, m2 = self.m1, self.m2
-        sin, cos = np.sin(theta1 - theta2), np.cos(theta1 - theta2)
-        along = self.L1 * omega1**2 + self.g * np.cos(theta1)
-        T2 = m1 * m2 * (self.L2 * omega2**2 + along * cos) / (m1 + m2 * sin**2)
-        return m1 * along + T2 * cos, T2
-
-    def _energy(self, states: Array) -> Array:
-        theta1, omega1, theta2, omega2 = states
-        v1, v2 = self.L1 * omega1, self.L2 * omega2
-        y1 = -self.L1 * np.cos(theta1)
-        y2 = y1 - self.L2 * np.cos(theta2)
-        speed2_squared = v1**2 + v2**2 + 2 * v1 * v2 * np.cos(theta1 - theta2)
-        return self.m1 * (v1**2 / 2 + self.g * y1) + self.m2 * (speed2_squared / 2 + self.g * y2)
+@cache
+def _system() -> System:
+    t, m1, m2, L1, L2, g = sp.symbols("t m1 m2 L1 L2 g")
+    theta1, theta2 = sp.Function("theta1")(t), sp.Function("theta2")(t)
+    omega1, omega2 = theta1.diff(t), theta2.diff(t)
+    sin, cos = sp.sin(theta1 - theta2), sp.cos(theta1 - theta2)
+    along, across = L1 * omega1**2 + g * sp.cos(theta1), g * sp.sin(theta1)
+    pull = m2 * (L2 * omega2**2 + along * cos) / (m1 + m2 * sin**2)  # T2 / m1
+    v1, v2, y1 = L1 * omega1, L2 * omega2, -L1 * sp.cos(theta1)
+    upper = m1 * (v1**2 / 2 + g * y1)
+    lower = m2 * ((v1**2 + v2**2) / 2 + v1 * v2 * cos + g * (y1 - L2 * sp.cos(theta2)))
+    # Across rod 1, bob 1 feels its weight and rod 2. Rod 2 turns only through T1.
+    return System(
+        [
+            omega1.diff(t) + (across + pull * sin) / L1,
+            omega2.diff(t) - (along + pull * cos) * sin / L2,
+        ],
+        rates=["omega1", "omega2"],
+        outputs={"T1": m1 * (along + pull * cos), "T2": m1 * pull, "energy": upper + lower},
+    )

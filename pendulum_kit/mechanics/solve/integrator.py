@@ -64,6 +64,7 @@ class Limits(NamedTuple):
 
     def error(self, trouble: str, end: float, partial: Motion | list[Motion] | None) -> SolverError:
         """Return the error for a run that got only as far as `end`."""
+        reason = reason_for(trouble)
         if trouble == OUT_OF_WORK:
             trouble += (
                 f", {self.work:,.0f} evaluations of the equations. Shorten the duration, "
@@ -72,7 +73,14 @@ class Limits(NamedTuple):
         return SolverError(
             f"The run stopped at t = {end:.4g} s of {self.duration:g} s: {trouble}.",
             partial if end > 0 else None,
+            reason,
         )
+
+
+def reason_for(trouble: str) -> str:
+    words = {"limit of work": "work-limit", "blew up": "blow-up", "gave up": "stalled"}
+    words |= {"no real value": "no-value", "coincide": "singular", "breaks": "constraint"}
+    return next((reason for word, reason in words.items() if word in trouble), "switching")
 
 
 def why_no_value(error: Exception) -> str:

@@ -5,19 +5,28 @@ padded with NaN.
 """
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property, partial
-from typing import NamedTuple
+from functools import cache, cached_property, partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..equations.model import Model
-from ..motion import Array, Field, Motion, Occurrence, SolverError
+from ..motion import Array, Field, Motion, Occurrence, SolverError, Source
 from . import accuracy, integrator
 from .accuracy import MOST_SAMPLES, SAMPLES_PER_FRAME, Row, Tolerances
 from .integrator import FRAME
 from .regime import Regime
 
 _JUST_BEFORE = 1 - 1e-12  # The state before a jump is sampled at this share of its time.
+
+
+def field_names(models: Any) -> dict[str, Any]:
+    moving = [
+        n for m in models for n, row in zip(m.names, m.rows, strict=False) if row == Row.POSITION
+    ]
+    states = {name for model in models for name in model.names}
+    others = [name for model in models for name in model.formulas if name not in states]
+    return {"coordinates": tuple(dict.fromkeys(moving)), "outputs": tuple(dict.fromkeys(others))}
 
 
 class _Piece(NamedTuple):
@@ -92,24 +101,43 @@ class Record:
             for model in self._models.values()
             for name in model.formulas
         }
-        view = partial(
-            Motion, fields=fields, states_at=self._states_at, end=times[-1], begin=times[0]
-        )
 
         def moment(number: int, place: int) -> Motion:
             piece = self._pieces[number]
-            return view(np.array(piece.times[place]), self._columns(number, [piece.states[place]]))
+            columns = self._columns(number, [piece.states[place]])
+            return Motion(np.array(piece.times[place]), columns, source)
 
-        events = [
-            Occurrence(name, self._pieces[after].times[0], moment(before, -1), moment(after, 0))
-            for name, before, after in self._events
-        ]
+        def events() -> list[Occurrence]:
+            return [
+                Occurrence(name, self._pieces[after].times[0], moment(before, -1), moment(after, 0))
+                for name, before, after in self._events
+            ]
+
         phases = {name: partial(self._is_in, name) for name in self._models if name}
 
         def steps() -> list[float]:
             return [t for piece in self._pieces for t in piece.times[1:-1]]
 
-        return view(times, states, events=events, phases=phases, trust=trust, steps=steps)
+        source = Source(
+            fields=fields, states_at=self._states_at, end=times[-1], begin=times[0], events=events,
+            phases=phases, trust=trust and cache(trust), steps=steps, work=self.work,
+            evaluate=self._evaluate, **field_names(self._models.values()),
+        )  # fmt: skip
+        return Motion(times, states, source)
+
+    def _evaluate(self, formula: Any, t: Array, states: Array, given: Any) -> Any:
+        models = self._models.values()
+        absent = frozenset(
+            n for m in models for n in (*m.formulas, *(p.name for p in m.parameters))
+        )
+        kept, found, order = frozenset().union(*(m.numbers for m in models)), [], []
+        owners = states[0, : 1 if given else None].astype(int)
+        for piece, places in self._by_piece(self._first_alike[owners]):
+            y = states[1 : 1 + piece.regime.model.size, places]
+            form, rows = piece.regime.evaluate(formula, t[places], y, given, absent, kept)
+            found.append(rows)
+            order.append(places)
+        return form, rows if given else np.hstack(found)[:, np.argsort(np.concatenate(order))]
 
     def agrees_until(self, other: "Record") -> float:
         """Return the time until which another solve of the same run shows the same positions."""

@@ -14,9 +14,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..equations import forms
 from ..equations.compiling import NO_VALUE, Compiled, on_arrays
 from ..equations.constraints import damped
 from ..equations.model import Model, Reading
+from ..equations.transition import row_of
 from ..motion import Array
 from .push import Push
 
@@ -124,11 +126,13 @@ class Regime:
 
     def output(self, name: str, t: Array, y: Array) -> Array:
         """Return a field at many times, with a column of `y` for each."""
-        function, switches = self.model.field(name)
+        return self.read(*self.model.field(name), t, y)[0]
+
+    def read(self, function: Compiled, switches: set[int], t: Array, y: Array) -> Array:
 
         def under(settings: list[float], columns: slice = slice(None)) -> Array:
-            (values,) = on_arrays(function, settings, t[columns], y[:, columns])
-            return np.array(np.broadcast_to(values, t[columns].shape), dtype=float)
+            values = on_arrays(function, settings, t[columns], y[:, columns])
+            return forms.stacked(values, t[columns].shape)
 
         if self.holds:
             samples = zip(t.tolist(), y.T.tolist(), strict=True)
@@ -136,12 +140,41 @@ class Regime:
             values = self._read(under, switches, np.stack(shares, axis=-1))
         else:
             values = under(self.settings)
-        for column in np.flatnonzero(np.isnan(values)) if self.modes else []:
+        for column in (
+            np.flatnonzero(
+                (np.isnan(values) & ~np.isnan(values).all(axis=1, keepdims=True)).any(axis=0)
+            )
+            if self.modes
+            else []
+        ):
             modes = self.model.sides(self.parameters, float(t[column]), y[:, column].tolist())
             if modes != self.modes:  # A sample may lie a rounding error beyond its switch.
                 settings = self.model.settings(self.parameters, modes)
-                values[column] = under(settings, slice(column, column + 1))[0]
+                values[:, column] = under(settings, slice(column, column + 1))[:, 0]
         return values
+
+    def evaluate(
+        self,
+        formula: Any,
+        t: Array,
+        y: Array,
+        given: Mapping[Any, Array],
+        absent: Any = frozenset(),
+        kept: Any = None,
+    ) -> tuple[forms.Form, Array]:
+        model = self.model
+        form = forms.form_of(formula, model.numbers if kept is None else kept)
+        function, switches = model.reading(form.blank, absent)
+        function = partial(function, form.numbers)
+        if not given:
+            return form, self.read(function, switches, t, y)
+        count = len(next(iter(given.values())))
+        t, y = np.full(count, t[0]), np.repeat(y[:, :1], count, axis=1)
+        for key, values in given.items():
+            y[row_of(key, model, "evaluate")] = values
+        modes = np.transpose([model.sides(self.parameters, t[0], z) for z in y.T.tolist()])
+        settings = model.settings(self.parameters, list(modes))
+        return form, forms.stacked(on_arrays(function, settings, t, y), t.shape)
 
     def _held_rates(self, t: float, y: list[float]) -> list[float]:
         blend = self.blend(t, y)

@@ -1,13 +1,13 @@
 """Solve equations that never switch, for one start or many, and sample them to suit the motion."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
-from ..motion import Array, Field, Motion
+from ..motion import Array, Motion, Source
 from . import accuracy, integrator
 from .accuracy import MOST_SAMPLES, SAMPLES_PER_FRAME, Row
 from .integrator import FRAME, OUT_OF_WORK, Derivative, Limits, Solution
@@ -44,7 +44,7 @@ class Case(NamedTuple):
 
     equations: Smooth
     start: Sequence[float]
-    fields: Mapping[str, Field]
+    source: Callable[..., Source]
 
 
 class _Samples(NamedTuple):
@@ -55,22 +55,17 @@ class _Samples(NamedTuple):
     stiff_order: int
 
 
-def run(case: Case, limits: Limits) -> Motion:
-    (motion,), trouble = run_together([case], case.equations, limits)
-    if trouble:
-        raise limits.error(trouble, motion.t[-1], motion)
-    return motion
-
-
 def run_at(case: Case, times: Array, limits: Limits) -> Motion:
     """Solve for just these times, at the size that the state starts with if that is small."""
     size = min(np.abs(case.start).max() or 1.0, 1.0)
     solver = case.equations.solver(limits.tolerance, size)
-    states, _, trouble = solver(case.start, times, work_limit=limits.work)
+    states, work, trouble = solver(case.start, times, work_limit=limits.work)
     if trouble:
         raise limits.error(trouble, times[states.shape[1] - 1], None)
     states_at = partial(integrator.resume, solver, times, states)
-    return Motion(times, states, case.fields, states_at, times[-1], begin=times[0])
+    return Motion(
+        times, states, case.source(states_at=states_at, end=times[-1], begin=times[0], work=work)
+    )
 
 
 def most_together(size: int, duration: float) -> int:
@@ -111,10 +106,11 @@ def run_together(
             checked = second_solve()[index, positions]
             return accuracy.trusted_until(times, states[positions], checked)
 
-        return Motion(
-            times, states, case.fields, states_at, times[-1], begin=times[0], trust=trust,
+        source = case.source(
+            states_at=states_at, end=times[-1], begin=times[0], trust=cache(trust), work=found.work,
             steps=partial(stacked.finest_times, times[0], times[-1]),
         )  # fmt: skip
+        return Motion(times, states, source)
 
     each = found.states.reshape(*start.shape, -1)
     return [motion(index, states) for index, states in enumerate(each)], found.trouble

@@ -1,0 +1,122 @@
+"""Formulas that are evaluated after a run, perhaps at every move of a slider.
+
+A student who writes `L * sp.sin(theta)` with a slider's number for L makes a new formula at each
+move. Its decimal numbers are therefore taken out, so that only a new form has to be compiled.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+import sympy as sp
+from numpy.typing import NDArray
+
+from .compiling import Compiled, as_symbols, compile_formulas
+
+
+class Form(NamedTuple):
+    """The entries of a formula, a column or a matrix, with a symbol for each of its `numbers`."""
+
+    entries: Any
+    numbers: tuple[float, ...]
+    shape: tuple[int, ...]
+
+    @property
+    def symbols(self) -> list[Any]:
+        return [_number(index) for index in range(len(self.numbers))]
+
+    @property
+    def blank(self) -> "Form":
+        """The same for all formulas that differ only in their numbers."""
+        return Form(self.entries, (0.0,) * len(self.numbers), ())
+
+    def shaped(self, rows: NDArray[np.float64]) -> Any:
+        """Arrange a row of values for each entry. A matrix has its samples first."""
+        values = rows.reshape((*self.shape, *rows.shape[1:]))
+        return np.moveaxis(values, (0, 1), (-2, -1)) if len(self.shape) == 2 else values[()]
+
+
+def form_of(formula: Any, kept: frozenset[float] = frozenset()) -> Form:
+    """Return a formula's form. Numbers of the sizes that are `kept` stay in it."""
+    try:
+        is_many = np.iterable(formula) or isinstance(formula, sp.MatrixBase | sp.MatrixExpr)
+        if is_many and not isinstance(formula, str):
+            is_fixed = isinstance(formula, sp.ImmutableMatrix)
+            return _form_of(formula if is_fixed else sp.ImmutableMatrix(formula), kept)
+        return _form_of(sp.sympify(formula, strict=True), kept)
+    except (TypeError, ValueError):
+        raise ValueError(
+            f"evaluate takes a SymPy formula, or a column or a matrix of them, got {formula!r}"
+        ) from None
+
+
+def stacked(values: Sequence[Any], samples: tuple[int, ...]) -> NDArray[np.float64]:
+    """Give each of a compiled function's values a row. One that is not real is NaN."""
+    rows = np.empty((len(values), *samples))
+    for row, value in enumerate(values):
+        is_complex = np.iscomplexobj(value)
+        rows[row] = np.where(value.imag, np.nan, value.real) if is_complex else value
+    return rows
+
+
+def by_name(
+    form: Form, known: Iterable[str], value_of: Callable[[str], Any], samples: tuple[int, ...]
+) -> NDArray[np.float64]:
+    """Evaluate a form, taking each symbol, function of time and rate by its name."""
+    names, function = _compiled_by_name(form.blank)
+    if missing := [name for name in names if name not in known]:
+        raise not_in_run(missing, known)
+    with np.errstate(all="ignore"):
+        values = [np.asarray(value_of(name), float) for name in names]
+        return stacked(function(form.numbers, values), samples)
+
+
+def not_in_run(missing: Iterable[str], known: Iterable[str]) -> ValueError:
+    return ValueError(
+        f"The formula holds {', '.join(sorted(missing))}, which this run does not have. It has "
+        f"{', '.join(known)}. Substitute a number for it, or list it under parameters."
+    )
+
+
+def _number(index: int) -> Any:
+    return sp.Symbol(f"_number{index}", real=True)
+
+
+@lru_cache(maxsize=256)
+def _form_of(formula: Any, kept: frozenset[float]) -> Form:
+    numbers: list[float] = []
+
+    def outline(part: Any) -> Any:
+        """Return a tree of plain tuples, which is far quicker to build than a formula."""
+        if part.is_Float and abs(number := float(part)) not in kept:
+            numbers.append(number)
+            return len(numbers) - 1
+        if not part.args or (part.is_Derivative and part.expr.args == part.variables[:1]):
+            return part
+        return (part.func, *map(outline, part.args))
+
+    if not formula.is_Matrix:
+        return Form(_rebuilt((sp.Tuple, outline(formula))), tuple(numbers), ())
+    entries = _rebuilt((sp.Tuple, *map(outline, formula.flat())))
+    return Form(entries, tuple(numbers), formula.shape[: 1 if formula.cols == 1 else 2])
+
+
+@lru_cache(maxsize=256)
+def _rebuilt(outline: Any) -> Any:
+    def build(part: Any) -> Any:
+        if isinstance(part, tuple):
+            return part[0](*map(build, part[1:]))
+        return _number(part) if isinstance(part, int) else part
+
+    return build(outline)
+
+
+@lru_cache(maxsize=256)
+def _compiled_by_name(form: Form) -> tuple[list[str], Compiled]:
+    numbers, entries = form.symbols, as_symbols(form.entries)
+    names = sorted({symbol.name for symbol in entries.free_symbols - set(numbers)})
+    # A name such as "lambda" cannot be used in Python.
+    safe = {name: sp.Symbol(f"_v{index}") for index, name in enumerate(names)}
+    entries = entries.xreplace({s: safe.get(s.name, s) for s in entries.free_symbols})
+    return names, compile_formulas([numbers, [*safe.values()]], entries, arrays=True)
