@@ -99,12 +99,12 @@ def as_sliders(given: Any, function: Callable[..., Any]) -> dict[str, Slider | V
         is_range = isinstance(ends, tuple | list) and len(ends) in (2, 3)
         if not is_range or not all(isinstance(end, Real) and math.isfinite(end) for end in ends):
             raise ValueError(f"{usage}, but {name} has {ends!r:.80}")
-        low, high, step = [*map(float, ends), None][:3]
+        low, high, step = [*map(float, ends), 0][:3]
         value = getattr(arguments.get(name), "default", None)
         if not isinstance(value, Real):
             stride = step or _round_step(abs(high - low) or 1)
             value = float(f"{low + stride * round((high - low) / stride / 2):.12g}")
-        sliders[name] = Slider(value=float(value), min=low, max=high, step=step)
+        sliders[name] = Slider(value=float(value), min=low, max=high, step=step or None)
     return sliders
 
 

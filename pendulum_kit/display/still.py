@@ -145,6 +145,8 @@ def _frame_plot(axes: Axes, plot: dict[str, Any], below: list[dict[str, Any]]) -
         # A ghost that runs away may widen an axis only by the size of the plot's own range.
         shown, size = getattr(axes, f"get_{name}lim")(), 0 if fixed else (high - low) or np.inf
         limits = (low, high) if fixed else (max(shown[0], low - size), min(shown[1], high + size))
+        if limits[1] - limits[0] < 1e-5 * abs(high):  # A constant, as in the player.
+            limits = (low - abs(high) / 10, high + abs(high) / 10)
         axes.set(**{f"{name}lim": limits})
     entries = [Patch(color=entry["color"], label=entry["name"]) for entry in plot["key"]]
     if len(plot["series"]) > 1 or entries or any(mark.get("label") for mark in plot["marks"]):

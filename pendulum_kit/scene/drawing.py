@@ -293,7 +293,7 @@ class Drawing:
             raise ValueError(f"{name} must be a pair (x, y), got {point!r:.80}")
         return [self._track(name, part) for part in point]
 
-    def _points(self, name: str, *points: Point) -> list[list[Track]]:
+    def _points(self, name: str, *points: Any) -> list[list[Track]]:
         """Read points that are all (x, y), or all (x, y, z), or arrays with such a row a time."""
         points = tuple(p.T if getattr(p, "shape", 0) == (self._samples, 3) else p for p in points)
         spatial = [self._has_3d_view and hasattr(p, "__len__") and len(p) == 3 for p in points]

@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.spatial.transform import Rotation
 
+from pendulum_kit import checks
 from pendulum_kit.scene import meshes, shape_motion
 from pendulum_kit.scene.formulas import formulas_in
 from pendulum_kit.scene.meshes import Floats, Mesh
@@ -110,7 +111,7 @@ class Shape:
             self._place(geometry)
         self._look = {
             "color": _rgb(color),
-            "specular": _number("specular", specular, "from 0 (matt) to 1", lambda s: 0 <= s <= 1),
+            "specular": checks.between(0, 1, "specular", specular),
             "label": str(label),
             "axes": bool(axes),
         }
@@ -130,7 +131,7 @@ class Shape:
         for name in ("length", "width", "height", *_OWN_ARGUMENT.values()):
             if name in placement:
                 raise ValueError(f"a DXF part takes no {name}; resize it with scale")
-        size = _number("scale", scale, "a positive number", lambda s: s > 0)
+        size = checks.positive("scale", scale)
         shape = cls("box", length=size, width=size, height=size, **placement)
         shape._kind = "dxf"
         shape._mesh, skipped = read_mesh(path)
@@ -185,10 +186,10 @@ class Shape:
     def _place(self, given: dict[str, Any]) -> None:
         times = None if given["t"] is None else shape_motion.sample_times(given["t"])
         if np.isscalar(given["length"]):
-            _positive("length", given["length"])
+            checks.positive("length", given["length"], "length in metres")
         self._length = shape_motion.track("length", given["length"], shape_motion.lengths, times)
         self._width, self._height = (
-            None if given[name] is None else _positive(name, given[name])
+            None if given[name] is None else checks.positive(name, given[name], "length in metres")
             for name in ("width", "height")
         )
         self._frame = _frame(given["length_direction"], given["width_direction"])
@@ -226,7 +227,10 @@ def _mesh(kind: str, **own: Any) -> Mesh:
 
     def read(default: float, meaning: str, allowed: Callable[[float], bool]) -> float:
         name = _OWN_ARGUMENT[kind]
-        return default if own[name] is None else _number(name, own[name], meaning, allowed)
+        value = default if own[name] is None else checks.number(name, own[name])
+        if not allowed(value):
+            raise ValueError(f"{name} must be {meaning}, got {value:g}")
+        return value
 
     match kind:
         case "cylinder":
@@ -241,18 +245,6 @@ def _mesh(kind: str, **own: Any) -> Mesh:
         case "spring":
             return meshes.spring(read(8.0, "above 0 and at most 200", lambda x: 0 < x <= 200))
     return {"box": meshes.box, "sphere": meshes.sphere, "beam": meshes.beam}[kind]()
-
-
-def _number(name: str, value: Any, meaning: str, allowed: Callable[[float], bool]) -> float:
-    is_plain = isinstance(value, float) and math.isfinite(value)  # NumPy would take far longer.
-    number = float(value if is_plain else numbers(name, value, meaning, ()))
-    if not allowed(number):
-        raise ValueError(f"{name} must be {meaning}, got {number:g}")
-    return number
-
-
-def _positive(name: str, value: Any) -> float:
-    return _number(name, value, "a positive length in metres", lambda x: x > 0)
 
 
 def _frame(length_direction: ArrayLike, width_direction: ArrayLike) -> Floats:
@@ -271,7 +263,7 @@ def _frame(length_direction: ArrayLike, width_direction: ArrayLike) -> Floats:
 
 
 def _direction(name: str, value: ArrayLike) -> Floats:
-    vector = numbers(name, value, "three numbers (x, y, z)", (3,))
+    vector = numbers(name, value, "three fixed numbers (x, y, z); R turns a shape", (3,))
     length = math.hypot(*vector)
     if length == 0:
         raise ValueError(f"{name} is zero, which points nowhere; give one such as (0, 0, 1)")

@@ -1,6 +1,7 @@
 """Masses and vectors, whose size in the picture depends on the size of the picture."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 
@@ -19,13 +20,25 @@ class Sizes:
     def __init__(
         self, marks: list[Mark], t: np.ndarray, limits: list[Range | None], like: "Sizes | None"
     ) -> None:
-        self._t = t
+        self._marks, self._t, self._limits, self._like = marks, t, limits, like
         self._usual: dict[str, float] = _usual_lengths(marks, t) | (like._usual if like else {})
-        self.picture: float = like.picture if like else _picture_size(marks, limits)
-        masses = finite_range(mark["mass"] for mark in marks if mark["kind"] == "mass")
+
+    @cached_property
+    def picture(self) -> float:
+        """The greatest extent of the marks along any axis, in metres."""
+        if self._like:
+            return self._like.picture
+        ranges = [r or finite_range(extremes(self._marks, i)) for i, r in enumerate(self._limits)]
+        ranges.append(finite_range(extremes(filter(is_spatial, self._marks), 2)))
+        return max(high - low for low, high in (each or (0, 0) for each in ranges)) or 1.0
+
+    @cached_property
+    def _kilogram_radius(self) -> float:
+        if self._like:
+            return self._like._kilogram_radius
+        masses = finite_range(mark["mass"] for mark in self._marks if mark["kind"] == "mass")
         heaviest = np.cbrt(masses[1] if masses else 1) or 1
-        radius = np.clip(_KILOGRAM_RADIUS * heaviest, *_HEAVIEST_RADIUS)
-        self._kilogram: float = like._kilogram if like else radius / heaviest
+        return self.picture * np.clip(_KILOGRAM_RADIUS * heaviest, *_HEAVIEST_RADIUS) / heaviest
 
     def applied(self, marks: list[Mark], *, for_frame: bool = False) -> Iterator[Mark]:
         """Yield the marks, with each mass as a disc and each vector as an arrow.
@@ -35,7 +48,7 @@ class Sizes:
         for mark in marks:
             match mark:
                 case {"kind": "mass", "at": at, "color": color, "label": label}:
-                    radius = self.picture * self._kilogram * np.cbrt(mark["mass"])
+                    radius = self._kilogram_radius * np.cbrt(mark["mass"])
                     disc = {"at": at, "radius": radius, "pixels": 2.5, "name": label or "mass"}
                     yield {"kind": "disc", "color": color, **disc}
                     yield from label_marks(label, at, [0.8 * radius, 0.6 * radius], color)
@@ -43,19 +56,13 @@ class Sizes:
                     usual, length = self._usual[mark["unit"]] or 1, _length(mark)
                     divisor = np.fmax(usual, length) if for_frame else usual
                     scale = self.picture * _USUAL_ARROW / divisor
-                    if not np.all(seen := length > usual / 200):  # Hide its label too.
-                        scale = np.where(seen, scale, np.nan * self._t)
                     shift = [scale * part for part in mark["vector"]]
                     yield {"kind": "arrow", "color": color, "at": at, "shift": shift}
+                    if not np.all(seen := length > usual / 200):  # No label on an unseen arrow.
+                        shift = [np.where(seen, part, np.nan * self._t) for part in shift]
                     yield from label_marks(label, at, shift, color)
                 case _:
                     yield mark
-
-
-def _picture_size(marks: list[Mark], limits: list[Range | None]) -> float:
-    ranges = [given or finite_range(extremes(marks, axis)) for axis, given in enumerate(limits)]
-    ranges.append(finite_range(extremes(filter(is_spatial, marks), 2)))
-    return max(high - low for low, high in (each or (0, 0) for each in ranges)) or 1.0
 
 
 def _usual_lengths(marks: list[Mark], t: np.ndarray) -> dict[str, float]:
