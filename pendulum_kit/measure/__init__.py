@@ -1,1 +1,1 @@
-"""Measurements: tables, video and fitting. This part uses the mechanics, and knows no drawing."""
+"""Measurements: tables, video and fitting. Only `filming` and `progress` show anything."""

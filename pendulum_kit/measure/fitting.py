@@ -14,12 +14,13 @@ from numpy.typing import ArrayLike
 from scipy.optimize import least_squares
 
 from pendulum_kit import checks
-from pendulum_kit.mechanics.motion import Array
+from pendulum_kit.mechanics.motion import Array, SolverError
 from pendulum_kit.mechanics.system import System
 
-from .misfit import Misfit
+from .misfit import SLOW_SWING, Misfit
+from .progress import progress
 from .recording import Recording
-from .result import Fit, PoorFit, judge
+from .result import Fit, PoorFit, judge, require_agreement
 
 _MOST_STEPS = 60  # of the search, in one window
 
@@ -75,24 +76,40 @@ def fit(
     longest = max(np.ptp(recording.t[rows]) for rows in misfit.pieces)
     first = min(recording.swing, longest / 4) if grow else longest
     # A second attempt, should one be needed, begins with less and grows more gently.
-    plans = [(first, 4), (first / 3, 1.7)] if grow else [(first, 4)]
-    for window, growth in plans:
+    for window, growth in [(first, 4), (first / 3, 1.7)] if grow else [(first, 4)]:
         try:
-            unknowns = _search(misfit, recording, list(_windows(window, growth, longest)))
-            result = judge(system, misfit, recording, unknowns)
+            with progress("Fitting") as advance:
+                misfit.on_solve = lambda: advance(min(misfit.window / longest, 0.9) ** 0.5)
+                unknowns = _search(misfit, recording, list(_windows(window, growth, longest)))
+                result = judge(system, misfit, recording, unknowns)
         except PoorFit as error:
             trouble = error
         else:
             if result.undetermined:
                 warnings.warn(result.notes[0], stacklevel=2)
             return result
-    advice = (
-        "Check the units (radians, metres, seconds), trim off any handling at either end, and try "
-        "a closer guess. For a chaotic motion, give piece=1."
-    )
-    raise ValueError(
-        f"The fit failed: {trouble}. "
-        + (advice if grow else "Let the window grow, or guess closer.")
+    advice = _likely_cause(recording) if grow else "Let the window grow, or guess closer."
+    raise ValueError(f"The fit failed: {trouble}. {advice}")
+
+
+def _likely_cause(recording: Recording) -> str:
+    if recording.oscillates and recording.swing > SLOW_SWING:
+        return (
+            f"One measured swing takes about {recording.swing:.0f} s. If the times are in "
+            "milliseconds, divide them by 1000."
+        )
+    for name, middle, spread in zip(
+        recording.names, recording.middle, recording.spread, strict=True
+    ):
+        if recording.oscillates and abs(middle) > 1.5 * spread:
+            return (
+                f"The measured {name} swings about {middle:.3g}. Does the model's? Measure both "
+                "from the same zero: an angle from the x axis is not an angle from hanging."
+            )
+    return (
+        f"The measured {recording.names[0]} varies by about {recording.spread[0]:.2g}. Check the "
+        "units (radians and not degrees, metres, seconds), trim off any handling at either end, "
+        "and try a closer guess. For a chaotic motion, give piece=1."
     )
 
 
@@ -132,16 +149,25 @@ def _windows(first: float, growth: float, longest: float) -> Iterator[float]:
 
 def _search(misfit: Misfit, recording: Recording, windows: list[float]) -> Array:
     misfit.window, misfit.units, unknowns = windows[0], recording.spread, misfit.guess
-    misfit.differences(unknowns)  # Let the system say what is wrong with the guess itself.
+    try:
+        misfit.differences(unknowns)  # Let the system say what is wrong with the guess itself.
+    except SolverError as error:
+        if error.reason != "work-limit":
+            raise
+        raise PoorFit("with this guess, the model moves far faster than the measurements") from None
     for misfit.window in windows:
         unknowns = _minimise(misfit, unknowns, is_last=misfit.window == math.inf)
-    if len(recording.names) > 1:  # Each field then counts by how closely it was measured.
-        scatter = np.sqrt(np.nanmean(misfit.differences(unknowns) ** 2, axis=1))
-        shares = np.maximum(scatter / recording.spread, 1e-6)
-        if shares.max() > 1.5 * shares.min():
-            misfit.units = recording.spread * shares / shares.min()
-            unknowns = _minimise(misfit, unknowns, is_last=True)
-    return unknowns
+        # A model that has lost the first swings will not find the later ones.
+        if misfit.window > 2 * windows[0]:
+            require_agreement(recording, misfit.differences(unknowns), leeway=1.5)
+    differences = misfit.differences(unknowns)
+    must_repeat = recording.review_outliers(differences)
+    # Each field then counts by how closely it was measured.
+    scatter = np.sqrt(np.nanmean(np.where(recording.outliers, np.nan, differences) ** 2, axis=1))
+    shares = np.maximum(scatter / recording.spread, 1e-6)
+    if shares.max() > 1.5 * shares.min():
+        misfit.units, must_repeat = recording.spread * shares / shares.min(), True
+    return _minimise(misfit, unknowns, is_last=True) if must_repeat else unknowns
 
 
 def _minimise(misfit: Misfit, start: Array, is_last: bool) -> Array:

@@ -4,7 +4,7 @@ The unknowns are one vector: the parameters, and then the free part of each piec
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from .recording import Recording
 
 _LARGEST_STEP = 0.1  # of an unknown's size, when it is nudged to find a slope
 _WORK_PER_SWING = 50_000  # evaluations; a trial that needs more has wild values
+SLOW_SWING = 60  # s; the times of a swing that takes longer may well be in milliseconds
 
 
 class Misfit:
@@ -34,58 +35,59 @@ class Misfit:
         self._system, self._recording, self._fixed = system, recording, dict(fixed)
         self.pieces = recording.pieces(piece, fewest=3 * len(system.state))
         self.parameters = [name for name in guess if name not in system.state]
+        self._rates = dict(zip(system.state[::2], system.rates, strict=False))
         self.units = recording.spread
         self.window, self.tolerance = math.inf, 1e-8
+        self.on_solve: Callable[[], None] = lambda: None
         self._fewest = 2 * (len(self.parameters) + len(system.state))
 
         given = {**guess, **fixed}
-        starts = [self._measured_start(rows.start) for rows in self.pieces]
-        starts[0] |= {name: given[name] for name in system.state if name in given}
-        held = self._fixed | {name: guess[name] for name in self.parameters}
-        self._starts, self._free = [], []
-        for rows, start in zip(self.pieces, starts, strict=True):
-            when = recording.t[rows.start]
-            self._starts.append(system.assemble_at(when, held, start))
-            self._free.append(system.free_entries(when, self._starts[-1], fixed))
-        self.free = self._free[0]
-
+        held = {name: value for name, value in given.items() if name not in system.state}
         signed = {symbol.name for symbol in system.parameters if symbol.is_nonnegative}
+        self._starts, self._keys = [], [(-1, name) for name in self.parameters]
         unknowns = [
             (guess[name], abs(guess[name]) or 1.0, 0 if name in signed else -np.inf)
             for name in self.parameters
         ]
-        for start, free in zip(self._starts, self._free, strict=True):
-            unknowns += [(start[name], self._usual_size(name), -np.inf) for name in free]
+        for index, rows in enumerate(self.pieces):
+            when, start = recording.t[rows.start], self._measured_start(rows.start)
+            known, hints = (fixed, given) if index == 0 else ({}, {})
+            start = system.assemble_at(when, {**held, **known}, start | hints)
+            self._starts.append(start)
+            for name in system.free_entries(when, start, known):
+                self._keys.append((index, name))
+                unknowns.append((start[name], self._usual_size(name), -np.inf))
         self.guess, self.sizes, self.lower = np.reshape(unknowns, (-1, 3)).T
+        self.names = [name for index, name in self._keys if index <= 0]  # those to be reported
 
         # No piece feels another's start, so one solve can nudge the same entry of them all.
-        count, each = len(self.parameters), len(self.free)
-        self._groups = [np.array([index]) for index in range(count)]
-        self._groups += [np.arange(count + entry, len(self.guess), each) for entry in range(each)]
+        names = np.array([name for _, name in self._keys])
+        self._groups = [np.flatnonzero(names == name) for name in dict.fromkeys(names)]
         self._sensitivity = np.full(len(self._groups), 10.0)
 
     def values(self, unknowns: Array, piece: int = 0) -> dict[str, float]:
         """Return every parameter and the whole start of one piece, by name."""
-        count, free = len(self.parameters), self._free[piece]
-        own = unknowns[count + piece * len(free) :][: len(free)]
-        values = self._fixed | dict(zip(self.parameters, unknowns[:count].tolist(), strict=True))
-        values |= dict(zip(free, own.tolist(), strict=True))
-        if not self._system.constraints:
+        system, pairs = self._system, zip(self._keys, unknowns.tolist(), strict=True)
+        values = {n: v for n, v in self._fixed.items() if piece == 0 or n not in system.state}
+        values |= {name: value for (index, name), value in pairs if index in (-1, piece)}
+        if not system.constraints:
             return values
         when = self._recording.t[self.pieces[piece].start]
-        return self._system.assemble_at(when, values, self._starts[piece])
+        return system.assemble_at(when, values, self._starts[piece])
 
     def differences(self, unknowns: Array) -> Array:
         """Return measured minus simulated, a row for each field, NaN outside the window."""
         recording = self._recording
         simulated = np.full(recording.values.shape, np.nan)
+        per_swing = _WORK_PER_SWING / (
+            25 if recording.oscillates * recording.swing > SLOW_SWING else 1
+        )
         for index, rows in enumerate(self._windows()):
-            times = recording.t[rows]
-            work = _WORK_PER_SWING * (4 + (times[-1] - times[0]) / recording.swing)
-            run = self._system.solve(
-                self.values(unknowns, index), times, tolerance=self.tolerance, work_limit=work
-            )
+            times, values = recording.t[rows], self.values(unknowns, index)
+            work = per_swing * (4 + (times[-1] - times[0]) / recording.swing)
+            run = self._system.solve(values, times, tolerance=self.tolerance, work_limit=work)
             simulated[:, rows] = [_field(run, name) for name in recording.names]
+        self.on_solve()
         return recording.values - simulated
 
     def residuals(self, unknowns: Array) -> Array:
@@ -119,8 +121,11 @@ class Misfit:
                 self._sensitivity[index] = moved / share
                 if moved < 10 * wanted and (moved > wanted / 10 or share > 0.99 * _LARGEST_STEP):
                     break
-            columns = group[piece_of_row] if len(group) > 1 else group[0]
-            jacobian[np.arange(len(here)), columns] = change / step[columns]
+            for column in group:
+                piece = self._keys[column][0]
+                jacobian[:, column] = (
+                    change / step[column] * ((piece_of_row == piece) | (piece < 0))
+                )
         return jacobian, steps
 
     def _change(self, unknowns: Array, step: Array, here: Array, careful: bool) -> Array:
@@ -150,25 +155,21 @@ class Misfit:
         used = np.zeros(self._recording.values.shape, bool)
         for rows in self._windows():
             used[:, rows] = np.isfinite(self._recording.values[:, rows])
-        return used
+        return used & ~self._recording.outliers
 
     def _measured_start(self, first: int) -> dict[str, float]:
         """Read as much of a start as was measured off the recording. The rest is guessed as 0."""
-        state, recording = self._system.state, self._recording
-        start = dict.fromkeys(state, 0.0)
-        for row in range(1, 2 * len(self._system.rates), 2):
-            if state[row - 1] in recording.names:
-                start[state[row]] = recording.value_and_slope(state[row - 1], first)[1]
-        measured = [name for name in state if name in recording.names]
-        return start | {name: recording.value_and_slope(name, first)[0] for name in measured}
+        start = dict.fromkeys(self._system.state, 0.0)
+        seen = {n: self._recording.value_and_slope(n, first) for n in self._recording.names}
+        start |= {rate: seen[name][1] for name, rate in self._rates.items() if name in seen}
+        return start | {name: value for name, (value, _) in seen.items() if name in start}
 
     def _usual_size(self, name: str) -> float:
         """Return roughly how much an entry of the state varies."""
-        state, recording = self._system.state, self._recording
+        recording = self._recording
         spreads = dict(zip(recording.names, recording.spread, strict=True))
         frequency = 2 * math.pi / recording.swing
-        for row in range(1, 2 * len(self._system.rates), 2):
-            coordinate, rate = state[row - 1], state[row]
+        for coordinate, rate in self._rates.items():
             spreads.setdefault(coordinate, spreads.get(rate, frequency) / frequency)
             spreads.setdefault(rate, spreads[coordinate] * frequency)
         return spreads.get(name, abs(self._starts[0][name]) or 1.0)

@@ -1,20 +1,25 @@
 """Measured fields as a fit needs them: in order of time, and cut into pieces."""
 
 from collections.abc import Mapping
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
+import scipy
 from numpy.polynomial import Polynomial
 
 from pendulum_kit.mechanics.motion import Array
-from pendulum_kit.mechanics.solve.integrator import LONGEST_RUN
+
+_LATEST_START = 1e6  # s; a clock that reads more has too few digits left for the solver
 
 
 class Recording:
     """The times `t` at which anything was measured, and a row of `values` for each of `names`.
 
-    `kept` gives the place of each of those times among the ones that the user gave.
+    `kept` gives the place of each of those times among the ones that the user gave. `outliers`
+    marks the values that a fit leaves out. `swing` is roughly the period, if the recording
+    `oscillates`, and otherwise its duration.
     """
 
     def __init__(self, t: Any, measured: Any) -> None:
@@ -36,43 +41,75 @@ class Recording:
         usable = np.flatnonzero(np.isfinite(times) & np.isfinite(values).any(axis=0))
         self.kept = usable[np.argsort(times[usable], kind="stable")]
         self.t, self.values = times[self.kept], values[:, self.kept]
-        if self.t[0] == self.t[-1]:
-            raise ValueError(f"Every time in t is {self.t[0]:g}. A fit needs a stretch of time.")
-        if not 0 <= self.t[0] < self.t[-1] <= LONGEST_RUN:
+        if not 0 <= self.t[0] < min(self.t[-1], _LATEST_START):
             raise ValueError(
-                f"The times must be seconds from 0 to {LONGEST_RUN:,}, but they run from "
+                f"The times must be seconds that cover a stretch from about 0, but they run from "
                 f"{self.t[0]:g} to {self.t[-1]:g}. Subtract the first from them all."
             )
-        self.spread = np.nanstd(self.values, axis=1)
-        self.swing = min(self._first_swing(row) for row in range(len(self.names)))
+        self.outliers = np.zeros(self.values.shape, bool)
+        self._find_jumps()
+        sound = np.where(self.outliers, np.nan, self.values)
+        self.middle, self.spread = np.nanmean(sound, axis=1), np.nanstd(sound, axis=1)
+        steps = np.diff(self.t, prepend=self.t[0])
+        clock = np.cumsum(steps.clip(max=10 * np.median(steps[steps > 0])))  # It skips the gaps.
+        swing = min(map(partial(_first_swing, clock), sound))
+        self.oscillates = 0 < swing < np.inf
+        self.swing = swing if self.oscillates else float(np.ptp(self.t))
+
+    def _find_jumps(self) -> None:
+        """Mark the few values that are so far from their neighbours as to mislead a search."""
+        for row, marks in zip(self.values, self.outliers, strict=True):
+            known = np.isfinite(row)
+            jumps = _spikes(row[known], 5) > 3 * np.percentile(np.abs(np.diff(row[known])), 90)
+            marks[known] = jumps & (jumps.mean() < 0.03) & (len(set(row[known][~jumps])) > 1)
+
+    def review_outliers(self, residuals: Array) -> bool:
+        """Mark the values that lie far from a fit, and return whether any mark has changed."""
+        before = self.outliers.copy()
+        for row, marks, spread in zip(residuals, self.outliers, self.spread, strict=True):
+            known = row[np.isfinite(row)]
+            noise = max(1.48 * np.median(np.abs(known)), 1e-4 * spread)  # as a standard deviation
+            is_far = np.minimum(_spikes(known, 11), np.abs(known)) > 6 * noise
+            marks[np.isfinite(row)] = is_far & (len(known) >= 20)
+        return bool((self.outliers != before).any())
 
     def pieces(self, seconds: float, fewest: int) -> list[slice]:
-        """Cut the samples into pieces of about this length, each with at least `fewest`."""
-        starts = [0]
-        while True:
-            start = max(
-                int(np.searchsorted(self.t, self.t[starts[-1]] + seconds)), starts[-1] + fewest
-            )
-            if start > len(self.t) - fewest or self.t[-1] - self.t[start] < seconds / 2:
-                return [slice(a, b) for a, b in pairwise([*starts, len(self.t)])]
-            starts.append(start)
+        """Cut the samples into pieces of about this length, each with at least `fewest`.
+
+        A piece also ends at a gap so long that the swings in it could be miscounted.
+        """
+        t, starts = self.t.tolist(), [0]
+        for row in range(1, len(t)):
+            first = starts[-1]
+            is_full = row - first >= fewest and t[row] - t[first] >= seconds
+            has_room = len(t) - row >= fewest and t[-1] - t[row] >= seconds / 2
+            is_lost = t[row] - t[row - 1] > max(3 * (t[row - 1] - t[first]), self.swing)
+            if (is_full and has_room) or is_lost:
+                starts.append(row)
+        return [slice(a, b) for a, b in pairwise([*starts, len(t)])]
 
     def value_and_slope(self, name: str, first: int) -> tuple[float, float]:
         """Estimate a field and its rate at sample `first`, from a parabola through what follows."""
-        values, since = self.values[self.names.index(name)], self.t - self.t[first]
-        known = np.flatnonzero(np.isfinite(values))
+        row = self.names.index(name)
+        values, since = self.values[row], self.t - self.t[first]
+        known = np.flatnonzero(np.isfinite(values) & ~self.outliers[row])
         distance = np.where(since[known] < 0, self.swing - since[known], since[known])
         near = known[np.argsort(distance)[: max(4, np.count_nonzero(distance < self.swing / 8))]]
         curve = Polynomial.fit(since[near], values[near], min(2, len(set(since[near])) - 1))
         return float(curve(0)), float(curve.deriv()(0))
 
-    def _first_swing(self, row: int) -> float:
-        """Return how long a field takes to cross its mean twice, or else the whole duration."""
-        offset = self.values[row] - np.nanmean(self.values[row])
-        clear = np.flatnonzero(np.abs(offset) > self.spread[row] / 2)  # Noise is no crossing.
-        crossings = clear[1:][np.diff(np.sign(offset[clear])) != 0]
-        end = self.t[crossings[1]] if len(crossings) > 1 else self.t[-1]
-        return float(end - self.t[0]) or float(self.t[-1] - self.t[0])
+
+def _first_swing(clock: Array, values: Array) -> float:
+    """Return how long some values take to cross their mean twice, if they ever do."""
+    offset = values - np.nanmean(values)
+    clear = np.flatnonzero(np.abs(offset) > np.nanstd(values) / 2)  # Noise is no crossing.
+    crossings = clear[1:][np.diff(np.sign(offset[clear])) != 0]
+    return float(clock[crossings[1]]) if len(crossings) > 1 else np.inf
+
+
+def _spikes(values: Array, width: int) -> Array:
+    """Return how far each value is from the median of the `width` values around it."""
+    return np.abs(values - scipy.ndimage.median_filter(values, width, mode="mirror"))
 
 
 def _column(name: str, values: Any) -> Array:

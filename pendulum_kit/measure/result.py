@@ -1,9 +1,10 @@
 """Decide whether a fit worked, and how well it pins down each value."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from itertools import compress
 
 import numpy as np
 from scipy.optimize import lsq_linear
@@ -37,7 +38,7 @@ class Fit:
     residuals
         Measured minus fitted for each field, at the times given, with NaN at the gaps.
     rms
-        The root mean square of all the residuals.
+        The root mean square of the residuals, apart from any outliers that a note names.
     notes
         Sentences on whatever limits the result.
     """
@@ -66,8 +67,9 @@ def judge(system: System, misfit: Misfit, recording: Recording, unknowns: Array)
     """Return the result of a search, or raise `PoorFit`."""
     misfit.tolerance = 1e-10
     differences = misfit.differences(unknowns)
-    correlation = _require_agreement(recording, differences)
-    residuals = (differences / misfit.units[:, None])[np.isfinite(differences)]
+    correlation = require_agreement(recording, differences)
+    is_used = np.isfinite(differences) & ~recording.outliers
+    residuals = (differences / misfit.units[:, None])[is_used]
     jacobian, steps = misfit.slopes(unknowns, residuals, careful=True)
 
     # Scaled by the steps, every column carries the same error from the solver.
@@ -81,15 +83,11 @@ def judge(system: System, misfit: Misfit, recording: Recording, unknowns: Array)
     roots = scatter * steps[:, None] * directions[seen].T / strengths[seen]
     unseen = np.linalg.norm(directions[~seen], axis=0) > 0.02
 
-    names = [*misfit.parameters, *misfit.free]
-    errors = np.where(unseen, np.inf, np.linalg.norm(roots, axis=1))
-    undetermined = [name for name, hidden in zip(names, unseen, strict=False) if hidden]
-    idle = [
-        n
-        for n, column in zip(names, changes.T, strict=False)
-        if np.linalg.norm(column) < _NO_EFFECT
-    ]
+    names, errors = misfit.names, np.where(unseen, np.inf, np.linalg.norm(roots, axis=1))
+    undetermined = list(compress(names, unseen))
+    idle = list(compress(names, np.linalg.norm(changes, axis=0) < _NO_EFFECT))
     notes = [_undetermined_note(undetermined, idle)] if undetermined else []
+    notes += _recording_notes(recording, misfit.pieces)
     if widening > 1.5:
         notes.append(
             "The residuals have a pattern, so the model or the measurements miss something. "
@@ -110,35 +108,52 @@ def judge(system: System, misfit: Misfit, recording: Recording, unknowns: Array)
         errors=dict(zip(names, errors.tolist(), strict=False)),
         undetermined=undetermined,
         residuals=dict(zip(recording.names, in_given_order, strict=True)),
-        rms=math.sqrt(np.nanmean(differences**2)),
+        rms=math.sqrt(np.mean(differences[is_used] ** 2)),
         notes=notes,
         _run=partial(system.solve, dict(values), recording.t, whole=True),
     )
 
 
-def _require_agreement(recording: Recording, differences: Array) -> float:
+def require_agreement(recording: Recording, differences: Array, leeway: float = 1) -> float:
     """Refuse a model that is out of step, and return how far one residual predicts the next."""
-    correlations, shares = [0.0], []
-    for name, row, spread in zip(recording.names, differences, recording.spread, strict=True):
-        row = row[np.isfinite(row)]
-        power = row @ row
-        shares.append(math.sqrt(power / len(row)) / spread)
-        if shares[-1] < 10 * _NO_EFFECT:
+    correlations, shares = [0.0], {}
+    for index, name in enumerate(recording.names):
+        used = np.isfinite(differences[index]) & ~recording.outliers[index]
+        row, values = differences[index, used], recording.values[index, used]
+        if len(row) < 3:
+            continue
+        share = shares[name] = math.sqrt(np.mean(row**2)) / max(
+            recording.spread[index], values.std()
+        )
+        if share < 10 * _NO_EFFECT:
             continue
         # A swing that was sampled four times a period shows only between every other sample.
-        next_one, next_but_one = (row[lag:] @ row[:-lag] / power for lag in (1, 2))
-        pattern, chance = max(abs(next_one), abs(next_but_one)), 3 / math.sqrt(len(row))
-        if pattern > min(chance, 0.6) and shares[-1] * math.sqrt(pattern) > _MOST_UNEXPLAINED:
-            raise PoorFit(_out_of_step(name, shares[-1]))
-        if next_one > min(chance, 0.6):
-            correlations.append(next_one)
-    if min(shares) > _NO_BETTER_THAN_THE_MEAN:
-        raise PoorFit(_out_of_step(recording.names[0], shares[0]))
+        next_one, next_but_one = (row[lag:] @ row[:-lag] / (row @ row) for lag in (1, 2))
+        pattern, chance = max(abs(next_one), abs(next_but_one)), min(3 / math.sqrt(len(row)), 0.6)
+        if pattern > chance and share * math.sqrt(pattern) > leeway * _MOST_UNEXPLAINED:
+            raise _out_of_step(name, share)
+        correlations.append(next_one if next_one > chance else 0)
+    if min(shares.values(), default=0) > leeway * _NO_BETTER_THAN_THE_MEAN:
+        raise _out_of_step(*shares.popitem())
     return max(correlations)
 
 
-def _out_of_step(name: str, share: float) -> str:
-    return f"the best motion that was found misses {name} by {share:.0%} of its whole spread"
+def _out_of_step(name: str, share: float) -> PoorFit:
+    return PoorFit(f"the best motion that was found misses {name} by {share:.0%} of its spread")
+
+
+def _recording_notes(recording: Recording, pieces: list[slice]) -> Iterator[str]:
+    t = recording.t
+    if (far := t[recording.outliers.any(axis=0)]).size:
+        yield (
+            f"Outliers, which lie far from the fit, were left out at {len(far)} of the times: "
+            f"{', '.join(f'{time:g}' for time in far[:5])}{' and others' * (len(far) > 5)}."
+        )
+    if gaps := [p.start for p in pieces[1:] if t[p.start] - t[p.start - 1] > recording.swing]:
+        yield (
+            f"The swings cannot be counted across the gap before t = {t[gaps[0]]:g}, so the motion "
+            "after each such gap has a start of its own. That widens the errors."
+        )
 
 
 def _require_minimum(changes: Array, residuals: Array, lowest: Array) -> None:

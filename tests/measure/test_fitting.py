@@ -106,6 +106,59 @@ def test_truth_is_within_two_standard_errors_about_95_times_in_100():
     assert np.std(scores) == approx(1, abs=0.12)
 
 
+@pytest.mark.parametrize("fixed", [{}, {"theta_dot": -0.5}], ids=["free", "start known"])
+@pytest.mark.parametrize("first", [1, 2, 21])
+def test_swings_are_not_miscounted_across_a_long_gap(first, fixed):
+    times = np.arange(1860) / 30
+    angles = noisy(swing(times, b=0.01, start=(0.2, -0.5))[0], seed=first)
+    angles[first:1800] = np.nan
+    guess = {"k": 15, "b": 0.05}
+    result = pk.fit(VISCOUS, t=times, measured={"theta": angles}, guess=guess, fixed=fixed)
+    assert_finds(result, k=16)
+    assert "cannot be counted across the gap before t = 60" in repr(result)
+
+
+@pytest.mark.parametrize(
+    ("rows", "jump"), [([0], 0.3), ([3], 500), ([299], -5), ([40, 41, 42, 43, 200], 0.2)]
+)
+def test_mistracked_frames_are_left_out_and_named(rows, jump):
+    angles = noisy(swing(TIMES[:300])[0])
+    options = {"t": TIMES[:300], "guess": {"k": 15, "b": 0.05}}
+    angles[rows] += jump
+    result = pk.fit(VISCOUS, measured={"theta": angles}, **options)
+    angles[rows] = np.nan
+    clean = pk.fit(VISCOUS, measured={"theta": angles}, **options)
+    assert result.parameters == approx(clean.parameters, abs=clean.errors["b"] / 3)
+    assert result.rms == approx(clean.rms, rel=0.01) and clean.notes == []
+    assert f"left out at {len(rows)} of the times: {TIMES[rows[0]]:g}" in repr(result)
+
+
+@pytest.mark.parametrize(
+    ("clock", "unit", "zero", "cause"),
+    [
+        (1000, 1, 0, "milliseconds"),
+        (1, 1, -np.pi / 2, "swings about -1.5"),
+        (1, 180 / np.pi, 0, "radians and not degrees"),
+    ],
+)
+def test_hopeless_fit_ends_soon_with_its_likely_cause(monkeypatch, clock, unit, zero, cause):
+    work, solve, guess = [], VISCOUS.solve, {"k": 15, "b": 0.05}
+
+    def counted(*arguments, **options):
+        work.append(options["work_limit"])
+        run = solve(*arguments, **options)
+        work[-1] = run.evaluations
+        return run
+
+    monkeypatch.setattr(VISCOUS, "solve", counted)
+    angles = noisy(swing()[0])
+    pk.fit(VISCOUS, t=TIMES, measured={"theta": angles}, guess=guess)
+    good = sum(work)
+    with pytest.raises(ValueError, match=f"The fit failed.*{cause}"):
+        pk.fit(VISCOUS, t=clock * TIMES, measured={"theta": unit * angles + zero}, guess=guess)
+    assert sum(work) - good < 10 * good
+
+
 def test_errors_widen_when_the_noise_is_correlated():
     angles = swing()[0]
     smooth = np.convolve(noisy(np.zeros(607), 0.03), np.ones(8) / 8, "valid")
@@ -150,10 +203,9 @@ def test_parameters_that_cannot_be_told_apart_are_named(friction, fixed, named, 
     ("angles", "options"),
     [
         (swing()[0], {"guess": {"b": 0.1}, "fixed": {"k": 14}}),
-        (swing()[0] + 2, {"guess": {"k": 16, "b": 0.1}}),
         (noisy(np.zeros(600)), {"guess": {"k": 16, "b": 0.1}}),
     ],
-    ids=["wrong fixed value", "offset", "only noise"],
+    ids=["wrong fixed value", "only noise"],
 )
 def test_failed_fit_is_never_returned(angles, options):
     with pytest.raises(ValueError, match="The fit failed"):
