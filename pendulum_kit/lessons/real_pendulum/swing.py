@@ -1,0 +1,148 @@
+"""From a recording of any kind to the angles of one free swing, and a check of the g they give."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+import scipy
+
+from .columns import KINDS, choose_columns
+from .timing import CAMERA, FEWEST_SWINGS, angle_scale, passes, swings
+
+if TYPE_CHECKING:
+    from pendulum_kit.measure.measurement import Measurement
+
+_MOST_SWINGS = 50  # More would only make the fits slow.
+
+
+@dataclass(frozen=True)
+class Swing:
+    """The `angles` in radians from hanging, at times `t` in seconds from a turning point.
+
+    `measured` is what to fit: the angles, or a gyroscope's rates. `angle_error` is the relative
+    error in k that comes from the scale of the angles.
+    """
+
+    t: np.ndarray
+    angles: np.ndarray
+    measured: dict[str, np.ndarray]
+    angle_error: float
+
+    def until(self, time: float) -> "Swing":
+        """Return the part before a time."""
+        rows = self.t < time
+        measured = {name: values[rows] for name, values in self.measured.items()}
+        return replace(self, t=self.t[rows], angles=self.angles[rows], measured=measured)
+
+
+def free_swing(
+    data: "Measurement",
+    angles_on_circle: Callable[[np.ndarray, np.ndarray], np.ndarray],
+    *,
+    columns: Sequence[str | int] = (),
+    kind: str = "",
+    start: float = -np.inf,
+    end: float = np.inf,
+) -> Swing:
+    """Find the free swing between the times `start` and `end`, and print what was done.
+
+    `columns` and `kind` say what to use, where the headings do not. Positions are given to
+    `angles_on_circle(x, y)` with y upwards.
+    """
+    if not (columns or kind):
+        kind, columns = choose_columns(data)
+    columns = [columns] if isinstance(columns, str) else columns
+    counts = [2] if kind == "position" else [1, 2, 3] if kind.endswith("/s") else [1]
+    if kind not in KINDS or len(columns) not in counts:
+        raise ValueError(f"Give both columns and kind, which is one of {KINDS}.")
+    print(f"Took {' and '.join(map(repr, columns))} as {KINDS[kind]}.")
+    rows = np.array([data.t, *(data[column] for column in columns)])
+    rows = rows[:, np.unique(rows[0], return_index=True)[1]]
+    rows = rows[:, np.isfinite(rows).all(axis=0) & (start <= rows[0]) & (rows[0] <= end)]
+    times, values = _trimmed(rows[0], rows[1:] * (np.pi / 180 if "°" in kind else 1), kind)
+
+    if kind == "position":
+        angles = angles_on_circle(*_upright(*values))
+    elif kind.endswith("/s"):
+        rates = _about_the_axis(values)
+        rates -= passes(times, rates)[2].mean()  # A gyroscope at rest does not read exactly 0.
+        angles = scipy.interpolate.CubicSpline(times, rates).antiderivative()(times)
+    else:
+        angles = values[0]
+    moments, _, middles = passes(times, angles)
+    # No camera is quite level, and an angle that is summed from rates drifts.
+    angles = angles - (np.interp(times, moments, middles) if "/s" in kind else middles.mean())
+    periods, amplitudes = swings(times, angles)
+    scale, error = angle_scale(periods, amplitudes)
+    if scale != 1:
+        print(
+            f"Warning: the periods belong to swings {scale:.2f} times as wide as the measured ones."
+            f" {CAMERA} The angles are now corrected, and the error of g allows for what remains."
+        )
+    first = np.argmax(np.abs(angles[times < times[0] + periods[0] / 2]))
+    print(f"Kept the free swing, from {times[first]:.1f} to {times[-1]:.1f} s.")
+    name, measured = ("theta_dot", rates) if "/s" in kind else ("theta", angles)
+    times, angles, measured = times[first:], scale * angles[first:], scale * measured[first:]
+    return Swing(times - times[0], angles, {name: measured}, error)
+
+
+def _trimmed(times: np.ndarray, values: np.ndarray, kind: str) -> tuple[np.ndarray, np.ndarray]:
+    """Leave out mistracked frames, and the handling before and after the swing."""
+    moments, span = np.empty(0), "no time"
+    if len(times) > 5 * FEWEST_SWINGS:
+        span = f"{times[0]:g} to {times[-1]:g} s"
+        jumps = np.linalg.norm(values - scipy.ndimage.median_filter(values, (1, 5)), axis=0)
+        is_sound = jumps <= 3 * np.percentile(np.linalg.norm(np.diff(values), axis=0), 90)
+        if not is_sound.all():
+            print(f"Left out {(~is_sound).sum()} rows that jump away from their neighbours.")
+        times, values = times[is_sound], values[:, is_sound]
+        values = np.unwrap(values) if kind in ("rad", "°") else values
+        widest = np.ptp(np.percentile(values, [25, 75], axis=1), axis=0).argmax()
+        moments = passes(times, values[widest])[0][: _MOST_SWINGS + 1]
+    if len(moments) <= FEWEST_SWINGS + 1:
+        raise ValueError(
+            f"These columns cover {span}, and do not show {FEWEST_SWINGS + 1} regular swings in a "
+            "row. Look at their plot: is it a pendulum's, and is it long enough?"
+        )
+    if (period := np.median(np.diff(moments))) > 60:
+        raise ValueError(
+            f"One swing takes {period:.0f} in the times of this file, so they are not in seconds. "
+            'For milliseconds, read it with pk.read_measurement(file, time_unit="ms").'
+        )
+    rows = (moments[0] <= times) & (times <= moments[-1] + period / 4)
+    return times[rows], values[:, rows]
+
+
+def _upright(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Turn a path so that the pivot is above it: the ends of a swing are higher than its middle."""
+    if np.std(y) > 1.5 * np.std(x):
+        x, y = y, x
+    return x, y * np.copysign(1, np.polyfit(x - x.mean(), y, 2)[0])
+
+
+def _about_the_axis(rates: np.ndarray) -> np.ndarray:
+    """Return the rate about the axis of the swing, which need not be one of the phone's own."""
+    _, sizes, axes = np.linalg.svd(rates.T, full_matrices=False)
+    if np.linalg.norm(sizes[1:]) > sizes[0] / 4:
+        raise ValueError(
+            "The phone twisted or wobbled as it swung, so it has no one axis. Hang it from two "
+            "threads, and record again."
+        )
+    return axes[0] @ rates
+
+
+def check_g(g: float, error: float) -> None:
+    """Say so if no place on Earth has this g, and stop if it is far from them all."""
+    miss = abs(g - np.clip(g, 9.76, 9.84))
+    if not miss < 1:
+        raise ValueError(
+            f"This gives g = {g:.3g} m/s², which is far from any on Earth. The likely causes are a "
+            "wrong length (it must be your own, in metres) and a video in slow motion, whose times "
+            "are those of its playback."
+        )
+    if miss > 2 * error:
+        print(
+            "Warning: g on Earth is from 9.76 to 9.84 m/s², so something is outside this error "
+            "bar. Check the length, from the pivot to the bob's centre. A light bob gives a low g."
+        )
