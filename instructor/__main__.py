@@ -7,6 +7,7 @@ import os
 import sys
 import warnings
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 from .common import ASSIGNMENTS, ROOT, InputError, Limits
@@ -37,13 +38,12 @@ def main(arguments: list[str] | None = None) -> int:
 def _release(options: argparse.Namespace) -> None:
     from .assignment import find_assignment, load_assignment
     from .release.folder import release
-    from .release.links import Links
 
     paths = [find_assignment(name, options.assignments) for name in options.only]
     paths = paths or sorted(options.assignments.glob("[!.]*.ipynb"))
     if not paths:
         raise InputError(f"There are no assignments in {options.assignments}.")
-    links = Links(repo=options.repo, hub=options.hub, branch=options.branch)
+    links = {name: getattr(options, name) for name in ("repo", "hub", "branch")}
     kept = release(options.folder, list(map(load_assignment, paths)), links)
     for name in kept:
         print(f"Kept your changed {name}. To get the current one, delete it and release again.")
@@ -63,19 +63,17 @@ def _grade(options: argparse.Namespace) -> None:
 
     assignment = load_assignment(find_assignment(options.name, options.assignments))
     limits = Limits(**{name: getattr(options, name) for name in vars(Limits())})
-    print(
-        f"Running students' code as you, with {limits.seconds:g} s a cell and "
-        f"{limits.memory_mb:g} MB a notebook. This is not a sandbox: see docs/marking.md.",
-        flush=True,
-    )
 
     def progress(done: int, total: int) -> None:
+        if not done:
+            how = "confined" if limits.confined else "NOT CONFINED, with all your permissions"
+            each = f"{limits.seconds:g} s a cell and {limits.memory_mb:g} MB a notebook"
+            print(f"Running students' code {how}. It may use {each}.")
         end = "\r" if sys.stdout.isatty() and done < total else "\n"
         print(f"Marked {done} of {total}", end=end, flush=True)
 
     out = options.out
-    uploads: list[str] = []
-    results, notices = grade(
+    results, notices, uploads = grade(
         assignment,
         options.submissions,
         roster,
@@ -84,7 +82,6 @@ def _grade(options: argparse.Namespace) -> None:
         jobs=options.jobs,
         column=options.column,
         progress=progress,
-        announce=uploads.append,
     )
     review = [f"{r.student.id}: {' '.join(r.notes)}" for r in results if r.status == "needs_review"]
     for line in review + notices:
@@ -108,11 +105,9 @@ def _edit(options: argparse.Namespace) -> None:
 
 
 def _positive(text: str) -> float:
-    try:
+    with suppress(ValueError):
         if 0 < float(text) < math.inf:
             return float(text)
-    except ValueError:
-        pass
     raise argparse.ArgumentTypeError(f"must be a positive number, got {text}")
 
 
@@ -136,18 +131,14 @@ def _parser() -> argparse.ArgumentParser:
     add = grade.add_argument
     add("name", metavar="NAME", help="the assignment, such as hw1_double_pendulum or hw1")
     add("submissions", type=Path, metavar="SUBMISSIONS", help="a folder, or a Canvas or Moodle zip")
-    add(
-        "--roster",
-        type=Path,
-        required=True,
-        metavar="FILE",
-        help="the class list, or the platform's export",
-    )
+    add("--roster", type=Path, required=True, metavar="FILE", help="the class list or gradebook")
     add("--out", type=Path, required=True, metavar="DIR", help="where to write marks and feedback")
     add("--id-column", metavar="HEADING", help="the roster's column of the ids that students type")
     add("--column", metavar="HEADING", help="this assignment's column in Canvas's gradebook")
     add("--encoding", help="the roster's code page, such as cp1251")
     add("--jobs", type=lambda text: math.ceil(_positive(text)), help="at once (one for each core)")
+    danger = "let students' code use your files and the network"
+    add("--unconfined", dest="confined", action="store_false", help=danger)
     for name, meaning in {
         "seconds": "processor time for each cell",
         "memory_mb": "memory for each notebook",

@@ -35,6 +35,11 @@ class Slot:
     released: str
     source: str
 
+    @property
+    def asked(self) -> set[str]:
+        """The names to which the student is to give values here, if it is an answer."""
+        return bound_names(self.released) or bound_names(self.source)
+
 
 @dataclass(frozen=True)
 class Question:

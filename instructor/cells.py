@@ -14,6 +14,7 @@ from .common import digest
 
 # A line such as `speed = ...`, which holds the place of an answer.
 PLACEHOLDER = re.compile(r"^(\w+) *= *\.\.\. *(#.*)?$", re.MULTILINE)
+LABEL = re.compile(r"\*\*.*\*\*|#+ .*")  # a line of Markdown in bold, or a heading
 _PARSER = threading.Lock()  # Neither `ast.parse` nor `catch_warnings` is safe across threads.
 
 
@@ -49,6 +50,19 @@ def names_bound_by(statement: ast.AST) -> set[str]:
             names.add(node.id)
         elif not isinstance(node, ast.comprehension | ast.Lambda):
             pending.extend(ast.iter_child_nodes(node))
+    return names
+
+
+def changed_names(source: str) -> set[str]:
+    """Return the names whose objects a cell may change, as by `a[0] = 1` or `a.append(1)`."""
+    names = set()
+    for node in ast.walk(parse(source) or ast.Pass()):
+        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
+            node = node.value.func  # A method whose result is not kept is called for its effect.
+        elif not isinstance(getattr(node, "ctx", None), ast.Store | ast.Del):
+            continue
+        if isinstance(node, ast.Attribute | ast.Subscript):
+            names.update(re.findall(r"^\w+", ast.unparse(node)))
     return names
 
 

@@ -19,6 +19,7 @@ class Limits:
     memory_mb: float = 2048
     file_mb: float = 100
     zip_mb: float = 4096  # for the whole class, unpacked
+    confined: bool = True  # to its own files, with no network
 
 
 class InputError(ValueError):

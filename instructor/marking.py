@@ -11,11 +11,13 @@ from typing import Any
 
 import sympy as sp
 
-from pendulum_kit.coursework import _is_blank
+from pendulum_kit.coursework import is_blank
 from pendulum_kit.practice.exercise import Exercise, Mistake
 
 __all__ = ["formula", "holds", "number", "score"]
 
+# These come from a package, a file, a network or a keyboard that the student had and we lack.
+UNAVAILABLE = (ImportError, OSError, EOFError)
 _UNANSWERED = ("unanswered", "Not answered.")
 
 
@@ -83,19 +85,23 @@ def number(
     expected: float,
     *,
     within: float = 0.005,
+    absolute: float = 0.0,
     mistakes: Mapping[str, float] | None = None,
     follows: Callable[[], Any] | None = None,
     hint: str = "",
 ) -> Score:
-    """Mark a number, to the fraction `within`. `mistakes` and `follows` are as for a formula."""
-    if _is_blank(answer):
+    """Mark a number, to the fraction `within` or to the amount `absolute`, whichever is more.
+
+    `mistakes` and `follows` are as for a formula.
+    """
+    if is_blank(answer):
         return lost(points, *_UNANSWERED, label=label)
     try:
         value = float(answer.item() if hasattr(answer, "item") else answer)
     except (TypeError, ValueError, OverflowError):
         message = "This should be one real number, with no symbols or unit left in it."
         return lost(points, "not a number", message, label=label)
-    if math.isclose(value, expected, rel_tol=within, abs_tol=1e-12):
+    if math.isclose(value, expected, rel_tol=within, abs_tol=absolute):
         return Score(points, [])
     with suppress(Exception):
         if follows and value and math.isclose(value, follows(), rel_tol=within):
@@ -110,6 +116,9 @@ def number(
     for message, slip in slips.items():
         if math.isclose(value, slip, rel_tol=within):
             return lost(points, message, message, label=label)
+    if not expected and not absolute:  # No fraction of zero allows for rounding.
+        message = "This test has no tolerance (`absolute`), so it cannot judge this value."
+        return lost(points, "no tolerance", message, label=label, judged=False)
     message = f"This is not the value for your own numbers. {hint}".strip()
     return lost(points, "wrong value", message, label=label)
 
@@ -129,10 +138,10 @@ def _followed_through(points: float, label: str) -> Score:
     return Score(points / 2, lost(points / 2, "followed through", message, label=label).faults)
 
 
-def lost(points: float, cause: str, message: str, *, label: str = "", broke: bool = False) -> Score:
-    """Return no marks. `broke` means that the fault may be the test's own."""
-    fault = {"label": label, "lost": points, "cause": cause, "message": message, "broke": broke}
-    return Score(0, [fault])
+def lost(points: float, cause: str, message: str, *, label: str = "", **flags: bool) -> Score:
+    """Return no marks. If the test `broke`, it may be at fault. If not `judged`, a person looks."""
+    fault = {"label": label, "lost": points, "cause": cause, "message": message}
+    return Score(0, [fault | {"broke": False, "judged": True} | flags])
 
 
 def crashed(points: float, error: BaseException, *, label: str = "") -> Score:
@@ -141,4 +150,5 @@ def crashed(points: float, error: BaseException, *, label: str = "") -> Score:
     message = f"Testing this answer raised {kind}. Is it complete, and named as the question asks?"
     if isinstance(error, AssertionError):
         message = "This answer did not pass every test."
-    return lost(points, kind, message, label=label, broke=True)
+    judged = not isinstance(error, UNAVAILABLE)
+    return lost(points, kind, message, label=label, broke=True, judged=judged)

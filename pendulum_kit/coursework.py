@@ -37,7 +37,7 @@ def own_numbers(
         raise ValueError(f"own numbers of version {version!r} need a newer Pendulum Kit")
     if not isinstance(student_id, str):
         raise ValueError(f'put your id in quotes, as in student_id = "{student_id}"')
-    who = _canonical(student_id)
+    who = canonical_id(student_id)
     if not who:
         print("These are practice numbers. Type your id above and run both cells again.")
     values = []
@@ -55,7 +55,7 @@ def own_numbers(
 
 def ready(*answers: object) -> bool:
     """Say whether all these answers have been given, with a reminder if one is still ``...``."""
-    if any(map(_is_blank, answers)):
+    if any(map(is_blank, answers)):
         print("Waiting for your answer: replace each ... above, then run this cell again.")
         return False
     return True
@@ -95,13 +95,14 @@ def _explain(error: Exception) -> str:
     return f"{type(error).__name__}: {error}"
 
 
-def _is_blank(answer: object) -> bool:
+def is_blank(answer: object) -> bool:
+    """Say whether an answer, or any entry of it, is still ``...`` or None."""
     if isinstance(answer, list | tuple):
-        return any(map(_is_blank, answer))
+        return any(map(is_blank, answer))
     return answer is ... or answer is None
 
 
-def _canonical(student_id: str) -> str:
+def canonical_id(student_id: str) -> str:
     """Spell an id one way, without the invisible characters that come with pasting."""
     visible = student_id.translate(dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff")))
     return unicodedata.normalize("NFKC", visible).strip().casefold()

@@ -12,39 +12,33 @@ CANVAS, MOODLE = "Canvas", "Moodle"
 
 _MOODLE = re.compile(r"(?:^|/)(?P<person>[^/]+)_(?P<account>\d+)_assignsubmission_")
 _CANVAS = re.compile(
-    r"(?:^|/)(?P<whole>"
-    r"(?:(?P<person>[^/]*?)_)??(?P<late>LATE_|late_)?"
-    r"(?:anon_[^\W_]+|(?P<account>\d+))_"
-    r"(?:(?P<attachment>\d+)_[^/]+|text\.html|link\.html))"
+    r"(?:^|/)(?:(?P<person>[^/]*?)_)??(?P<late>LATE_|late_)?"
+    r"(?P<code>anon_[^\W_]+|(?P<account>\d+))_"
+    r"(?:(?P<attachment>\d+)_(?P<own_name>[^/]+)|text\.html|link\.html)"
 )
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Sender:
     """Who handed a file in, as far as the platform says."""
 
     platform: str
+    prefix: str  # the part of the name that all the files of one submission share
+    rest: str  # the path without the platform's numbers, none of which is a student's id
     person: str  # their name, as the platform spells it
     account: str  # Canvas's user id or Moodle's participant number; empty if anonymous
-    rest: str  # the path without the platform's numbers, none of which is a student's id
-    late: bool = False
-    attachment: str = ""  # the name under which Canvas takes a file back as a comment
+    late: str = ""
+    attachment: str = ""  # Canvas's number for the file
+    own_name: str = ""  # the name under which it was sent to Canvas
 
 
 def sender(path: str) -> Sender | None:
     """Read a path from a platform's zip, or return None for any other."""
-    if match := _MOODLE.search(path):
-        rest = f"{path[: match.start()]}/{match['person']}/{path[match.end() :]}"
-        return Sender(platform=MOODLE, person=match["person"], account=match["account"], rest=rest)
-    if match := _CANVAS.search(path):
-        person = match["person"] or ""
-        own_name = path[match.end("attachment") :] if match["attachment"] else ""
-        return Sender(
-            platform=CANVAS,
-            person=person,
-            account=match["account"] or "",
-            rest=f"{path[: match.start()]}/{person}/{own_name}",
-            late=bool(match["late"]),
-            attachment=match["whole"] if match["attachment"] else "",
-        )
+    for platform, pattern in ((MOODLE, _MOODLE), (CANVAS, _CANVAS)):
+        if match := pattern.search(path):
+            parts = match.groupdict("")
+            prefix = f"{parts['person']}_{parts.pop('code', parts['account'])}".removeprefix("_")
+            own = parts.get("own_name", "") + path[match.end() :]
+            rest = f"{path[: match.start()]}/{parts['person']}/{own}"
+            return Sender(platform, prefix, rest, **parts)
     return None

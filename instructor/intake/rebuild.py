@@ -15,6 +15,7 @@ from ..assignment import FORMAT, Assignment
 from ..cells import (
     PLACEHOLDER,
     bound_names,
+    changed_names,
     global_symbols,
     number_recipes,
     parse,
@@ -22,6 +23,8 @@ from ..cells import (
     typed_ids,
 )
 from .submissions import Cell, Submission
+
+Job = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -32,14 +35,6 @@ class Placed:
     claim: int | None
     where: int
     edited: bool
-
-
-@dataclass(frozen=True)
-class Rebuilt:
-    """The job for the runner, and where each of the student's cells went."""
-
-    job: dict[str, Any]
-    cells: list[Placed]
 
 
 class Rebuilder:
@@ -54,21 +49,26 @@ class Rebuilder:
         self.texts = set(texts)
         self.by_text = {text: i for i, text in enumerate(texts) if texts.count(text) == 1}
         work = {i: s for i, s in enumerate(slots) if s.is_code and s.role in ("answer", "written")}
-        self.asked = {i: bound_names(s.released) or bound_names(s.source) for i, s in work.items()}
-        self.answer_names = sorted({n for s in work.values() for n in bound_names(s.source)})
+        self.asked = {i: s.asked for i, s in work.items()}
+        given = [s for slot in slots if slot.role == "given" for s in global_symbols(slot.source)]
+        self.objects = {symbol.get_name() for symbol in given if symbol.is_assigned()}
+        # A given object that the solution changes, such as a table to fill in, is an answer too.
+        answers = {n for s in work.values() for n in changed_names(s.source)} & self.objects
+        self.answer_names = sorted(answers.union(*(bound_names(s.source) for s in work.values())))
         self.blanks = [name for s in work.values() for name, _ in PLACEHOLDER.findall(s.released)]
         self.shared = self._shared_names()
         self.recipes = {r for slot in slots if slot.is_code for r in number_recipes(slot.released)}
 
     def _shared_names(self) -> list[str]:
-        """Return the globals that tests set or delete for the answers to see."""
+        """Return the globals that tests set, change or delete for the answers to see."""
         code = [slot for slot in self.slots if slot.is_code]
         tests = [slot.source for slot in code if slot.role == "test"]
         visible = {name for s in code if s.role != "test" for name in read_names(s.source)}
         visible |= {name for s in code if s.role == "given" for name in bound_names(s.source)}
         visible |= vars(builtins).keys() - {"_"}
         rebound = {s.get_name() for test in tests for s in global_symbols(test) if s.is_assigned()}
-        if any(re.search(r"__main__|globals\(\)", test) for test in tests):
+        rebound |= {name for test in tests for name in changed_names(test)} & self.objects
+        if any(re.search(r"__main__|globals\(\)|patch\.(dict|object)", test) for test in tests):
             return sorted(visible)  # as with `mock.patch`, which may set any of them
         return sorted(rebound & visible)
 
@@ -94,12 +94,12 @@ class Rebuilder:
             return "draws different numbers: that cell was edited, by the student or since release"
         return ""
 
-    def model(self, student_id: str) -> dict[str, Any]:
+    def model(self, student_id: str) -> Job:
         """Return the job that marks the instructor's own solutions."""
         return self._job({i: [self.slots[i].source] for i in self.asked}, student_id, False)
 
-    def rebuild(self, cells: tuple[Cell, ...], student_id: str) -> Rebuilt:
-        """Put each of the student's cells after the released cell with which it belongs."""
+    def rebuild(self, cells: tuple[Cell, ...], student_id: str) -> tuple[Job, list[Placed]]:
+        """Return the job for the runner, and the released cell after which each cell was put."""
         cells = self._rejoin(cells)
         claims = [self.claim(cell) for cell in cells]
         blocks = SequenceMatcher(None, claims, range(len(self.slots)), False).get_matching_blocks()
@@ -125,7 +125,7 @@ class Rebuilder:
             placed.append(Placed(cell, claim, where, edited=True))
             if (cell.is_code and role != "written") or claim in self.asked:
                 code[where].append(cell.source)
-        return Rebuilt(self._job(code, student_id, rearranged), placed)
+        return self._job(code, student_id, rearranged), placed
 
     def claim(self, cell: Cell) -> int | None:
         """Find the released cell that this one is, or began as."""
@@ -147,6 +147,12 @@ class Rebuilder:
                 return i
         return None
 
+    def is_all_ours(self, claim: int | None) -> bool:
+        """Say whether a released cell has no place in it for an answer."""
+        role = "" if claim is None else self.slots[claim].role
+        tasks = [question.slot for question in self.assignment.questions if question.task]
+        return role in ("text", "given", "test") or claim in tasks
+
     def _rejoin(self, cells: tuple[Cell, ...]) -> tuple[Cell, ...]:
         """Mend a cell that was split in the middle of a function or a bracket."""
         mended: list[Cell] = []
@@ -163,7 +169,7 @@ class Rebuilder:
     def _filled(self, source: str) -> str:
         return PLACEHOLDER.sub(lambda line: "" if line[1] in self.blanks else line[0], source)
 
-    def _job(self, code: dict[int, list[str]], student_id: str, retest: bool) -> dict[str, Any]:
+    def _job(self, code: dict[int, list[str]], student_id: str, retest: bool) -> Job:
         questions = self.assignment.questions
         # Placeholders are set once, first, so that a stray copy of one cannot erase an answer.
         steps: list[dict[str, Any]] = [

@@ -6,12 +6,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pendulum_kit.coursework import _canonical
-from pendulum_kit.measure.tables import EncodingError, Row, TableError
+from pendulum_kit.coursework import canonical_id
 
 from ..common import InputError
 from .platforms import CANVAS, MOODLE
-from .tables import as_text, heading, read_table
+from .tables import Row, as_text, heading, read_table
 
 _ID = re.compile(
     r"(student|sisuser|sis|user|orgdefined|university|candidate|matriculation|matric|registration)?"
@@ -23,6 +22,7 @@ _FULL = re.compile(r"(student|full|display)?name|student")
 _FIRST = re.compile(r"(student)?(first|given|fore)(names?)?")
 _LAST = re.compile(r"(student)?(last|family|sur)(names?)?")
 _ABOUT_A_COLUMN = re.compile(r"(?i)points possible|muted|(manual|automatic) posting.*")
+_IN_ENGLISH = "set your language there to English, and export it again"
 _PARTICIPANT = re.compile(r"Participant ?\d+")
 
 
@@ -66,16 +66,17 @@ class Roster:
         self.students, self.export, self.lists_ids = list(students), export, lists_ids
         self.accounts = {export.account(s): s for s in self.students} if export else {}
         self.accounts.pop("", None)
-        self._exact = {_canonical(student.id): student for student in self.students}
+        self.groups = {export.value(s, "group") for s in self.students} - {""} if export else set()
+        self._exact = {canonical_id(student.id): student for student in self.students}
         if export and not lists_ids:
-            self._exact |= {_canonical(export.value(s, "identifier")): s for s in self.students}
+            self._exact |= {canonical_id(export.value(s, "identifier")): s for s in self.students}
         self._unpadded = defaultdict(list)
         for key, student in self._exact.items():
             self._unpadded[key.lstrip("0")].append(student)
 
     def find(self, typed: str) -> Student | None:
         """Look up an id in any case, and with its leading zeros lost if that leaves no doubt."""
-        key = _canonical(typed)
+        key = canonical_id(typed)
         alike = self._unpadded.get(key.lstrip("0"), []) if key else []
         return self._exact.get(key) or (alike[0] if len(alike) == 1 else None)
 
@@ -83,20 +84,16 @@ class Roster:
 def read_roster(path: Path, *, id_column: str | None = None, encoding: str | None = None) -> Roster:
     """Read a class list, or raise an error that names the line which is in doubt."""
     patterns = [re.compile(re.escape(heading(id_column)))] if id_column else [_ID, _LOGIN]
-    try:
-        header, rows = read_table(
-            path,
-            lambda row: any(pattern.fullmatch(name) for pattern in patterns for name in row),
-            f"a column {id_column!r}"
-            if id_column
-            else "a column such as 'ID' or 'Student ID'; add one, or name yours with --id-column",
-            encoding=encoding,
-        )
-    except EncodingError as error:
-        raise InputError(f"{error} Or name its code page, as in --encoding cp1251.") from error
-    except TableError as error:
-        raise InputError(str(error)) from error
+    wanted = f"a column {id_column!r}" if id_column else "a column such as 'ID' or 'Student ID'"
+    header, rows = read_table(
+        path,
+        lambda row: any(pattern.fullmatch(name) for pattern in patterns for name in row),
+        f"{wanted}. Name yours with --id-column. If this is from Canvas or Moodle, {_IN_ENGLISH}",
+        encoding=encoding,
+    )
     export = _export(header, rows)
+    if not export and _is_worksheet(rows):
+        raise InputError(f"{path} is Moodle's worksheet in another language: {_IN_ENGLISH}.")
     rows = [(line, row) for line, row in rows if _is_student(header, row)]
 
     def columns(pattern: re.Pattern[str]) -> list[int]:
@@ -121,7 +118,7 @@ def read_roster(path: Path, *, id_column: str | None = None, encoding: str | Non
     lists_ids = not (export and heading(header[column]) == "identifier")
     if not lists_ids and not id_column:  # An address says more than "Participant 123".
         for i in columns(re.compile("emailaddress")):
-            if len({_canonical(row[i]) for _, row in rows} - {""}) == len(rows):
+            if len({canonical_id(row[i]) for _, row in rows} - {""}) == len(rows):
                 column = i
     prefix = "#" if all(row[column].startswith("#") for _, row in rows) else ""  # Brightspace
 
@@ -131,7 +128,7 @@ def read_roster(path: Path, *, id_column: str | None = None, encoding: str | Non
         student = Student(_clean_id(row[column].removeprefix(prefix), f"{path}, line {line}"), name)
         if export:
             export.rows[student] = row
-        earlier_line, earlier = students.setdefault(_canonical(student.id), (line, student))
+        earlier_line, earlier = students.setdefault(canonical_id(student.id), (line, student))
         if earlier != student:
             raise InputError(
                 f"{path}, lines {earlier_line} and {line}, give the id {student.id!r} to both "
@@ -155,6 +152,15 @@ def _export(header: list[str], rows: list[Row]) -> Export | None:
         if all(map(_PARTICIPANT.fullmatch, identifiers)):
             return Export(MOODLE, header, [])
     return None
+
+
+def _is_worksheet(rows: list[Row]) -> bool:
+    """In any language, each row starts as "Participant 12" does, and has the same maximum grade."""
+    columns = [set(column) for column in zip(*(row for _, row in rows), strict=True)]
+    if len(columns) < 7 or not all(re.fullmatch(r"\D{3,}\d+\D*", cell) for cell in columns[0]):
+        return False
+    maximum = any(len(c) == 1 and re.fullmatch(r"\d+[.,]\d\d+", min(c)) for c in columns)
+    return maximum and len({re.sub(r"\d", "", cell) for cell in columns[0]}) == 1
 
 
 def _is_student(header: list[str], row: list[str]) -> bool:

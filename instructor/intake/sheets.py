@@ -5,59 +5,49 @@ from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
-from pendulum_kit.measure.tables import TableError
-
 from ..assignment import Assignment
-from ..common import InputError, digest, write
+from ..common import InputError, write
 from .roster import Roster, Student
-from .tables import as_typed, heading, read_table, write_table
-from .work import Work
+from .tables import Row, as_typed, heading, read_table, write_table
 
 VERSION = 2
-# What may stand under `question` besides a question. The id * means everyone late, or missing.
-TOTAL, LATE, MISSING = "total", "late", "missing"
 
 
 class Sheet:
-    """A table with a format column, read as tolerantly as a roster, with added columns kept.
+    """A table with a format column, read as tolerantly as a roster, with added columns kept."""
 
-    A sheet of version 1, which lacks the columns `added`, is saved as the current version.
-    """
-
-    def __init__(self, path: Path, kind: str, columns: list[str], added: list[str]) -> None:
-        self.path, self.format = path, f"{kind} v{VERSION}"
-        self.header = [*columns, *added, "format"]
-        self.rows: list[dict[str, str]] = []
-        self.lines: list[int] = []
+    def __init__(self, path: Path, kind: str, roster: Roster, columns: str, more: str = "") -> None:
+        """A file must have the `columns`, and is given any of `more` that it lacks."""
+        self.path, self.format, self.roster = path, f"{kind} v{VERSION}", roster
+        ours = [*columns.split(), *more.split(), "format"]
         self.original = path.read_bytes() if path.exists() else None
-        if self.original is not None:
-            self._read([*columns, "format"])
+        self.header, rows = self._read(ours, columns) if path.exists() else (ours, [])
+        self.lines = [line for line, _ in rows]
+        self.rows = [dict(zip(self.header, map(as_typed, row), strict=True)) for _, row in rows]
         self._saved = self._table()
-        self.header += [name for name in added if name not in self.header]
+        self.header += [name for name in ours if name not in self.header]
+        known = ["", *(f"{kind} v{number + 1}" for number in range(VERSION))]
         for line, row in zip(self.lines, self.rows, strict=True):
-            if row["format"].casefold() not in ("", f"{kind} v1", self.format):
+            if row["format"].casefold() not in known:
                 raise InputError(
                     f"{path}, line {line}, has the format {row['format']!r}, and this version "
                     f"of Pendulum Kit reads up to {self.format!r}."
                 )
-            row.update({name: row.get(name, "") for name in added}, format=self.format)
+            row.update({name: row.get(name, "") for name in ours}, format=self.format)
 
-    def _read(self, required: list[str]) -> None:
-        ours = {heading(name): name for name in self.header}
-        try:
-            header, rows = read_table(
-                self.path,
-                lambda row: set(map(heading, required)) <= set(row),
-                f"the columns {', '.join(required)}",
-            )
-        except TableError as error:
-            raise InputError(str(error)) from error
-        self.header = []
-        for number, name in enumerate(header, 1):
-            name = ours.get(heading(name), name)
-            self.header.append(f"{name} {number}" if name in self.header else name)
-        self.lines = [line for line, _ in rows]
-        self.rows = [dict(zip(self.header, map(as_typed, row), strict=True)) for _, row in rows]
+    def _read(self, ours: list[str], columns: str) -> tuple[list[str], list[Row]]:
+        required = [*columns.split(), "format"]
+        typed, rows = read_table(
+            self.path,
+            lambda row: set(map(heading, required)) <= set(row),
+            f"the columns {', '.join(required)}",
+            known={student.name for student in self.roster.students},
+        )
+        header: list[str] = []
+        for number, name in enumerate(typed, 1):
+            name = next((our for our in ours if heading(our) == heading(name)), name)
+            header.append(f"{name} {number}" if name in header else name)
+        return header, rows
 
     def _table(self) -> list[list[str]]:
         return [[row.get(name, "") for name in self.header] for row in self.rows]
@@ -87,18 +77,18 @@ class Entry:
 class MarksSheet(Sheet):
     """marks.csv: a row for each written answer. A row added for any question overrides its mark.
 
-    A row's fingerprint says what was marked, by its first letter: y for a written answer, x for
-    one as version 1 read it, and f for the whole file.
+    A row's fingerprint says what was marked: a written answer or, if it starts with f, the whole
+    file. After a + comes that of any files which were sent beside the notebook.
     """
 
     def __init__(self, path: Path, assignment: Assignment, roster: Roster) -> None:
-        columns = ["id", "name", "question", "mark", "out_of", "comment", "answer", "fingerprint"]
-        super().__init__(path, "marks", columns, [])
+        columns = "id name question mark out_of comment answer fingerprint"
+        super().__init__(path, "marks", roster, columns)
         points = {question.id: question.points for question in assignment.questions}
-        self.class_wide = {LATE, MISSING} - points.keys()
-        self.points = points | dict.fromkeys(
-            [TOTAL, *sorted(self.class_wide)], assignment.total_max
-        )
+        # What else may stand under `question`, renamed if a question has that id.
+        others = [word + "_all" * (word in points) for word in ("late", "missing", "checked")]
+        self.late, self.missing, self.checked = others
+        self.points = points | dict.fromkeys(["total", *others], assignment.total_max)
         spellings = {name.casefold(): name for name in self.points} | {n: n for n in self.points}
         self.index: dict[tuple[Student | None, str], list[dict[str, str]]] = defaultdict(list)
         self.marks: dict[tuple[Student | None, str], float] = {}
@@ -107,7 +97,7 @@ class MarksSheet(Sheet):
             where = f"{path}, line {line}"
             student = roster.find(row["id"])
             question = spellings.get(row["question"]) or spellings.get(row["question"].casefold())
-            if not question or not (student or (row["id"] == "*" and question in self.class_wide)):
+            if not question or not (student or (row["id"] == "*" and question in others[:2])):
                 if row["mark"] or row["comment"]:
                     self.unused.append(
                         f"{where}: the mark for {row['id']!r} in {row['question']!r} is kept but "
@@ -122,8 +112,12 @@ class MarksSheet(Sheet):
                     raise InputError(f"{where}, is a second, different mark for {row['id']!r}.")
 
     def _number(self, typed: str, question: str, where: str) -> float:
+        if question == self.checked:
+            if typed.casefold() != "yes":
+                raise InputError(f"{where}: the mark for {question} must be yes, got {typed!r}.")
+            return 0
         most, text, unit = self.points[question], typed.replace(",", "."), 1.0
-        if question == LATE and LATE in self.class_wide:  # 2, -2 and 10% all take marks off
+        if question == self.late:  # 2, -2 and 10% all take marks off
             unit = most / 100 if text.endswith("%") else 1
             text = text.removeprefix("-").removesuffix("%")
         try:
@@ -134,56 +128,34 @@ class MarksSheet(Sheet):
             raise InputError(f"{where}: the mark {typed!r} must be from 0 to {most:g}.")
         return mark
 
-    def _entry(self, student: Student | None, question: str, *, stale: bool = False) -> Entry:
-        comments = dict.fromkeys(row["comment"] for row in self.index[student, question])
-        return Entry(self.marks.get((student, question)), "\n".join(filter(None, comments)), stale)
+    def entry(self, student: Student | None, question: str, fingerprint: str = "") -> Entry:
+        """Return what the instructor has entered, and tie it to the work with this fingerprint."""
+        rows, mark = self.index[student, question], self.marks.get((student, question))
+        tied, now = {row["fingerprint"].casefold() for row in rows}, fingerprint
+        if now.startswith("f"):  # The row may be a copy of a written answer's.
+            tied = {each for each in tied if each.startswith("f")}
+        if mark == self.points[question]:  # No further file can improve a full mark.
+            tied, now = {each.partition("+")[0] for each in tied}, now.partition("+")[0]
+        stale = bool(now and mark is not None and tied - {"", now})
+        if now and not stale:
+            for row in rows:
+                row["fingerprint"] = fingerprint if row is rows[0] else ""
+        comments = dict.fromkeys(row["comment"] for row in rows if row["comment"])
+        return Entry(mark, "\n".join(comments), stale)
 
     def rule(self, student: Student, name: str) -> Entry:
-        """Return a student's own entry for `LATE` or `MISSING`, or else the one for the class."""
-        own = (student, name) in self.marks
-        return self._entry(student if own else None, name) if name in self.class_wide else Entry()
+        """Return a student's own entry for late or missing work, or else the one for the class."""
+        return self.entry(student if (student, name) in self.marks else None, name)
 
-    def has_own_rule(self, student: Student, name: str) -> bool:
-        """Say whether there is an entry for `LATE` or `MISSING` with this student's id."""
-        return name in self.class_wide and (student, name) in self.marks
-
-    def gives_total(self, student: Student) -> bool:
-        """Say whether a row with this student's own id gives their total if they have no file."""
-        return (student, TOTAL) in self.marks or self.has_own_rule(student, MISSING)
-
-    def override(self, student: Student, question: str, fingerprint: str) -> Entry:
-        """Return a mark that was given by hand, and tie it to the file with this fingerprint."""
-        if (student, question) not in self.marks:
-            return self._entry(student, question)
-        rows = self.index[student, question]
-        tied = {row["fingerprint"] for row in rows if row["fingerprint"].startswith("f")}
-        if not tied:
-            rows[0]["fingerprint"] = fingerprint
-        return self._entry(student, question, stale=bool(tied - {fingerprint}))
-
-    def written(self, student: Student, question: str, work: Work) -> Entry:
-        """Return what the instructor has entered for a written answer, and give it its row."""
-        rows = self.index[student, question]
+    def show(self, student: Student, question: str, answer: str) -> None:
+        """Give a written answer a row, with the words that are in the file now."""
+        rows, out_of = self.index[student, question], f"{self.points[question]:g}"
         if not rows:
-            out_of = f"{self.points[question]:g}"
             rows.append(
                 self.add(id=student.id, name=student.name, question=question, out_of=out_of)
             )
-        words = f"{work.text} {work.code}".split()
-        fingerprint = "y" + digest([words, work.elsewhere.split()])[:8]
-        same = {"", fingerprint}
-        same |= {"x" + digest(text.split())[:8] for text in (work.text, work.text_in_version_1)}
-        stale = (student, question) in self.marks and any(
-            row["fingerprint"].casefold() not in same for row in rows
-        )
-        if not stale and rows[0]["fingerprint"] != fingerprint:
-            for row in rows:
-                row["fingerprint"] = ""
-            rows[0].update(answer=" ".join(words)[:4000], fingerprint=fingerprint)
-        return self._entry(student, question, stale=stale)
+        rows[0]["answer"] = " ".join(answer.split())[:4000].strip()
 
-    def unread(self, student: Student, question: str, fingerprint: str) -> Entry:
-        """Return the entry for a written answer of a student who has no file that can be read."""
-        if any(row["fingerprint"].startswith(("x", "y")) for row in self.index[student, question]):
-            return self._entry(student, question)  # It stays tied to the answer that was read.
-        return self.override(student, question, fingerprint)
+    def was_read(self, student: Student, question: str) -> bool:
+        """Say whether a row is tied to a written answer, and not to a whole file."""
+        return any(row["fingerprint"][:1] not in ("", "f") for row in self.index[student, question])

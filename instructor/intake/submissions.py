@@ -10,17 +10,17 @@ from io import BytesIO
 from pathlib import Path
 from typing import IO, Any
 
-import charset_normalizer
-
-from pendulum_kit.measure.tables import decode
+from charset_normalizer import from_bytes
 
 from ..cells import typed_ids
 from ..common import MEGABYTE, InputError, digest
+from .platforms import sender
 
 _CLUTTER = re.compile(
     r"(^|/)(__MACOSX/|\.ipynb_checkpoints/|\.git/|__pycache__/|\._|\.DS_Store$|Thumbs\.db$"
     r"|desktop\.ini$)"
 )
+_ZIP_TEXT = ["utf_8", "cp437"]
 _MOST_SOURCE = MEGABYTE  # of text and code; outputs are dropped as a file is read
 
 
@@ -50,6 +50,11 @@ class Submission:
     content: str = ""  # a digest of its cells or, failing that, of its bytes
 
     @property
+    def bundle(self) -> str:
+        """The platform's submission, or else the folder or zip, in which the file came."""
+        return origin.prefix if (origin := sender(self.name)) else self.name.rpartition("/")[0]
+
+    @property
     def fingerprint(self) -> str:
         """A short name for what is in the file. A letter comes first, or it may be a number."""
         return "f" + digest([self.content, self.assignment])[:10]
@@ -63,7 +68,7 @@ def read_submissions(source: Path, *, file_mb: float, zip_mb: float) -> list[Sub
         for path in sorted(source.rglob("*")):
             name = path.relative_to(source).as_posix()
             if path.is_file() or (path.is_symlink() and not path.exists()):
-                found += reader.file(name, partial(_open_file, path))
+                found += reader.file(name, partial(path.open, "rb"))
     elif not source.exists():
         raise InputError(f"There is no folder or zip {source}.")
     else:
@@ -80,12 +85,13 @@ def read_submissions(source: Path, *, file_mb: float, zip_mb: float) -> list[Sub
     return found
 
 
+@dataclass
 class _Reader:
     """Reads files within the limits on the size of each and on all that is unpacked."""
 
-    def __init__(self, file_mb: float, zip_mb: float) -> None:
-        self.file_mb, self.zip_mb = file_mb, zip_mb
-        self.unpacked = 0
+    file_mb: float
+    zip_mb: float
+    unpacked: int = 0
 
     def archive(self, archive: zipfile.ZipFile, prefix: str) -> Iterator[Submission]:
         seen: dict[str, int] = {}
@@ -103,7 +109,7 @@ class _Reader:
             yield from self.file(name, partial(_open_member, archive, member), nested=bool(prefix))
 
     def file(
-        self, name: str, opener: Callable[[], IO[bytes]], *, nested: bool = False
+        self, name: str, opener: Callable[[], IO[Any]], *, nested: bool = False
     ) -> Iterator[Submission]:
         name = name.encode(errors="replace").decode()
         if _CLUTTER.search(name):
@@ -134,10 +140,6 @@ class _Reader:
             yield Submission(name, problem=problem, content=digest(data))
 
 
-def _open_file(path: Path) -> IO[bytes]:
-    return path.open("rb")
-
-
 def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         # Python bounds the output of no other method while it unpacks.
@@ -147,26 +149,25 @@ def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]
 
 def _member_name(member: zipfile.ZipInfo) -> str:
     """Many programs write UTF-8 names without saying so, and some write backslashes."""
-    name = member.filename.replace("\\", "/")
-    if member.flag_bits & 0x800 or name.isascii():
-        return name
-    match = charset_normalizer.from_bytes(name.encode("cp437"), cp_isolation=["utf_8"]).best()
-    return str(match or name)
+    name = member.orig_filename
+    if not member.flag_bits & 0x800:  # The zip does not say UTF-8, so Python has read it as cp437.
+        name = str(from_bytes(name.encode("cp437"), cp_isolation=_ZIP_TEXT, threshold=10).best())
+    return name.replace("\\", "/")
 
 
 def read_notebook(name: str, data: bytes, *, expected: bool = True) -> Submission:
     """Read a notebook by its content, whatever it is called and whatever nbformat would say."""
     file = Submission(name, content=digest(data))
-    text = ""
     try:
-        text, _ = decode(data, Path(name))
-        notebook = json.loads(text, strict=False)
+        notebook = json.loads(data, strict=False)
         cells = tuple(map(_cell, notebook["cells"]))
-    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
         if not expected:
             return replace(file, problem="is not a notebook", is_notebook=False)
         cause = "it is cut short or is not a notebook" if data.strip() else "it is empty"
-        ids = re.findall(r'student_id = \\"([^"\\]{1,64})\\"', text)[:1]
+        if isinstance(error, UnicodeError) and data.startswith(b"{"):
+            cause = "it is not UTF-8 text. Save it as UTF-8 in a text editor"
+        ids = re.findall(r'student_id = \\"([^"\\]{1,64})\\"', data.decode(errors="replace"))[:1]
         return replace(file, ids=tuple(ids), problem=f"is corrupt: {cause}")
     ids = [typed for cell in cells if cell.is_code for typed in typed_ids(cell.source)]
     ids = ids or [typed for cell in cells for typed in typed_ids(cell.source)]

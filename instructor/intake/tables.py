@@ -5,7 +5,7 @@ import io
 import re
 import unicodedata
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
 
 from pendulum_kit.measure import tables
@@ -25,19 +25,30 @@ def heading(text: str) -> str:
 
 
 def read_table(
-    path: Path, is_header: Callable[[list[str]], bool], wanted: str, *, encoding: str | None = None
+    path: Path,
+    is_header: Callable[[list[str]], bool],
+    wanted: str,
+    *,
+    encoding: str | None = None,
+    known: Collection[str] | None = None,
 ) -> tuple[list[str], list[Row]]:
     """Return the header, and each row under it that is not blank with its line number.
 
-    `wanted` describes the header for an error message.
+    `wanted` describes the header for an error message. A table that is not Unicode needs its
+    `encoding`, unless the accented values in its column `name` are among those `known`.
     """
 
     def header_width(row: Row) -> int:
         return sum(map(bool, row[1])) if is_header(list(map(heading, row[1]))) else 0
 
-    table = tables.read_table(
-        path, score=lambda rows: max(map(header_width, rows), default=0), encoding=encoding
-    )
+    def score(rows: list[Row]) -> int:
+        return max(map(header_width, rows), default=0)
+
+    advice = " Or name its code page, as in --encoding cp1252." if known is None else ""
+    try:
+        table = tables.read_table(path, score=score, encoding=encoding)
+    except tables.TableError as error:
+        raise InputError(f"{error}{advice * isinstance(error, tables.EncodingError)}") from error
     # A title such as "Student ID" may stand over the real header, which is wider.
     top = max(table.rows[: tables.TOP_ROWS], key=header_width, default=(0, []))
     if not header_width(top):
@@ -51,12 +62,16 @@ def read_table(
                 f"Put quotes around any value that contains {table.separator!r}."
             )
     accented = [word for _, row in rows for word in " ".join(row).split() if not word.isascii()]
-    if table.encoding == "cp1252" and accented and not encoding:
-        warnings.warn(
-            f"{path} is not UTF-8 and was read as Western European, which gives "
-            f"{accented[0]!r}. If that is misspelt, save the file as CSV UTF-8.",
-            stacklevel=2,
+    # Nothing in a file says which Windows code page it is in, and each passes for the others.
+    if accented and not encoding and not (table.encoding or "utf").startswith("utf"):
+        problem = (
+            f"{path} is not UTF-8, so its letters are uncertain: as {table.encoding} it has "
+            f"{accented[0]!r}. Save it as CSV UTF-8."
         )
+        names = [v for _, row in rows for h, v in zip(header, row, strict=False) if h == "name"]
+        if known is None or any(not name.isascii() and name not in known for name in names):
+            raise InputError(problem + advice)
+        warnings.warn(problem, stacklevel=2)
     return header, [(line, (row + [""] * width)[:width]) for line, row in rows]
 
 

@@ -2,18 +2,16 @@
 
 import ast
 import re
-from collections import Counter
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 
 from ..assignment import Question
-from ..cells import PLACEHOLDER, bound_names, line_key, names_bound_by, parse, read_names
+from ..cells import LABEL, PLACEHOLDER, bound_names, line_key, names_bound_by, parse, read_names
+from ..common import digest
 from .rebuild import Placed, Rebuilder
-from .submissions import Submission
 
 NEVER_HAD = "this copy never had that question, or its cell was deleted"
 _TEXT_STUB = "YOUR ANSWER HERE"
-_LABEL = re.compile(r"\*\*.*\*\*|#+ .*")
 _REMARK = re.compile(r"""#\s*\w|\"\"\"|'''|["'][^"'\n]*(\w[,.]? \w|[^\x00-\x7f]{4})""")
 
 
@@ -25,7 +23,12 @@ class Work:
     code: str = ""
     doubt: str = ""  # why a mark that is short of full cannot be trusted
     elsewhere: str = ""  # for a blank written answer: all that may be the answer after all
-    text_in_version_1: str = ""  # with any earlier wording of the question in it
+    cells: list[str] = field(default_factory=list)  # those that the text is from, whole
+
+    @property
+    def fingerprint(self) -> str:
+        """A short name for a written answer, whatever its spaces."""
+        return "y" + digest([f"{self.text} {self.code}".split(), self.elsewhere.split()])[:8]
 
 
 @dataclass
@@ -45,38 +48,28 @@ class Reading:
 
     work: dict[str, Work] = field(default_factory=dict)
     other_text: str = ""
+    unread: str = ""  # all text outside the cells that ask for it, which no test can read
 
 
 class Reader:
     """Reads the rebuilt notebooks of one class."""
 
-    def __init__(self, rebuilder: Rebuilder, files: list[Submission]) -> None:
+    def __init__(self, rebuilder: Rebuilder) -> None:
         self.slots, self.questions = rebuilder.slots, rebuilder.assignment.questions
         self.asked, self.blanks = rebuilder.asked, set(rebuilder.blanks)
         self.lines = {line.strip() for slot in self.slots for line in slot.released.splitlines()}
+        self.lines.discard("")
         self.essays = {q.slot - above for q in self.questions if q.written for above in (0, 1)}
-        self.tasks = {question.slot for question in self.questions if question.task}
+        self.is_all_ours = rebuilder.is_all_ours
         self.reads = {q.id: read_names(self.slots[q.slot].source) for q in self.questions}
-        # An older copy does not say what it was released with, but most of its class agrees.
-        older = [file for file in files if file.cells and not file.wording]
-        counts: Counter[str] = Counter()
-        for file in older:
-            ours = set()
-            for cell in (cell for cell in file.cells if not cell.is_code):
-                lines, claim = cell.source.splitlines(), rebuilder.claim(cell)
-                if self._asks(claim):
-                    ours.update(lines)
-                elif claim is not None:
-                    ours.update(filter(_LABEL.fullmatch, lines[:-1][:1]))
-            counts.update(ours)
-        self.agreed = {line_key(line) for line, n in counts.items() if n > max(2, len(older) / 2)}
 
     def read(self, cells: list[Placed], wording: frozenset[str]) -> Reading:
         """Sort out one notebook, which was released with the lines whose keys are `wording`."""
-        parts = [self._part(placed, wording or self.agreed) for placed in cells if placed.edited]
+        parts = [self._part(placed, wording) for placed in cells if placed.edited]
         claimed = {placed.claim for placed in cells}
         reading, unused = Reading(), list(parts)
         aside: list[str] = []
+        unread = [part for part in parts if _is_stray_text(part)]
         for question in self.questions:
             if question.written:
                 places = self._places(question)
@@ -85,12 +78,15 @@ class Reader:
                 if not question.task:  # Code beside a written answer is most likely a helper.
                     aside += [p.own for p in mine if texts and not p.is_text and not p.role]
                     mine = [p for p in mine if p.is_text or not (texts or p.role)]
+                else:
+                    unread = [part for part in unread if part not in mine]
                 unused = [part for part in unused if part not in mine]
-                reading.work[question.id] = self._written(question, mine)
+                reading.work[question.id] = _written(question, mine)
             else:
                 reading.work[question.id] = self._tested(question, parts, cells)
         other = [part.own for part in unused if part.is_text] + [part.doubtful for part in parts]
         reading.other_text = _join(other + aside)
+        reading.unread = _join([part.own or part.doubtful for part in unread])
         remarks = [p.own for p in unused if not p.is_text and _may_be_prose(p)]
         for question in self.questions:
             work = reading.work[question.id]
@@ -100,16 +96,14 @@ class Reader:
                     work.doubt = NEVER_HAD
         return reading
 
-    def _asks(self, slot: int | None) -> bool:
-        """Say whether a released cell is all ours, with no place in it for an answer."""
-        return slot is not None and (self.slots[slot].role == "text" or slot in self.tasks)
+    def unknown_lines(self, source: str) -> list[str]:
+        """Return the lines of a cell that the assignment does not have, and the blank ones."""
+        return [line for line in source.splitlines() if line.strip() not in self.lines]
 
-    def _part(self, placed: Placed, wording: frozenset[str] | set[str]) -> _Part:
+    def _part(self, placed: Placed, wording: frozenset[str]) -> _Part:
         cell = placed.cell
         role = "" if placed.claim is None else self.slots[placed.claim].role
-        unknown = [
-            line for line in cell.source.splitlines() if line.strip() not in self.lines - {""}
-        ]
+        unknown = self.unknown_lines(cell.source)
         own = [line for line in unknown if not line.strip() or line_key(line) not in wording]
         tree = parse(cell.source) if cell.is_code else None
         prose = not role and placed.where in self.essays and not (tree and tree.body)
@@ -118,7 +112,7 @@ class Reader:
         if placed.claim is not None and not cell.is_code and len(own) == len(unknown):
             released = self.slots[placed.claim].released.splitlines()
             missing = [line for line in released if line.strip() not in cell.source + _TEXT_STUB]
-            if missing and self._asks(placed.claim):
+            if missing and self.is_all_ours(placed.claim):
                 doubtful, own = own, []
             elif role == "written":
                 count = _old_label(own, missing, stub=_TEXT_STUB in cell.source)
@@ -134,21 +128,6 @@ class Reader:
                 break
             end += 1
         return range(question.slot - 1, end)
-
-    def _written(self, question: Question, parts: list[_Part]) -> Work:
-        texts = sorted((part for part in parts if part.is_text), key=lambda p: p.placed.where)
-        code = [
-            p for p in parts if not p.is_text and (p.placed.where >= question.slot or not p.role)
-        ]
-        unfiltered = [
-            "\n".join(line for line in lines if line.strip() not in self.lines - {""}).strip()
-            for lines in (part.placed.cell.source.splitlines() for part in texts)
-        ]
-        return Work(
-            text=_join([part.own for part in texts]),
-            code=_join([part.own for part in code]),
-            text_in_version_1=_join(unfiltered),
-        )
 
     def _tested(self, question: Question, parts: list[_Part], cells: list[Placed]) -> Work:
         """Doubt a mark if the test reads a name that has no value, for some reason but idleness."""
@@ -178,12 +157,19 @@ class Reader:
         return Work(doubt=NEVER_HAD if readable and blank & self.blanks - mentioned else "")
 
 
+def _written(question: Question, parts: list[_Part]) -> Work:
+    texts = sorted((part for part in parts if part.is_text), key=lambda p: p.placed.where)
+    code = [p for p in parts if not p.is_text and (p.placed.where >= question.slot or not p.role)]
+    cells = [part.placed.cell.source for part in texts]
+    return Work(_join([p.own for p in texts]), _join([p.own for p in code]), cells=cells)
+
+
 def _old_label(own: list[str], missing: list[str], *, stub: bool) -> int:
     """Count the lines above a written answer that look like the `missing` ones of its label."""
     filled = [i for i, line in enumerate(own) if line.strip()]
     count = 0
     for i in (filled if stub else filled[:-1])[: len(missing)]:
-        labels = _LABEL.fullmatch(own[i]) and any(map(_LABEL.fullmatch, missing))
+        labels = LABEL.fullmatch(own[i]) and any(map(LABEL.fullmatch, missing))
         if not labels and not get_close_matches(own[i][:2000], missing):
             break
         count = i + 1
@@ -191,11 +177,10 @@ def _old_label(own: list[str], missing: list[str], *, stub: bool) -> int:
 
 
 def _answered(part: _Part) -> set[str]:
-    """Return the names to which a cell gives a value, or tries to."""
+    """Return the names to which a cell gives a value."""
     source = PLACEHOLDER.sub("", part.placed.cell.source)
-    if not (tree := parse(source)):
-        return set(re.findall(r"(?m)^(?:def +)?(\w+) *[=(]", source))
-    return {name for node in tree.body if not _is_stub(node) for name in names_bound_by(node)}
+    statements = tree.body if (tree := parse(source)) else []
+    return {name for node in statements if not _is_stub(node) for name in names_bound_by(node)}
 
 
 def _is_stub(statement: ast.stmt) -> bool:
@@ -205,17 +190,24 @@ def _is_stub(statement: ast.stmt) -> bool:
 
 
 def _does_more(part: _Part, expected: set[str]) -> bool:
-    """Say whether a student's cell has more in it than imports and the `expected` answers."""
+    """Say whether a student's cell has a comment, or more than imports and `expected` answers."""
     source = part.placed.cell.source
     if part.is_text or not (tree := parse(source)):
-        return not _answered(part) & expected
+        return False  # Text, and code that cannot run, are shown to the instructor anyway.
     lines, own = source.splitlines(), set(map(str.strip, part.own.splitlines())) - {""}
-    return any(
+    return any(line.startswith("#") for line in own) or any(
         own & set(map(str.strip, lines[node.lineno - 1 : node.end_lineno]))
         and not isinstance(node, ast.Import | ast.ImportFrom | ast.Pass)
         and not names_bound_by(node) & expected
         for node in tree.body
     )
+
+
+def _is_stray_text(part: _Part) -> bool:
+    """An added cell of code that has no statement in it, only comments, is text too."""
+    if part.is_text or part.role:
+        return part.is_text and part.role != "written"
+    return not ((tree := parse(part.placed.cell.source)) and tree.body)
 
 
 def _may_be_prose(part: _Part) -> bool:

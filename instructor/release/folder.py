@@ -6,26 +6,29 @@ import re
 import warnings
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict
 from pathlib import Path
 
 import nbformat
 
 from ..assignment import Assignment, has_secrets
 from ..common import ROOT, InputError, Limits, digest, write
+from ..data import data_of, files_under
 from ..intake.submissions import read_notebook
 from ..run.marker import Marker
 from ..run.runner import RunFailed
-from .leaks import answered_cell, data_to_publish
-from .links import Links, links_in, readme
+from ..versions import upgrade_manifest
+from .leaks import answered_cell
+from .links import Links, readme
 
 _MANIFEST = ".released.json"
 _SHARED = (
     *("start.py", "setup.py", "pyproject.toml", "MANIFEST.in", "requirements.txt"),
-    *("LICENSE", ".gitignore", "binder", "pendulum_kit", "notebooks", "docs"),
+    *("constraints.txt", "LICENSE", "CHANGELOG.md", ".gitignore", ".gitattributes"),
+    *("binder", "pendulum_kit", "notebooks", "docs"),
 )
-_NOT_FOR_STUDENTS = tuple(
-    f"docs/{name}.md" for name in ("teaching", "marking", "uploading", "assignments", "performance")
+# These pages describe commands that need the instructor's checkout.
+_NOT_FOR_STUDENTS = re.compile(
+    r"docs/(teaching|marking|uploading|assignments|performance|book|writing-lessons)\.md"
 )
 _ASSIGNMENTS = "notebooks/assignments/"
 _TOOLS = re.compile(r"(^|/)(\.git|\.venv|__pycache__|[^/]*\.egg-info|\.released\.json)(/|$)")
@@ -38,12 +41,9 @@ def release(folder: Path, assignments: list[Assignment], links: Links) -> list[s
     if inside or folder.is_file() or ROOT.is_relative_to(place) or (folder / "instructor").exists():
         raise InputError(f"Cannot release into {folder}: choose a new folder, apart from the kit.")
     titles, hashes, earlier_links = _read_manifest(folder)
-    links = links.after(earlier_links)
+    links = earlier_links | {name: link for name, link in links.items() if link is not None}
     titles |= {assignment.name: assignment.title for assignment in assignments}
     files = {name: path.read_bytes() for name, path in _shared_files()}
-    for name in files:
-        if name.startswith("docs/") and name.endswith(".md"):
-            files[name] = _without_dead_links(files[name].decode(), files).encode()
     for assignment in assignments:
         text = nbformat.writes(assignment.notebook) + "\n"
         files[f"{_ASSIGNMENTS}{assignment.name}.ipynb"] = text.encode()
@@ -53,13 +53,21 @@ def release(folder: Path, assignments: list[Assignment], links: Links) -> list[s
         if (key := f"{_ASSIGNMENTS}{name}.ipynb") in files or (folder / key).exists()
     }
     for assignment in assignments:
-        for path in data_to_publish(assignment, list(_files_under(assignment.files)), set(present)):
-            name = path.relative_to(assignment.files.parent).as_posix()
+        for name, path in data_of(assignment, present).items():
             files[_ASSIGNMENTS + name] = path.read_bytes()
-    _warn_of_withheld_data(assignments, files, folder)
+    shared = {p.relative_to(a.files.parent) for a in assignments for p in files_under(a.files)}
+    unsent = [p.as_posix() for p in sorted(shared) if _ASSIGNMENTS + p.as_posix() not in files]
+    if withheld := [name for name in unsent if not (folder / _ASSIGNMENTS / name).exists()]:
+        warnings.warn(
+            f"Not published, as no released question names them: {', '.join(withheld)}. To "
+            "publish a file with an assignment, put it in files/NAME_OF_THE_ASSIGNMENT/.",
+            stacklevel=2,
+        )
     files["README.md"] = readme(present, links).encode()
     for name, data in files.items():
         _require_no_secrets(name, data)
+        if name.endswith((".md", ".ipynb")) and not name.startswith((_ASSIGNMENTS, "README")):
+            files[name] = _without_dead_links(name, files)
     with ThreadPoolExecutor() as pool:
         list(pool.map(_rehearse, assignments))
 
@@ -83,24 +91,10 @@ def release(folder: Path, assignments: list[Assignment], links: Links) -> list[s
                 _warn_of_changed_cells(name, path.read_bytes(), new)
             write(path, new)
             hashes[name] = _fingerprint(new)
-    manifest = {"format": 2, "titles": present, "files": hashes, "links": asdict(links)}
+    manifest = {"format": 2, "titles": present, "files": hashes, "links": links}
     write(folder / _MANIFEST, json.dumps(manifest, indent=1, sort_keys=True).encode())
     _inspect_additions(folder, hashes, files)
     return kept
-
-
-def _warn_of_withheld_data(
-    assignments: list[Assignment], files: dict[str, bytes], folder: Path
-) -> None:
-    for data in {assignment.files for assignment in assignments}:
-        names = [path.relative_to(data.parent).as_posix() for path in _files_under(data)]
-        names = [name for name in names if _ASSIGNMENTS + name not in files]
-        if withheld := [name for name in names if not (folder / _ASSIGNMENTS / name).exists()]:
-            warnings.warn(
-                f"Not published, as no released question names them: {', '.join(withheld)}. To "
-                "publish a file with an assignment, put it in files/NAME_OF_THE_ASSIGNMENT/.",
-                stacklevel=3,
-            )
 
 
 def _warn_of_changed_cells(name: str, old: bytes, new: bytes) -> None:
@@ -146,26 +140,22 @@ def _inspect_additions(folder: Path, hashes: dict[str, str], files: dict[str, by
 
 def _shared_files() -> Iterator[tuple[str, Path]]:
     for entry in _SHARED:
-        for path in [ROOT / entry] if (ROOT / entry).is_file() else _files_under(ROOT / entry):
-            if (name := path.relative_to(ROOT).as_posix()) not in _NOT_FOR_STUDENTS:
+        for path in [ROOT / entry] if (ROOT / entry).is_file() else files_under(ROOT / entry):
+            if not _NOT_FOR_STUDENTS.fullmatch(name := path.relative_to(ROOT).as_posix()):
                 yield name, path
 
 
-def _files_under(folder: Path) -> Iterator[Path]:
-    for path in sorted(folder.rglob("*")):
-        parts = path.relative_to(folder).parts
-        if path.is_file() and not any(part.startswith((".", "__pycache__")) for part in parts):
-            yield path
-
-
-def _without_dead_links(page: str, files: dict[str, bytes]) -> str:
-    """Turn a link from the manual to something that students do not get into its plain words."""
+def _without_dead_links(name: str, files: dict[str, bytes]) -> bytes:
+    """Turn each link from a page to something that students do not get into its plain words."""
 
     def unlink(link: re.Match[str]) -> str:
-        target = posixpath.normpath("docs/" + link[2].partition("#")[0])
-        return link[0] if any(name.startswith(target) for name in files) else link[1]
+        target = posixpath.normpath(posixpath.join(posixpath.dirname(name), link[2]))
+        found = target in files or any(other.startswith(target + "/") for other in files)
+        return link[0] if found else link[1]
 
-    return re.sub(r"\[([^]]+)\]\(([\w./#-]+)\)", unlink, page)
+    # A target has a suffix or ends in a slash, which tells it from code such as `laws[0](x)`.
+    link = r"!?\[([^][]+)\]\(([\w./-]+(?:\.(?:md|ipynb|py|txt|toml)|/))(?:#[\w-]*)?\)"
+    return re.sub(link, unlink, files[name].decode()).encode()
 
 
 def _fingerprint(data: bytes) -> str:
@@ -175,18 +165,15 @@ def _fingerprint(data: bytes) -> str:
 
 def _read_manifest(folder: Path) -> tuple[dict[str, str], dict[str, str], Links]:
     """Return the assignments' titles, the files' fingerprints and the links of the last release."""
-    path, page = folder / _MANIFEST, folder / "README.md"
+    path = folder / _MANIFEST
     if not path.exists():
-        return {}, {}, Links()
+        return {}, {}, {}
     try:
-        manifest = json.loads(path.read_bytes())
-        if manifest["format"] == 1:
-            text = page.read_text(encoding="utf-8", errors="replace") if page.is_file() else ""
-            manifest |= {"format": 2, "links": asdict(links_in(text))}
+        manifest = upgrade_manifest(json.loads(path.read_bytes()), folder / "README.md")
         if manifest["format"] == 2 and all(
             not Path(name).anchor and ".." not in Path(name).parts for name in manifest["files"]
         ):
-            return dict(manifest["titles"]), dict(manifest["files"]), Links(**manifest["links"])
+            return dict(manifest["titles"]), dict(manifest["files"]), dict(manifest["links"])
     except (ValueError, KeyError, TypeError):
         pass
     raise InputError(f"{path} is damaged, or from a newer version. Release into a new folder.")
@@ -199,10 +186,10 @@ def _require_no_secrets(name: str, data: bytes) -> None:
 
 def _rehearse(assignment: Assignment) -> None:
     """The solutions must earn every mark, and the students' copy, as it is, none."""
-    marker = Marker(assignment, Limits())
+    marker = Marker(assignment, Limits(confined=False))  # Only the instructor's code runs.
     try:
         marker.prove("model")
-        blank = marker.run(marker.rebuilder.rebuild((), "model").job)
+        blank = marker.run(marker.rebuilder.rebuild((), "model")[0])
     except RunFailed as error:
         raise InputError(f"Nothing was released, because {error}.") from error
     if free := [question for question, mark in blank["marks"].items() if mark["mark"] > 0]:

@@ -1,44 +1,15 @@
 """The README of the students' repository, with its links to Binder and to a JupyterHub."""
 
 import re
-from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from urllib.parse import parse_qs, quote, urlencode, urlsplit
+from urllib.parse import quote, urlencode, urlsplit
 
 import jinja2
 
 from ..common import InputError
 
 _FIRST_PAGE = "notebooks/00_start_here.ipynb"
-
-
-@dataclass(frozen=True, kw_only=True)
-class Links:
-    """Where the students' repository will be published, and the hub that will serve it.
-
-    None means as at the last release.
-    """
-
-    repo: str | None = None
-    hub: str | None = None
-    branch: str | None = None
-
-    def after(self, earlier: "Links") -> "Links":
-        """Return these links, with the earlier ones in place of any that were not given."""
-        return replace(earlier, **{k: v for k, v in asdict(self).items() if v is not None})
-
-
-def links_in(readme: str) -> Links:
-    """Recover the links from a README, which is the only place where version 1 kept them."""
-    link = re.search(
-        r"\((https?://\S+?)(/hub/user-redirect/git-pull|/link\.html)\?(\S+?)\)", readme
-    )
-    if not link:
-        return Links()
-    query = {key: values[0] for key, values in parse_qs(link[3]).items()}
-    hub = link[1] if link[2].startswith("/hub") else None
-    branch = query.get("branch")
-    return Links(repo=query.get("repo"), hub=hub, branch=None if branch == "main" else branch)
+Links = dict[str, str | None]  # the options `repo`, `hub` and `branch`
 
 
 def binder_link(repo: str, branch: str | None, page: str) -> str:
@@ -62,18 +33,19 @@ def _repository(typed: str) -> tuple[str, str]:
 
 def readme(titles: dict[str, str], links: Links) -> str:
     """Return the README, which lists the assignments with these titles."""
+    address, server, branch = map(links.get, ("repo", "hub", "branch"))
     binder = hub = link_maker = ""
-    if links.hub and not links.repo:
+    if server and not address:
         raise InputError("--hub needs --repo, the address from which the hub fetches the workbook.")
-    if links.repo:
-        repo, _ = _repository(links.repo)
-        binder = binder_link(links.repo, links.branch, _FIRST_PAGE)
+    if address:
+        repo, _ = _repository(address)
+        binder = binder_link(address, branch, _FIRST_PAGE)
         landing = f"lab/tree/{repo.rpartition('/')[2]}/{_FIRST_PAGE}"  # nbgitpuller keeps any .git
-        query = urlencode({"repo": repo, "branch": links.branch or "main", "urlpath": landing})
+        query = urlencode({"repo": repo, "branch": branch or "main", "urlpath": landing})
         link_maker = f"https://nbgitpuller.readthedocs.io/en/latest/link.html?{query}"
-        if links.hub:
-            _address("--hub", links.hub)
-            hub = f"{links.hub.rstrip('/').removesuffix('/hub')}/hub/user-redirect/git-pull?{query}"
+        if server:
+            _address("--hub", server)
+            hub = f"{server.rstrip('/').removesuffix('/hub')}/hub/user-redirect/git-pull?{query}"
     source = Path(__file__).with_name("README.template.md").read_text(encoding="utf-8")
     template = jinja2.Template(source, trim_blocks=True, keep_trailing_newline=True)
     return template.render(

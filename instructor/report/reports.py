@@ -6,24 +6,66 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+import jinja2
+import nbformat
+
 from ..assignment import Assignment
-from ..cells import bound_names
-from ..common import Limits, write
+from ..common import digest, write
 from ..intake.tables import write_table
-from .pages import Pages, number, page_name
+from . import typeset
 from .results import Result
 
 
-def write_reports(
-    pages: Pages,
-    results: list[Result],
-    out: Path,
-    *,
-    warnings: list[str],
-    uploads: list[str],
-    limits: Limits,
-) -> None:
-    """Write everything that is made afresh by each run, but for the uploads."""
+class Pages:
+    """The pages of one assignment. Every value is escaped unless a filter of ours made it."""
+
+    def __init__(self, assignment: Assignment) -> None:
+        self.assignment = assignment
+        self._templates = jinja2.Environment(
+            loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+            autoescape=True,
+            undefined=jinja2.StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        self._templates.filters.update(number=number, page=page_name, markdown=typeset.markdown)
+        self._templates.globals.update(assignment=assignment, show=typeset.typeset)
+
+    def render(self, template: str, **values: object) -> bytes:
+        """Return a page."""
+        return self._templates.get_template(template).render(**values).encode(errors="replace")
+
+    def feedback(self, result: Result) -> bytes:
+        """Return a student's feedback as a web page."""
+        return self.render("feedback.html", result=result)
+
+    def notebook(self, result: Result) -> bytes:
+        """Return the same as a notebook of one cell."""
+        body = self.render("marks.html", result=result, show=typeset.for_jupyter).decode()
+        # On one line it is a single block of HTML, within which nothing is read as Markdown.
+        cell = nbformat.v4.new_markdown_cell(
+            f"<div>{' '.join(body.splitlines())}</div>", id="marks"
+        )
+        kernel = self.assignment.notebook.metadata.kernelspec
+        notebook = nbformat.v4.new_notebook(cells=[cell], metadata={"kernelspec": kernel})
+        return str(nbformat.writes(notebook)).encode()
+
+
+def number(value: float | None) -> str:
+    """Write a mark, or nothing where there is none yet."""
+    return "" if value is None else f"{round(value, 2):g}"
+
+
+def page_name(student_id: str) -> str:
+    """Name a page for its student, in a way that every file system accepts."""
+    safe = re.sub(r"[^\w@.-]|^\.", "_", student_id)[:60]
+    if safe != student_id or re.match(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\.|$)", safe):
+        safe = f"_{safe}-{digest(student_id)[:8]}"
+    return f"{safe}.html"
+
+
+def write_reports(pages: Pages, results: list[Result], out: Path, **shown: object) -> None:
+    """Write all that each run makes afresh, except the uploads. `shown` goes into the report."""
     assignment = pages.assignment
     questions = assignment.questions
     header = ["id", "name", "status", "auto_score", "auto_max", "note"]
@@ -42,13 +84,11 @@ def write_reports(
         "report.html",
         results=results,
         counts=Counter(r.status for r in results),
-        warnings=warnings,
-        uploads=uploads,
-        limits=limits,
         statistics=[_statistics(graded, index) for index in range(len(questions))],
         mistakes=_commonest_mistakes(graded),
         identical=[_identical(results, index) for index in range(len(questions))],
         answer_names=_answer_names(assignment),
+        **shown,
     )
     write(out / "report.html", report)
 
@@ -59,10 +99,7 @@ def _answer_names(assignment: Assignment) -> list[list[str]]:
     start = 0
     for question in assignment.questions:
         slots = [slot for slot in assignment.slots[start : question.slot] if slot.role == "answer"]
-        names.append([])
-        for slot in slots:
-            asked = bound_names(slot.released) or bound_names(slot.source)
-            names[-1] += sorted(asked, key=slot.source.find)
+        names.append([name for slot in slots for name in sorted(slot.asked, key=slot.source.find)])
         start = question.slot
     return names
 

@@ -17,10 +17,11 @@ from ..intake.identity import Case
 from ..intake.platforms import CANVAS, MOODLE, sender
 from ..intake.roster import Export, Roster
 from ..intake.tables import heading, write_table
-from .pages import Pages, number
+from .reports import Pages, number
 from .results import Result
 
 _CANVAS_COLUMN = re.compile(r"(.*) \((\d+)\)")
+_UNASSIGNED = "N/A"  # in Canvas's gradebook, for a student who was not set this work
 _LAST_GRADED = "Last modified (grade)"
 # Moodle saves a column of comments as it finds it, which would undo any made since the export.
 _MOODLE_COLUMNS = re.compile(
@@ -60,7 +61,7 @@ def canvas_column(roster: Roster, assignment: Assignment, name: str | None) -> i
         if ours & {heading(title), heading(re.split(r":| - ", title)[0])} - {""}
     ]
     if not found and len(titles) == 1:
-        found = [i for i in titles if not any(row[i] for row in export.rows.values())]
+        found = [i for i in titles if {row[i] for row in export.rows.values()} <= {"", _UNASSIGNED}]
     return found[0] if len(found) == 1 else None
 
 
@@ -82,15 +83,12 @@ def write_upload(
     archive = _feedback(roster, cases, results, pages, upload)
     if rows or archive:
         write(label, b"The files in upload/ are rewritten by each run.\n")
-    if rows:
-        # With a byte-order mark, Canvas does not recognise the heading LastName.
+    for path in (grades, feedback):
+        path.unlink(missing_ok=True)  # An earlier run's marks must not be uploaded by mistake.
+    if rows:  # With a byte-order mark, Canvas does not recognise the heading LastName.
         write_table(grades, rows, encoding="utf-8")
-    else:
-        grades.unlink(missing_ok=True)  # An earlier run's marks must not be uploaded by mistake.
     if archive:
         write(feedback, archive)
-    else:
-        feedback.unlink(missing_ok=True)
     return upload
 
 
@@ -138,17 +136,23 @@ def _grades(
         most = _points(export.points[column]) or out_of
 
     table = [export.header, export.points] if any(export.points) else [export.header]
-    finished = 0
+    finished, zeros = 0, []
     for result in results:
         row, mark = list(export.rows[result.student]), result.final
-        before = row[column]
+        who, before = result.student.id, row[column]
+        if before == _UNASSIGNED:
+            before, mark = "", None
+            if result.files:
+                upload.warnings.append(f"{who} gets no mark: Canvas says N/A, for work not set.")
         # Canvas takes an empty cell as an order to clear the mark, and leaves an absent row alone.
         if export.platform == CANVAS and before and (mark is None or before.upper() == "EX"):
             why = "that means excused" if before.upper() == "EX" else "yours is not finished"
-            upload.warnings.append(f"{result.student.id} keeps {before} in Canvas: {why}.")
+            upload.warnings.append(f"{who} keeps {before} in Canvas: {why}.")
             continue
         row[column] = number(None if mark is None else mark * most / (out_of or 1))
         finished += mark is not None
+        if export.platform == MOODLE and row[column] == "0" and (not before or _points(before)):
+            zeros.append(who)
         table.append(row)
     table = [[row[i] for i in kept] for row in table]
     if export.platform == MOODLE and heading(_LAST_GRADED) not in names:  # Moodle requires it.
@@ -158,6 +162,9 @@ def _grades(
         f"upload/grades.csv has {finished} of {len(results)} marks for {export.platform}'s "
         f"column {export.header[column]!r}{scaled}."
     )
+    if zeros:
+        why = "recent versions take an uploaded 0 as no change"
+        upload.warnings.append(f"Enter 0 in Moodle yourself for {', '.join(zeros)}: {why}.")
     return table
 
 
@@ -173,26 +180,31 @@ def _points(text: str) -> float:
 def _feedback(
     roster: Roster, cases: list[Case], results: list[Result], pages: Pages, upload: Upload
 ) -> bytes:
-    buffer, unreachable = io.BytesIO(), []
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for case, result in zip(cases, results, strict=True):
-            if result.status != "graded":
-                continue
-            if not (name := _feedback_name(case, roster)):
-                unreachable.append(result.student.id)
-                continue
-            # Canvas gives it the name of the student's own file, so it must be of that kind.
-            page = pages.notebook(result) if name.endswith(".ipynb") else pages.feedback(result)
-            archive.writestr(zipfile.ZipInfo(name), page, zipfile.ZIP_DEFLATED)
-        count = len(archive.namelist())
-    if count:
-        upload.summary.append(f"upload/feedback.zip has feedback for {count} of {len(results)}.")
-    if unreachable and (count or roster.export):
+    files, unreachable = {}, []
+    for case, result in zip(cases, results, strict=True):
+        if result.status != "graded":
+            continue
+        if not (name := _feedback_name(case, roster)):
+            unreachable.append(result.student.id)
+            continue
+        page = pages.notebook(result) if name.endswith(".ipynb") else pages.feedback(result)
+        files[name] = _zipped({"feedback.html": page}) if name.endswith(".zip") else page
+    if files:
+        upload.summary.append(f"upload/feedback.zip has pages for {len(files)} of {len(results)}.")
+    if unreachable and (files or roster.export or any(sender(n) for r in results for n in r.files)):
         upload.summary.append(
-            f"upload/feedback.zip cannot reach {', '.join(unreachable)}, who sent no file through "
-            "the platform. Send their pages from feedback/."
+            f"upload/feedback.zip cannot reach {', '.join(unreachable)}, who sent no notebook, zip "
+            "or web page through the platform. Send their pages from feedback/."
         )
-    return buffer.getvalue() if count else b""
+    return _zipped(files) if files else b""
+
+
+def _zipped(files: dict[str, bytes]) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, data in files.items():
+            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
 
 
 def _feedback_name(case: Case, roster: Roster) -> str:
@@ -210,8 +222,11 @@ def _feedback_name(case: Case, roster: Roster) -> str:
             theirs = file is case.submission and file.name not in case.borrowed
         if theirs and origin.platform == MOODLE:
             return _moodle_name(origin.person, origin.account)
-        if theirs and origin.attachment:
-            return origin.attachment + ("" if origin.attachment.endswith(".ipynb") else ".html")
+        # Canvas goes by the two numbers, and ignores a name whose last part starts with "link".
+        # It shows the feedback under the name of the student's file, so the kinds must agree.
+        kind = origin.own_name.rpartition(".")[2].lower()
+        if theirs and kind in ("ipynb", "zip", "html", "htm"):
+            return f"{origin.prefix}_{origin.attachment}_feedback.{kind}"
     return ""
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from ..assignment import Assignment
 from ..common import ROOT, Limits, digest, write
+from ..data import data_of
 from ..intake.rebuild import Rebuilder
 from .runner import RunFailed, Runner
 
@@ -20,11 +21,12 @@ class Marker:
         self.rebuilder = Rebuilder(assignment)
         self.runner = Runner(limits)
         inputs = [*ROOT.glob("instructor/**/*.py"), *ROOT.glob("pendulum_kit/**/*.py")]
-        inputs += [path for path in assignment.files.rglob("*") if path.is_file()]
+        self.data = data_of(assignment)
         self._conditions = [
             [digest(path.read_bytes()) for path in sorted(inputs)],
+            {name: digest(path.read_bytes()) for name, path in self.data.items()},
             [version(package) for package in ("numpy", "scipy", "sympy")],
-            [float(limits.seconds), float(limits.memory_mb)],
+            [float(limits.seconds), float(limits.memory_mb), limits.confined],
         ]
 
     def run(self, job: dict[str, Any]) -> dict[str, Any]:
@@ -33,7 +35,7 @@ class Marker:
         if path:
             with suppress(OSError, ValueError):
                 return dict(json.loads(path.read_bytes()))
-        run = self.runner.run(job, self.assignment.files)
+        run = self.runner.run(job, self.data)
         # A missing package is something that the instructor may put right before the next run.
         lacking = any(error["type"] == "ModuleNotFoundError" for error in run["errors"])
         if path and run["repeatable"] and not lacking:

@@ -1,8 +1,9 @@
-"""Run jobs in separate processes, within limits of time and memory. This is not a sandbox."""
+"""Run jobs in separate processes, within limits of time and memory."""
 
 import json
 import multiprocessing
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -10,6 +11,7 @@ import threading
 import time
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 from ..common import MEGABYTE, ROOT, Limits
 from . import processes
@@ -17,6 +19,8 @@ from . import processes
 MOST_STOPS = 10
 PATIENCE = 3  # a cell that waits, and so uses no processor, gets this many times its seconds
 _STARTUP_SECONDS = 300
+# On Linux a notebook gets only these variables, as any other may hold the instructor's secrets.
+_NEEDED = re.compile(r"PATH|HOME|LANG|TZ|TMPDIR|(LC_|LD_|PYTHON|MPL|XDG_).*")
 _DIED = "killed the kernel"
 _PROCESSES = threading.Lock()  # multiprocessing's list of children is not safe across threads
 
@@ -37,9 +41,10 @@ class Runner:
         if fork:
             self.context.set_forkserver_preload(["instructor.run.worker"])
 
-    def run(self, job: dict[str, Any], files: Path) -> dict[str, Any]:
+    def run(self, job: dict[str, Any], data: dict[str, Path]) -> dict[str, Any]:
         """Return the marks. A statement that has to be stopped is left out of the next try.
 
+        `data` are the files to copy into its folder, by their names there.
         The result is `repeatable` unless something outside the notebook may have stopped it.
         """
         stops: dict[str, tuple[int, str]] = {}
@@ -47,8 +52,9 @@ class Runner:
         repeatable = True
         while max(len(stops), len(deaths)) <= MOST_STOPS:
             with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-                if files.is_dir():
-                    shutil.copytree(files, Path(folder, files.name))
+                for name, path in data.items():
+                    Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+                    shutil.copyfile(path, Path(folder, name))
                 last = self._try(job, stops, folder)
             if "result" in last:
                 return {**last["result"], "repeatable": repeatable}
@@ -64,8 +70,7 @@ class Runner:
 
     def _try(self, job: dict[str, Any], stops: dict[str, Any], folder: str) -> dict[str, Any]:
         ours, theirs = self.context.Pipe(duplex=False)
-        memory = self.limits.memory_mb * MEGABYTE
-        process = self.context.Process(target=_work, args=(theirs, job, stops, folder, memory))
+        process = self.context.Process(target=_work, args=(theirs, job, stops, folder, self.limits))
         with _PROCESSES:
             _start(process)
         theirs.close()
@@ -125,11 +130,6 @@ def _start(process: Any) -> None:
     settings = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
     path = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
     settings |= {"MPLBACKEND": "Agg", "PYTHONHASHSEED": "0", "PYTHONPATH": path}
-    before = {name: os.environ[name] for name in settings if name in os.environ}
-    os.environ.update(settings)
-    try:
+    kept = {k: v for k, v in os.environ.items() if sys.platform != "linux" or _NEEDED.fullmatch(k)}
+    with mock.patch.dict(os.environ, kept | settings, clear=True):
         process.start()
-    finally:
-        for name in settings:
-            del os.environ[name]
-        os.environ.update(before)

@@ -11,9 +11,11 @@ import gc
 import inspect
 import json
 import math
+import mimetypes
 import os
 import signal
 import sys
+import tempfile
 from collections.abc import Collection
 from contextlib import suppress
 from multiprocessing.connection import Connection
@@ -23,7 +25,7 @@ import matplotlib.pyplot  # noqa: F401  Imported once here, where the fork serve
 import numpy as np
 import psutil
 import scipy.integrate
-import scipy.optimize  # noqa: F401
+import scipy.optimize
 import sympy as sp
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
@@ -32,11 +34,17 @@ import pendulum_kit as pk
 from pendulum_kit import coursework
 
 from .. import marking
-from ..cells import bound_names
-from ..marking import Score, crashed, lost
+from ..cells import bound_names, changed_names
+from ..common import MEGABYTE, InputError, Limits
+from ..marking import UNAVAILABLE, Score, crashed, lost
 from . import processes
+from .confine import confine, require_confinement
+from .copies import copies
 
 sp.simplify(sp.sin(sp.Symbol("x")) ** 2 + 1)  # SymPy imports much more on first use
+mimetypes.init()  # It reads files in /etc, which confined code cannot.
+with suppress(InputError):
+    require_confinement()  # loads its libraries, once for every notebook
 gc.freeze()  # or the collector would touch, and so copy, every page shared with the fork server
 
 
@@ -56,12 +64,14 @@ class _Shell(InteractiveShell):
 
 
 def work(
-    pipe: Connection, job: dict[str, Any], stops: dict[str, Any], folder: str, memory: float
+    pipe: Connection, job: dict[str, Any], stops: dict[str, Any], folder: str, limits: Limits
 ) -> None:
     """Run a job and send back its marks. `stops` holds the statements that ended earlier tries."""
     _isolate(folder)
     processes.supervise(pipe)
-    run = _Run(pipe, job, stops, memory)
+    if limits.confined:
+        confine(folder)
+    run = _Run(pipe, job, stops, limits.memory_mb * MEGABYTE)
     run.send(result=run.everything())
     processes.leave()
 
@@ -69,7 +79,7 @@ def work(
 def _isolate(folder: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the grader, not a failed cell
     os.chdir(folder)
-    os.environ["IPYTHONDIR"] = folder
+    os.environ["IPYTHONDIR"] = os.environ["TMPDIR"] = tempfile.tempdir = folder
     if sys.platform != "win32":
         import resource
 
@@ -99,11 +109,12 @@ class _Run:
         self.ours: dict[str, Any] = {}  # from the given cells
         self.trusted: dict[str, Any] = {}  # from those and the tests
         self.answer_names = set(job["answer_names"])
-        libraries = (builtins, math, np, np.testing, sp, pk, coursework, marking)
+        libraries = [builtins, math, np, np.testing, np.linalg, sp, pk, coursework, marking]
+        libraries += [scipy.integrate, scipy.optimize]
         self.libraries = [(vars(module), dict(vars(module))) for module in libraries]
         self.process = psutil.Process()
         self.marks: dict[str, dict[str, Any]] = {}
-        self.errors: dict[int, dict[str, str]] = {}
+        self.errors: dict[int, dict[str, Any]] = {}
 
     def send(self, **message: object) -> None:
         self.pipe.send_bytes(json.dumps(message).encode())
@@ -160,24 +171,26 @@ class _Run:
                 "question": step["question"],
                 "kind": step["kind"],
                 "stopped": stopped,
+                "skipped": isinstance(error, UNAVAILABLE),
                 "type": type(error).__name__,
                 "text": text,
             }
 
     def given(self, key: str, source: str) -> None:
         """Run one of our cells on our values, even if the student has reused their names."""
-        bound = bound_names(source)
+        bound = bound_names(source) | (changed_names(source) & self.ours.keys())
         theirs = {n: self.names[n] for n in self.ours.keys() & self.names.keys() - bound}
-        self.names.update(self.ours)
+        self.names.update(copies(self.ours))
         try:
             self.execute(key, source, self.names)
         finally:
-            self.ours.update(self.kept(bound, self.names))
-            self.trusted.update(self.kept(bound, self.names))
+            kept = copies(self.kept(bound, self.names))
+            self.ours.update(kept)
+            self.trusted.update(kept)
             self.names.update(theirs)
 
     def test(self, key: str, step: dict[str, Any]) -> dict[str, Any]:
-        """Run a test on our values, so that it neither trusts the student's nor leaves its own.
+        """Run a test on copies of our values: it neither trusts the student's nor leaves its own.
 
         It runs in a copy of the namespace, unless the tests set globals for the student's
         functions to see. Then it runs in the namespace itself, which is put back afterwards.
@@ -190,11 +203,12 @@ class _Run:
         shared = set(self.job["shared"])
         if shared:
             scope = _refill(self.names, scope)
+        scope.update(copies({n: self.trusted[n] for n in self.ours}, moving=(self.names, scope)))
         try:
             value = self.execute(key, step["source"], scope, shared=shared)
             score = _as_score(value, step["points"])
         except _Stopped as stop:
-            score = lost(step["points"], "stopped", f"Testing this answer {stop}.")
+            score = lost(step["points"], "stopped", f"Testing this answer {stop}.", judged=False)
         except BaseException as error:
             # The message of a hidden assertion may hold the expected value.
             text = str(error) if isinstance(error, AssertionError) else ""
@@ -209,7 +223,7 @@ class _Run:
         self.ours.update({name: lasting[name] for name in lasting.keys() & self.ours.keys()})
         if shared:
             _refill(self.names, before)
-        self.names.update(lasting | visible)
+        self.names.update(copies(lasting | visible))
         return {"mark": min(float(score), step["points"]), "faults": score.faults}
 
     def kept(self, names: set[str], scope: dict[str, Any]) -> dict[str, Any]:
@@ -245,7 +259,7 @@ class _Run:
                     value = asyncio.run(value)
             except MemoryError:
                 full = True
-            except (ImportError, OSError, EOFError) as error:
+            except UNAVAILABLE as error:
                 # The student had this package, file or keyboard, and so saw the rest of it run.
                 deferred = deferred or error
             except Exception as error:

@@ -4,6 +4,7 @@ import copy
 import csv
 import io
 import json
+import sys
 import zipfile
 from pathlib import Path
 
@@ -15,6 +16,9 @@ from instructor.grade import grade
 from instructor.intake.roster import Roster, Student
 
 SAMPLES = Path(__file__).with_name("samples")
+CONFINED = sys.platform == "linux"  # Elsewhere, `grade` runs only with --unconfined.
+LIMITS = Limits(confined=CONFINED)
+FLAGS = [] if CONFINED else ["--unconfined"]
 FALL = load_assignment(SAMPLES / "source" / "fall.ipynb")
 
 
@@ -148,11 +152,11 @@ def roster_of(*ids):
     return Roster(Student(id_, f"Student {id_}") for id_ in ids)
 
 
-def mark(folder, files, roster=None, assignment=FALL, *, limits=None, **options):
+def mark(folder, files, roster=None, assignment=FALL, *, limits=LIMITS, **options):
     """Grade these files, and return the rows of grades.csv by id."""
     roster = roster or roster_of(*(name.removesuffix(".ipynb") for name in files))
     source = hand_in(folder / "in", files)
-    grade(assignment, source, roster, folder / "out", limits=limits or Limits(), **options)
+    grade(assignment, source, roster, folder / "out", limits=limits, **options)
     return {row["id"]: row for row in read_csv(folder / "out" / "grades.csv")}
 
 

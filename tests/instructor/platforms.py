@@ -91,6 +91,7 @@ class Canvas:
                     user, attachment = [part for part in parts if part.isdigit()][:2]
                 (student,) = (s for s, _, number in CLASS if number == int(user))
                 assert self.files[student][0] == int(attachment)
+                assert not parts[-1].startswith("link"), "Canvas would ignore it"
                 # The student gets it under the name of their own file, fall.ipynb.
                 self.feedback[student] = "".join(
                     json.loads(archive.read(name))["cells"][0]["source"]

@@ -3,17 +3,18 @@
 import re
 import sys
 from contextlib import suppress
+from dataclasses import replace
 
 import psutil
 import pytest
 
 from instructor.assignment import find_assignment, load_assignment
-from instructor.common import Limits
 from instructor.intake.rebuild import Rebuilder
 from instructor.run.runner import Runner
-from tests.instructor.course import FALL, Notebook, fill_in, mark
+from tests.instructor.course import FALL, LIMITS, Notebook, fill_in, mark
 
 ALL, NO_DISTANCE, NO_SPEED = "2 3 4", "2 0 4", "0 3 0"
+FREE = replace(LIMITS, confined=False)  # for a notebook that talks to its test through a file
 STUB = "def distance(t):\n    return ...  # YOUR CODE HERE"
 STUBBORN = "while True:\n    try:\n        while True: pass\n    except BaseException: pass"
 
@@ -124,7 +125,7 @@ def marked(tmp_path_factory):
             if ("time limit" in case[-1]) == (seconds < 1)
         }
         folder = tmp_path_factory.mktemp("damage")
-        rows |= mark(folder, files, limits=Limits(seconds=seconds, memory_mb=400))
+        rows |= mark(folder, files, limits=replace(LIMITS, seconds=seconds, memory_mb=400))
         reports += (folder / "out" / "marks.csv").read_text(encoding="utf-8")
     return rows, reports.splitlines()
 
@@ -195,7 +196,7 @@ def test_process_started_by_a_student_does_not_outlive_the_run(tmp_path):
         "a.ipynb": Notebook("a").add(start),
         "b.ipynb": Notebook("b").add(start + "\nos.abort()"),
     }
-    assert [row["auto_score"] for row in mark(tmp_path, files).values()] == ["9", "9"]
+    assert [row["auto_score"] for row in mark(tmp_path, files, limits=FREE).values()] == ["9", "9"]
     pids = list(map(int, (tmp_path / "pids").read_text(encoding="utf-8").split()))
     assert len(pids) >= 8
     for pid in pids:
@@ -213,12 +214,12 @@ def test_worker_killed_from_outside_costs_no_marks_for_good(tmp_path, kills, fir
         "if left := fate.read_text():\n    fate.write_text(left[1:])\n    psutil.Process().kill()"
     )
     files = {"a.ipynb": distance_after(trouble)(Notebook("a"))}
-    assert mark(tmp_path, files)["a"]["auto_score"] == first
+    assert mark(tmp_path, files, limits=FREE)["a"]["auto_score"] == first
     report = (tmp_path / "out" / "report.html").read_text(encoding="utf-8")
     assert ("a is graded, but" in report) == (first != "9")
-    assert mark(tmp_path, files)["a"]["auto_score"] == "9"
+    assert mark(tmp_path, files, limits=FREE)["a"]["auto_score"] == "9"
 
 
 def test_platforms_that_cannot_fork_get_the_same_marks():
-    run = Runner(Limits(), fork=False).run(Rebuilder(FALL).model("a"), FALL.files)
+    run = Runner(LIMITS, fork=False).run(Rebuilder(FALL).model("a"), {})
     assert [question["mark"] for question in run["marks"].values()] == [2, 3, 4]

@@ -1,15 +1,25 @@
 """Whose file is it? Where that is in doubt the cause is reported, and nobody gets a zero."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
-from instructor.common import InputError, Limits
+from instructor.common import InputError
 from instructor.grade import grade
 from instructor.intake.roster import Roster, Student
 from instructor.intake.submissions import read_notebook, read_submissions
 from pendulum_kit.coursework import own_numbers
-from tests.instructor.course import FALL, Notebook, fill_in, mark, read_csv, roster_of, zipped
+from tests.instructor.course import (
+    FALL,
+    LIMITS,
+    Notebook,
+    fill_in,
+    mark,
+    read_csv,
+    roster_of,
+    zipped,
+)
 
 
 def stamped(notebook, **stamp):
@@ -74,7 +84,7 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def rows(folder):
-    return mark(folder, FILES, ROSTER, limits=Limits(file_mb=1))
+    return mark(folder, FILES, ROSTER, limits=replace(LIMITS, file_mb=1))
 
 
 @pytest.mark.parametrize("student", GRADED)
@@ -102,7 +112,7 @@ def test_submissions_are_never_changed(rows, folder):
     assert files == {folder / "in" / name for name in FILES}
     assert all((folder / "in" / name).read_bytes() == bytes(FILES[name]) for name in FILES)
     with pytest.raises(InputError, match="never changed"):
-        grade(FALL, folder / "in", ROSTER, folder / "in" / "out", limits=Limits())
+        grade(FALL, folder / "in", ROSTER, folder / "in" / "out", limits=LIMITS)
 
 
 def test_feedback_names_no_classmate(rows, folder):
@@ -150,7 +160,7 @@ PEOPLE = Roster(
 def test_platform_zip_lists_each_file_under_its_sender(tmp_path, names):
     contents = [Notebook("1001"), b"{", Notebook("")]
     (tmp_path / "all.zip").write_bytes(zipped(dict(zip(names, contents, strict=True))))
-    grade(FALL, tmp_path / "all.zip", PEOPLE, tmp_path / "out", limits=Limits())
+    grade(FALL, tmp_path / "all.zip", PEOPLE, tmp_path / "out", limits=LIMITS)
     rows = read_csv(tmp_path / "out" / "grades.csv")
     assert [row["status"] for row in rows] == ["graded", "needs_review", "needs_review", "missing"]
 
@@ -169,10 +179,16 @@ def test_zip_writes_nowhere_and_unpacks_no_further_than_its_limits(tmp_path):
         read_submissions(path, file_mb=4, zip_mb=5)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16-le", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16-le", "utf-32"])
 def test_notebook_is_read_in_any_encoding_that_an_editor_saves(encoding):
     text = json.dumps(Notebook("a").edit("q_why", "Ça s’annule.").node, ensure_ascii=False)
     assert read_notebook("a.ipynb", text.encode(encoding)).cells[-1].source == "Ça s’annule."
+
+
+def test_notebook_in_a_windows_code_page_is_refused_with_that_cause():
+    text = json.dumps(Notebook("a").edit("q_why", "Słuchacz").node, ensure_ascii=False)
+    file = read_notebook("a.ipynb", text.encode("cp1250"))
+    assert "not UTF-8" in file.problem and file.ids == ("a",)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp437"])

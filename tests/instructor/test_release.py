@@ -1,6 +1,7 @@
 """From a checkout to marks, through the two commands."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -10,10 +11,18 @@ import pytest
 
 from instructor.__main__ import main
 from instructor.assignment import find_assignment, has_secrets, load_assignment
-from instructor.common import ASSIGNMENTS, InputError
+from instructor.common import ASSIGNMENTS, ROOT, InputError
 from instructor.release.folder import release
-from instructor.release.links import Links
-from tests.instructor.course import FALL, SAMPLES, Notebook, hand_in, question, read_csv, source
+from tests.instructor.course import (
+    FALL,
+    FLAGS,
+    SAMPLES,
+    Notebook,
+    hand_in,
+    question,
+    read_csv,
+    source,
+)
 
 NAMES = sorted(path.stem for path in ASSIGNMENTS.glob("*.ipynb"))
 
@@ -29,8 +38,19 @@ def test_release_has_the_workbook_and_nothing_of_the_instructors(released):
     top = {path.name for path in released.iterdir()}
     assert top >= {"README.md", "binder", "pendulum_kit", "notebooks", "setup.py", "LICENSE"}
     assert not top & {"instructor", "tests", "benchmarks"}
-    assert not (released / "docs" / "teaching.md").exists()
-    assert not any(b"(teaching.md" in page.read_bytes() for page in released.glob("docs/*.md"))
+    assert not {path.stem for path in released.glob("docs/*")} & {"teaching", "book"}
+    for name in (
+        "notebooks/**/*.*",
+        "binder/*",
+        "constraints.txt",
+        "CHANGELOG.md",
+        ".gitattributes",
+    ):
+        for path in ROOT.glob(name):
+            assert (released / path.relative_to(ROOT)).exists() or "checkpoint" in str(path)
+    for page in [*released.rglob("*.md"), *released.rglob("*.ipynb")]:
+        for target in re.findall(r"\]\(([\w/.-]+\.[a-z]+)[#)]", page.read_text(encoding="utf-8")):
+            assert (page.parent / target).exists(), (page, target)
     for name in NAMES:
         path = released / "notebooks" / "assignments" / f"{name}.ipynb"
         nbformat.validate(nbformat.read(path, 4))
@@ -93,7 +113,10 @@ def test_right_partly_right_untouched_and_damaged_work_get_their_marks(released,
     }
     roster = hand_in(tmp_path / "in", files).joinpath("roster.csv").rename(tmp_path / "roster.csv")
     out = tmp_path / "out"
-    assert main(["grade", name, str(tmp_path / "in"), f"--roster={roster}", f"--out={out}"]) == 0
+    assert (
+        main(["grade", name, str(tmp_path / "in"), f"--roster={roster}", f"--out={out}", *FLAGS])
+        == 0
+    )
 
     rows = read_csv(out / "grades.csv")
     tests = [question for question in assignment.questions if not question.written]
@@ -112,7 +135,7 @@ def test_second_release_keeps_what_the_instructor_changed(tmp_path):
     hand_in(tmp_path, {"LICENSE": b"old\r\n", "pendulum_kit/gone.py": b"old\n", "mine.txt": b"?"})
     hand_in(tmp_path, {"README.md": b"Mine", "notebooks/assignments/fall.ipynb": b"{}"})
     for _ in range(2):
-        kept = release(tmp_path, [FALL], Links())
+        kept = release(tmp_path, [FALL], {})
         assert kept == ["README.md", "notebooks/assignments/fall.ipynb"]
     assert (tmp_path / "README.md").read_bytes() == b"Mine"
     assert (tmp_path / "mine.txt").exists()
@@ -121,7 +144,7 @@ def test_second_release_keeps_what_the_instructor_changed(tmp_path):
 
     shutil.copy(SAMPLES / "source" / "fall.ipynb", tmp_path / "notebooks" / "mine.ipynb")
     with pytest.raises(InputError, match=r"mine\.ipynb holds a solution"):
-        release(tmp_path, [FALL], Links())
+        release(tmp_path, [FALL], {})
 
 
 @pytest.mark.parametrize(
@@ -149,14 +172,14 @@ def test_faulty_assignment_is_not_released(tmp_path, capsys, changes, cause):
 
 
 def test_links_lead_to_the_hub_and_to_any_git_host(tmp_path):
-    links = Links(repo="https://git.example.org/a/course.git", hub="https://hub.example.org/")
+    links = {"repo": "https://git.example.org/a/course.git", "hub": "https://hub.example.org/"}
     release(tmp_path, [], links)
     readme = (tmp_path / "README.md").read_text(encoding="utf-8")
     assert "v2/git/https%3A%2F%2Fgit.example.org%2Fa%2Fcourse.git/HEAD" in readme
     assert "https://hub.example.org/hub/user-redirect/git-pull?repo=" in readme
     assert "urlpath=lab%2Ftree%2Fcourse.git%2Fnotebooks" in readme
     with pytest.raises(InputError, match="no login"):
-        release(tmp_path, [], Links(repo="https://me:secret@git.example.org/a/b"))
+        release(tmp_path, [], {"repo": "https://me:secret@git.example.org/a/b"})
 
 
 @pytest.fixture
@@ -177,10 +200,11 @@ def test_links_last_until_they_are_changed_and_binder_follows_the_branch(tmp_pat
     assert "hub.example.org" not in readme
 
 
-def test_links_of_a_version_1_release_are_kept(tmp_path, unrehearsed):
-    shutil.copy(SAMPLES / "version_1" / "released.json", tmp_path / ".released.json")
-    shutil.copy(SAMPLES / "version_1" / "README.txt", tmp_path / "README.md")
-    assert release(tmp_path, [FALL], Links()) == []
+@pytest.mark.parametrize("version", ["version_1", "version_2"])
+def test_links_of_an_earlier_release_are_kept(tmp_path, unrehearsed, version):
+    shutil.copy(SAMPLES / version / "released.json", tmp_path / ".released.json")
+    shutil.copy(SAMPLES / version / "README.txt", tmp_path / "README.md")
+    assert release(tmp_path, [FALL], {}) == []
     assert json.loads((tmp_path / ".released.json").read_bytes())["format"] == 2
     readme = (tmp_path / "README.md").read_text(encoding="utf-8")
     assert "v2/gh/you/course/autumn?" in readme
@@ -199,11 +223,11 @@ def test_links_of_a_version_1_release_are_kept(tmp_path, unrehearsed):
     ids=["in place", "checkpoint", "stripped", "added cell", "written"],
 )
 def test_assignment_that_was_solved_in_the_folder_is_named(tmp_path, unrehearsed, name, notebook):
-    release(tmp_path, [FALL], Links())
+    release(tmp_path, [FALL], {})
     hand_in(tmp_path, {name: notebook, "only_run.ipynb": Notebook("me", solved=False)})
     for assignments in ([FALL], []):
         with pytest.raises(InputError, match=rf"assignment: {name} \(cell \d+\)\. Move"):
-            release(tmp_path, assignments, Links())
+            release(tmp_path, assignments, {})
 
 
 def test_data_goes_out_with_its_own_assignment_and_no_sooner(tmp_path, unrehearsed):
@@ -219,17 +243,17 @@ def test_data_goes_out_with_its_own_assignment_and_no_sooner(tmp_path, unrehears
         return [name for name in names if (folder / name).exists()]
 
     with pytest.warns(UserWarning, match="files/exam.png, files/key.csv, files/unnamed.csv"):
-        release(tmp_path / "out", [first], Links())
+        release(tmp_path / "out", [first], {})
     assert published() == names[:3]
     with pytest.warns(UserWarning, match="names them: files/key.csv\\. "):
-        release(tmp_path / "out", [second], Links())
+        release(tmp_path / "out", [second], {})
     assert published() == [*names[:3], *names[4:]]
 
 
 @pytest.mark.filterwarnings("error::UserWarning")
 def test_added_cell_gets_a_warning_and_a_reworded_one_does_not(tmp_path, unrehearsed):
     def again(*cells):
-        release(tmp_path / "out", [source(tmp_path / "source", *cells)], Links())
+        release(tmp_path / "out", [source(tmp_path / "source", *cells)], {})
 
     again("## Force", *question("force", 6))
     again("## The force", *question("force", 6))
@@ -240,4 +264,4 @@ def test_added_cell_gets_a_warning_and_a_reworded_one_does_not(tmp_path, unrehea
 def test_release_refuses_a_folder_that_holds_the_solutions(tmp_path):
     (tmp_path / "instructor").mkdir()
     with pytest.raises(InputError, match="choose a new folder"):
-        release(tmp_path, [], Links())
+        release(tmp_path, [], {})

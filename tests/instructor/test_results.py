@@ -77,6 +77,15 @@ def test_instructors_marks_survive_a_spreadsheet_and_regrading(tmp_path, runs):
     assert "changed since you marked it" in row["note"]
 
 
+def test_sheet_in_a_code_page_that_would_garble_a_name_is_refused(tmp_path):
+    roster = Roster([Student("a", "Słuchacz")])
+    mark(tmp_path, {"a.ipynb": b""}, roster)
+    text = "id,name,question,mark,out_of,comment,answer,fingerprint,format\na,Słuchacz,total,1"
+    (tmp_path / "out" / "marks.csv").write_text(text, encoding="cp1250")
+    with pytest.raises(InputError, match="Save it as CSV UTF-8"):
+        mark(tmp_path, {}, roster)
+
+
 @pytest.mark.parametrize(
     ("change", "cause"),
     [({"mark": "3"}, "from 0 to 2"), ({"mark": "good"}, "line 2"), ({"format": "marks v3"}, "v3")],

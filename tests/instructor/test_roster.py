@@ -22,8 +22,7 @@ def read(tmp_path, text, saved_as="utf-8", **options):
     return read_roster(tmp_path / "roster.csv", **options)
 
 
-@pytest.mark.filterwarnings("ignore:.*not UTF-8")
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
 @pytest.mark.parametrize("separator", ",;\t")
 @pytest.mark.parametrize("top", ["", "Mechanics, autumn; ids\r\n,\r\n\r\n"])
 def test_separator_encoding_and_title_make_no_difference(tmp_path, encoding, separator, top):
@@ -70,7 +69,15 @@ def test_ambiguous_roster_is_refused_with_the_cause(tmp_path, text, cause):
 
 @pytest.mark.parametrize(
     ("name", "encoding"),
-    [("Студент А", "cp1251"), ("Φοιτητής", "cp1253"), ("学生", "gbk")],
+    [
+        *(("Студент А", "cp1251"), ("Φοιτητής", "cp1253"), ("学生", "gbk"), ("Zoë", "cp1252")),
+        *(
+            ("Słuchacz", "cp1250"),
+            ("Jānis", "cp1257"),
+            ("Işık", "cp1254"),
+            ("Zoé Martin", "mac_roman"),
+        ),
+    ],
 )
 def test_other_code_pages_are_asked_about_and_never_garbled(tmp_path, name, encoding):
     text = f"id;name\n1;{name}\n"
@@ -79,9 +86,20 @@ def test_other_code_pages_are_asked_about_and_never_garbled(tmp_path, name, enco
     assert read(tmp_path, text, encoding, encoding=encoding).students == [Student("1", name)]
 
 
-def test_code_page_that_passes_for_western_gets_a_warning_that_shows_the_result(tmp_path):
-    with pytest.warns(UserWarning, match="S³uchacz"):
-        read(tmp_path, "id;name\n1;Słuchacz\n", "cp1250")
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ID,Vollständiger Name,E-Mail-Adresse,Status,Bewertung,Bestwertung,Zuletzt geändert\n"
+        'Teilnehmer/in11,A,a@example.org,Zur Bewertung abgegeben,,"11,00",-\n'
+        'Teilnehmer/in102,B,b@example.org,Keine Abgabe,,"11,00",-\n',
+        "Identifiant,Nom complet,Adresse de courriel,Statut,Note,Note maximale,Modification\n"
+        'Participant11,A,a@example.org,Remis pour évaluation,,"11,00",-\n',
+    ],
+    ids=["German", "French"],
+)
+def test_worksheet_in_another_language_is_asked_for_in_english(tmp_path, text):
+    with pytest.raises(InputError, match="to English, and export it again"):
+        read(tmp_path, text)
 
 
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Fall (501)

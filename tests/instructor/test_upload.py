@@ -1,5 +1,7 @@
 """The platform's own export goes in, and what comes out is what the platform takes back."""
 
+import zipfile
+
 import pytest
 
 from instructor.__main__ import main
@@ -8,6 +10,7 @@ from instructor.common import InputError
 from instructor.intake.roster import read_roster
 from instructor.report.upload import canvas_column
 from tests.instructor.course import (
+    FLAGS,
     Notebook,
     add_rows,
     fill_in,
@@ -17,6 +20,7 @@ from tests.instructor.course import (
     read_csv,
     roster_of,
     variant,
+    zipped,
 )
 from tests.instructor.platforms import Canvas, Moodle
 
@@ -28,7 +32,10 @@ def go_round(folder, platform, *options, changes=()):
     paths = [f"--out={folder / 'out'}"]
     paths += [f"--roster={folder / 'roster.csv'}", f"--assignments={folder / 'source'}"]
     assert (
-        main(["grade", "fall", str(folder / "all.zip"), *paths, *platform.options, *options]) == 0
+        main(
+            ["grade", "fall", str(folder / "all.zip"), *paths, *platform.options, *options, *FLAGS]
+        )
+        == 0
     )
     if (grades := folder / "out" / "upload" / "grades.csv").exists():
         platform.upload_grades(grades)
@@ -157,3 +164,87 @@ def test_instructors_own_upload_folder_is_left_alone(tmp_path):
     mark(tmp_path, {"a_1_2_fall.ipynb": b""}, roster_of("a"))
     assert page(tmp_path, "upload/grades.csv") == "mine"
     assert "holds your own files" in page(tmp_path, "report.html")
+
+
+GRADEBOOK = """Student,ID,SIS User ID,SIS Login ID,Section,Week 1 (502)
+    Points Possible,,,,,11.00
+"Adams, Ann",101,s1,aa,X,
+"Brown, Bob",102,s2,bb,X,
+"Chen, Cy",103,s3,cc,X,
+"Dunn, Di",104,s4,dd,X,N/A
+"Student, Test",199,,9f3c,X,
+"""
+WORKSHEET = """Identifier,Full name,ID number,Status,Group,Grade,Maximum Grade
+Participant 1,Ann Adams,s1,Draft (not submitted),Team A,,11.00
+Participant 2,Bob Brown,s2,Submitted for grading,Team A,,11.00
+Participant 3,Cy Chen,s3,Submitted for grading,Team B,,11.00
+"""
+
+
+def export(folder, text):
+    hand_in(folder, {"roster.csv": text.encode()})
+    return read_roster(folder / "roster.csv", id_column="SIS User ID" if "SIS" in text else None)
+
+
+def uploaded(folder, column):
+    return [row[column] for row in read_csv(folder / "out" / "upload" / "grades.csv")]
+
+
+@pytest.mark.parametrize(
+    ("roster", "name"),
+    [
+        (WORKSHEET, "Team B_2_assignsubmission_file/fall.ipynb"),
+        (WORKSHEET, "Team B_57_assignsubmission_file_fall.ipynb"),
+        (GRADEBOOK, "team1_101_9001_fall.ipynb"),
+        (GRADEBOOK, "team_2_103_9002_fall.ipynb"),
+    ],
+    ids=lambda value: value[:10],
+)
+def test_group_submission_is_refused_by_name(tmp_path, roster, name):
+    with pytest.raises(InputError, match="group submission"):
+        mark(tmp_path, {name: finished("s3")}, export(tmp_path, roster))
+
+
+def test_moodle_draft_waits_for_a_person_and_a_zero_is_listed_for_entry(tmp_path):
+    files = {
+        "Ann Adams_1_assignsubmission_file/fall.ipynb": finished("s1"),
+        "Participant_2_assignsubmission_file/fall.ipynb": Notebook("s2", solved=False),
+    }
+    roster = export(tmp_path, WORKSHEET)
+    assert "Draft" in mark(tmp_path, files, roster)["s1"]["note"]
+    assert uploaded(tmp_path, "Grade") == ["", "0", ""]
+    assert "Enter 0 in Moodle yourself for s2:" in page(tmp_path, "report.html")
+    add_rows(tmp_path / "out" / "marks.csv", ("s1", "checked", "Yes"))
+    mark(tmp_path, files, roster)
+    assert uploaded(tmp_path, "Grade") == ["9", "0", ""]
+
+
+def test_strangers_file_goes_to_review_and_work_that_was_not_set_gets_no_mark(tmp_path):
+    files = {
+        "adamsann_101_91_a.ipynb": finished("s1"),
+        "studenttest_199_93_a.ipynb": finished("s2"),
+    }
+    roster = export(tmp_path, GRADEBOOK)
+    assert mark(tmp_path, files, roster)["s2"]["status"] == "needs_review"
+    add_rows(tmp_path / "out" / "marks.csv", ("*", "missing", 0))
+    mark(tmp_path, files, roster)
+    assert uploaded(tmp_path, "Week 1 (502)") == ["11.00", "9", "", "0", ""]
+    assert "N/A" not in page(tmp_path, "report.html")
+
+
+def test_canvas_feedback_is_of_the_kind_that_was_sent_or_is_listed(tmp_path):
+    files = {
+        "adamsann_101_91_fall_linkage.ipynb": finished("s1"),
+        "brownbob_102_92_fall.ZIP": zipped({"fall.ipynb": finished("s2")}),
+        "chency_103_93_fall.pdf": b"%PDF",
+    }
+    roster = export(tmp_path, GRADEBOOK)
+    mark(tmp_path, files, roster)
+    add_rows(tmp_path / "out" / "marks.csv", ("s3", "total", 5))
+    mark(tmp_path, files, roster)
+    with zipfile.ZipFile(tmp_path / "out" / "upload" / "feedback.zip") as archive:
+        first, second = archive.namelist()
+        assert (first, second) == ("adamsann_101_91_feedback.ipynb", "brownbob_102_92_feedback.zip")
+        with zipfile.ZipFile(archive.open(second)) as inner:
+            assert b"(s2)" in inner.read("feedback.html")
+    assert "cannot reach s3," in page(tmp_path, "report.html")

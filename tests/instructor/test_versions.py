@@ -1,17 +1,16 @@
-"""What version 1 stored opens whole. `samples/version_1/` is a marked class as it wrote it."""
+"""What earlier releases stored opens whole: `samples/version_N/` is a class as each marked it."""
 
 import shutil
 import zipfile
 
 import pytest
 
-from instructor.common import Limits
 from instructor.grade import grade
 from instructor.intake.roster import read_roster
 from instructor.intake.tables import as_typed
-from tests.instructor.course import FALL, SAMPLES, Notebook, page, read_csv, zipped
+from tests.instructor.course import FALL, LIMITS, SAMPLES, Notebook, page, read_csv, zipped
 
-OLD = SAMPLES / "version_1"
+OLD, LATER = SAMPLES / "version_1", SAMPLES / "version_2"
 
 
 @pytest.fixture
@@ -23,7 +22,7 @@ def out(tmp_path):
 
 
 def regrade(out, submissions=OLD / "submissions.zip"):
-    _, warnings = grade(FALL, submissions, read_roster(OLD / "roster.csv"), out, limits=Limits())
+    _, warnings, _ = grade(FALL, submissions, read_roster(OLD / "roster.csv"), out, limits=LIMITS)
     return {row["id"]: row for row in read_csv(out / "grades.csv")}, warnings
 
 
@@ -56,3 +55,20 @@ def test_old_entries_do_not_swallow_work_that_arrived_since(out, tmp_path):
     assert rows["05"]["auto_score"] == "9"
     assert any("705_assignsubmission_file/fall.ipynb is not ignored" in line for line in warnings)
     assert "changed since you marked it" in rows["01"]["note"]
+
+
+def test_class_marked_by_version_2_keeps_every_entry_and_total_and_raises_no_flag(tmp_path):
+    out = shutil.copytree(LATER, tmp_path / "out")
+    roster = read_roster(LATER / "roster.csv")
+    results, warnings, _ = grade(FALL, LATER / "submissions.zip", roster, out, limits=LIMITS)
+    assert warnings == []
+    before = read_csv(LATER / "grades.csv")
+    assert [result.final for result in results] == [float(row["total"]) for row in before]
+    assert [row | {"note": ""} for row in read_csv(out / "grades.csv")] == [
+        row | {"note": ""} for row in before
+    ]
+    assert (out / "review.csv").read_bytes() == (LATER / "review.csv").read_bytes()
+    for old, new in zip(read_csv(LATER / "marks.csv"), read_csv(out / "marks.csv"), strict=True):
+        # This student's row now also names the PDF that came with their notebook.
+        ours = dict.fromkeys(["answer", "fingerprint"] if old["id"] == "08" else [])
+        assert old | ours == new | ours

@@ -45,7 +45,7 @@ OTHERS = {
     "silent": unwritten("silent"),
     "idle": Notebook("idle").edit("time_answer", "import cmath\ntime = ..."),
     "wrong": Notebook("wrong").edit("time_answer", "helper = 3\ntime = helper"),
-    "long": Notebook("long").edit("time_answer", "time = 1" + " + 1" * 900),
+    "long": Notebook("long").edit("time_answer", "{}\nterms = 1" + " + 1" * 900),
     "original": Notebook("original").swap("q_why", "It cancels.", "So $a = 9.8$, <b>always</b>."),
     "copied": Notebook("copied").swap("q_why", "It cancels.", "so $a=9.81$  <b>always</b>"),
 }
@@ -84,7 +84,7 @@ def test_answer_under_another_name_is_flagged_with_its_code(rows, folder, studen
 
 
 def test_question_that_failed_for_want_of_a_misnamed_answer_is_flagged_too(rows):
-    assert "q_time: it may have failed only for want of an earlier answer" in rows["needed"]["note"]
+    assert "Marks were lost in q_speed, q_time," in rows["needed"]["note"]
     assert "q_time" not in rows["function"]["note"]
 
 
