@@ -11,7 +11,7 @@ from pendulum_kit.scene.drawing import Mark, Track, is_spatial, label_marks
 # These lengths are shares of the picture's size.
 _KILOGRAM_RADIUS = 0.03
 _HEAVIEST_RADIUS = (0.012, 0.08)  # All the masses are scaled together to keep within this.
-_USUAL_ARROW = 0.27
+_USUAL_ARROW = 1 / 3
 
 
 class Sizes:

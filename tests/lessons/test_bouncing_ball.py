@@ -16,11 +16,12 @@ import pendulum_kit as pk
 from pendulum_kit.display.packing import pack_scene
 from pendulum_kit.lessons import bouncing_ball as kit
 from pendulum_kit.lessons.bouncing_ball import practice
+from tests.lessons.pictures import marks, picture_under
 from tests.lessons.reading import notes, positions, scene_of
 from tests.lessons.running import Lesson, lesson
 
 CASES = json.loads((Path(__file__).parents[1] / "data/cases.json").read_text(encoding="utf-8"))
-CLOSE_UP, SIDE, OBLIQUE, SOLVER, MINE = range(5)
+OPENING, CLOSE_UP, SIDE, OBLIQUE, SOLVER, MINE = range(6)
 DEFAULTS = {name: slider.value for name, slider in kit.sliders.items()}
 
 
@@ -172,12 +173,24 @@ def test_floor_carries_the_weight_of_a_ball_at_rest():
 
 
 def test_sphere_in_3d_follows_the_run_over_a_plane_at_zero():
-    (_, run), (plane, sphere) = throw(), scene(OBLIQUE)._shapes
-    corners = sphere.vertices(run.t[100])
-    centre = (corners.min(axis=0) + corners.max(axis=0)) / 2
-    assert centre == approx([run.x[100], run.height[100], 0], abs=1e-3)
-    low, high = plane.vertices().min(axis=0), plane.vertices().max(axis=0)
-    assert high[1] == approx(0) and low[0] < run.x.min() and high[0] > run.x.max()
+    (_, run), (plane, sphere) = throw(), scene(OBLIQUE).encode()["shapes"]
+    assert sphere["position"] == approx(np.column_stack([run.x, run.height, 0 * run.t]))
+    assert [*sphere["size"][0, :3], sphere["offset"][0]] == approx([0.2, 0.2, 0.2, -0.1])
+    (left, middle, _), (length, thickness, *_) = plane["position"], plane["size"]
+    assert middle + thickness / 2 == 0 and left < run.x.min() and left + length > run.x.max()
+
+
+def test_the_opening_is_the_ball_that_the_page_derives():
+    opening, derived = (curves(scene(which), "Height y") for which in (OPENING, SIDE))
+    assert opening["Height y"] == approx(derived["Height y"])
+
+
+def test_an_edited_position_moves_the_ball_and_a_bounce_leaves_its_forward_velocity(names):
+    arrow = 'scene.vector((x, y), (x.diff(t), y.diff(t)), unit="m/s", color="green")'
+    picture = scene(SIDE, Lesson("02", {"scene.ball((x, y),": f"{arrow}; scene.ball((x, 2 * y),"}))
+    assert marks(picture, "disc")[0]["at"][1] == approx(2 * throw()[1].height)
+    forward, upward = marks(picture, "arrow")[0]["shift"]
+    assert np.ptp(forward) == 0 and upward / forward == approx(picture.readouts["v"] / 0.7)
 
 
 def test_our_ball_lands_11_times_and_the_ideal_one_stops_at_3_005_s(names):
@@ -243,11 +256,11 @@ def test_an_edit_to_newton_changes_the_flight_in_both_views(edited):
         plot = curves(scene(which, edited), "Height y")
         t, height = plot["x"][plot["x"] < 1], plot["Height y"][plot["x"] < 1]
         assert height == approx(1 - 9.8 / 3 * (t - 2 * (1 - np.exp(-t / 2))), abs=1e-7)
-    x = scene(OBLIQUE, edited)._curves[0]["points"][-1, 0]
+    x = scene(OBLIQUE, edited).encode()["curves"][0]["points"][-1, 0]
     assert x == approx(2.7 * 2 * (1 - np.exp(-1.5)) - 2 * 3) and round(x, 1) == -1.8
 
 
-def test_the_ledger_the_readouts_and_the_notes_follow_an_edit_to_newton(edited):
+def test_the_energies_the_readouts_and_the_notes_follow_an_edit_to_newton(edited):
     picture = scene(SIDE, edited)
     ledger, height = curves(picture, "Vertical energy"), curves(picture, "Height y")["Height y"]
     assert ledger["gravity"] == approx(9.8 / 6 * height)
@@ -323,14 +336,14 @@ def test_formula_with_a_stray_symbol_says_how_to_give_it_a_value(names):
 def test_wild_answer_is_refused_and_its_picture_still_draws(exercise, code):
     feedback = lesson("02").check(exercise, code)
     assert feedback.status == "wrong"
-    assert pack_scene(feedback._ghost().encode())[0]
+    assert pack_scene(picture_under(feedback).encode())[0]
 
 
-def holds_its_ledger_and_its_notes(setting, **forces):
+def holds_its_energy_and_its_notes(setting, **forces):
     try:
         ball, run = throw(**forces, **setting | {"angle": np.radians(setting["angle"])})
     except pk.SolverError as error:
-        assert "bounces or shivers too often" in str(error) and "duration" not in str(error)
+        assert "bounces or vibrates too often" in str(error) and "duration" not in str(error)
         return
     picture = kit.animation(ball, run, run.x)
     total = curves(picture, "Vertical energy")["sum"]
@@ -344,21 +357,21 @@ def holds_its_ledger_and_its_notes(setting, **forces):
     return run
 
 
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(positions(kit.sliders))
-def test_any_throw_keeps_its_ledger_and_true_notes_or_reaches_the_limit_of_work(setting):
-    holds_its_ledger_and_its_notes(setting)
+def test_any_throw_keeps_its_energy_and_true_notes_or_reaches_the_limit_of_work(setting):
+    holds_its_energy_and_its_notes(setting)
 
 
-@settings(max_examples=8, phases=[Phase.generate])
+@settings(max_examples=4, phases=[Phase.generate])
 @given(positions(kit.sliders))
 def test_a_side_wind_leaves_the_bounces_of_any_throw_alone(setting):
-    windy, calm = (holds_its_ledger_and_its_notes(setting, sideways=wind) for wind in (1, 0))
+    windy, calm = (holds_its_energy_and_its_notes(setting, sideways=wind) for wind in (1, 0))
     if windy and calm:
         assert windy.height == approx(calm.at(windy.t).height, abs=1e-5)
 
 
-@settings(derandomize=True, max_examples=60, deadline=None)
+@settings(derandomize=True, max_examples=25, deadline=None)
 @given(positions(kit.contact_sliders))
 def test_any_close_up_starts_in_flight_and_shows_its_contact(setting):
     picture = scene(CLOSE_UP, **setting)

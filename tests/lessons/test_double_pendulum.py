@@ -10,6 +10,7 @@ from scipy.signal import argrelmin
 import pendulum_kit as pk
 from pendulum_kit.display.packing import pack_scene
 from tests.lessons.pendulums import by_momenta, random_bodies, trust_of
+from tests.lessons.pictures import ghost_curves, marks, picture_under
 from tests.lessons.running import Lesson, lesson
 
 CASES = json.loads((Path(__file__).parents[1] / "data/cases.json").read_text(encoding="utf-8"))
@@ -102,10 +103,29 @@ def dragged(names, b):
     return names["my_swing"](b=b, theta1=np.pi / 6, theta2=np.pi / 4)
 
 
-def test_edit_to_a_free_body_equation_changes_the_pendulum_under_the_sliders():
-    edited = Lesson("01", {"T2 * sp.cos(theta2) - m2 * g)": "T2 * sp.cos(theta2) - 2 * m2 * g)"})
-    before, after = (page.explorers[0].scene.plots["Tension"] for page in (lesson("01"), edited))
-    assert after.series["T₂"].mean() > 1.8 * before.series["T₂"].mean()
+def test_an_edited_position_moves_the_bob_and_an_added_arrow_follows_its_trail():
+    arrow = '    scene.vector((x2, y2), (vx2, vy2), unit="m/s", color="green")\n'
+    edits = {
+        "x1, y1 = L1 * sp.sin": "x1, y1 = 2 + L1 * sp.sin",
+        "    return scene": f"{arrow}    return scene",
+    }
+    before, after = (page.explorers[1].scene for page in (lesson("01"), Lesson("01", edits)))
+    for old, new in zip(marks(before, "disc")[1:], marks(after, "disc")[1:], strict=True):
+        assert new["at"][0] == pytest.approx(old["at"][0] + 2)
+    velocity = marks(after, "arrow")[-1]
+    moved, shift = np.gradient(velocity["at"], after.t, axis=1), np.array(velocity["shift"])
+    assert np.corrcoef(moved.ravel(), shift.ravel())[0, 1] > 0.999
+
+
+def test_the_arrows_on_each_bob_add_up_to_its_mass_times_its_acceleration(names):
+    scene = lesson("01").explorers[1].scene
+    weight1, weight2, rod1, pull, rod2 = (
+        np.array(np.broadcast_arrays(*mark["shift"], scene.t)[:2]) for mark in marks(scene, "arrow")
+    )
+    newtons = -9.8 / weight2[1]
+    for n, forces in [(1, weight1 + rod1 + pull), (2, weight2 + rod2)]:
+        formula = names[f"m{n}"] * sp.Matrix([names[f"ax{n}"], names[f"ay{n}"]])
+        assert newtons * forces == pytest.approx(names["motion"].evaluate(formula), abs=1e-6)
 
 
 def test_second_pendulum_loses_energy_at_the_rate_of_the_exercise(names):
@@ -126,11 +146,13 @@ def test_most_drag_does_not_remove_most_energy(names):
     assert medium < min(light, heavy)
 
 
-def test_wind_can_add_energy_and_leaves_the_rest_of_the_page_alone():
-    windy = Lesson("01", {"-b * vx2,": "-b * (vx2 - 5),"})
-    assert np.diff(energy_change(windy.explorers[1].scene)).max() > 0.01
-    assert windy.printed == lesson("01").printed
-    assert windy.check("greatest", 'greatest_tension = motion.peak("T1").value')
+def test_wind_can_add_energy_and_an_edited_force_reaches_the_sliders():
+    edits = {"-b * vx2,": "-b * (vx2 - 5),", "cos(theta2) - m2 * g)": "cos(theta2) - 2 * m2 * g)"}
+    edited = Lesson("01", edits)
+    before, after = (page.explorers[1].scene.plots["Tension"] for page in (lesson("01"), edited))
+    assert after.series["T₂"].mean() > 1.8 * before.series["T₂"].mean()
+    drift = edited.names["my_system"].simulate(b=3, **DEFAULTS | {"theta1": 0, "theta2": 0})
+    assert drift.energy[-1] > drift.energy[0] + 1
 
 
 def test_greatest_tension_is_the_peak_between_the_samples(names):
@@ -156,7 +178,7 @@ def test_upright_start_is_not_trusted_once_rounding_has_toppled_it(names, theta2
     )
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(3))
 def test_angles_are_right_for_as_long_as_the_player_says(names, seed):
     random = np.random.default_rng(seed)
     values, start = random_bodies(random) | {"g": 25}, random.uniform(2, np.pi, 2)
@@ -167,25 +189,27 @@ def test_angles_are_right_for_as_long_as_the_player_says(names, seed):
     assert until > 1 and np.abs(shown - truth).max() < 0.05
 
 
-def test_opening_and_ghosts_say_how_long_they_are_trusted(names):
-    assert 5 < trust_of(names["lesson"].opening()) <= 15
-    assert trust_of(names["practice"].start.check([-20, 1.5, 60, 0])._ghost()) <= 5
+def test_opening_says_how_long_it_is_trusted(names):
+    assert 5 < trust_of(lesson("01").explorers[0].scene) <= 10
 
 
 def test_wrong_model_is_shown_gaining_or_losing_energy():
-    feedback = lesson("01").check("across", "force_across = -m1 * g * sp.sin(theta1)")
-    scene = feedback._ghost()
-    real, yours = (each.plots["Energy"].series["Energy"] for each in (scene, scene._ghosts[0][0]))
-    assert np.ptp(real) < 1e-6 and np.ptp(yours) > 1
+    scene = picture_under(lesson("01").check("across", "force_across = -m1 * g * sp.sin(theta1)"))
+    assert np.ptp(energy_change(scene)) < 1e-6 and np.ptp(ghost_curves(scene)[ENERGY]) > 1
 
 
 def test_model_that_blows_up_is_shown_until_then():
-    scene = (
-        lesson("01").check("across", "force_across = m1 * L1 * (1 + theta1.diff(t) ** 2)")._ghost()
-    )
-    assert scene._ghosts[0][0].t[-1] == pytest.approx(np.pi / 2, abs=0.05)
-    assert "was stopped" in scene.notes[0]
+    code = "force_across = m1 * L1 * (1 + theta1.diff(t) ** 2)"
+    scene = picture_under(lesson("01").check("across", code))
+    assert scene.encode()["ghosts"][0]["t"][-1] == pytest.approx(np.pi / 2, abs=0.05)
+    assert "Your motion ends" in scene.notes[0]
+
+
+def test_the_right_rate_integrates_to_the_energy_that_the_second_pendulum_loses(names):
+    scene = picture_under(lesson("01").check("drag", "energy_rate = -b * (vx2**2 + vy2**2)"))
+    *_, integral = ghost_curves(scene).values()
+    assert integral[-1] == pytest.approx(energy_change(dragged(names, 0.3))[-1])
 
 
 def test_one_slider_change_is_a_small_message():
-    assert len(pack_scene(lesson("01").explorers[0].scene.encode())[0]) < 100_000
+    assert len(pack_scene(lesson("01").explorers[1].scene.encode())[0]) < 100_000

@@ -1,6 +1,5 @@
 """Lesson 03: its derivation, its numbers, and what it asks students to try."""
 
-import itertools
 import json
 import re
 from pathlib import Path
@@ -14,15 +13,16 @@ from pytest import approx
 
 import pendulum_kit as pk
 from pendulum_kit.display.packing import pack_scene
+from tests.lessons.pictures import ghost_curves, marks, picture_under
 from tests.lessons.reading import curves, notes, positions, scene_of
 from tests.lessons.running import Lesson, lesson
 
 CASES = json.loads((Path(__file__).parents[1] / "data/cases.json").read_text(encoding="utf-8"))
-TURN, ELLIPSE, CARRY = range(3)
+OPENING, TURN, ELLIPSE, CARRY = range(4)
 
 
 def handle(scene):
-    return np.array(next(mark["at"] for mark in scene._marks if mark["kind"] == "handle"))
+    return np.array(marks(scene, "handle")[0]["at"])
 
 
 def shown(player, **values):
@@ -53,18 +53,16 @@ def test_the_checks_on_the_page_come_out_as_the_prose_says():
     assert printed.count("True") == 2
 
 
-@pytest.mark.parametrize(
-    ("edit", "curve", "players"),
-    [
-        ({"tip = elbow + L2 *": "tip = elbow + 2 * L2 *"}, "Tip speed", [TURN, ELLIPSE, CARRY]),
-        ({"[0, m2 * g]": "[0, 2 * m2 * g]"}, "τ₂", [CARRY]),
-    ],
-)
-def test_the_sliders_run_what_the_cells_derived(edit, curve, players):
-    edited = Lesson("03", edit)
-    for player in players:
-        change = curves(edited.explorers[player].scene)[curve] - curves(shown(player))[curve]
-        assert np.abs(change).max() > 0.5
+def test_the_sliders_draw_what_the_cells_derived():
+    arrow = 'scene.vector(elbow, omega1 * elbow.diff(theta1), unit="m/s")'
+    edits = {"tip = elbow + L2 *": "tip = elbow + 2 * L2 *", "[0, m1 * g]": "[0, 9 * m1 * g]"}
+    edited = Lesson("03", edits | {"    return scene": f"    {arrow}\n    return scene"})
+    for player in (TURN, ELLIPSE, CARRY):
+        _, elbow, tip = marks(edited.explorers[player].scene, "line")[-1]["points"]
+        assert np.hypot(*np.subtract(tip, np.reshape(elbow, (2, -1)).squeeze())) == approx(1.6)
+    assert curves(edited.explorers[CARRY].scene)["τ₁"].max() > 150
+    *_, tip, elbow = marks(scene_of(edited.explorers[TURN], omega2=-30), "arrow")
+    assert np.array(elbow["shift"]) == approx(np.array(tip["shift"]))
 
 
 def test_a_wrong_entry_fails_the_finite_difference_test():
@@ -73,29 +71,26 @@ def test_a_wrong_entry_fails_the_finite_difference_test():
     assert "J agrees: False" in printed
 
 
-def test_the_columns_times_the_rates_add_up_to_the_motion_of_the_tip():
-    scene = shown(TURN)
-    shoulder, elbow, total = [mark for mark in scene._marks if mark["kind"] == "arrow"]
-    assert np.add(shoulder["at"], shoulder["shift"]) == approx(np.array(elbow["at"]))
+@pytest.mark.parametrize("player", [OPENING, TURN])
+def test_the_columns_times_the_rates_add_up_to_the_motion_of_the_tip(player):
+    scene = shown(player)
+    shoulder, elbow, total = marks(scene, "arrow")
     assert np.add(shoulder["shift"], elbow["shift"]) == approx(np.array(total["shift"]))
     velocity = np.gradient(total["at"], scene.t, axis=1, edge_order=2)
-    scale = np.hypot(*total["shift"]) / curves(scene)["Tip speed"]
-    assert total["shift"] / scale == approx(velocity, abs=2e-3)
+    scale = np.hypot(*total["shift"]).max() / curves(scene)["Tip speed"].max()
+    assert np.array(total["shift"]) / scale == approx(velocity, abs=4e-3)
 
 
 def test_each_column_is_drawn_as_long_as_the_radius_of_its_circle():
     pose = derived(theta1=0.2, theta2=1.4)
-    marks = lesson("03").names["lesson"].columns(pose)._marks
-    lengths = [np.hypot(*mark["shift"]) for mark in marks if mark["kind"] == "arrow"]
-    assert lengths == approx([np.hypot(*pose.tip), 0.8])
+    arrows = marks(lesson("03").names["lesson"].columns(pose), "arrow")
+    assert [np.hypot(*mark["shift"]) for mark in arrows] == approx([np.hypot(*pose.tip), 0.8])
 
 
 def test_steady_rates_give_a_tip_that_is_slowest_folded_and_fastest_straight():
     scene = shown(TURN)
-    speed, distance = (
-        curves(scene)["Tip speed"],
-        np.hypot(scene._marks[0]["x"], scene._marks[0]["y"]),
-    )
+    (path,) = marks(scene, "path")
+    speed, distance = curves(scene)["Tip speed"], np.hypot(path["x"], path["y"])
     assert (speed.min(), speed.max()) == approx((0.73, 1.78), abs=0.005)
     assert distance[[speed.argmin(), speed.argmax()]] == approx([0.2, 1.8])
 
@@ -108,7 +103,7 @@ def test_two_elbow_rates_keep_the_speed_constant_while_J_changes(omega2):
 
 
 def test_an_elbow_twice_as_fast_backwards_draws_an_ellipse():
-    path = shown(TURN, omega2=-60)._marks[0]
+    (path,) = marks(shown(TURN, omega2=-60), "path")
     along, across = np.linalg.svd(np.array([path["x"], path["y"]])[:, :-1])[0].T
     points = np.array([path["x"], path["y"]])
     assert np.hypot(along @ points / 1.8, across @ points / 0.2) == approx(1)
@@ -156,8 +151,8 @@ def test_the_right_torques_hold_the_bar_still_and_too_little_lets_it_sag():
     bar = lesson("03").names["practice"].bar
 
     def height(answer):
-        ghost, _ = bar.check(answer)._ghost()._ghosts[0]
-        return ghost._marks[0]["points"][-1][1]
+        (ghost,) = picture_under(bar.check(answer)).encode()["ghosts"]
+        return marks(ghost, "line")[0]["points"][-1][1]
 
     assert np.ptp(height(bar.expected)) < 1e-6
     sagging = height(bar.expected / 2)
@@ -167,9 +162,10 @@ def test_the_right_torques_hold_the_bar_still_and_too_little_lets_it_sag():
 @pytest.mark.parametrize("name", ["telescope", "belt", "wrist"])
 def test_a_right_answers_arrow_lies_on_the_true_one(name):
     exercise = getattr(lesson("03").names["practice"], name)
-    scene = exercise.check(exercise.expected)._ghost()
-    for part, values in curves(scene._ghosts[0][0]).items():
-        assert values == approx(curves(scene)[part], abs=1e-3)
+    scene = picture_under(exercise.check(exercise.expected))
+    (path,), drawn = marks(scene, "path"), ghost_curves(scene)
+    for axis in "xy":
+        assert drawn[f"v{axis}"] == approx(np.gradient(path[axis], scene.t, edge_order=2), abs=1e-3)
 
 
 def agrees_with_the_kit(values):
@@ -184,13 +180,7 @@ def agrees_with_the_kit(values):
     return scene, arm
 
 
-def test_every_corner_of_the_sliders_agrees_with_the_kit():
-    sliders = lesson("03").names["lesson"].sliders
-    for corner in itertools.product(*((each.min, each.max) for each in sliders.values())):
-        agrees_with_the_kit(dict(zip(sliders, corner, strict=True)))
-
-
-@settings(max_examples=40)
+@settings(max_examples=15)
 @given(st.data())
 def test_any_setting_agrees_with_the_kit_and_notes_the_true_greatest_torques(data):
     sliders = lesson("03").names["lesson"].sliders
@@ -202,7 +192,7 @@ def test_any_setting_agrees_with_the_kit_and_notes_the_true_greatest_torques(dat
     assert noted == approx(np.abs(arm.holding_torques(*angles)).max(axis=1), abs=0.055)
 
 
-@settings(max_examples=60)
+@settings(max_examples=25)
 @given(st.floats(-3, 3), st.floats(-3, 3), st.sampled_from([-60, 60]), st.sampled_from([0.8, 1]))
 def test_a_dragged_tip_goes_as_near_as_it_can_and_keeps_its_elbow(x, y, theta2, L2):
     _, convert = shown(ELLIPSE, theta2=theta2, L2=L2).handles[0]

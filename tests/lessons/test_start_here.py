@@ -1,3 +1,4 @@
+import re
 import sys
 
 import numpy as np
@@ -5,6 +6,7 @@ import pytest
 from scipy.special import ellipk
 
 from tests.lessons.pendulums import trust_of
+from tests.lessons.pictures import marks
 from tests.lessons.running import Lesson, lesson, read
 
 
@@ -35,6 +37,15 @@ def test_friction_added_to_the_cell_damps_the_pendulum_under_the_sliders():
     assert np.abs(angle_of(lesson("00").explorers[-1])[-150:]).max() > 39
     assert np.abs(angle_of(damped.explorers[-1])[-150:]).max() < 8
     assert "the angle is 0.006" in damped.printed
+
+
+def test_an_edited_position_moves_the_bob_and_the_added_arrow_is_longest_at_the_bottom():
+    arrow = re.search(r"`(scene.vector.*?)`", " ".join(c.source for c in read("00").cells))[1]
+    edits = {"x, y = L *": "x, y = 2 + L *", "    return scene": f"    {arrow}\n    return scene"}
+    before, after = (page.explorers[-1].scene for page in (lesson("00"), Lesson("00", edits)))
+    (x, _), (moved, height) = (marks(scene, "disc")[0]["at"] for scene in (before, after))
+    assert moved == pytest.approx(x + 2)
+    assert np.hypot(*marks(after, "arrow")[-1]["shift"]).argmax() == height.argmin()
 
 
 def test_pendulum_balanced_upright_is_not_trusted_once_rounding_has_toppled_it():

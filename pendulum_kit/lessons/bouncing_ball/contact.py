@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from pendulum_kit import BouncingBall, Motion, Scene
-from pendulum_kit.lessons.bouncing_ball.model import Ball, Floor, weight_of
+from pendulum_kit import Motion, Scene
+from pendulum_kit.lessons.bouncing_ball.model import Ball
 
 _PLAYING_TIME = 5  # s on the screen, however brief the contact
 _MARGIN = 0.12  # the flight shown before and after a contact, as a share of its length
@@ -24,14 +24,14 @@ def warn_if_sunk(scene: Scene, run: Motion) -> None:
         if sunk > 0:
             scene.note(
                 f"The ball's centre sinks {figures(100 * sunk)} cm below the surface. "
-                "The equations allow it: think of a trampoline, or raise c."
+                "The equations allow it: think of a trampoline, or increase c."
             )
 
 
-def slow_motion(ball: Ball | BouncingBall, speed: float, power: Any = None) -> Scene:
+def slow_motion(ball: Ball, speed: float, power: Any = None) -> Scene:
     """Show the contact that begins at ``speed`` (m/s), with t = 0 at touchdown.
 
-    ``power`` is a formula for the lost power, to be plotted; it needs a ball on a `Floor`.
+    ``power`` is a formula for the lost power, to be plotted.
     """
     # The shortest run that holds the contact spares a stiff floor thousands of later bounces.
     for duration in (0.002, 0.05, 1):
@@ -47,24 +47,18 @@ def slow_motion(ball: Ball | BouncingBall, speed: float, power: Any = None) -> S
         speed=np.ptp(shown.t) / _PLAYING_TIME,
         description="One contact in slow motion, with arrows for the forces on the ball and on "
         "the floor, beside the floor's force against time and against the penetration.",
-        x_limits=(-2 * ball.radius, 2 * ball.radius),
-        y_limits=(
-            min(shown.height.min() - 1.2 * ball.radius, -2 * ball.radius),
-            max(shown.height.max() + ball.radius, 2.8 * ball.radius),
-        ),
     )
-    draw_contact(scene, ball, shown)
-    floor, forces, depth = ball.floor, {"F": shown.force}, 1000 * shown.penetration
-    if isinstance(floor, Floor):
-        forces["spring alone"] = floor.evaluate(floor.law, shown.penetration, 0)
+    draw_contact(scene, ball.radius, shown)
+    floor, depth = ball.floor, 1000 * shown.penetration
+    forces = {"F": shown.force, "spring alone": floor.evaluate(floor.law, shown.penetration, 0)}
     style: dict[str, Any] = {"unit": "N", "colors": ["red", "grey"], "dashed": ["spring alone"]}
     scene.plot("Force", forces, **style)
     loop = scene.plot("F against p", shown.force, x=depth, x_label="penetration p (mm)", **style)
-    if power is not None and isinstance(floor, Floor):
+    if power is not None:
         watts = floor.evaluate(power, shown.penetration, -shown.velocity)
         scene.plot("Lost power", watts, unit="W", colors=["ink"])
 
-    weight = weight_of(ball)
+    weight = ball.weight
     in_weights = f", {figures(peak.value / weight)} times the weight" if weight > 0 else ""
     hardest = f"F peaks at {figures(peak.value)} N{in_weights}."
     if end is None:
@@ -81,7 +75,7 @@ def slow_motion(ball: Ball | BouncingBall, speed: float, power: Any = None) -> S
     return scene
 
 
-def _close_up(ball: Ball | BouncingBall, run: Motion, length: float, peak: float) -> Any:
+def _close_up(ball: Ball, run: Motion, length: float, peak: float) -> Any:
     """Sample a run's first contact finely enough to show its corners, after a moment of falling."""
     speed = -run.velocity[0]
     margin = min(_MARGIN * length, speed / ball.g)
@@ -100,16 +94,13 @@ def _close_up(ball: Ball | BouncingBall, run: Motion, length: float, peak: float
     )
 
 
-def draw_contact(scene: Scene, ball: Ball | BouncingBall, run: Any) -> None:
+def draw_contact(scene: Scene, radius: float, run: Any) -> None:
     """Draw the ball in the floor, with the push on each."""
-    radius, weight = ball.radius, ball.m * ball.g
-    scale = 1.7 * radius / max(np.abs(run.force).max(), weight)
-    push = np.where(scale * np.abs(run.force) > radius / 100, run.force, np.nan)
     scene.floor()
+    scene.dot((0, 3 * radius), size=0)  # The frame leaves room above the ball.
     scene.ball((0, run.height), radius)
-    scene.arrow((0, run.height), (0, push), scale=scale, label="on the ball")
-    scene.arrow((0, -run.penetration), (0, -push), scale=scale, label="on the floor")
-    moving = (0, run.velocity / np.abs(run.velocity).max())
-    scene.arrow((-1.4 * radius, run.height), moving, scale=radius, color="green", label="v")
+    scene.vector((0, run.height), (0, run.force), unit="N", label="on the ball")
+    scene.vector((0, -run.penetration), (0, -run.force), unit="N", label="on the floor")
+    scene.vector((-1.4 * radius, run.height), (0, run.velocity), color="green", label="v")
     scene.readout("p", 1000 * (radius - run.height), unit="mm")
     scene.readout("F", run.force, unit="N")

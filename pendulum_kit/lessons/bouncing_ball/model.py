@@ -1,6 +1,5 @@
 """Lesson 02's ball: the page's equations of motion and its contact law, solved together."""
 
-import re
 from collections.abc import Callable
 from functools import lru_cache
 from types import SimpleNamespace
@@ -16,6 +15,8 @@ _t = sp.Symbol("t")
 _x, _y, _gap = (sp.Function(name)(_t) for name in ("x", "y", "gap"))
 _F, _pdot, _m, _g, _radius = sp.symbols("F pdot m g radius", real=True)
 _p = sp.Symbol("p", positive=True)
+_c, _d = sp.symbols("c d", positive=True)
+_LAW = _c * _p + sp.Min(sp.Max(_d * _pdot, -_c * _p), _c * _p)
 
 
 @lru_cache(maxsize=32)
@@ -67,48 +68,54 @@ class Ball:
     ) -> Any:
         """Release the ball at this `height` (m), with an upward and a `forward` velocity (m/s).
 
-        The run has the fields and `contacts` of a `pk.BouncingBall`'s, and `x`. Under further
-        forces it also has `acceleration`, and `other`: the energy that the vertical ones took.
+        The run has the fields and `contacts` of a `pk.BouncingBall`'s, with `x`, `forward`,
+        `acceleration`, and `other`: the energy that further vertical forces took. It evaluates
+        formulas in the page's symbols.
         """
-        run: Any
+        start = {"velocity": velocity, "duration": duration}
         if self._forces.sideways == 0 and self._forces.other == 0 and self.weight > 0:
             # The flight is a parabola, which this ball follows exactly and far more quickly.
             plain = BouncingBall(
                 m=self.m, radius=self.radius, g=self.weight / self.m, floor=self.floor
             )
-            run = _plainly(plain.simulate, height=height, velocity=velocity, duration=duration)
-            run.x = forward * run.t
-            return run
-
-        system, names = _system(self._forces, self.floor.law)
-        values = {name: value for name, value in self._values.items() if name in names}
-        start = {"gap": height - self.radius, "velocity": velocity, "forward": forward}
-        run = _plainly(
-            system.simulate, duration=duration, work_limit=_WORK_LIMIT, **start, **values
-        )
-        starts, ends = ([e.t for e in run.events if e.name == name] for name in ("lands", "leaves"))
-        run.contacts = [
-            SimpleNamespace(start=start, duration=None if end is None else end - start)
-            for start, end in zip(starts, [*ends, None], strict=False)
-        ]
+            run = _plainly(plain.simulate, height=height, **start)
+            run.x, run.forward, run.other = forward * run.t, forward, 0
+            run.acceleration = (run.force - self.weight) / self.m
+        else:
+            system, names = _system(self._forces, self.floor.law)
+            start |= {name: value for name, value in self._values.items() if name in names}
+            start |= {"gap": height - self.radius, "forward": forward, "work_limit": _WORK_LIMIT}
+            run = _plainly(system.simulate, **start)
+            lands, leaves = ([e.t for e in run.events if e.name == n] for n in ("lands", "leaves"))
+            run.contacts = [
+                SimpleNamespace(start=begin, duration=None if end is None else end - begin)
+                for begin, end in zip(lands, [*leaves, None], strict=False)
+            ]
+        values = self._values | {"t": run.t, "x": run.x, "x_dot": run.forward, "y": run.height}
+        values |= {"y_dot": run.velocity, "y_ddot": run.acceleration, "F": run.force}
+        values |= {"p": run.penetration, "pdot": -run.velocity}
+        run.evaluate = _compiled(self._forces.weight)(**values).evaluate
         return run
 
 
-def weight_of(ball: Ball | BouncingBall) -> float:
-    return ball.weight if isinstance(ball, Ball) else ball.m * ball.g
+def example_ball(d: float) -> Ball:
+    """Return the ball that the page derives, on a floor with this damping."""
+    equations = [sp.Eq(_m * _x.diff(_t, 2), 0), sp.Eq(_m * _y.diff(_t, 2), _F - _m * _g)]
+    return Ball(equations, floor=Floor(_LAW, c=1e4, d=d))
 
 
-def _plainly(simulate: Callable[..., Motion], **values: float) -> Motion:
+def _plainly(simulate: Callable[..., Motion], **values: float) -> Any:
     """Simulate, and if that is too much work, give advice that the page's sliders can follow."""
     try:
         return simulate(**values)
     except SolverError as error:
-        if error.partial is None or not re.search("work|too often", str(error)):
+        if error.partial is None or error.reason not in ("work-limit", "switching"):
             raise
         raise SolverError(
             f"The run stopped at {error.partial.t[-1]:.3g} s, because the ball bounces or "
-            "shivers too often to follow. Try a smaller c, a larger d or a larger gap.",
+            "vibrates too often to follow. Try a smaller c, a larger d or a larger gap.",
             error.partial,
+            error.reason,
         ) from None
 
 

@@ -1,7 +1,7 @@
 """Lesson 02's exercises and predictions."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 
 import numpy as np
 import sympy as sp
@@ -58,22 +58,22 @@ catch = Exercise(
         """,
     praise="The shorter the distance, the greater the force. A hard floor stops a ball within a "
     "few millimetres, so its push is very large.",
-    ghost=ghosts.catch,
+    picture=ghosts.catch,
 )
 
 harder = Prediction(
-    question="While the ball is being thrown back up, which pushes harder on the other?",
+    question="While the ball is being pushed back up, which pushes harder on the other?",
     choices={
         "floor": "The floor is bigger and the ball does go up, but that is because the push on the "
-        "ball beats the ball's *weight*. The push on the floor acts on another body.",
+        "ball exceeds the ball's *weight*. The push on the floor acts on another body.",
         "ball": "The ball is the one that moves, but no body can push harder than it is pushed "
         "back.",
-        "neither": "The squashed material acts like a spring, which pushes equally at both ends.",
+        "neither": "The compressed material acts like a spring, which pushes equally at both ends.",
     },
     correct="neither",
     result="""
         The two arrows are equal and opposite at every instant: Newton's third law. Only the
-        effects differ, since the floor has the whole Earth behind it.
+        effects differ, since the floor has the mass of the whole Earth.
         """,
 )
 
@@ -117,7 +117,7 @@ deepest = Exercise(
             answer=(_SAG + sp.sqrt(_SAG**2 + 4 * _SAG * h)) / 2,
             name="peak force taken as the mean",
             message="That would be right if the spring held the energy $c p^2$. Its force grows "
-            "from zero, so how much work does squeezing it take?",
+            "from zero, so how much work does it take to compress it?",
         ),
     ],
     hints=[
@@ -132,7 +132,7 @@ deepest = Exercise(
         ```
         """,
     praise="Even with $h = 0$, the ball goes twice as deep as it would rest.",
-    ghost=ghosts.deepest,
+    picture=ghosts.deepest,
 )
 
 stored = Exercise(
@@ -187,8 +187,8 @@ stored = Exercise(
         stored_energy = c * p**(n + 1) / (n + 1)
         ```
         """,
-    praise="With your formula, the energy of an undamped ball stays level through the contact.",
-    ghost=ghosts.stored,
+    praise="With your formula, the energy of an undamped ball stays constant through the contact.",
+    picture=ghosts.stored,
 )
 
 top = Prediction(
@@ -219,7 +219,7 @@ def _damping_for(rebound: float) -> float:
 
 
 half = Exercise(
-    title="A floor to order",
+    title="Choosing the damping",
     expected=lambda: _damping_for(GAP / 2),
     tolerance=0.05,
     mistakes=[
@@ -249,7 +249,7 @@ half = Exercise(
         "Click the number beside the slider to type a value. Try between 20 and 30.",
     ],
     solution="""
-        The default, 20 N s/m, throws the ball back to 0.507 m. We want 0.45 m, so it takes a
+        The default, 20 N s/m, returns the ball to a gap of 0.507 m. We want 0.45 m, so it takes a
         little more.
 
         ```python
@@ -257,19 +257,19 @@ half = Exercise(
         ```
         """,
     praise="That is how $d$ is found for a real ball and floor: drop it, and match the bounce.",
-    ghost=ghosts.half,
+    picture=ghosts.half,
 )
 
 forever = Prediction(
     question="An ideal ball keeps the same fraction of its speed at every bounce. Does it stop?",
     choices={
-        "yes": "Endlessly many bounces need not take an endless time.",
+        "yes": "Infinitely many bounces can take a finite time.",
         "no": "It has no *last* bounce, true. But the bounces get shorter as well as lower.",
     },
     correct="yes",
     result="""
         Each flight lasts $e$ times as long as the one before, and such a series has a finite sum.
-        The landings crowd up against one instant, and after it the ball lies still.
+        The times of the landings approach a limit, and after that time the ball is at rest.
         """,
 )
 
@@ -302,8 +302,8 @@ stop = Exercise(
             answer=_FALL * (1 + e**2) / (1 - e**2),
             name="ratio of heights used for times",
             message="That would be right if each flight lasted $e^2$ times as long as the one "
-            "before, but $e^2$ is the ratio of the *heights*. A flight's time goes with its launch "
-            "speed.",
+            "before, but $e^2$ is the ratio of the *heights*. A flight's time is proportional to "
+            "its launch speed.",
         ),
         Mistake(
             answer=_FALL * (1 + 2 / (1 - e)),
@@ -322,8 +322,8 @@ stop = Exercise(
         stopping_time = sp.sqrt(2 * h / g) * (1 + e) / (1 - e)
         ```
         """,
-    praise="For our drop that is 3.005 s, just where the count of landings shoots up.",
-    ghost=ghosts.stop,
+    praise="For our drop that is 3.005 s, where the count of landings grows without limit.",
+    picture=ghosts.stop,
 )
 
 
@@ -361,7 +361,7 @@ rival = Exercise(
         Mistake(
             answer=_in_contact(lambda spring, x: abs(spring * (1 + x))),
             name="pull turned into a push",
-            message="Where the formula would pull, yours pushes. The floor should just let go.",
+            message="Where the formula would pull, yours pushes. The force should be zero there.",
         ),
         Mistake(
             answer=lambda p, pdot, c, k: _hunt_crossley(p, pdot, c, k) if pdot >= 0 else 0.0,
@@ -376,8 +376,8 @@ rival = Exercise(
         Mistake(
             answer=_in_contact(lambda spring, x: spring * (1 + np.clip(x, -1, 1))),
             name="clipped on the way in",
-            message="Your force is capped on the way in. This law needs no cap, because its factor "
-            "$p$ already makes it start from zero.",
+            message="Your force is clipped on the way in. This law needs no clip, because its "
+            "factor $p$ already makes it start from zero.",
         ),
     ],
     hints=[
@@ -397,5 +397,5 @@ rival = Exercise(
         ```
         """,
     praise="Your force starts from zero, ends at zero, and never pulls.",
-    ghost=partial(ghosts.rival, _hunt_crossley),
+    picture=ghosts.rival,
 )

@@ -1,21 +1,39 @@
-"""Lesson 02's diagram, and its scenes of whole runs."""
+"""Lesson 02's sliders, its diagram, and its scenes of whole runs."""
 
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from pendulum_kit import BouncingBall, Motion, Scene, Shape
+from pendulum_kit import BouncingBall, Motion, Scene, Shape, Slider
 from pendulum_kit.lessons.bouncing_ball.contact import figures, warn_if_sunk
-from pendulum_kit.lessons.bouncing_ball.model import Ball, weight_of
+from pendulum_kit.lessons.bouncing_ball.model import Ball, example_ball
+from pendulum_kit.lessons.common.sliders import gravity
+
+sliders = {
+    "m": Slider(value=1, min=0.01, max=10, unit="kg", log=True),
+    "radius": Slider(value=0.1, min=0.01, max=0.5, step=0.01, unit="m"),
+    "g": gravity(),
+    "gap": Slider(value=0.9, min=0, max=5, step=0.01, unit="m"),
+    "speed": Slider(value=0.7, min=0, max=10, step=0.1, unit="m/s"),
+    "angle": Slider(value=0, min=-90, max=90, unit="°"),
+    "c": Slider(value=1e4, min=1e3, max=1e9, unit="N/mⁿ", log=True),
+    "d": Slider(value=20, min=0, max=1000, step=1, unit="N s/m"),
+    "n": Slider(value=1, min=1, max=2, step=0.05),
+}
+opening_sliders = {name: sliders[name] for name in ("gap", "speed", "d")}
+contact_sliders = {name: sliders[name] for name in ("c", "d", "n", "m")} | {
+    "speed": Slider(value=4.2, min=0.1, max=10, step=0.1, unit="m/s")
+}
+solver_sliders = {
+    "c": Slider(value=1e8, min=1e3, max=1e9, unit="N/m", log=True),
+    "tolerance": Slider(value=1e-3, min=1e-10, max=1e-3, log=True),
+}
 
 
-def opening() -> Scene:
-    ball = BouncingBall()
-    run = ball.simulate(height=1, duration=4)
-    scene = Scene(t=run.t, description="A ball bounces across a plane, lower each time.")
-    _draw_in_3d(scene, ball, run, 0.6 * run.t)
-    return scene
+def opening(gap: float = 0.9, speed: float = 0.7, d: float = 20) -> Scene:
+    ball = example_ball(d)
+    run = ball.simulate(height=ball.radius + gap, forward=speed, duration=3)
+    return animation(ball, run, run.x)
 
 
 def diagram() -> Scene:
@@ -55,90 +73,54 @@ def diagram() -> Scene:
     return scene
 
 
-def animation(ball: Ball | BouncingBall, run: Motion, x: ArrayLike) -> Scene:
-    """Show the ball at ``x`` with the forces on it, beside its height and its energy ledger."""
-    x, radius = np.broadcast_to(np.asarray(x, dtype=float), run.t.shape), ball.radius
-    size = max(run.height.max() + radius, np.ptp(x) / 2)
-    scene = Scene(
-        t=run.t,
-        description="A ball bounces along a floor, with arrows for its weight and the floor's "
-        "push, beside plots of its height and of where its energy is.",
-        # Framed on the ball alone, since the floor's push is far too long an arrow to fit.
-        x_limits=(x.min() - radius, x.max() + radius),
-        y_limits=(min(run.height.min(), 0) - 0.2 * size, run.height.max() + radius + 0.2 * size),
-    )
-    centre, scale = (x, run.height), 0.22 * size / (ball.m * ball.g)
+def animation(ball: Ball, run: Motion, x: np.ndarray) -> Scene:
+    """Show the ball at ``x`` with the forces on it, beside its height and its energies."""
+    scene = Scene(t=run.t, description="A ball bounces, with arrows for its weight and the push.")
+    centre = (x, run.height)
     scene.floor()
     scene.trail(centre, seconds=None, color="blue")
-    scene.ball(centre, radius)
-    scene.arrow(centre, (0, -weight_of(ball)), scale=scale, color="purple", label="weight")
-    scene.arrow(centre, (0, np.where(run.force, run.force, np.nan)), scale=scale, label="F")
-    scene.readout("v", run.velocity, unit="m/s")
-    scene.readout("a", getattr(run, "acceleration", run.force / ball.m - ball.g), unit="m/s²")
+    scene.ball(centre, ball.radius)
+    scene.vector(centre, (0, -ball.weight), color="purple", label="weight")
+    scene.vector(centre, (0, run.force), label="F")
     scene.plot("Height y", run.height, unit="m")
-    ledger = {
-        "kinetic": run.kinetic,
-        "gravity": run.gravitational,
-        "spring": run.elastic,
-        "lost": run.dissipated,
-    }
-    colors = ["green", "purple", "red", "grey"]
-    if np.any(getattr(run, "other", 0)):
-        ledger["other forces"] = run.other
-        colors.append("orange")
-    total = ledger["sum"] = np.sum(list(ledger.values()), axis=0)
-    scene.plot("Vertical energy", ledger, unit="J", colors=[*colors, "ink"], dashed=["sum"])
-    drift = abs(total[-1] - total[0])
-    scene.note(
-        f"{_first_bounce(ball, run)} The ledger's sum ends {drift:.1g} J from where it began."
-    )
-    warn_if_sunk(scene, run)
+    add_energy_balance(scene, ball, run)
     return scene
 
 
-def animation_3d(ball: Ball | BouncingBall, run: Motion, x: ArrayLike) -> Scene:
-    """Show the ball and the plane obliquely, beside the height and the floor's push."""
-    scene = Scene(
-        t=run.t,
-        description="A ball bounces across a plane, seen obliquely from above, with its path and "
-        "its shadow, beside plots of its height and of the floor's push.",
+def add_energy_balance(scene: Scene, ball: Ball, run: Motion) -> None:
+    """Plot each form of energy and their sum, and describe the first bounce."""
+    energies = {"kinetic": run.kinetic, "gravity": run.gravitational, "spring": run.elastic}
+    energies |= {"lost": run.dissipated} | (
+        {"other forces": run.other} if np.any(run.other) else {}
     )
-    _draw_in_3d(scene, ball, run, np.broadcast_to(np.asarray(x, dtype=float), run.t.shape))
+    colors = [*["green", "purple", "red", "grey", "orange"][: len(energies)], "ink"]
+    total = energies["sum"] = np.sum(list(energies.values()), axis=0)
+    scene.plot("Vertical energy", energies, unit="J", colors=colors, dashed=["sum"])
+    drift = abs(total[-1] - total[0])
+    scene.note(f"{_first_bounce(ball, run)} The sum of the energies changes by {drift:.1g} J.")
+    warn_if_sunk(scene, run)
+
+
+def animation_3d(ball: Ball, run: Motion, x: np.ndarray) -> Scene:
+    """Show the ball and the plane obliquely, beside the height and the floor's push."""
+    scene = Scene(t=run.t, description="A ball bounces across a plane in 3D, above its shadow.")
+    border = max(2.5 * ball.radius, 0.35 * run.height.max(), 0.1 * np.ptp(x))
+    sizes = {"length": np.ptp(x) + 2 * border, "width": border / 8, "height": 3 * border}
+    corner = (x.min() - border, -border / 16, 0)
+    scene.add(Shape("box", **sizes, r=corner, color=(205, 195, 175), specular=0))
+    label = "ball" if ball.radius < border / 10 else ""  # A long throw makes it hard to see.
+    scene.ball((x, run.height, 0), ball.radius, label=label)
+    scene.trail((x, run.height, 0), color="blue")
+    scene.camera(azimuth=0.5, elevation=0.35)
     scene.plot("Height y", run.height, unit="m")
-    forces = {"F": run.force, "weight": weight_of(ball)}
+    forces = {"F": run.force, "weight": ball.weight}
     scene.plot("Force", forces, unit="N", colors=["red", "purple"], dashed=["weight"])
     scene.note(_first_bounce(ball, run))
     warn_if_sunk(scene, run)
     return scene
 
 
-def _draw_in_3d(scene: Scene, ball: Ball | BouncingBall, run: Motion, x: np.ndarray) -> None:
-    radius = ball.radius
-    border = max(2.5 * radius, 0.35 * run.height.max(), 0.1 * np.ptp(x))
-    thickness = border / 8
-    plane = Shape(
-        "box",
-        length=np.ptp(x) + 2 * border,
-        width=thickness,
-        height=3 * border,
-        r=(x.min() - border, -thickness / 2, 0),
-        color=(205, 195, 175),
-        specular=0,
-    )
-    sphere = Shape(
-        "sphere",
-        length=2 * radius,
-        r_shape=(-radius, 0, 0),
-        t=run.t,
-        r=(x, run.height, 0),
-        label="ball" if radius < border / 10 else "",  # A long throw makes it a speck.
-    )
-    scene.add(plane, sphere)
-    scene.curve(x, run.height, color="blue", trail=True)
-    scene.camera(azimuth=0.5, elevation=0.35)
-
-
-def _first_bounce(ball: Ball | BouncingBall, run: Motion) -> str:
+def _first_bounce(ball: Ball, run: Motion) -> str:
     if not run.contacts:
         return "The ball is still in the air when the run ends."
     first, *later = run.contacts
@@ -152,54 +134,35 @@ def _first_bounce(ball: Ball | BouncingBall, run: Motion) -> str:
     return f"{lasts}, and throws the ball back to a gap of {figures(top.value - ball.radius)} m."
 
 
-def _pair(heights: dict[str, np.ndarray], t: np.ndarray, radius: float, description: str) -> Scene:
+def _pair(heights: dict[str, np.ndarray], t: np.ndarray, radius: float) -> Scene:
     """Show a blue ball and an orange one side by side, with a plot of their heights."""
-    top = max(height.max() for height in heights.values())
-    scene = Scene(
-        t=t, description=description, x_limits=(-0.6, 0.6), y_limits=(-radius, top + radius)
-    )
+    description = f"Two balls, labelled {' and '.join(heights)}, with plots that compare them."
+    scene = Scene(t=t, description=description, x_limits=(-0.6, 0.6))
     scene.floor()
-    for (name, height), x, color in zip(
-        heights.items(), (-0.35, 0.25), ("blue", "orange"), strict=True
-    ):
-        scene.ball((x, height), radius, color=color, label=name)
+    for name, x, color in zip(heights, (-0.35, 0.25), ("blue", "orange"), strict=True):
+        scene.ball((x, heights[name]), radius, color=color, label=name)
     scene.plot("Height y", heights, unit="m", dashed=list(heights)[1:])
     return scene
 
 
-def beside_ideal(ball: Ball | BouncingBall, run: Motion, ideal: Motion) -> Scene:
+def beside_ideal(ball: Ball, run: Motion, ideal: Motion) -> Scene:
     """Show a run beside an ideal one, and count the contacts of each."""
     t, runs = np.union1d(run.t, ideal.t), {"our law": run, "ideal": ideal}
-    scene = _pair(
-        {name: np.interp(t, each.t, each.height) for name, each in runs.items()},
-        t,
-        ball.radius,
-        "A ball on our floor beside an ideal one, with plots of their heights and of how many "
-        "times each has landed. The ideal count shoots off the top of its plot.",
-    )
-    counts = {
-        name: np.searchsorted([contact.start for contact in each.contacts], t, side="right")
-        for name, each in runs.items()
-    }
+    scene = _pair({name: np.interp(t, r.t, r.height) for name, r in runs.items()}, t, ball.radius)
+    starts = {name: [contact.start for contact in r.contacts] for name, r in runs.items()}
+    counts = {name: np.searchsorted(times, t, side="right") for name, times in starts.items()}
     scene.plot("Landings so far", counts, limits=(0, 30), dashed=["ideal"])
     return scene
 
 
 def beside_solver(ball: BouncingBall, run: Motion, other: Any) -> Scene:
-    """Show a careful run beside another solver's: its dense output, or its heights at `run.t`."""
-    height = other(run.t)[0] if callable(other) else np.asarray(other, dtype=float)
-    scene = _pair(
-        {"careful": run.height, "solve_ivp": height},
-        run.t,
-        ball.radius,
-        "The same ball from two solvers, with plots of both heights and of their difference.",
-    )
+    """Show a careful run beside the dense output of another solver."""
+    height = other(run.t)[0]
+    scene = _pair({"careful": run.height, "solve_ivp": height}, run.t, ball.radius)
     scene.plot("Error in height", 1000 * (height - run.height), unit="mm", colors=["ink"])
-    worst = np.abs(height - run.height).max()
-    if callable(other):
-        # In flight the error changes at a steady rate, so it is greatest in some contact.
-        steps = other.ts[other(other.ts)[0] < 1.1 * ball.radius]
-        worst = np.abs(other(steps)[0] - run.at(steps).height).max(initial=worst)
-    scene.note(f"solve_ivp is wrong by up to {figures(1000 * worst)} mm.")
+    # In flight the error changes at a steady rate, so it is greatest in some contact.
+    steps = other.ts[other(other.ts)[0] < 1.1 * ball.radius]
+    errors = np.append(height - run.height, other(steps)[0] - run.at(steps).height)
+    scene.note(f"solve_ivp is wrong by up to {figures(1000 * np.abs(errors).max())} mm.")
     warn_if_sunk(scene, run)
     return scene

@@ -13,6 +13,9 @@ theta1, theta2 = sp.Function("theta1")(t), sp.Function("theta2")(t)
 omega1, omega2, delta = theta1.diff(t), theta2.diff(t), theta1 - theta2
 alpha1, alpha2 = omega1.diff(t), omega2.diff(t)
 
+ROD1, ROD2 = (sp.Matrix([sin(angle), -cos(angle)]) for angle in (theta1, theta2))  # unit vectors
+BOB1, BOB2 = L1 * ROD1, L1 * ROD1 + L2 * ROD2
+
 UNITS = {m1: "kg", m2: "kg", L1: "m", L2: "m", g: "m/s^2", theta1: "rad", theta2: "rad"}
 
 SPEED2_SQUARED = (

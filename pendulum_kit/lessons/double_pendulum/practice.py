@@ -6,6 +6,7 @@ from sympy import cos, sin
 from pendulum_kit import Exercise, Mistake, Prediction
 from pendulum_kit.lessons.common.pendulum_drawing import EXAMPLE
 from pendulum_kit.lessons.common.pendulum_formulas import (
+    BOB2,
     L1,
     L2,
     SPEED2_SQUARED,
@@ -16,6 +17,7 @@ from pendulum_kit.lessons.common.pendulum_formulas import (
     m2,
     omega1,
     omega2,
+    t,
     theta1,
     theta2,
 )  # fmt: skip
@@ -23,9 +25,7 @@ from pendulum_kit.lessons.double_pendulum import ghosts
 from pendulum_kit.lessons.double_pendulum.ghosts import T1, T2, b, example
 
 w1, w2 = sp.symbols("w1 w2")
-
-_VX2 = L1 * omega1 * cos(theta1) + L2 * omega2 * cos(theta2)
-_VY2 = L1 * omega1 * sin(theta1) + L2 * omega2 * sin(theta2)
+_VX2, _VY2 = BOB2.diff(t)
 
 fly = Exercise(
     title="The fly's velocity",
@@ -72,7 +72,7 @@ fly = Exercise(
         ```
         """,
     praise="Your arrow stays tangent to the fly's path, as a velocity must.",
-    ghost=ghosts.fly,
+    picture=ghosts.fly,
 )
 
 bottom = Prediction(
@@ -121,7 +121,7 @@ across = Exercise(
             answer=T2 * sin(delta) - m1 * g * sin(theta1),
             name="rod 2 pulls the wrong way",
             message=r"The $T_2$ term has the wrong sign. When $\theta_2 > \theta_1$, which way "
-            "does rod 2 tug bob 1?",
+            "does rod 2 pull bob 1?",
         ),
         Mistake(
             answer=-T2 * sin(delta) + m1 * g * sin(theta1),
@@ -146,14 +146,14 @@ across = Exercise(
         force_across = T2 * sp.sin(theta2 - theta1) - m1 * g * sp.sin(theta1)
         ```
         """,
-    praise="Your pendulum hides exactly behind the real one, and keeps its energy.",
-    ghost=ghosts.force_across,
+    praise="Your pendulum moves exactly as the real one does, and keeps its energy.",
+    picture=ghosts.force_across,
 )
 
 start = Exercise(
     title="A start vector",
     angle=["radians", None, "radians", None],
-    expected=sp.Matrix(ghosts.START_VECTOR),
+    expected=sp.Matrix([-sp.pi / 9, 1.5, sp.pi / 3, 0]),
     tolerance=0.01,
     mistakes=[
         Mistake(
@@ -170,7 +170,7 @@ start = Exercise(
         Mistake(
             answer=sp.Matrix([60, 0, -20, 1.5]),
             name="our order, in degrees",
-            message="There are two slips. The MathWorks program puts rod 2 first, and it reads "
+            message="There are two errors. The MathWorks program puts rod 2 first, and it reads "
             "angles as radians.",
         ),
         Mistake(
@@ -190,7 +190,7 @@ start = Exercise(
         start_vector = [-sp.pi / 9, 1.5, sp.pi / 3, 0]
         ```
         """,
-    ghost=ghosts.start_vector,
+    picture=ghosts.start_vector,
 )
 
 greatest = Exercise(
@@ -248,7 +248,7 @@ greatest = Exercise(
         greatest_tension = motion.peak("T1").value
         ```
         """,
-    praise="A rod built only for the weight of the bobs, 29.4 N, would have snapped.",
+    praise="A rod built only for the weight of the bobs, 29.4 N, would have broken.",
 )
 
 vertical = Exercise(
@@ -293,7 +293,7 @@ vertical = Exercise(
         ),
     ],
     hints=[
-        "Put both angles to zero in `ay1` and `ay2`. Only the centripetal terms survive.",
+        "Put both angles to zero in `ay1` and `ay2`. Only the centripetal terms remain.",
         "Add the two vertical equations of step 2, so that $T_2$ cancels.",
     ],
     solution=r"""
@@ -312,7 +312,7 @@ high = Prediction(
     question="Released from rest with both rods at 150°, what does rod 2 do to bob 2?",
     choices={
         "pull": "A string can only pull, but a rod must also keep its ends from coming closer.",
-        "push": "Bob 2 is above bob 1, and leans on the rod.",
+        "push": "Bob 2 is above bob 1, and presses on the rod.",
         "nothing": "Then bob 2 would fall freely, and the rod would have to get shorter.",
     },
     correct="push",
@@ -362,7 +362,7 @@ drag = Exercise(
         Mistake(
             answer=-b * _VX2**2 + _VY2**2,
             name="brackets left out",
-            message="Your `-b` multiplies only the horizontal part. Put brackets round the sum.",
+            message="Your `-b` multiplies only the horizontal part. Put brackets around the sum.",
         ),
     ],
     hints=[
@@ -372,12 +372,12 @@ drag = Exercise(
     solution=r"""
         The drag's power is $-b\,\mathbf{v}_2 \cdot \mathbf{v}_2$, so the energy falls fastest
         where bob 2 moves fastest. More drag does not always remove energy sooner: with a very
-        large $b$, bob 2 creeps down as if through honey.
+        large $b$, bob 2 moves down very slowly.
 
         ```python
         energy_rate = -b * (vx2**2 + vy2**2)
         ```
         """,
-    praise="Your rate, added up over time, follows the energy of a pendulum with that drag.",
-    ghost=ghosts.energy_rate,
+    praise="The integral of your rate is the change in energy of a pendulum with that drag.",
+    picture=ghosts.energy_rate,
 )

@@ -1,45 +1,66 @@
 """Lesson 01's diagrams, scenes and sliders. Angles are from the downward vertical."""
 
-import numpy as np
+from typing import Any
 
-from pendulum_kit import DoublePendulum, Motion, Scene, Slider
+import numpy as np
+import sympy as sp
+
+from pendulum_kit import Motion, Scene, Slider
 from pendulum_kit.lessons.common import sliders as shared
-from pendulum_kit.lessons.common.pendulum_drawing import (
-    DOWN,
-    EXAMPLE,
-    Values,
-    across,
-    along,
-    draw_pendulum,
-    plot_angles,
+from pendulum_kit.lessons.common.pendulum_drawing import DOWN, EXAMPLE, Values, across, along
+from pendulum_kit.lessons.common.pendulum_formulas import (
+    BOB1,
+    BOB2,
+    ROD1,
+    ROD2,
+    m1,
+    m2,
+    pendulum,
+    theta1,
+    theta2,
 )
 
-sliders = {
-    "m1": shared.mass(2),
-    "L1": shared.length(1),
-    "theta1": shared.angle(30),
-    "m2": shared.mass(1),
-    "L2": shared.length(1.5),
-    "theta2": shared.angle(45),
-    "omega1": shared.rate(0),
-    "omega2": shared.rate(0),
-    "g": shared.gravity(),
-}
-drag_sliders = {
-    "b": Slider(value=0.3, min=0.01, max=100, unit="N s/m", log=True),
-    "theta1": sliders["theta1"],
-    "theta2": sliders["theta2"],
-}
+SYSTEM = pendulum()
+T1, T2 = sp.symbols("T1 T2")
+
+sliders = {"m1": shared.mass(2), "L1": shared.length(1), "theta1": shared.angle(30)}
+sliders |= {"m2": shared.mass(1), "L2": shared.length(1.5), "theta2": shared.angle(45)}
+sliders |= {"omega1": shared.rate(0), "omega2": shared.rate(0), "g": shared.gravity()}
+opening_sliders = {name: sliders[name] for name in ("m1", "L1", "theta1", "m2", "L2", "theta2")}
+opening_sliders |= {"theta1": shared.angle(115), "theta2": shared.angle(150)}
+drag_sliders = {"b": Slider(value=0.3, min=0.01, max=100, unit="N s/m", log=True)}
+drag_sliders |= {name: sliders[name] for name in ("theta1", "theta2")}
 
 
-def opening() -> Scene:
-    motion = DoublePendulum(**EXAMPLE).simulate(theta1=2.0, theta2=2.6, duration=15)
+def opening(**settings: float) -> Scene:
+    return swinging(SYSTEM.simulate(**EXAMPLE | {"theta1": 2.0, "theta2": 2.6} | settings))
+
+
+def swinging(run: Motion, **options: Any) -> Scene:
+    """Show the pendulum beside its angles."""
     scene = Scene(
-        t=motion.t,
-        description="A double pendulum, released high up, swings and tumbles.",
-        trusted_until=lambda: motion.trusted_until,
+        run, description="A double pendulum swings, beside plots against time.", **options
     )
-    draw_pendulum(scene, motion, EXAMPLE)
+    scene.trail(BOB2)
+    scene.line((0, 0), BOB1, BOB2, color="grey", width=2)
+    scene.dot((0, 0))
+    scene.mass(BOB1, m1, label="m₁")
+    scene.mass(BOB2, m2, label="m₂")
+    scene.plot("Angle", {"θ₁": sp.deg(theta1), "θ₂": sp.deg(theta2)}, unit="°")
+    return scene
+
+
+def animation(run: Motion, values: Values) -> Scene:
+    """Show the pendulum with the forces on its bobs, beside its angles, tensions and energy."""
+    scene, weight2 = swinging(run), values["m2"] * values["g"]
+    scene.vector(BOB1, (0, -values["m1"] * values["g"]), color="purple", label="m₁g")
+    scene.vector(BOB2, (0, -weight2), color="purple", label="m₂g")
+    scene.vector(BOB1, -T1 * ROD1, label="T₁")
+    scene.vector(BOB1, T2 * ROD2)
+    scene.vector(BOB2, -T2 * ROD2, label="T₂")
+    tensions = {"T₁": T1, "T₂": T2, "m₂g": weight2}
+    scene.plot("Tension", tensions, unit="N", colors=["blue", "orange", "purple"], dashed=["m₂g"])
+    scene.plot("Energy change, E − E(0)", run.energy - run.energy[0], unit="J", colors=["ink"])
     return scene
 
 
@@ -120,54 +141,9 @@ def directions() -> Scene:
     return scene
 
 
-def state_plot(motion: Motion) -> Scene:
-    scene = Scene(
-        t=motion.t,
-        description="The two angles and the two rates, plotted against time.",
-        trusted_until=lambda: motion.trusted_until,
-    )
-    states = {
-        "θ₁ (rad)": motion.theta1,
-        "ω₁ (rad/s)": motion.omega1,
-        "θ₂ (rad)": motion.theta2,
-        "ω₂ (rad/s)": motion.omega2,
-    }
-    colors = ["blue", "blue", "orange", "orange"]
-    scene.plot("State", states, colors=colors, dashed=["ω₁ (rad/s)", "ω₂ (rad/s)"])
-    return scene
-
-
-def animation(motion: Motion, values: Values) -> Scene:
-    """Show the pendulum with the forces on its bobs, beside its angles, tensions and energy."""
-    L1, L2 = values["L1"], values["L2"]
-    reach, rod1, rod2 = L1 + L2, along(motion.theta1), along(motion.theta2)
-    x, y = np.hstack([L1 * rod1, L1 * rod1 + L2 * rod2])
-    half_width = np.abs(x).max() + 0.1 * reach
-    scene = Scene(
-        t=motion.t,
-        description="A double pendulum with arrows for the weights and the rods' pulls, beside "
-        "plots of both angles, both tensions and the change in energy against time.",
-        trusted_until=lambda: motion.trusted_until,
-        # Framed on the bobs alone, so that a spike of tension does not shrink the picture.
-        x_limits=(-half_width, half_width),
-        y_limits=(min(y.min(), 0) - 0.15 * reach, max(y.max(), 0) + 0.02 * reach),
-    )
-    bob1, bob2 = draw_pendulum(scene, motion, values)
-    weight1, weight2 = values["m1"] * values["g"], values["m2"] * values["g"]
-    typical = max(weight1 + weight2, np.median(np.abs(motion.T1)))
-    scale = 0.3 * reach / (typical or 1)
-    scene.arrow(bob1, (0, -weight1), scale=scale, color="purple", label="m₁g")
-    scene.arrow(bob2, (0, -weight2), scale=scale, color="purple", label="m₂g")
-    scene.arrow(bob1, -motion.T1 * rod1, scale=scale, label="T₁")
-    # One on each side of the rod: two long pulls that overlapped would look like a push.
-    aside = 0.02 * reach * across(motion.theta2)
-    scene.arrow(bob1 + aside, motion.T2 * rod2, scale=scale)
-    scene.arrow(bob2 - aside, -motion.T2 * rod2, scale=scale)
-    scene.text((bob1 + bob2) / 2 + 3.5 * aside, "T₂", color="red")
-    plot_angles(scene, motion)
-    tensions = {"T₁": motion.T1, "T₂": motion.T2, "m₂g": weight2}
-    scene.plot("Tension", tensions, unit="N", colors=["blue", "orange", "purple"], dashed=["m₂g"])
-    scene.plot(
-        "Energy change, E − E(0)", motion.energy - motion.energy[0], unit="J", colors=["ink"]
-    )
+def state_plot(run: Motion) -> Scene:
+    scene = Scene(run, description="The two angles and the two rates, plotted against time.")
+    angles = {"θ₁ (rad)": run.theta1, "θ₂ (rad)": run.theta2}
+    rates = {"ω₁ (rad/s)": run.omega1, "ω₂ (rad/s)": run.omega2}
+    scene.plot("State", angles | rates, colors=["blue", "orange"], dashed=list(rates))
     return scene

@@ -69,7 +69,7 @@ bend = Exercise(
         ```
         """,
     praise="The elbow turns link 2 clockwise through 70° to the horizontal, and 25° more.",
-    ghost=ghosts.bend,
+    picture=ghosts.bend,
 )
 
 opposite = Prediction(
@@ -124,7 +124,7 @@ telescope = Exercise(
         Mistake(
             answer=Matrix([[sin(phi), r * cos(phi)], [cos(phi), -r * sin(phi)]]),
             name="x and y exchanged",
-            message="Your rows are in each other's places. The top row belongs to $x$: does $x$ "
+            message="Your two rows are exchanged. The top row belongs to $x$: does $x$ "
             "hold the sine or the cosine?",
         ),
     ],
@@ -141,7 +141,7 @@ telescope = Exercise(
         ```
         """,
     praise="Your matrix, times the two rates, gives an arrow that stays tangent to the spiral.",
-    ghost=ghosts.telescope,
+    picture=ghosts.telescope,
 )
 
 steady = Prediction(
@@ -211,7 +211,7 @@ belt = Exercise(
         ```
         """,
     praise="The links are the same but the Jacobian is not, because the inputs are different.",
-    ghost=ghosts.belt,
+    picture=ghosts.belt,
 )
 
 straight = Prediction(
@@ -224,7 +224,7 @@ straight = Prediction(
     correct="inwards",
     result=r"""
         The top row of $J$ is zero, so $v_x = 0$ whatever the rates. The tip can come inwards
-        *later*, once the elbow has bent, but it cannot set off that way at any speed above zero.
+        *later*, once the elbow has bent, but it cannot have an inward velocity in this pose.
         """,
 )
 
@@ -235,7 +235,7 @@ fastest = Exercise(
         Mistake(
             answer=L1 + L2,
             name="shoulder alone",
-            message="That is the shoulder working alone. Giving the elbow a share does better.",
+            message="That is the shoulder working alone. The tip is faster if both joints turn.",
         ),
         Mistake(
             answer=L1 + 2 * L2,
@@ -246,18 +246,18 @@ fastest = Exercise(
         Mistake(
             answer=(L1 + 2 * L2) / sp.sqrt(2),
             name="equal shares",
-            message="That is the speed with equal rates. Which joint has the longer lever?",
+            message="That is the speed with equal rates. Which joint is further from the tip?",
         ),
         Mistake(
             answer=sp.sqrt(L1**2 + L2**2),
             name="shoulder's lever too short",
-            message="That would be right if the shoulder's lever were $L_1$. How far is the tip "
-            "from the shoulder?",
+            message="That would be right if the tip were $L_1$ from the shoulder. How far from "
+            "the shoulder is it?",
         ),
         Mistake(
             answer=sp.sqrt(L1**2 + 2 * L2**2),
             name="cross term lost",
-            message="A term is missing under the root. The shoulder's lever is a sum, and "
+            message="A term is missing under the root. The first column's length is a sum, and "
             "$(a + b)^2$ has three terms.",
         ),
         Mistake(
@@ -281,41 +281,41 @@ fastest = Exercise(
     praise="For our arm that is 1.97 m/s. Set θ₂ to 0 above, and look for it on the speed plot.",
 )
 
-_LEVER1, _LEVER2 = L1 * cos(theta1), L2 * cos(theta1 + theta2)
+_ARM1, _ARM2 = L1 * cos(theta1), L2 * cos(theta1 + theta2)
 
 bar = Exercise(
     title="Holding up a heavy link",
-    expected=M * g * Matrix([_LEVER1 + _LEVER2 / 2, _LEVER2 / 2]),
+    expected=M * g * Matrix([_ARM1 + _ARM2 / 2, _ARM2 / 2]),
     units={**_UNITS, M: "kg", g: "m/s^2"},
     mistakes=[
         Mistake(
-            answer=M * g * Matrix([_LEVER1 + _LEVER2, _LEVER2]),
+            answer=M * g * Matrix([_ARM1 + _ARM2, _ARM2]),
             name="mass put at the tip",
             message="That holds a mass at the tip. Where does a uniform bar's weight act?",
         ),
         Mistake(
-            answer=M * g * Matrix([_LEVER1 + _LEVER2, _LEVER2]) / 2,
+            answer=M * g * Matrix([_ARM1 + _ARM2, _ARM2]) / 2,
             name="both links halved",
             message="The elbow's torque is right. The shoulder's counts only half of link 1 in its "
-            "lever, but all of link 1 lies between the shoulder and the bar.",
+            "moment arm, but all of link 1 lies between the shoulder and the bar.",
         ),
         Mistake(
-            answer=-M * g * Matrix([_LEVER1 + _LEVER2 / 2, _LEVER2 / 2]),
+            answer=-M * g * Matrix([_ARM1 + _ARM2 / 2, _ARM2 / 2]),
             name="gravity's torque for the motors'",
             message="That is what gravity does to the joints. The motors must cancel it.",
         ),
         Mistake(
-            answer=M * g * Matrix([_LEVER1, _LEVER2 / 2]),
+            answer=M * g * Matrix([_ARM1, _ARM2 / 2]),
             name="shoulder's lever too short",
-            message="The shoulder's lever reaches past the elbow, to where the weight acts.",
+            message="The shoulder's moment arm reaches past the elbow, to where the weight acts.",
         ),
         Mistake(
-            answer=M * g * Matrix([_LEVER1 + L2 * cos(theta2) / 2, L2 * cos(theta2) / 2]),
+            answer=M * g * Matrix([_ARM1 + L2 * cos(theta2) / 2, L2 * cos(theta2) / 2]),
             name="absolute angle for relative",
             message=r"$\theta_2$ is measured from link 1. What is the bar's angle from the floor?",
         ),
         Mistake(
-            answer=M * g * Matrix([-L2 * sin(theta1 + theta2), _LEVER2]) / 2,
+            answer=M * g * Matrix([-L2 * sin(theta1 + theta2), _ARM2]) / 2,
             name="transpose forgotten",
             message="That is the Jacobian of the bar's centre times a force. A Jacobian turns "
             "rates into a velocity. Which matrix turns a force into torques?",
@@ -333,8 +333,8 @@ bar = Exercise(
         bar_torques = J_centre.T @ sp.Matrix([0, M * g])
         ```
         """,
-    praise="With your torques on its motors, the arm is let go and stays exactly where it is.",
-    ghost=ghosts.bar,
+    praise="With your torques on its motors, the arm is released and stays exactly where it is.",
+    picture=ghosts.bar,
 )
 
 
@@ -387,6 +387,6 @@ wrist = Exercise(
         J_wrist = hand.jacobian([theta1, theta2, theta3])
         ```
         """,
-    praise="Put a fingertip on the desk and move your elbow: your own arm has joints to spare too.",
-    ghost=ghosts.wrist,
+    praise="Put a fingertip on the desk and move your elbow: your own arm has extra joints too.",
+    picture=ghosts.wrist,
 )

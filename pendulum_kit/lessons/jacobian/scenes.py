@@ -1,29 +1,44 @@
-"""Lesson 03's diagrams and scenes."""
+"""Lesson 03's sliders, diagrams and scenes. A ``run`` holds the values of the page's formulas."""
 
-from types import SimpleNamespace
+from typing import Any
 
 import numpy as np
+import sympy as sp
 
-from pendulum_kit import Scene
+from pendulum_kit import Formulas, Scene
 from pendulum_kit.lessons.common import arm_drawing as arm
 from pendulum_kit.lessons.common.arm_drawing import ORIGIN, draw_arm, joints, towards
 from pendulum_kit.lessons.common.peaks import peak
 
 _VELOCITY_SCALE = 0.6  # Metres drawn for each m/s.
 
+sliders = {"m1": arm.mass(2), "L1": arm.length(1), "theta1": arm.angle(70)}
+sliders |= {"m2": arm.mass(1), "L2": arm.length(0.8), "theta2": arm.angle(-90)}
+sliders |= {"omega1": arm.rate(30), "omega2": arm.rate(60)}
+joint_sliders = {name: sliders[name] for name in ("theta1", "theta2", "omega1", "omega2")}
+pose_sliders = {name: sliders[name] for name in ("theta1", "theta2", "L1", "L2")}
 
-def opening() -> Scene:
-    t = np.linspace(0, 8, 321)
-    phase = np.pi * t / 4
-    theta1, theta2 = 0.7 + 0.7 * np.sin(phase), -0.2 + 1.3 * np.sin(3 * phase)
-    elbow, tip = joints(theta1, theta2)
-    scene = Scene(t=t, description="A two-link arm waves, with an arrow for its tip's velocity.")
-    scene.path(*tip, width=1)
-    scene.trail(tip, seconds=1.5)
-    draw_arm(scene, elbow, tip)
-    scene.arrow(tip, np.gradient(tip, t, axis=1), scale=0.2, color="green", label="v")
-    scene.plot("Joint angle", {"θ₁": np.degrees(theta1), "θ₂": np.degrees(theta2)}, unit="°")
-    return scene
+_ANGLES, _RATES = sp.symbols("theta1:3"), sp.Matrix(sp.symbols("omega1:3"))
+_ELBOW = sp.Matrix([sp.cos(_ANGLES[0]), sp.sin(_ANGLES[0])])
+_TIP = _ELBOW + 0.8 * _ELBOW.subs(_ANGLES[0], sum(_ANGLES))
+_J = _TIP.jacobian(_ANGLES)
+_ARM = Formulas(elbow=_ELBOW, tip=_TIP, J=_J, velocity=_J * _RATES)
+
+
+def opening(
+    theta1: float = 1.2, theta2: float = -1.6, omega1: float = 0.5, omega2: float = 1
+) -> Scene:
+    """Show an arm whose joints swing about these angles, with these greatest rates."""
+    t, slow, fast = np.linspace(0, 12, 361), np.pi / 6, np.pi / 3
+    shoulder = {
+        "theta1": theta1 + omega1 / slow * np.sin(slow * t),
+        "omega1": omega1 * np.cos(slow * t),
+    }
+    elbow = {
+        "theta2": theta2 + omega2 / fast * np.sin(fast * t),
+        "omega2": omega2 * np.cos(fast * t),
+    }
+    return arrows(t, _ARM(**shoulder, **elbow, **arm.LENGTHS))
 
 
 def diagram() -> Scene:
@@ -62,7 +77,7 @@ def opposite_turns() -> Scene:
     return scene
 
 
-def columns(pose: SimpleNamespace) -> Scene:
+def columns(pose: Any) -> Scene:
     """Show each column of J as an arrow, tangent to the circle that its joint swings the tip on."""
     scene = Scene(
         description="Column 1 of J is tangent to a circle about the shoulder, and column 2 is "
@@ -78,7 +93,7 @@ def columns(pose: SimpleNamespace) -> Scene:
     return scene
 
 
-def _draw_sum(scene: Scene, run: SimpleNamespace, scale: float) -> None:
+def _draw_sum(scene: Scene, run: Any, scale: float) -> None:
     """Draw each column of J times its rate, head to tail, and the velocity that they add up to."""
     shoulder, elbow = run.J[:, 0] * run.omega1, run.J[:, 1] * run.omega2
     scene.arrow(run.tip, shoulder, scale=scale, color="blue")
@@ -86,18 +101,20 @@ def _draw_sum(scene: Scene, run: SimpleNamespace, scale: float) -> None:
     scene.arrow(run.tip, run.velocity, scale=scale, color="green", label="v")
 
 
-def _moving(t: np.ndarray, run: SimpleNamespace, plots: str) -> Scene:
+def _moving(t: np.ndarray, run: Any, plots: str) -> Scene:
     reach, speed = run.L1 + run.L2, np.hypot(*run.velocity)
     scene = arm.stage(
         1.1 * reach,
-        "A two-link arm turns at steady joint rates. An arrow for each joint's share adds up to "
+        "A two-link arm turns. An arrow for each joint's share adds up to "
         f"the tip's velocity, beside plots of {plots}.",
         t,
     )
     scene.path(*run.tip, width=1)
     arm.add_start_handle(scene, run)
     draw_arm(scene, run.elbow, run.tip)
-    longest = max(speed.max(), reach * abs(run.omega1), run.L2 * abs(run.omega2), reach)
+    longest = np.max(
+        [speed.max(), reach * np.abs(run.omega1).max(), run.L2 * np.abs(run.omega2).max(), reach]
+    )
     _draw_sum(scene, run, 0.8 * reach / longest)
     scene.plot(
         "Tip speed", speed, unit="m/s", colors=["green"], limits=(0, 1.1 * speed.max() + 0.01)
@@ -105,25 +122,17 @@ def _moving(t: np.ndarray, run: SimpleNamespace, plots: str) -> Scene:
     return scene
 
 
-def arrows(t: np.ndarray, run: SimpleNamespace) -> Scene:
+def arrows(t: np.ndarray, run: Any) -> Scene:
     """Show the moving arm with its velocity arrows, beside the tip's speed and J's entries."""
     scene = _moving(t, run, "the tip's speed and the four entries of J")
     (j11, j12), (j21, j22) = run.J
-    scene.plot(
-        "J",
-        {"∂x/∂θ₁": j11, "∂y/∂θ₁": j21, "∂x/∂θ₂": j12, "∂y/∂θ₂": j22},
-        unit="m",
-        colors=["blue", "blue", "orange", "orange"],
-        dashed=["∂y/∂θ₁", "∂y/∂θ₂"],
-    )
-    scene.note(
-        "The blue arrow is column 1 times ω₁, and the orange arrow is column 2 times ω₂. "
-        "Drag the round handle to change the starting pose."
-    )
+    entries = {"∂x/∂θ₁": j11, "∂x/∂θ₂": j12, "∂y/∂θ₁": j21, "∂y/∂θ₂": j22}
+    scene.plot("J", entries, unit="m", colors=["blue", "orange"], dashed=["∂y/∂θ₁", "∂y/∂θ₂"])
+    scene.note("Blue is the shoulder's share of the velocity v, and orange is the elbow's.")
     return scene
 
 
-def ellipse(t: np.ndarray, run: SimpleNamespace) -> Scene:
+def ellipse(t: np.ndarray, run: Any) -> Scene:
     """Show an arm in one pose, while its joint rates go round a circle."""
     J, tip, determinant = run.J[..., 0], arm.first(run.tip), run.determinant[0]
     scene = arm.stage(
@@ -150,14 +159,12 @@ def ellipse(t: np.ndarray, run: SimpleNamespace) -> Scene:
     return scene
 
 
-def animation(t: np.ndarray, run: SimpleNamespace) -> Scene:
+def animation(t: np.ndarray, run: Any) -> Scene:
     """Show the loaded arm, beside the tip's speed, det J and the holding torques."""
     scene = _moving(t, run, "the tip's speed, the determinant of J and the holding torques")
-    arm.draw_masses(scene, run)
-    scale = 0.35 * (run.L1 + run.L2) / max(run.m1, run.m2, 2)
-    for point, mass, label in [(run.elbow, run.m1, "m₁g"), (run.tip, run.m2, "m₂g")]:
-        if mass:
-            scene.arrow(point, (0, -mass), scale=scale, color="purple", label=label)
+    for point, mass, n in [(run.elbow, run.m1, "₁"), (run.tip, run.m2, "₂")]:
+        scene.mass(point, mass)
+        scene.vector(point, (0, -mass), color="purple", label=f"m{n}g")
     scene.plot("det J", run.determinant.round(9), unit="m²", colors=["ink"])
     shoulder, elbow = run.holding.round(9)
     scene.plot("Holding torque", {"τ₁": shoulder, "τ₂": elbow}, unit="N m")

@@ -1,12 +1,9 @@
 """Lesson 00's exercises and prediction, which show how all the others work."""
 
-from typing import Any
-
 import sympy as sp
 
-from pendulum_kit import Exercise, Mistake, Prediction, Scene
-from pendulum_kit.lessons.common.trial import add_trial
-from pendulum_kit.lessons.start_here.scenes import G, L, animation, g, m, opening, pendulum, theta
+from pendulum_kit import Exercise, Mistake, Prediction
+from pendulum_kit.lessons.start_here.scenes import G, L, animation, g, m, pendulum, theta
 
 _START = {"m": 1.0, "L": 0.5, "theta": 0.9}
 _UNITS = {m: "kg", L: "m", g: "m/s^2", theta: "rad"}
@@ -21,13 +18,6 @@ heavier = Prediction(
     correct="same",
     result="The mass changes the energy, but not the motion. You will see it cancel below.",
 )
-
-
-def _swing_ghost(answer: Any) -> Scene:
-    return add_trial(
-        opening(**_START), pendulum(answer), lambda run: animation(run, _START), g=G, **_START
-    )
-
 
 swing = Exercise(
     title="The angular acceleration",
@@ -48,7 +38,7 @@ swing = Exercise(
         Mistake(
             answer=-g * theta / L,
             name="small angles assumed",
-            message="That is close for small angles only. Watch it run ahead of the real pendulum.",
+            message="That is close for small angles only. Watch it swing faster than the real one.",
         ),
     ],
     hints=[
@@ -62,8 +52,8 @@ swing = Exercise(
         acceleration = -g / L * sp.sin(theta)
         ```
         """,
-    praise="Your pendulum hides exactly behind the real one. Now try a wrong sign, and watch.",
-    ghost=_swing_ghost,
+    praise="Your pendulum moves exactly as the real one does. Now try a wrong sign, and watch.",
+    picture=lambda answer: animation(pendulum(answer).simulate(g=G, **_START), _START),
 )
 
 cord = Exercise(

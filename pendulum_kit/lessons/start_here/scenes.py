@@ -5,7 +5,7 @@ import sympy as sp
 
 from pendulum_kit import Motion, Scene, System
 from pendulum_kit.lessons.common import sliders as shared
-from pendulum_kit.lessons.common.pendulum_drawing import DOWN, Values, across, along, bob_radius
+from pendulum_kit.lessons.common.pendulum_drawing import DOWN, Values, across, along
 
 G = 9.8  # m/s²
 
@@ -19,12 +19,7 @@ theta = sp.Function("theta")(t)
 def pendulum(acceleration: sp.Expr) -> System:
     """Return the system whose angle has this second derivative."""
     energy = m * (L * theta.diff(t)) ** 2 / 2 + m * g * L * (1 - sp.cos(theta))
-    return System(
-        equations=[theta.diff(t, 2) - acceleration],
-        coordinates=[theta],
-        parameters=[m, L, g],
-        outputs={"energy": energy},
-    )
+    return System([theta.diff(t, 2) - acceleration], outputs={"energy": energy})
 
 
 _PENDULUM = pendulum(-g * sp.sin(theta) / L)
@@ -34,21 +29,17 @@ def opening(**settings: float) -> Scene:
     return animation(_PENDULUM.simulate(g=G, duration=10, **settings), settings)
 
 
-def animation(motion: Motion, values: Values) -> Scene:
+def animation(run: Motion, values: Values) -> Scene:
     """Show the pendulum beside its angle and its energy."""
-    scene = Scene(
-        t=motion.t,
-        description="A simple pendulum swings, beside plots of its angle and its energy.",
-        trusted_until=lambda: motion.trusted_until,
-    )
-    bob = values["L"] * along(motion.theta)
-    scene.path(*(values["L"] * along(np.linspace(0, 2 * np.pi, 90))), width=1, dashed=True)
+    scene = Scene(run, description="A simple pendulum swings, beside its angle and its energy.")
+    bob = (L * sp.sin(theta), -L * sp.cos(theta))
+    scene.ellipse((0, 0), (L, 0), (0, L), dashed=True)
     scene.trail(bob, seconds=0.4, color="blue")
     scene.line((0, 0), bob, color="grey")
     scene.dot((0, 0))
-    scene.ball(bob, bob_radius(values["m"], 2.5 * values["L"]), label="m")
-    scene.plot("Angle", np.degrees(motion.theta), unit="°")
-    energy = scene.plot("Energy", motion.energy, unit="J", colors=["ink"])
+    scene.mass(bob, values["m"], label="m")
+    scene.plot("Angle", sp.deg(theta), unit="°")
+    energy = scene.plot("Energy", run.energy, unit="J", colors=["ink"])
     energy.dot((0, 0), size=0)  # Brings zero into view, so that a steady energy looks steady.
     return scene
 
