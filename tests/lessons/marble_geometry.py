@@ -5,7 +5,7 @@ import re
 import numpy as np
 from scipy.spatial import KDTree
 
-from pendulum_kit.lessons.marble_machine import Pendulum, Plate
+from pendulum_kit.lessons.marble_machine import Bell, Plate
 from pendulum_kit.lessons.marble_machine.shapes import depth, marble_path
 
 RADIUS, HALF_PLATE = 0.03, 0.006
@@ -24,8 +24,8 @@ def plate_line(plate):
 def gaps(run):
     """Return the least gap in metres between each pair of things that could meet."""
     s = np.linspace(0, run.rail.length, 3000)
-    x, y = run.rail.point(s)
-    rail = x + 1j * y + RADIUS * np.exp(1j * (run.rail.slope(s) - np.pi / 2))
+    y = run.rail.point(s).imag
+    rail = run.rail.point(s) + RADIUS * np.exp(1j * (run.rail.slope(s) - np.pi / 2))
     # A loop steps aside at its foot, to let the marble in and out, whether it rolls or hops.
     marble = run.x + 1j * run.y
     is_foot, is_flying = np.zeros(len(s), bool), np.isnan(run.s)
@@ -64,25 +64,24 @@ def assert_nothing_passes_through_anything(run):
 
 
 def assert_note_is_true(run, note):
-    """Check a note about the lesson's own machine, whose last stages are plate, pendulum, bell."""
-    plate, bob, bell = run.stages[-3:]
-    stages, least = {"plate": plate, "pendulum": bob, "bell": bell}, gaps(run)
-    assert ("Ding!" in note) == bool(np.ptp(run.angle[bell]))
-    if miss := re.search(
-        r"(short of|over|under) the (\w+), missing it by ([\d.]+ cm|a hair)", note
-    ):
-        stage = stages[miss[2]]
-        assert abs(100 * least["marble", stage] - centimetres(miss[3])) < 0.07
+    """Check each statement of a note against the motion."""
+    stages, least = {name: stage for stage, name in run.names.items()}, gaps(run)
+    assert len(stages) == len(run.stages)
+    moved = {bob for bob, angle in run.angle.items() if abs(angle).max() > 1e-9}
+    dented = {s for s in run.stages if isinstance(s, Plate) and least["marble", s] < -2e-5}
+    assert ("Ding!" in note) == any(isinstance(bob, Bell) for bob in moved)
+    for names in re.findall(r"othing has touched the (.+?)\.", note):
+        assert not {stages[name] for name in names.split(" or the ")} & (moved | dented)
+    for way, name, gap in re.findall(rf"(of|over|under) the ([\w ]+), missing it by {CM}", note):
+        stage = stages[name]
+        assert stage not in moved and abs(100 * least["marble", stage] - centimetres(gap)) < 0.07
         heights = run.y[np.flatnonzero(np.diff(run.x > stage.x))] - stage.y
-        true = {"short of": not heights.size, "over": any(heights > 0), "under": any(heights < 0)}
-        assert true[miss[1]]
-    if miss := re.search(
-        r"rises ([\d.]+ cm|a hair), and misses the bell by ([\d.]+ cm|a hair)", note
-    ):
-        assert isinstance(bob, Pendulum)
+        assert {"of": not heights.size, "over": any(heights > 0), "under": any(heights < 0)}[way]
+    for miss in re.findall(rf"The ([\w ]+) rises {CM}, and misses the ([\w ]+) by {CM}", note):
+        bob, target = stages[miss[0]], stages[miss[2]]
         assert abs(100 * np.ptp(bob.place(run.angle[bob]).imag) - centimetres(miss[1])) < 0.07
-        assert abs(100 * least[bob, bell] - centimetres(miss[2])) < 0.07
-    if stall := re.search(r"stalls ([\d.]+ cm) above", note):
+        assert abs(100 * least[bob, target] - centimetres(miss[3])) < 0.07
+    if stall := re.search(rf"stops {CM} above", note):
         assert abs(100 * (run.y[0] - 0.25) - centimetres(stall[1])) < 0.07
     if fall := re.search(r"(\d+)° round the loop", note):
         last = np.isnan(run.s).argmax() - 1
@@ -92,5 +91,8 @@ def assert_note_is_true(run, note):
         assert least["marble", "rail"] < 1e-4
 
 
+CM = r"([\d.]+ cm|less than 0.5 mm)"
+
+
 def centimetres(words):
-    return 0 if words == "a hair" else float(words.split()[0])
+    return 0 if words.startswith("less") else float(words.split()[0])

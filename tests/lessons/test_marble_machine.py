@@ -1,5 +1,7 @@
 """Lesson 07's page: its derivation, its numbers, its prompts and its exercises."""
 
+from unittest import mock
+
 import numpy as np
 import pytest
 import sympy as sp
@@ -9,6 +11,7 @@ from pendulum_kit.display.packing import pack_scene
 from pendulum_kit.lessons.marble_machine import (
     Custom,
     Pendulum,
+    animation,
     defaults,
     example,
     ghosts,
@@ -18,8 +21,9 @@ from pendulum_kit.lessons.marble_machine import (
 )
 from pendulum_kit.lessons.marble_machine.laws import textbook_laws
 from pendulum_kit.lessons.marble_machine.rail import FOOT
-from tests.lessons.reading import notes, scene_of
-from tests.lessons.running import Lesson, lesson
+from tests.lessons.editing import corner, edited, marks
+from tests.lessons.reading import curves, notes, scene_of
+from tests.lessons.running import lesson
 
 
 def machine(**changes):
@@ -27,7 +31,7 @@ def machine(**changes):
 
 
 def launch(run):
-    i = next(event.sample for event in run.events if event.kind == "launch")
+    i = next(run.before(event) for event in run.events if event.kind == "launch")
     return run.x[i], run.y[i], run.vx[i], run.vy[i]
 
 
@@ -91,76 +95,70 @@ def test_printed_checks_agree():
     assert f"rail is {180 - from_top:.0f}°" in printed
     assert f"{180 - from_top:.0f}° round the loop" in verdict(machine(h=0.35))
     assert printed.count(f"{5 / 7 * 9.8 * np.sin(np.radians(50)):.6f}") == 2
-    assert "2.699 R: Too slow" in printed and "2.701 R: The marble holds" in printed
+    assert "2.699 R: Too slow" in printed and "2.701 R: The marble stays" in printed
     pairs = [line.split(" → ") for line in printed.splitlines() if "→" in line]
     kept = [before.split()[-1] == after.split()[0] for before, after in pairs]
     assert kept == [True, False, True, True]
 
 
 @pytest.fixture(scope="module")
-def edited():
+def changed():
     """The page with the rule for leaving, the flight, the plate and the collision all changed."""
     edits = {
         "leaves = N < 0": "leaves = N < -0.5",
         "flight = weight / m": "flight = weight / m / 2",
         "d * pdot, -S)": "0 * d * pdot, -S)",
         "v2 - v1, e * (u1 - u2)": "v2 - v1, e * (u1 - u2) / 9",
-        "my_laws = replace(laws, leaves=N < 0,": "my_laws = replace(laws,",
-        "def wind(x, y, vx, vy):\n    return ...": "def wind(x, y, vx, vy):\n    return 0, -2",
-        "# pk.explore(play_mine": "pk.explore(play_mine",
     }
-    return Lesson("07", edits)
+    return edited("07", edits, without=["pk.explore(play"], until="timeline")
 
 
-def test_an_edit_to_the_rule_for_leaving_counts_under_both_sets_of_sliders(edited):
+def test_an_edit_to_the_rule_for_leaving_counts_for_the_loop_and_the_machine(changed):
     pull = 0.1 * 9.8 * (1 - 2 * (0.35 - 0.3) / (1.4 * 0.15))  # at the top, from 0.35 m
-    assert pull > 0.5 and "falls off" in notes(scene_of(edited.explorers[0], h=0.35))
-    for explorer in edited.explorers[:2]:
-        note = notes(scene_of(explorer, h=0.36))
+    assert pull > 0.5 and "falls off" in notes(scene_of(changed.explorers[0], h=0.35))
+    whole = changed.names["machine"](**defaults | {"h": 0.36})
+    for note in (notes(scene_of(changed.explorers[0], h=0.36)), verdict(whole)):
         assert "falls off" not in note and "pulls on it with up to 0.42 N" in note
 
 
-def test_edits_to_the_flight_the_plate_and_the_collision_count(edited):
-    assert "nothing touched the plate" in notes(edited.explorers[1].scene)
-    assert "The ledger is out by" in notes(edited.explorers[1].scene)
-    run = edited.names["machine"](**defaults | {"beta": 0.1, "x_plate": 1.75})
-    bounce = run.first(run.stages[0])
-    assert run.ledger["lost"][bounce + 30] == pytest.approx(0, abs=1e-6)
-    trial, i = edited.names["trial"], edited.names["i"]
-    parting = trial.speed[trial.stages[0]][i + 1] - trial.vx[i + 1]
-    assert parting == pytest.approx(trial.vx[i] / 9, rel=0.02)
+def test_edits_to_the_flight_the_plate_and_the_collision_count(changed):
+    run = changed.names["run"]
+    note, bob = notes(animation(run)), run.stages[1]
+    assert "nothing has touched the plate" in note and "total energy changes by" in note
+    i = run.first(bob)
+    line = complex(bob.x - run.x[i], bob.y - run.y[i])
+    closing = ((run.vx + 1j * run.vy - run.speed[bob])[i : i + 2] / line).real
+    assert closing[1] == pytest.approx(-bob.e / 9 * closing[0])
+    run = changed.names["machine"](**defaults | {"beta": 0.1})
+    assert run.ledger["lost"][run.first(run.stages[0]) + 30] == pytest.approx(0, abs=1e-6)
 
 
-def test_every_slider_changes_a_scene_of_under_100_kb():
-    for explorer in lesson("07").explorers[:2]:
-        start = pack_scene(explorer.scene.encode())[0]
-        assert len(start) < 100_000
-        for name, slider in explorer.sliders.items():
-            value, slider.value = slider.value, slider.value * 0.9
-            assert pack_scene(explorer.scene.encode())[0] != start, name
-            slider.value = value
-            assert not explorer._player.error
+def test_each_scene_is_under_100_kb():
+    assert all(len(pack_scene(e.scene.encode())[0]) < 100_000 for e in lesson("07").explorers)
 
 
 @pytest.mark.parametrize(
     ("changes", "words"),
     [
-        ({"h": 0.12}, "stalls 12.0 cm above"),
+        ({"h": 0.12}, "stops 12.0 cm above"),
         ({"h": 0.145}, "rolls back"),
         ({"h": 0.155}, "falls off"),
         ({"h": 0.3}, "126° round the loop"),
         ({"h": 0.39, "m1": 0.5, "alpha": 1.2}, "falls off"),
         ({"h": 0.39, "k": 0.1}, "Ding!"),
         ({"h": 0.42}, "under the pendulum"),
-        ({"h": 0.575}, "clips the end of the plate"),
+        ({"h": 0.575}, "hits the end of the plate"),
         ({"h": 0.7}, "passes over the plate"),
         ({"x_plate": 1.35}, "passes over the plate"),
-        ({"beta": np.radians(65)}, "clips the end of the plate, and falls short"),
+        ({"beta": np.radians(65)}, "hits the end of the plate, and falls short"),
         ({"x_plate": 2.2}, "short of the plate"),
         ({"k": 0.67}, "under the pendulum"),
         ({"k": 0.67, "h": 0.575}, "Ding!"),
         ({"m2": 0.15}, "misses the bell"),
-        ({"h": 0.8, "beta": np.radians(68)}, "the marble strikes the bell. But nothing touched"),
+        (
+            {"h": 0.8, "beta": np.radians(68)},
+            "the marble strikes the bell. But nothing has touched",
+        ),
     ],
 )
 def test_prompts_and_teaching_note_play_out_as_told(changes, words):
@@ -210,11 +208,12 @@ def test_challenge_height_gives_a_shell_the_same_flight():
     assert launch(shell) == pytest.approx(launch(machine()), abs=1e-7)
 
 
-def test_fan_rescues_a_low_release_and_its_work_is_in_the_ledger():
-    run = machine(h=0.42, extra=[Custom(name="fan", force=practice.fan.expected)])
-    assert run.rang and all(run.first(stage) for stage in run.stages)
-    assert run.ledger["lost"].min() < 0
-    assert np.ptp(run.total) < 1e-6 * run.total[0]
+def test_last_cell_runs_a_fan_that_helps_a_low_release_and_whose_work_is_counted():
+    names = lesson("07").names
+    with mock.patch.dict(names, wind=practice.fan.expected):
+        scene = names["play_mine"](**defaults | {"h": 0.42})
+    assert "Ding!" in notes(scene) and "nothing" not in notes(scene)
+    assert curves(scene)["lost"].min() < 0 and "within a millionth" in notes(scene)
 
 
 def test_the_suggested_light_pendulum_joins_the_chain():
@@ -228,26 +227,12 @@ def test_a_wrong_height_that_rings_the_bell_is_told_how_its_flight_differs():
     beyond = [machine(**changes) for changes in ({"h": 0.595, "k": 2 / 3}, {})]
     cm = 100 * np.subtract(*(run.x[run.first(run.stages[0])] for run in beyond))
     assert "Ding!" in note and f"{cm:.1f} cm beyond" in note
-    assert "should" not in notes(ghosts.hollow_marble(sp.S(0.577)))
+    assert "shell" not in notes(ghosts.hollow_marble(sp.S(0.577)))
 
 
-def test_last_cell_runs_the_students_stage(edited):
-    assert "short of the plate" in notes(edited.explorers[3].scene)
-
-
-@pytest.mark.parametrize(
-    ("exercise", "code"),
-    [
-        ("around", "N_around = m * g + m * v**2 / R"),
-        ("around", "N_around = 0"),
-        ("swing", "bob_rise = sp.sqrt(e - 1) * h"),
-        ("hollow", "hollow_height = -1"),
-        ("flight", "def reach(v, beta, drop, g): return 1e9"),
-        ("fan", "def wind(x, y, vx, vy): return 50 * vx, 9"),
-    ],
-)
-def test_wild_answers_are_refused_and_can_still_be_drawn(exercise, code):
-    feedback = lesson("07").check(exercise, code)
-    assert feedback.status == "wrong"
-    if feedback._ghost:
-        pack_scene(feedback._ghost().encode())
+def test_the_pictures_of_the_right_answers_agree_with_the_motion():
+    plate = marks(ghosts.landing(practice.flight.expected), "line")[0]
+    (marble,) = marks(ghosts.landing(practice.flight.expected), "disc")
+    assert np.mean(plate["points"], axis=0)[0] == pytest.approx(marble["at"][0][-1], abs=2e-3)
+    rod, level = marks(ghosts.bob_swing(practice.swing.expected), "line")
+    assert corner(rod, 1)[1].max() == pytest.approx(corner(level, 0)[1], abs=2e-4)

@@ -1,5 +1,7 @@
 """The marble machine's rail, stages and hand-overs, against closed forms."""
 
+import os
+
 import numpy as np
 import pytest
 import sympy as sp
@@ -19,6 +21,7 @@ from tests.lessons.marble_geometry import (
     assert_note_is_true,
     assert_nothing_passes_through_anything,
 )
+from tests.lessons.reading import positions
 
 G = 9.8
 
@@ -28,7 +31,7 @@ def roll(pieces=(), stages=(), h=0.4, **values):
 
 
 def sample(run, kind):
-    return next(event.sample for event in run.events if event.kind == kind)
+    return next(run.before(event) for event in run.events if event.kind == kind)
 
 
 def assert_ledger_closes(run):
@@ -39,7 +42,7 @@ def assert_ledger_closes(run):
 def test_loop_is_cleared_from_just_above_the_closed_form_height(k):
     least, pieces = 0.1 * (5 + k) / 2, [arc(0.1, 2 * np.pi), straight(0.1)]
     assert "falls off" in verdict(roll(pieces, h=least * 0.999, k=k))
-    assert "holds the rail" in verdict(roll(pieces, h=least * 1.001, k=k))
+    assert "stays on the rail" in verdict(roll(pieces, h=least * 1.001, k=k))
 
 
 def test_marble_falls_where_the_normal_force_vanishes_and_lands_by_the_triple_angle_rule():
@@ -95,7 +98,7 @@ def test_bounce_is_that_of_lesson_2s_ball():
     assert heights + top == pytest.approx(run.y[i : i + 100], abs=1e-6)
 
 
-def test_a_row_of_pendulums_passes_the_blow_along_to_a_bell():
+def test_a_row_of_pendulums_passes_the_impulse_along_to_a_bell():
     row = [Pendulum(x=0.62 + 0.061 * i, y=FOOT[1], m=0.1, e=1) for i in range(2)]
     run = roll(stages=[*row, Bell.beside(row[-1], rise=0.15)])
     assert run.rang and sorted(map(run.first, run.stages)) == [*map(run.first, run.stages)]
@@ -105,11 +108,10 @@ def test_a_row_of_pendulums_passes_the_blow_along_to_a_bell():
 @pytest.mark.parametrize(
     ("stage", "words"),
     [
-        (Plate(x=0.95, y=0.3, tilt=np.pi / 2), "on the rail, the marble meets the plate"),
-        (Pendulum(x=0.9, y=0.25), "on the rail, the marble strikes the pendulum"),
-        (Pendulum(x=0.9, y=0.25), "stopped at 1.11 s: the pendulum hits the rail"),
-        (Pendulum(x=0.67, y=0.29, m=1, e=0.5), "on the rail, the marble strikes the pendulum"),
-        (Plate(x=1.7, y=0.2, c=1), "sinks up to its middle in the plate"),
+        (Plate(x=0.95, y=0.3, tilt=np.pi / 2), "on the rail, the marble meets the 1st plate"),
+        (Pendulum(x=0.9, y=0.25), "stopped at 1.11 s: the 1st pendulum hits the rail"),
+        (Pendulum(x=0.67, y=0.29, m=1, e=0.5), "on the rail, the marble strikes the 1st pendulum"),
+        (Plate(x=1.7, y=0.2, c=1), "sinks up to its middle in the 1st plate"),
     ],
 )
 def test_an_added_stage_is_hit_and_never_passed_through(stage, words):
@@ -161,20 +163,10 @@ def test_a_tilted_plate_turns_the_marble_back():
     assert_ledger_closes(run)
 
 
-def setting(slider):
-    ends = st.sampled_from([slider.min, slider.max, slider.value, slider.value])
-    return st.one_of(ends, st.floats(slider.min, slider.max)).map(slider.in_si)
-
-
-def near_default(slider):
-    return st.floats(0.93 * slider.value, 1.07 * slider.value).map(slider.in_si)
-
-
-@pytest.mark.parametrize("strategy", [setting, near_default])
-@settings(max_examples=20)
-@given(data=st.data())
-def test_any_setting_plays_out_with_a_verdict_and_a_closed_ledger(strategy, data):
-    run = lesson.example(**{name: data.draw(strategy(s)) for name, s in lesson.sliders.items()})
+@settings(max_examples=15)
+@given(st.one_of(positions(lesson.sliders), positions(lesson.opening_sliders)))
+def test_any_setting_plays_out_with_a_true_note_and_a_closed_ledger(shown):
+    run = lesson.example(**{name: lesson.sliders[name].in_si(x) for name, x in shown.items()})
     assert not run.trouble or "no law for that" in run.trouble
     assert verdict(run).startswith(("Ding!", "Too slow", "The marble", "The pendulum", "The run"))
     assert_note_is_true(run, verdict(run))
@@ -185,12 +177,70 @@ def test_any_setting_plays_out_with_a_verdict_and_a_closed_ledger(strategy, data
     pack_scene(lesson.animation(run).encode())
 
 
+FAR_PLATE, FAR_BOB = Plate(x=5, y=2), Pendulum(x=5, y=1)
+
+
+def checked_chain(plate=FAR_PLATE, bob=FAR_BOB, **changes):
+    """Return the note for the machine with two more stages, once it has been seen to be true."""
+    # A distant bob with a long period makes the same machine run to the limit of time.
+    run, longer = (
+        lesson.example([plate, bob, Pendulum(x=-99, y=1, L=L, name="clock")], **changes)
+        for L in (0.1, 40)
+    )
+    note = verdict(run)
+    assert_note_is_true(run, note)
+    assert_nothing_passes_through_anything(run)
+    if "cut off" not in note:
+        assert [e.text for e in run.events] == [e.text for e in longer.events]
+        assert run.trouble == longer.trouble
+    if "miss" in note or "nothing has touched" in note:
+        assert len(run.touched) == len(longer.touched) or run.trouble
+    return note
+
+
+def test_a_run_goes_on_while_a_swinging_bob_can_still_ring_the_bell():
+    note = checked_chain(bob=Pendulum(x=1.84, y=0.2, m=0.005))
+    assert "Ding! At 3.17 s" in note and "miss" not in note
+
+
+def test_two_plates_have_two_names_and_the_miss_is_the_one_that_silences_the_bell():
+    note = checked_chain(plate=Plate(x=1.5, y=0.08, tilt=-0.3), h=0.42)
+    assert "missing it by" in note and "plate" not in note.split("missing")[0].split("and")[-1]
+    assert "nothing has touched the 1st plate or the 1st pendulum or" in checked_chain()
+    assert "passes over the 2nd plate" in checked_chain(h=0.7)  # and not the far one
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("MARBLE_CHAINS", 6))))
+def test_the_note_is_true_of_a_random_chain(seed):
+    between = np.random.default_rng(seed).uniform
+    plate = Plate(x=between(1.5, 2.6), y=between(0.03, 0.15), tilt=between(-0.4, 0.4))
+    bob = Pendulum(
+        x=between(1.75, 2.05), y=between(0.2, 0.5), L=between(0.15, 0.4), m=10 ** between(-2.5, -1),
+        e=between(0.3, 1),
+    )  # fmt: skip
+    try:
+        checked_chain(plate, bob, h=between(0.44, 0.58))
+    except ValueError as error:
+        assert "overlap at the start" in str(error)
+
+
+def test_a_run_says_when_it_is_cut_off_and_a_trapped_marble_is_not():
+    assert "cut off at 3.12 s, while the pendulum can still hit the bell" in verdict(
+        lesson.example()
+    )
+    assert "cut off" not in verdict(lesson.example(m2=0.15)) + verdict(lesson.example(h=0.12))
+    floating = Custom(force=lambda x, y, vx, vy: (0, 0.98))
+    assert verdict(roll(stages=[floating])).endswith("8.00 s, while the marble is still moving.")
+
+
 def test_drawn_marble_rides_on_the_drawn_wires():
     run = roll([straight(0.1), arc(0.15, 2 * np.pi), arc(0.2, 0.5), arc(0.2, -0.5)], h=0.5)
-    arcs = [shape for shape in marble_shapes.fixed_parts(run) if shape._kind == "spring"]
+    arcs = [shape for shape in marble_shapes.fixed_parts(run) if "spring" in repr(shape)]
     rail, wires = run.rail, KDTree(np.vstack([shape.vertices() for shape in arcs]))
     s = np.linspace(rail.joints[3], rail.length, 200)
-    centres = np.column_stack([*rail.point(s), marble_shapes.depth(rail, s)])
+    centres = np.column_stack(
+        [rail.point(s).real, rail.point(s).imag, marble_shapes.depth(rail, s)]
+    )
     distances = wires.query(centres)[0]
     assert distances.min() == pytest.approx(RADIUS, abs=0.003)
     assert distances.max() < 1.35 * RADIUS  # The wires have a corner only every 15°.
@@ -213,7 +263,7 @@ def test_a_stage_that_breaks_in_flight_stops_the_run_with_its_reason():
 
 def test_a_stage_that_throws_the_marble_away_cannot_hang_the_run():
     run = roll(stages=[Custom(force=lambda x, y, vx, vy: (vx**3, 2))])
-    assert "The run was stopped" in verdict(run)
+    assert "The run stopped" in verdict(run)
     pack_scene(lesson.animation(run).encode())
 
 

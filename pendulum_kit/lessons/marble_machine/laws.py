@@ -1,12 +1,15 @@
 """The formulas that the marble machine runs on, as the page derives them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import sympy as sp
 from sympy.core.function import AppliedUndef
 from sympy.logic.boolalg import Boolean
+
+from pendulum_kit import Formulas
 
 _SYMBOLS = {
     **dict.fromkeys(["rolling", "sliding", "normal"], "phi kappa v m k g"),
@@ -59,13 +62,22 @@ class Laws:
             raise ValueError(f"This machine needs one more law: give Laws a formula for {law}.")
         return formula.xreplace({sp.Symbol(name): sp.S(value) for name, value in values.items()})
 
+    @cached_property
+    def contact(self) -> Callable[..., list[float]]:
+        """A plate's push, its spring's part and its energy, from p, pdot, c, d and n."""
+        energy = self.apply("stored")
+        laws = Formulas(push=self.apply("push"), spring=energy.diff(sp.Symbol("p")), energy=energy)
+        return laws.function(*_SYMBOLS["push"].split())
+
 
 def _checked(law: str, formula: Any) -> Any:
     """Return a law in plain symbols, whatever their assumptions, or say what is wrong with it."""
     if law == "leaves":
         is_right, kind = isinstance(formula, Boolean) or formula is False, "a condition, as N < 0"
     elif law == "flight":
-        is_right = isinstance(formula, sp.MatrixBase | list | tuple) and len(formula) == 2
+        is_right = (
+            isinstance(formula, sp.MatrixBase | sp.Tuple | list | tuple) and len(formula) == 2
+        )
         kind, formula = "two accelerations, x and y", sp.Tuple(*formula) if is_right else formula
     else:
         is_right, kind = isinstance(formula, sp.Expr | int | float), "one SymPy expression"

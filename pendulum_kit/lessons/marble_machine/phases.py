@@ -1,8 +1,7 @@
 """The machine as one `pk.Phases`: the marble is on the rail, in the air or in the sand.
 
-The pendulums swing all the while. Nothing here knows the order of the stages: whatever the marble
+The pendulums swing in every phase. Nothing here knows the order of the stages: whatever the marble
 meets first is what happens next. An event's name is its kind, and then the numbers of its stages.
-Every size and place is a parameter, so that a slider does not have the equations built again.
 """
 
 from collections.abc import Callable
@@ -14,31 +13,26 @@ from typing import Any, NamedTuple
 import sympy as sp
 
 import pendulum_kit as pk
-from pendulum_kit.lessons.marble_machine import contact
 from pendulum_kit.lessons.marble_machine.laws import Laws
+from pendulum_kit.lessons.marble_machine.parts import BY_NUMBER, Parts
 from pendulum_kit.lessons.marble_machine.rail import RADIUS
-from pendulum_kit.lessons.marble_machine.stages import force_part
 
-_ALMOST = 5e-6  # m from a bob, where a rolling marble is set free to take the blow
+_ALMOST = 5e-6  # m from a bob, where a rolling marble leaves the rail to collide with it
 
 t, m, k, g = sp.symbols("t m k g")
-s, phi, x, y, spin, lost, s_left, waited = (
-    sp.Function(name)(t) for name in ["s", "phi", "x", "y", "spin", "lost", "s_left", "waited"]
+s, phi, x, y, spin, lost, s_left, waited, stalls = (
+    f(t) for f in sp.symbols("s phi x y spin lost s_left waited stalls", cls=sp.Function)
 )
-rail_x, rail_y, rail_slope, rail_gap, landing_place, can_land, penetration = sp.symbols(
-    "rail_x rail_y rail_slope rail_gap landing_place can_land penetration", cls=sp.Function
-)
-impulse, loss, own_force = sp.symbols("impulse loss own_force", cls=sp.Function)
-plate_actions = sp.symbols("plate_x plate_y plate_loss", cls=sp.Function)
+impulse, loss = sp.symbols("impulse loss", cls=sp.Function)
 
 
 class Layout(NamedTuple):
-    """What a machine is made of. Stages go by their numbers in its list."""
+    """What the equations depend on: the numbers of the stages of each kind, and the parameters."""
 
     plates: tuple[int, ...]
     bobs: tuple[int, ...]
     customs: tuple[int, ...]
-    beside_rail: tuple[int, ...]  # the stages that a rolling marble could touch
+    beside_rail: tuple[int, ...]
     parameters: tuple[str, ...]
 
 
@@ -54,7 +48,10 @@ class Body(NamedTuple):
 
 @lru_cache(maxsize=32)
 def machine(laws: Laws, layout: Layout) -> pk.Phases:
-    return pk.Phases(rail=_rail(laws, layout), air=_air(laws, layout), sand=_sand(laws, layout))
+    end = pk.Event(name="end", when=waited > sp.Symbol("wait"), stop=True)
+    still = {"vx": 0, "vy": 0, "spin": 0}
+    sand = _system(laws, layout, [end], {}, [], {x: 0, y: 0, lost: 0, waited: 1}, outputs=still)
+    return pk.Phases(rail=_rail(laws, layout), air=_air(laws, layout), sand=sand)
 
 
 def _rail(laws: Laws, layout: Layout) -> pk.System:
@@ -68,26 +65,24 @@ def _rail(laws: Laws, layout: Layout) -> pk.System:
     values = {"phi": phi, "kappa": kappa, "v": v, "m": m, "k": k, "g": g}
     N = laws.apply("normal", **values) - force.dot(normal)
 
-    # These are x and y again, but free of the solver's small errors.
-    place = {"x": rail_x(s, *_rail_numbers(layout)), "y": rail_y(s, *_rail_numbers(layout))}
-    take_off: dict[str, Any] = {"go_to": "air", "then": {"s_left": s, **place}}
+    take_off: dict[str, Any] = {"go_to": "air", "then": {"s_left": s, **_on_rail(s)}}
     is_off_an_end = (s < 0) | (is_on_tip & (N < 0))
     events.append(pk.Event(name="launch", when=is_off_an_end, **take_off))
     if (leaves := laws.apply("leaves", N=N, **values)) is not sp.false:
         events.append(pk.Event(name="fall", when=leaves & ~is_on_tip, **take_off))
-    events.append(pk.Event(name="stall", when=v < 0))
     for j in set(layout.bobs) & set(layout.beside_rail):
         is_near = _meet(marble, _bob(j), _ALMOST) & _are_closing(marble, _bob(j))
         events.append(pk.Event(name="touch", when=is_near, **take_off))
+    # A marble that stalls twice has covered all of the rail that its energy allows.
+    events.append(pk.Event(name="stall", when=v < 0, then={stalls: stalls + 1}))
+    events.append(pk.Event(name="trapped", when=stalls > 1.5, stop=True))
 
     acceleration = laws.apply("rolling", **values) + force.dot(tangent) / (m * (1 + k))
+    vx, vy = marble.velocity
+    states = {phi: kappa * v, x: vx, y: vy, lost: power, stalls: 0}
     return _system(
-        laws, layout, events,
-        accelerations={s: acceleration},
-        rates=["v"],
-        states={phi: kappa * v, x: v * tangent[0], y: v * tangent[1], lost: power},
-        outputs={"vx": v * tangent[0], "vy": v * tangent[1], "spin": v / RADIUS, "N": N},
-        integrals={"turn": v / RADIUS},
+        laws, layout, events, {s: acceleration}, ["v"], states,
+        outputs={"vx": vx, "vy": vy, "spin": v / RADIUS, "N": N}, integrals={"turn": v / RADIUS},
     )  # fmt: skip
 
 
@@ -97,7 +92,7 @@ def _air(laws: Laws, layout: Layout) -> pk.System:
     force, power, events = _plates(set(layout.plates), marble)
     integrals = {"turn": spin}
     for j in layout.customs:
-        own = sp.Matrix([own_force(_of(j, "force"), axis, x, y, vx, vy) for axis in (0, 1)])
+        own = sp.Matrix([_ask("custom_force", j, axis, x, y, vx, vy) for axis in (0, 1)])
         force, power = force + own, power - own.dot(velocity)
         integrals[f"felt_{j}"] = own.dot(own)
 
@@ -109,24 +104,15 @@ def _air(laws: Laws, layout: Layout) -> pk.System:
     moving = m * (vx**2 + vy**2 + k * (RADIUS * spin) ** 2) / 2
     sinking = {"lost": lost + moving, "waited": 0}
     events.append(pk.Event(name="sand", when=y < RADIUS, then=sinking, go_to="sand"))
+    events += _meetings_with_the_rail(velocity)
     ax, ay = laws.apply("flight", x=x, y=y, vx=vx, vy=vy, m=m, g=g)
-    return _system(
-        laws, layout, events + _meetings_with_the_rail(layout, velocity),
-        accelerations={x: ax + force[0] / m, y: ay + force[1] / m},
-        rates=["vx", "vy"],
-        states={spin: 0, s_left: 0, lost: power},
-        integrals=integrals,
-    )  # fmt: skip
-
-
-def _sand(laws: Laws, layout: Layout) -> pk.System:
-    end = pk.Event(name="end", when=waited > sp.Symbol("wait"), stop=True)
-    states, outputs = {x: 0, y: 0, lost: 0, waited: 1}, {"vx": 0, "vy": 0, "spin": 0}
-    return _system(laws, layout, [end], accelerations={}, rates=[], states=states, outputs=outputs)
+    accelerations = {x: ax + force[0] / m, y: ay + force[1] / m}
+    states = {spin: 0, s_left: 0, lost: power}
+    return _system(laws, layout, events, accelerations, ["vx", "vy"], states, integrals=integrals)
 
 
 def _system(
-    laws: Laws, layout: Layout, events: list[pk.Event], *, accelerations: dict[Any, Any],
+    laws: Laws, layout: Layout, events: list[pk.Event], accelerations: dict[Any, Any],
     rates: list[str], states: dict[Any, Any], **more: Any,
 ) -> pk.System:  # fmt: skip
     """Add the pendulums to the marble's equations."""
@@ -144,43 +130,42 @@ def _system(
     return pk.System(
         equations=equations, coordinates=list(accelerations), rates=rates, states=list(states),
         events=events, parameters=sp.symbols(layout.parameters),
-        functions=_geometry(laws, layout), **more,
+        functions=_functions(laws, layout), **more,
     )  # fmt: skip
 
 
-def _geometry(laws: Laws, layout: Layout) -> dict[Any, Callable[..., float]]:
-    """Return the Python function that each of the geometry's symbols stands for."""
-    functions = {
-        rail_x: lambda s, *numbers: contact.rail_of(*numbers).point(s)[0],
-        rail_y: lambda s, *numbers: contact.rail_of(*numbers).point(s)[1],
-        rail_slope: lambda s, *numbers: contact.rail_of(*numbers).slope(s),
-        rail_gap: lambda *where: contact.nearest(*where).gap,
-        landing_place: lambda *where: contact.nearest(*where).s,
-        can_land: contact.can_land,
-        own_force: force_part,
-        penetration: contact.penetration,
-    }
-    if layout.plates:
-        spring = laws.apply("stored").diff(sp.Symbol("p"))
-        law = pk.Formulas(push=laws.apply("push"), spring=spring).function("p", "pdot", *"cdn")
-        functions |= dict(zip(plate_actions, contact.plate_actions(law), strict=True))
-    if layout.bobs:
-        for symbol in (impulse, loss):
-            law = pk.Formulas(law=laws.apply(symbol.name)).function("m1", "m2", "u1", "u2", "e")
-            functions[symbol] = partial(contact.oblique, law)
-    return functions
+def _ask(method: str, *arguments: Any) -> Any:
+    """Return a formula that stands for a call of a method of the run's `Parts`."""
+    return sp.Function(method)(sp.Symbol("parts"), *arguments)
+
+
+def _functions(laws: Laws, layout: Layout) -> dict[Any, Callable[..., float]]:
+    def call(method: Callable[..., float], number: float, *arguments: float) -> float:
+        return method(BY_NUMBER[number], *arguments)
+
+    methods = {name: partial(call, f) for name, f in vars(Parts).items() if name[0] != "_"}
+    vars(methods["plate_force"])["is_watched"] = True  # An event finds each contact.
+    for name in ("impulse", "loss") if layout.bobs else ():
+        law = pk.Formulas(law=laws.apply(name)).function("m1", "m2", "u1", "u2", "e")
+        methods[name] = partial(_oblique, law)
+    return {sp.Function(name): function for name, function in methods.items()}
+
+
+def _oblique(law: Callable[..., list[float]], m1: float, m2: float, *collision: float) -> float:
+    """Apply a law of collision. Struck at an angle to its arc, a bob acts as a mass m / cos²."""
+    cos1, cos2, u1, u2, e = collision
+    return law(m1 / max(cos1**2, 1e-18), m2 / max(cos2**2, 1e-18), u1, u2, e)[0]
 
 
 def _plates(plates: set[int], marble: Body) -> tuple[Any, Any, list[pk.Event]]:
-    """Return the plates' force on the marble, the power that they lose, and their events."""
-    total, events = sp.zeros(3, 1), []
+    """Return the plates' force on the marble, the power that they dissipate, and their events."""
+    state, events = [*marble.place, *marble.velocity], []
+    Fx, Fy, power = (_ask("plate_force", i, *state) if plates else 0 for i in range(3))
     for j in sorted(plates):
-        geometry = [*marble.place, *(_of(j, name) for name in ("x", "y", "length", "tilt"))]
-        arguments = [*marble.velocity, *(_of(j, name) for name in "cdn"), *geometry]
-        total += sp.Matrix([part(*arguments) for part in plate_actions])
-        events.append(pk.Event(name=f"push {j}", when=penetration(*geometry) > 0))
-        events.append(pk.Event(name=f"soft {j}", when=penetration(*geometry) > RADIUS, stop=True))
-    return total[:2, :], total[2], events
+        depth = _ask("penetration", j, *marble.place)
+        events.append(pk.Event(name=f"push {j}", when=depth > 0))
+        events.append(pk.Event(name=f"soft {j}", when=depth > RADIUS, stop=True))
+    return sp.Matrix([Fx, Fy]), power, events
 
 
 def _collision(first: Body, j: int, by: int | None = None) -> list[pk.Event]:
@@ -190,9 +175,9 @@ def _collision(first: Body, j: int, by: int | None = None) -> list[pk.Event]:
     cosines = [1 if body.arc is None else body.arc.dot(line) for body in (first, second)]
     speeds = [body.velocity.dot(line) for body in (first, second)]
     collision = [first.mass, second.mass, *cosines, *speeds, _of(j, "e")]
-    blow, then = impulse(*collision) * line, {"lost": lost + loss(*collision)}
-    for i, body, kick in [(by, first, -blow), (j, second, blow)]:
-        velocity = body.velocity + kick / body.mass
+    J, then = impulse(*collision) * line, {"lost": lost + loss(*collision)}
+    for i, body, gain in [(by, first, -J), (j, second, J)]:
+        velocity = body.velocity + gain / body.mass
         if i is None:
             then["vx"], then["vy"] = velocity
         else:
@@ -204,30 +189,25 @@ def _collision(first: Body, j: int, by: int | None = None) -> list[pk.Event]:
     ]
 
 
-def _meetings_with_the_rail(layout: Layout, velocity: Any) -> list[pk.Event]:
+def _meetings_with_the_rail(velocity: Any) -> list[pk.Event]:
     """A flying marble lands on top of the rail. To hit it anywhere else stops the run."""
-    where = [x, y, s_left, *_rail_numbers(layout)]
-    slope = rail_slope(landing_place(*where), *_rail_numbers(layout))
+    there = _ask("landing_place", x, y, s_left)
+    slope, place = _ask("rail_slope", there), _on_rail(there)
     forwards, sideways = (velocity.dot(_unit(angle)) for angle in (slope, slope + sp.pi / 2))
-    slip = forwards - RADIUS * spin
     # It grips without a bounce, and so keeps its angular momentum about the point of contact.
-    rolling_on = {
-        "s": landing_place(*where),
-        "phi": slope,
-        "x": rail_x(landing_place(*where), *_rail_numbers(layout)),
-        "y": (level := rail_y(landing_place(*where), *_rail_numbers(layout))),
-        "v": forwards - k / (1 + k) * slip,
-        "lost": lost + m / 2 * (sideways**2 + k / (1 + k) * slip**2) + m * g * (y - level),
-    }
-    touches, is_on_top = rail_gap(*where) < 0, can_land(*where) > 0
+    slip, share = forwards - RADIUS * spin, k / (1 + k)
+    wasted = m / 2 * (sideways**2 + share * slip**2) + m * g * (y - place["y"])
+    then = {"s": there, "phi": slope, **place, "v": forwards - share * slip, "lost": lost + wasted}
+    touches, is_on_top = _ask("rail_gap", x, y, s_left) < 0, _ask("can_land", x, y, s_left) > 0
     return [
-        pk.Event(name="land", when=touches & is_on_top, then=rolling_on, go_to="rail"),
+        pk.Event(name="land", when=touches & is_on_top, then=then | {"stalls": 0}, go_to="rail"),
         pk.Event(name="crash", when=touches & ~is_on_top, stop=True),
     ]
 
 
-def _rail_numbers(layout: Layout) -> list[Any]:
-    return [sp.Symbol(name) for name in layout.parameters if name.startswith("rail_")]
+def _on_rail(s: Any) -> dict[str, Any]:
+    """Return x and y from the rail's shape, free of the solver's small errors."""
+    return {"x": _ask("rail_x", s), "y": _ask("rail_y", s)}
 
 
 def _bob(j: int) -> Body:

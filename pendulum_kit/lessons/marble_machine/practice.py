@@ -9,9 +9,9 @@ from sympy import cos, sin, sqrt
 
 from pendulum_kit import Exercise, Mistake, Prediction
 from pendulum_kit.lessons.marble_machine import defaults, ghosts
+from pendulum_kit.lessons.marble_machine.ghosts import R, e, g, h, k, m, m1, m2, phi, u1
 
-m, m1, m2, g, k, h, R, D, alpha, e = sp.symbols("m m1 m2 g k h R D alpha e", positive=True)
-u1, phi = sp.Symbol("u1"), sp.Function("phi")(sp.Symbol("t"))
+D, alpha = sp.symbols("D alpha", positive=True)
 
 race = Exercise(
     title="A race down a ramp",
@@ -22,7 +22,7 @@ race = Exercise(
         Mistake(
             answer=sqrt(2 * D / (g * sin(alpha))),
             name="rolling taken as sliding",
-            message="That is a sliding point's time. A rolling ball has to spin up as well.",
+            message="That is a sliding point's time. A rolling ball must also gain spin.",
         ),
         Mistake(
             answer=sqrt(D * (1 + k) / (g * sin(alpha))),
@@ -62,7 +62,7 @@ race = Exercise(
 )
 
 top = Prediction(
-    question="At the top of the loop, with speed to spare, which way does the rail push?",
+    question="At the top of the loop, at high speed, which way does the rail push?",
     choices={
         "up": "The rail is above the marble there, and it can only push.",
         "down": "The rail and the weight both point at the centre of the loop.",
@@ -83,7 +83,7 @@ def _push(height: Any, inertia: Any = 1 + k) -> Any:
 _HEIGHT = R * (1 - cos(phi))
 
 around = Exercise(
-    title="The push all round the loop",
+    title="The normal force round the loop",
     expected=_push(_HEIGHT),
     units={m: "kg", g: "m/s^2", h: "m", R: "m", phi: "rad", k: "rad"},
     ranges={h: (0.45, 0.8), R: (0.06, 0.15), k: (0.1, 0.7)},
@@ -136,7 +136,7 @@ around = Exercise(
         ```
         """,
     praise="$N$ is least at the top, so a marble that gets past the top gets all the way round.",
-    ghost=lambda answer: ghosts.loop_push(_push(_HEIGHT), answer),
+    picture=ghosts.loop_push,
 )
 
 
@@ -159,7 +159,7 @@ flight = Exercise(
             answer=lambda v, beta, drop, g: v * np.cos(beta) * np.sqrt(2 * drop / g),
             name="upward velocity left out",
             message="That is how far the marble would go in the time of a fall from rest. This "
-            "marble sets off upwards.",
+            "marble starts upwards.",
         ),
         Mistake(
             answer=lambda v, beta, drop, g: _reach(v, beta, -drop, g),
@@ -207,11 +207,11 @@ flight = Exercise(
         ```
         """,
     praise="Your plate is exactly under the marble.",
-    ghost=lambda answer: ghosts.landing(_reach, answer),
+    picture=ghosts.landing,
 )
 
 kick = Prediction(
-    question="A marble at 1 m/s hits a bob of half its mass. How fast does the bob set off?",
+    question="A marble at 1 m/s hits a bob of half its mass. How fast does the bob then move?",
     choices={
         "slower": "Energy is lost, but a lighter body needs less of it for the same speed.",
         "same": "With these masses, that needs a collision that loses more, with $e = 0.5$.",
@@ -219,8 +219,8 @@ kick = Prediction(
     },
     correct="faster",
     result="""
-        The marble carries on at 0.37 m/s, and the bob must draw away from it at 0.9 m/s. That
-        makes 1.27 m/s, and yet the two together have less kinetic energy than before.
+        The marble continues at 0.37 m/s, and the bob must separate from it at 0.9 m/s.
+        That makes 1.27 m/s, and yet the two together have less kinetic energy than before.
         """,
 )
 
@@ -248,12 +248,12 @@ swing = Exercise(
         Mistake(
             answer=u1**2 / (2 * g),
             name="marble's speed handed over",
-            message="That sends the bob off at the marble's speed. What speed does $J$ give it?",
+            message="That gives the bob the marble's speed. What speed does $J$ give it?",
         ),
         Mistake(
             answer=_rise(1),
             name="bodies stick together",
-            message="That is for bodies that move off together, with $e = 0$.",
+            message="That is for bodies that stick together, with $e = 0$.",
         ),
         Mistake(
             answer=_rise(2),
@@ -283,15 +283,15 @@ swing = Exercise(
         "As the bob swings up, all of its kinetic energy turns into $m_2 g$ times the rise.",
     ],
     solution=r"""
-        The impulse, with $u_2 = 0$, sets the bob off at $v_2 = J / m_2$. As it swings, its kinetic
-        energy turns into potential energy, so it rises by $v_2^2 / 2g$.
+        The impulse, with $u_2 = 0$, gives the bob a speed $v_2 = J / m_2$. As it swings, its
+        kinetic energy turns into potential energy, so it rises by $v_2^2 / 2g$.
 
         ```python
         bob_rise = ((1 + e) * m1 * u1 / (m1 + m2)) ** 2 / (2 * g)
         ```
         """,
     praise="The height does not depend on the pendulum's length.",
-    ghost=lambda answer: ghosts.bob_swing(_rise(1 + e), answer),
+    picture=ghosts.bob_swing,
 )
 
 _SLOWER = (1 + 2 / 3) / (1 + 2 / 5)  # how much more drop a hollow ball needs for the same speed
@@ -322,8 +322,8 @@ hollow = Exercise(
         Mistake(
             answer=_LIP + _DROP * (2 / 3) / (2 / 5),
             name="energy of spin alone",
-            message="That makes the drop grow in proportion to $k$, but the kinetic energy goes "
-            "with $1 + k$.",
+            message="That makes the drop grow in proportion to $k$, but the kinetic energy is "
+            "proportional to $1 + k$.",
         ),
         Mistake(
             answer=_DROP * _SLOWER,
@@ -350,7 +350,7 @@ hollow = Exercise(
         ```
         """,
     praise="Now try it on the sliders, with $k$ at 0.67 and $h$ at the nearest step.",
-    ghost=ghosts.hollow_marble,
+    picture=ghosts.hollow_marble,
 )
 
 
@@ -389,7 +389,7 @@ fan = Exercise(
         Mistake(
             answer=_wind(lambda vx, vy: (0.05 * vx, 0.05 * (vy - 10))),
             name="relative velocity reversed",
-            message="Your fan sucks a marble at rest downwards. Which velocity comes first?",
+            message="Your fan pulls a marble at rest downwards. Which velocity comes first?",
         ),
         Mistake(
             answer=_wind(lambda vx, vy: (0.05 * (10 - vx), 0.05 * (10 - vy))),
@@ -417,5 +417,5 @@ fan = Exercise(
         ```
         """,
     praise="Your fan carries the marble to the bell from a height that was too low without it.",
-    ghost=lambda answer: ghosts.blown(_wind(_drag), answer),
+    picture=ghosts.blown,
 )

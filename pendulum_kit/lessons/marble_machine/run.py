@@ -1,7 +1,7 @@
-"""One run of the marble machine: its motion, its hand-overs and its ledger of energy."""
+"""One run of the marble machine: its motion, its events and its energy balance."""
 
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import combinations
 from types import SimpleNamespace
 from typing import Any, NamedTuple
@@ -10,95 +10,72 @@ import numpy as np
 
 import pendulum_kit as pk
 from pendulum_kit import checks
-from pendulum_kit.lessons.marble_machine.contact import nearest
 from pendulum_kit.lessons.marble_machine.laws import Laws
+from pendulum_kit.lessons.marble_machine.parts import Parts
 from pendulum_kit.lessons.marble_machine.phases import Layout, machine
 from pendulum_kit.lessons.marble_machine.rail import RADIUS, Rail
-from pendulum_kit.lessons.marble_machine.stages import (
-    THICKNESS,
-    Bell,
-    Custom,
-    Pendulum,
-    Plate,
-    Stage,
-    force_number,
-)
+from pendulum_kit.lessons.marble_machine.stages import Bell, Custom, Pendulum, Stage
 
-_LIMITS = {"duration": 5, "tolerance": 1e-7, "work_limit": 60_000}
-_GRAZE = 1e-4  # m, by which a bob may brush a fixed part
-_HAND_OVERS = {
+_LIMITS = {"duration": 8, "tolerance": 1e-7, "work_limit": 60_000}
+_EVENTS = {
     "launch": "the marble flies off the end of the rail",
-    "fall": "the marble loses the rail",
+    "fall": "the marble loses contact with the rail",
     "land": "the marble lands on the rail",
     "push": "the marble meets the {stage}",
     "strike": "the {by} strikes the {stage}",
     "sand": "the marble stops in the sand",
 }
+_STOP = "The run was stopped at {:.2f} s: {}, and the model has no law for that."
 _STOPS = {
     "crash": "the marble hits the {obstacle}",
     "blocked": "the {stage} hits the {obstacle}",
-    "jam": "the {by} jams against the {stage}",
+    "jam": "the {by} stays pressed against the {stage}",
     "soft": "the marble sinks up to its middle in the {stage}",
 }
 
 
-class HandOver(NamedTuple):
-    """`sample` is the last entry of the run's arrays before it, and the next is just after it."""
+class Happening(NamedTuple):
+    """One event of a run."""
 
     t: float
     kind: str
     text: str
     stage: Stage | None = None
     by: Stage | None = None  # what struck the stage, if not the marble
-    sample: int = 0
 
 
-class Run:
+class Run(Parts):
     """One run of a machine, in SI units.
 
-    `events` lists the hand-overs, `trouble` says why a run was cut short, and `motion` is what the
-    solver returned. The arrays have an entry every millisecond, and on each side of a hand-over:
-    `t`, `x`, `y`, `vx`, `vy`, `turn` (clockwise) and `normal` describe the marble, and so do `s`
-    and `v`, which are NaN off the rail. `angle[pendulum]` and `speed[pendulum]` describe a bob.
-    `ledger` holds each kind of energy, and `total` their sum.
+    `events` lists what happened. `trouble` says why the model could not go on, and `unfinished`
+    what could still happen at the end. The arrays have an entry every millisecond, and on each side
+    of an event: `t`, `x`, `y`, `vx`, `vy`, `turn` (clockwise) and `normal` describe the marble, and
+    so do `s` and `v`, which are NaN off the rail. `angle[pendulum]` and `speed[pendulum]` describe
+    a bob. `ledger` holds each kind of energy, and `total` their sum.
     """
 
     def __init__(
         self, laws: Laws, rail: Rail, stages: Sequence[Stage] = (), *,
         m: float = 0.1, k: float = 0.4, g: float = 9.8,
     ) -> None:  # fmt: skip
-        if not all(isinstance(stage, Stage) for stage in stages):
-            raise ValueError("stages must be a list of Plate, Pendulum, Bell and Custom stages")
-        self.laws, self.rail, self.stages = laws, rail, list(dict.fromkeys(stages))
+        super().__init__(laws, rail, stages)
         self.m, self.k = checks.positive("m", m, "mass in kg"), checks.between(0, 1, "k", k)
         self.g = checks.positive("g", g, "acceleration in m/s²")
-        self.plates, self.bobs, self._customs = map(self._numbered, (Plate, Pendulum, Custom))
-        x, y = rail.point(rail.release)
-        self._refuse_overlaps(complex(x, y))
-        self._limits = {j: self._free_swing(bob) for j, bob in self.bobs.items()}
-
-        values = self._parameters()
-        start = {"s": rail.release, "phi": rail.slope(rail.release), "x": x, "y": y}
-        self.trouble = ""
-        try:
-            phases = machine(laws, self._layout(tuple(values)))
-            self.motion: pk.Motion = phases.simulate(**values, **start, **_LIMITS)
-        except pk.SolverError as error:
-            if error.partial is None:
-                raise
-            self.motion, self.trouble = error.partial, str(error).partition(": ")[2].rstrip(".")
-            if "limit of work" in self.trouble:
-                self.trouble = "the marble or a pendulum is rattling too fast to follow"
-        self._read_events()
-
-    @property
-    def rang(self) -> HandOver | None:
-        """The first strike on a bell, if there was one."""
-        return next((e for e in self.events if Bell in (type(e.stage), type(e.by))), None)
+        # Once the marble is in the sand, a bob has time to swing back, and then fully forwards.
+        # The run is made longer only while a bob that hangs at rest could still be struck.
+        period = 2 * np.pi * np.sqrt(max([0.005, *(bob.L for bob in self.bobs.values())]) / self.g)
+        for wait in (0.75 * period, 3 * period, _LIMITS["duration"]):
+            self._solve(wait)
+            if self.trouble or self.is_settled or self._ending != "end":
+                break
 
     def first(self, stage: Stage) -> int | None:
-        """Return the last sample before anything touched a stage, or None if nothing did."""
-        return next((e.sample for e in self.events if stage in (e.stage, e.by)), None)
+        """Return the last entry of the arrays before anything touched a stage, or else None."""
+        return next((self.before(e) for e in self.events if stage in (e.stage, e.by)), None)
+
+    def before(self, event: Happening) -> int:
+        """Return the entry of the arrays just before an event. The next is just after it."""
+        return int(np.searchsorted(self._times, event.t)) - 1
 
     def read(self, motion: pk.Motion) -> SimpleNamespace:
         """Return the arrays that the class describes, at the times of `motion`."""
@@ -116,108 +93,95 @@ class Run:
             ledger["kinetic"] += bob.m * speed[bob] ** 2 / 2
             ledger["gravity"] += bob.m * self.g * bob.L * (1 - np.cos(angle[bob]))
         for plate in self.plates.values():
-            p = np.maximum(plate.penetration(motion.x, motion.y), 0)
-            law = _stored(self.laws)(p=p, pdot=0, c=plate.c, d=plate.d, n=plate.n)
-            ledger["elastic"] += law.energy
+            p = plate.penetration(motion.x + 1j * motion.y)
+            for i in np.flatnonzero(p > 0):
+                ledger["elastic"][i] += self.contact(p[i], 0, plate.c, plate.d, plate.n)[2]
         return SimpleNamespace(
             **fields, turn=motion.turn, normal=np.nan_to_num(motion.N), angle=angle, speed=speed,
             ledger=ledger, total=sum(ledger.values()),
         )  # fmt: skip
 
     @cached_property
-    def frames(self) -> SimpleNamespace:
-        """The same arrays at the solver's own samples, which are enough for a picture."""
-        return self.read(self.motion)
+    def _times(self) -> Any:
+        instants, end = np.array([event.t for event in self.events]), self.motion.t[-1]
+        return np.unique([*np.arange(0, end, 1e-3), *instants * (1 - 1e-11), *instants, end])
 
     @cached_property
     def _arrays(self) -> SimpleNamespace:
         return self.read(self.motion.at(self._times))
 
     def __getattr__(self, name: str) -> Any:
-        if name.startswith("_") or "_times" not in vars(self):
+        if name.startswith("_") or "unfinished" not in vars(self):
             raise AttributeError(name)
         return getattr(self._arrays, name)
 
-    def _numbered(self, kind: type) -> dict[int, Any]:
-        return {j: stage for j, stage in enumerate(self.stages) if isinstance(stage, kind)}
+    def _solve(self, wait: float) -> None:
+        rail, values = self.rail, {"parts": self.number, "m": self.m, "k": self.k, "g": self.g}
+        values |= {"wait": wait, "length": rail.length}
+        for i in range(max(len(rail.pieces), 7)):  # Spare pieces let rails share their equations.
+            is_last = i >= len(rail.pieces) - 1
+            values[f"kappa_{i}"] = rail.pieces[-1 if is_last else i].kappa
+            values[f"end_{i}"] = 2 * rail.length if is_last else rail.joints[i + 1]
+        for j, bob in self.bobs.items():
+            values |= {f"{name}_{j}": x for name, x in vars(bob).items() if name != "name"}
+            values[f"least_{j}"], values[f"most_{j}"] = (angle for angle, _ in self.limits[bob])
+        customs = tuple(j for j, stage in enumerate(self.stages) if isinstance(stage, Custom))
+        layout = Layout((*self.plates,), (*self.bobs,), customs, self.beside_rail, (*values,))
+        s, phases, self.trouble = rail.release, machine(self.laws, layout), ""
+        start = {"s": s, "phi": rail.slope(s), "x": self.rail_x(s), "y": self.rail_y(s)}
+        try:
+            self.motion: pk.Motion = phases.simulate(**values, **start, **_LIMITS)
+        except pk.SolverError as error:
+            if error.partial is None:
+                raise
+            self.motion, self.trouble = error.partial, str(error)
+            if error.reason == "work-limit":
+                self.trouble = _STOP.format(error.partial.t[-1], "a body bounces very rapidly")
+        self.frames = self.read(self.motion)  # the solver's own samples, enough for a picture
+        self._read_events(customs)
+        self._look_ahead()
 
-    @cached_property
-    def _fixed_parts(self) -> list[tuple[str, Any, float]]:
-        """The name of the rail and of each plate, points along it, and half its thickness."""
-        plates = [(plate.name, plate.midline(), THICKNESS / 2) for plate in self.plates.values()]
-        return [("rail", self.rail.surface(self.rail.every_2_mm), 0), *plates]
-
-    def _refuse_overlaps(self, start: complex) -> None:
-        balls = [(bob.name, bob.place(0), bob.radius) for bob in self.bobs.values()]
-        balls.append(("marble", start, RADIUS))
-        for (a, here, size), (b, there, other) in combinations(balls, 2):
-            if abs(here - there) < size + other - 1e-12:
-                raise ValueError(f"The {a} and the {b} overlap at the start. Move them apart.")
-        for a, here, size in balls if self.stages else []:
-            for b, there, other in self._fixed_parts[a == "marble" :]:
-                if abs(here - there).min() < size + other - _GRAZE:
-                    raise ValueError(f"The {a} and the {b} overlap at the start. Move them apart.")
-
-    def _free_swing(self, bob: Pendulum) -> list[tuple[float, str]]:
-        """Return how far a bob can swing backwards and forwards, and what is then in its way."""
-        limits = [(-1e3, ""), (1e3, "")]
-        for name, points, reach in self._fixed_parts:
-            if (angles := bob.angles_of_contact(points, reach - _GRAZE) % (2 * np.pi)).size:
-                back, ahead = (angles.max() - 2 * np.pi, name), (angles.min(), name)
-                limits = [max(limits[0], back), min(limits[1], ahead)]
-        return limits
-
-    def _parameters(self) -> dict[str, Any]:
-        rail = self.rail
-        values = {f"rail_{i}": number for i, number in enumerate(rail.numbers)}
-        for i, kappa in enumerate([0, rail.pieces[1].kappa, *rail.numbers[3::2]]):
-            values[f"kappa_{i}"] = kappa
-            values[f"end_{i}"] = rail.joints[i + 1] if i + 1 < len(rail.pieces) else 2 * rail.length
-        for j, stage in (self.plates | self.bobs).items():
-            values |= {f"{name}_{j}": x for name, x in vars(stage).items() if name != "name"}
-        values |= {f"force_{j}": force_number(stage.force) for j, stage in self._customs.items()}
-        for j, limits in self._limits.items():
-            values[f"least_{j}"], values[f"most_{j}"] = (angle for angle, _ in limits)
-        # Once the marble is in the sand, a bob has time to swing back, and then right forwards.
-        periods = [2 * np.pi * np.sqrt(bob.L / self.g) for bob in self.bobs.values()]
-        values["wait"] = 0.75 * max(periods) if periods else 0.1
-        return values | {"m": self.m, "k": self.k, "g": self.g, "length": rail.length}
-
-    def _layout(self, parameters: tuple[str, ...]) -> Layout:
-        x, y = self.rail.point(np.arange(0, self.rail.length + 2 * RADIUS, 0.01))  # and its tip
-        near = [j for j, plate in self.plates.items() if plate.penetration(x, y).max() > -0.01]
-        near += [j for j, b in self.bobs.items() if b.angles_of_contact(x + 1j * y, 0.04).size]
-        numbers = tuple(self.plates), tuple(self.bobs), tuple(self._customs), tuple(near)
-        return Layout(*numbers, parameters)
-
-    def _read_events(self) -> None:
-        motion, events = self.motion, []
+    def _read_events(self, customs: Sequence[int]) -> None:
+        motion, events, kind = self.motion, [], ""
         for name, t, _, after in motion.events:
             kind, *numbers = name.split()
             stage, by, *_ = [*(self.stages[int(j)] for j in numbers), None, None]
-            names = {"stage": stage and stage.name, "by": by.name if by else "marble"}
+            names = {"stage": stage and self.names[stage], "by": self.names[by] if by else "marble"}
             if kind == "crash":
-                names["obstacle"] = nearest(after.x, after.y, after.s_left, *self.rail.numbers).part
-            if kind == "blocked":
+                names["obstacle"] = self.rail.nearest(complex(after.x, after.y), after.s_left).part
+            if kind == "blocked" and isinstance(stage, Pendulum):
                 is_ahead = getattr(after, f"theta_{numbers[0]}") > 0
-                names["obstacle"] = self._limits[int(numbers[0])][int(is_ahead)][1]
+                names["obstacle"] = self.limits[stage][int(is_ahead)][1]
             if kind in _STOPS:
-                self.trouble = _STOPS[kind].format(**names) + ", and the model has no law for that"
-            elif kind in _HAND_OVERS:
-                events.append(HandOver(t, kind, _HAND_OVERS[kind].format(**names), stage, by))
-        for j, stage in self._customs.items():
+                self.trouble = _STOP.format(t, _STOPS[kind].format(**names))
+            elif kind in _EVENTS:
+                events.append(Happening(t, kind, _EVENTS[kind].format(**names), stage, by))
+        for j in customs:
             if (felt := np.flatnonzero(getattr(motion, f"felt_{j}") > 0)).size:
                 close = motion.at(np.linspace(motion.t[felt[0] - 1], motion.t[felt[0]], 50))
-                t = close.t[np.argmax(getattr(close, f"felt_{j}") > 0)]
-                events.append(HandOver(t, "push", f"the marble meets the {stage.name}", stage))
-        events.sort(key=lambda event: event.t)
-        instants, end = np.array([event.t for event in events]), motion.t[-1]
-        before = instants * (1 - 1e-11)
-        self._times = np.unique(np.concatenate([np.arange(0, end, 1e-3), before, instants, [end]]))
-        samples = np.searchsorted(self._times, before).tolist()
-        self.events = [e._replace(sample=i) for e, i in zip(events, samples, strict=True)]
+                t, stage = close.t[np.argmax(getattr(close, f"felt_{j}") > 0)], self.stages[j]
+                events.append(Happening(t, "push", f"the {self.names[stage]} acts", stage))
+        self.events, self._ending = sorted(events, key=lambda event: event.t), kind
+        self.touched = {stage for e in events for stage in (e.stage, e.by) if stage}
+        self.rang = next((e for e in self.events if Bell in (type(e.stage), type(e.by))), None)
 
-
-@cache
-def _stored(laws: Laws) -> pk.Formulas:
-    return pk.Formulas(energy=laws.apply("stored"))
+    def _look_ahead(self) -> None:
+        """Find how far each bob will swing, and whether anything can still collide."""
+        self.amplitude, arcs, possible = {}, {}, []
+        for bob, angle in self.frames.angle.items():
+            lowest = np.cos(angle[-1]) - self.frames.speed[bob][-1] ** 2 / (2 * self.g * bob.L)
+            self.amplitude[bob] = size = np.arccos(max(lowest, -1))
+            arcs[bob] = bob.place(np.linspace(-size, size, 150))
+            possible += [(bob, name) for limit, name in self.limits[bob] if size > abs(limit)]
+        moving = [bob for bob in arcs if bob in self.touched]
+        for a, b in combinations(arcs, 2):
+            gap = abs(np.subtract.outer(arcs[a], arcs[b])).min() - a.radius - b.radius
+            if gap < 0 and (a in moving or b in moving):
+                possible.append((a, self.names[b]) if a in moving else (b, self.names[a]))
+        near_rail = any(self.stages[j] in moving for j in self.beside_rail)
+        in_sand = any(event.kind == "sand" for event in self.events)
+        marble_is_done = in_sand or (self._ending == "trapped" and not near_rail)
+        at_risk = any(a.can_reach(b) for a in moving for b in arcs if b not in moving)
+        self.is_settled = marble_is_done and not (possible and at_risk)  # No new stage can be hit.
+        hits = [f"the {self.names[bob]} can still hit the {other}" for bob, other in possible]
+        self.unfinished = next(iter(hits), "") if marble_is_done else "the marble is still moving"

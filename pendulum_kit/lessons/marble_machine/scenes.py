@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -28,6 +29,7 @@ sliders = {
     "x_plate": Slider(value=1.75, min=1.35, max=2.2, step=0.01, unit="m", label="plate x"),
 }
 loop_sliders = {name: sliders[name] for name in ("h", "alpha", "R", "m1", "k")}
+opening_sliders = {name: sliders[name] for name in ("h", "beta", "m2")}
 defaults = {
     name: math.radians(slider.value) if slider.unit == "°" else slider.value
     for name, slider in sliders.items()
@@ -45,49 +47,43 @@ def example(extra: Sequence[Stage] = (), **changes: float) -> Run:
     return Run(textbook_laws(), rail, [*extra, plate, pendulum, bell], m=value["m1"], k=value["k"])
 
 
-def picture(run: Run, outcome: str = "", *, fixed_parts: bool = True, speed: float = 0.5) -> Scene:
-    """Show a run in 3D and slow motion, with no plots. `outcome` is for its description."""
-    names = "".join(f", a {stage.name}" for stage in run.stages)
-    scene = Scene(
-        t=run.frames.t,
-        speed=speed,
-        description=f"A marble machine in 3D: a rail{names} and a tray of sand. {outcome}",
-    )
-    scene.add(*shapes.moving_parts(run))
-    if fixed_parts:
-        scene.add(*shapes.fixed_parts(run))
+def picture(run: Run, speed: float = 0.5, **camera: float) -> Scene:
+    """Show a run in 3D and slow motion, and say how it went."""
+    names, outcome = "".join(f", the {name}" for name in run.names.values()), verdict(run)
+    description = f"A marble machine in 3D: a rail{names} and a tray of sand. {outcome}"
+    scene = Scene(t=run.frames.t, speed=speed, description=description)
+    scene.add(*shapes.moving_parts(run), *shapes.fixed_parts(run))
     scene.curve(*shapes.marble_path(run), color="blue", width=1, trail=True)
-    scene.camera(azimuth=0.35, elevation=0.25, zoom=1.05, grid=_GRID)
+    scene.camera(**{"azimuth": 0.35, "elevation": 0.25, "zoom": 1.05, "grid": _GRID} | camera)
+    if ring := run.rang:
+        bell: Any = ring.stage if isinstance(ring.stage, Bell) else ring.by
+        height = np.where(scene.t >= ring.t, bell.y - 0.12, np.nan)
+        scene.text((bell.x + 0.05, height, 0), "Ding!", color="red")
+    scene.note(outcome)
     return scene
 
 
-def opening() -> Scene:
-    run = example()
-    return picture(run, verdict(run))
+def opening(**changes: Any) -> Scene:
+    return picture(example(**changes))
 
 
 def loop_animation(run: Run) -> Scene:
     """Show the marble on its rail, beside the normal force and the speed."""
-    outcome = verdict(run)
-    scene, frames = picture(run, outcome, speed=0.3), run.frames
-    scene.add(*shapes.normal_arrow(run))
-    scene.camera(azimuth=0.35, elevation=0.2, zoom=1.12, grid=_GRID)
+    scene, frames = picture(run, 0.3, elevation=0.2, zoom=1.12), run.frames
+    phi, push = run.rail.slope(frames.s), frames.normal.clip(0)
+    N = (-push * np.sin(phi), push * np.cos(phi), 0)
+    scene.arrow(shapes.marble_path(run), N, scale=0.3 / (push.max() or 1), label="N")
     forces = {"N": frames.normal, "weight": run.m * run.g}
-    scene.plot("The rail's push", forces, unit="N", colors=["red", "purple"], dashed=["weight"])
+    scene.plot("Normal force", forces, unit="N", colors=["red", "purple"], dashed=["weight"])
     scene.plot("Speed", np.hypot(frames.vx, frames.vy), unit="m/s", colors=["green"])
-    scene.note(outcome)
     return scene
 
 
 def animation(run: Run) -> Scene:
-    """Show the whole machine beside its energy ledger, and say how the run went."""
-    outcome = verdict(run)
-    scene = picture(run, outcome)
-    # Seen from one end, the machine fills its half of the board.
-    scene.camera(azimuth=0.7, elevation=0.33, zoom=1.05, grid=_GRID)
+    """Show the whole machine beside its energy balance."""
+    scene = picture(run, azimuth=0.7, elevation=0.33)  # From here it fills its half.
     energies = {**run.frames.ledger, "total": run.frames.total}
     scene.plot("Energy", energies, unit="J", colors=_ENERGY_COLORS)
-    scene.note(outcome)
     scene.note(balance(run))
     return scene
 
@@ -102,9 +98,9 @@ def diagram() -> Scene:
     run = example()
     rail, (plate, bob, bell) = run.rail, run.stages
     assert isinstance(plate, Plate) and isinstance(bob, Pendulum) and isinstance(bell, Bell)
-    x, y = rail.point(np.linspace(0, rail.length, 300))
+    x, y = (path := rail.point(np.linspace(0, rail.length, 300))).real, path.imag
     start, alpha, beta, R = (run.x[0], run.y[0]), *(defaults[n] for n in ("alpha", "beta", "R"))
-    flight = slice(run.events[0].sample, run.first(bob))
+    flight = slice(run.before(run.events[0]), run.first(bob))
     scene.floor()
     scene.path(x, y, width=3)
     scene.path(run.x[flight], run.y[flight], color="blue", width=1, dashed=True)

@@ -12,7 +12,7 @@ from pendulum_kit.lessons.marble_machine.rail import RADIUS, Rail
 from pendulum_kit.lessons.marble_machine.run import Run
 from pendulum_kit.lessons.marble_machine.stages import THICKNESS, Bell, Pendulum, Plate
 
-_BLUE, _ORANGE, _GREEN, _RED = "#0072b2", "#d98a00", "#009e73", "#d55e00"
+_BLUE, _ORANGE, _GREEN = "#0072b2", "#d98a00", "#009e73"
 _STEEL, _WOOD, _SAND, _GOLD = "#8d96a0", "#a9743f", "#e9dab8", "#e8b414"
 _WIRE = 0.012  # m across
 _GAUGE = 0.013  # m from the middle of the rail to each wire
@@ -62,38 +62,24 @@ def moving_parts(run: Run) -> Iterator[Shape]:
         z = stage_depth(run, bob)
         swing = {"t": t, "r": (bob.x, bob.y + bob.L, z), "R": about_z(angle)}
         centre, size = np.array([0, -bob.L, 0]), bob.radius
+        look = {"label": _label(run, bob), **swing}
         if isinstance(bob, Bell):
-            yield _ball(0.85 * size, (0, 0.15 * size - bob.L, 0), color=_GOLD, **swing)
+            yield _ball(0.85 * size, (0, 0.15 * size - bob.L, 0), color=_GOLD, **look)
             yield Shape(
                 "cone", length=size, width=2.3 * size, tip_ratio=0.73, color=_GOLD,
                 length_direction=(0, 1, 0), width_direction=_OUT,
                 r_shape=centre - (0, 0.8 * size, 0), **swing,
             )  # fmt: skip
-            yield from _chime(run, bob, z)
         else:
-            yield _ball(size, centre, color=_ORANGE, **swing)
+            yield _ball(size, centre, color=_ORANGE, **look)
         elbow = np.array([0, -bob.L, _side(bob) * _ASIDE])
         yield _rod(elbow * _OUT, elbow, 0.007, color=_STEEL, **swing)
         yield _rod(elbow, centre, 0.007, color=_STEEL, **swing)
 
 
-def normal_arrow(run: Run) -> Iterator[Shape]:
-    """Yield an arrow whose length outside the marble is in proportion to the rail's push."""
-    t, push = run.frames.t, run.frames.normal.clip(0)
-    phi = np.nan_to_num(run.rail.slope(run.frames.s))
-    outside = 0.25 * push / (push.max() or 1)
-    head = np.minimum(outside, 0.04)
-    shaft = np.where(outside > 0, RADIUS + outside - head, 0)
-    centre = np.array(marble_path(run))
-    neck = centre + shaft * np.array([-np.sin(phi), np.cos(phi), 0 * phi])
-    look: dict[str, Any] = {"t": t, "R": about_z(phi + np.pi / 2), "color": _RED}
-    yield Shape("cylinder", length=shaft, width=0.012, r=tuple(centre), **look)
-    yield Shape("cone", length=head, width=0.034, r=tuple(neck), **look)
-
-
 def fixed_parts(run: Run) -> Iterator[Shape]:
     """Yield the sand, the rail, the plates and all that holds them up."""
-    reach = np.array([*run.rail.point(run.rail.joints)[0], *run.frames.x[[-1]]])
+    reach = np.array([*run.rail.point(run.rail.joints).real, *run.frames.x[[-1]]])
     reach = np.append(reach, [getattr(stage, "x", reach[0]) for stage in run.stages])
     reach = np.append(reach, [bob.x - _ARM for bob in run.bobs.values()])
     left, right = reach.min() - 0.08, reach.max() + _ARM + 0.04
@@ -107,6 +93,7 @@ def fixed_parts(run: Run) -> Iterator[Shape]:
                 "box", length=stage.length, width=THICKNESS, height=0.16, color=_GREEN,
                 length_direction=along, width_direction=(-along[1], along[0], 0),
                 r=(stage.x, stage.y, z), r_shape=np.multiply(along, -stage.length / 2),
+                label=_label(run, stage),
             )  # fmt: skip
             yield _post(stage.x, stage.y - THICKNESS / 2, z - _ASIDE)
         elif isinstance(stage, Pendulum):
@@ -121,7 +108,8 @@ def fixed_parts(run: Run) -> Iterator[Shape]:
 def _rail(rail: Rail) -> Iterator[Shape]:
     phi, z = rail.slope(rail.joints), depth(rail, rail.joints)
     normals = np.column_stack([-np.sin(phi), np.cos(phi), 0 * phi])
-    centres = np.column_stack([*rail.point(rail.joints), z])
+    joints = rail.point(rail.joints)
+    centres = np.column_stack([joints.real, joints.imag, z])
     ends = centres - _BELOW * normals
     for i, (length, kappa) in enumerate(rail.pieces):
         for side in np.outer((-_GAUGE, _GAUGE), _OUT):
@@ -141,18 +129,6 @@ def _rail(rail: Rail) -> Iterator[Shape]:
         if previous - end[0] > 0.15 and normal[1] > 0:
             previous = end[0]
             yield from _bracket(end[0], end[1] - _WIRE, end[2] + _GAUGE, 0, -_ASIDE)
-
-
-def _chime(run: Run, bell: Bell, z: float) -> Iterator[Shape]:
-    """Yield a ring of sparks that stands for the sound."""
-    if not (blows := [event.t for event in run.events if bell in (event.stage, event.by)]):
-        return
-    t = run.frames.t
-    since = np.maximum(t - blows[0], 0)
-    size = 0.03 * np.minimum(since / 0.03, 1) * np.exp(-since)
-    for angle in np.radians(np.arange(-60, 241, 37.5)):
-        place = (bell.x + 0.13 * np.cos(angle), bell.y + 0.13 * np.sin(angle), z)
-        yield Shape("sphere", t=t, length=size, r=place, color="#ff5a3c")
 
 
 def _shape(kind: str, **look: Any) -> Shape:
@@ -189,6 +165,11 @@ def _bracket(x: float, y: float, z: float, dx: float, dz: float) -> Iterator[Sha
     """Yield a level arm that holds a point, from a post that is `dx` and `dz` away."""
     yield _post(x + dx, y + 0.012, z + dz)
     yield _rod((x, y, z), (x + dx, y, z + dz), 0.012, color=_WOOD)
+
+
+def _label(run: Run, stage: Plate | Pendulum) -> str:
+    """Label only the stages that the notes tell apart by a number."""
+    return run.names[stage] * (run.names[stage] != stage.name)
 
 
 def _side(bob: Pendulum) -> int:

@@ -1,7 +1,7 @@
 """What the marble can meet, apart from the rail. x is to the right, y is up from the sand.
 
-A stage is one of two kinds. `Plate` and `Custom` push on the marble with a force.
-A `Pendulum`, and so a `Bell`, is a body of its own, which collides with the marble and with others.
+A `Plate` or a `Custom` stage pushes on the marble with a force. A `Pendulum`, and so a `Bell`, is a
+body that collides with the marble and with other pendulums. Places are complex numbers, x + iy.
 """
 
 import cmath
@@ -16,16 +16,6 @@ from pendulum_kit import Shape, checks
 from pendulum_kit.lessons.marble_machine.rail import RADIUS
 
 THICKNESS = 0.012  # m, of a plate
-TOUCHING = RADIUS + THICKNESS / 2  # m from a plate's midline to the centre of a marble on it
-_FORCES: list[Callable[..., Any]] = []
-
-
-def plate_offset(x: Any, y: Any, x0: float, y0: float, length: float, tilt: float) -> Any:
-    """Return the step to (x, y) from the nearest point of a plate's midline, as x + iy."""
-    along = cmath.rect(1, tilt)
-    local, half = (x - x0 + 1j * (y - y0)) / along, length / 2
-    clipped = (abs(local.real + half) - abs(local.real - half)) / 2  # np.clip is slow on a number.
-    return (local - clipped) * along
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -53,14 +43,17 @@ class Plate:
             n=checks.at_least(1, "n", self.n, "exponent"),
         )
 
-    def offset(self, x: Any, y: Any) -> Any:
-        return plate_offset(x, y, self.x, self.y, self.length, self.tilt)
+    def offset(self, place: Any) -> Any:
+        """Return the step to a place from the nearest point of the plate's midline."""
+        along = cmath.rect(1, self.tilt)
+        local, half = (place - complex(self.x, self.y)) / along, self.length / 2
+        clipped = (abs(local.real + half) - abs(local.real - half)) / 2  # np.clip is slower.
+        return (local - clipped) * along
 
-    def penetration(self, x: Any, y: Any) -> Any:
-        return TOUCHING - abs(self.offset(x, y))
+    def penetration(self, place: Any) -> Any:
+        return RADIUS + THICKNESS / 2 - abs(self.offset(place))
 
     def midline(self) -> Any:
-        """Return points along the plate, as x + iy."""
         along = np.linspace(-self.length / 2, self.length / 2, 200)
         return complex(self.x, self.y) + along * np.exp(1j * self.tilt)
 
@@ -69,7 +62,7 @@ class Plate:
 class Custom:
     """A stage of your own: `force(x, y, vx, vy)` returns (Fx, Fy) on the flying marble.
 
-    `shapes` are drawn with the machine. The ledger counts the force's work as a negative loss.
+    `shapes` are drawn with the machine. The force's work counts as a negative loss of energy.
     """
 
     force: Callable[[float, float, float, float], Any]
@@ -79,27 +72,18 @@ class Custom:
     def __post_init__(self) -> None:
         if not callable(self.force):
             raise ValueError("force must be a function: pass its name, with no brackets after it")
-        force_part(force_number(self.force), 0, 1.0, 0.5, 1.0, 0.0)
+        self.push(1.0, 0.5, 1.0, 0.0)
 
-
-def force_number(force: Callable[..., Any]) -> int:
-    """Number a student's force, so that it is a parameter and needs no equations of its own."""
-    if force not in _FORCES:
-        _FORCES.append(force)
-    return _FORCES.index(force)
-
-
-def force_part(number: float, axis: int, x: float, y: float, *velocity: float) -> float:
-    """Return the x or the y part of a student's force, which must be two numbers."""
-    result = _FORCES[int(number)](x, y, *velocity)
-    try:
-        fx, fy = map(float, result)
-    except (TypeError, ValueError):
-        raise ValueError(
-            "a stage's force must return two numbers (Fx, Fy) everywhere, "
-            f"but at x = {x:.3g}, y = {y:.3g} it gave {result!r:.40}"
-        ) from None
-    return (fx, fy)[axis]
+    def push(self, x: float, y: float, vx: float, vy: float) -> tuple[float, float]:
+        result = self.force(x, y, vx, vy)
+        try:
+            fx, fy = map(float, result)
+        except (TypeError, ValueError):
+            raise ValueError(
+                "a stage's force must return two numbers (Fx, Fy) everywhere, "
+                f"but at x = {x:.3g}, y = {y:.3g} it gave {result!r:.40}"
+            ) from None
+        return fx, fy
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -126,17 +110,21 @@ class Pendulum:
         )
 
     def place(self, theta: Any) -> Any:
-        """Return the bob's centre as x + iy, at an angle from the downward vertical."""
+        """Return the bob's centre at an angle from the downward vertical."""
         return self.x + 1j * (self.y + self.L - self.L * np.exp(1j * theta))
 
     def angles_of_contact(self, points: Any, reach: float) -> Any:
-        """Return each angle at which the bob comes within `reach` of a point, given as x + iy."""
+        """Return each angle at which the bob comes within `reach` of one of `points`."""
         offsets = 1j * (points - complex(self.x, self.y + self.L))  # real if below the pivot
         offsets = offsets[abs(abs(offsets) - self.L) < self.radius + reach]
         far = abs(offsets) + 1e-12
         cosine = (self.L**2 + far**2 - (self.radius + reach) ** 2) / (2 * self.L * far)
         spread = np.arccos(cosine.clip(-1, 1))
         return np.append(np.angle(offsets) - spread, np.angle(offsets) + spread)
+
+    def can_reach(self, other: "Pendulum") -> bool:
+        """Say whether a large enough swing would strike another bob that hangs at rest."""
+        return bool(self.angles_of_contact(np.array([other.place(0)]), other.radius).size)
 
 
 class Bell(Pendulum):

@@ -1,118 +1,119 @@
-"""Put a run of the marble machine into words: what happened, and where it went wrong."""
-
-from typing import Any
+"""Put a run of the marble machine into words: what happened, and why the bell did not ring."""
 
 import numpy as np
 
-from pendulum_kit import Motion
 from pendulum_kit.lessons.marble_machine.rail import FOOT, RADIUS
 from pendulum_kit.lessons.marble_machine.run import Run
-from pendulum_kit.lessons.marble_machine.stages import Custom, Pendulum, Plate
+from pendulum_kit.lessons.marble_machine.stages import Bell, Custom, Pendulum, Plate
 
 
 def timeline(run: Run) -> str:
-    """Return the hand-overs, one to a line."""
+    """Return the events, one to a line."""
     return "\n".join(f"{event.t:.3f} s  {event.text}" for event in run.events)
 
 
 def verdict(run: Run) -> str:
-    """Say whether the bell rang, and where the run first went wrong."""
+    """Say whether the bell rang, what was missed, and why the run ends where it does."""
     sentences, end = [_on_the_rail(run)], run.motion.t[-1]
+    untouched = " or the ".join(run.names[s] for s in run.stages if s not in run.touched)
     if ring := run.rang:
         sentences.append(f"Ding! At {ring.t:.2f} s {ring.text}.")
-        if skipped := [stage.name for stage in run.stages if run.first(stage) is None]:
-            sentences.append(f"But nothing touched the {' or the '.join(skipped)}.")
-    elif not sentences[0] and not run.trouble:
-        sentences.append(
-            _first_miss(run) if run.stages else "The marble holds the rail all the way."
-        )
+        sentences.append(untouched and f"But nothing has touched the {untouched}.")
+    elif run.is_settled and not run.trouble and (run.touched or "slow" not in sentences[0]):
+        sentences += _misses(run) or [untouched and f"Nothing has touched the {untouched}."]
+    if not any(sentences) and run.is_settled and not run.trouble:
+        whole = "Every stage plays its part, but there is no bell to ring."
+        sentences.append(whole if run.stages else "The marble stays on the rail all the way.")
     if run.laws.leaves != type(run.laws).leaves:
         pull = run.motion.peak(lambda motion: -motion.N).value
         sentences.append(f"Your rail pulls on it with up to {pull:.2g} N." * (pull > 1e-6))
-    if run.trouble:
-        sentences.append(f"The run was stopped at {end:.2f} s: {run.trouble}.")
+    cut_off = run.unfinished and f"The run is cut off at {end:.2f} s, while {run.unfinished}."
+    sentences.append(run.trouble or cut_off)
     return " ".join(filter(None, sentences))
 
 
 def balance(run: Run) -> str:
-    """Say how well the ledger closes."""
+    """Say how well the energy balance holds."""
     start = run.frames.total[0]
+    error = np.abs(run.frames.total - start).max()
     for share, words in [(1e-6, "a millionth"), (1e-4, "0.01%")]:
-        if np.abs(run.frames.total - start).max() < share * start:
-            return f"The ledger accounts for all {start:.3g} J, to within {words}."
-    error = run.motion.peak(lambda motion: abs(run.read(motion).total - start)).value
-    return f"The ledger is out by {error:.2g} J: some force does work that it does not record."
+        if error < share * start:
+            return f"The total energy stays at {start:.3g} J, to within {words}."
+    return f"The total energy changes by {error:.2g} J: some force does work that is not counted."
 
 
 def _cm(metres: float) -> str:
-    return f"{100 * abs(metres):.1f} cm" if abs(metres) >= 5e-4 else "a hair"
+    return f"{100 * abs(metres):.1f} cm" if abs(metres) >= 5e-4 else "less than 0.5 mm"
 
 
 def _on_the_rail(run: Run) -> str:
     """Say what kept the marble from rolling to the end of the rail, if anything did."""
-    if not run.motion.events:
-        return "" if run.trouble else "The marble is still on the rail after 5 s."
-    kind, t, there, _ = run.motion.events[0]
+    kind, t, there, _ = run.motion.events[0] if run.motion.events else ("launch", 0, run.motion, 0)
     if kind == "stall":
         side = "above" if there.y >= FOOT[1] else "below"
         height = f"{_cm(there.y - FOOT[1])} {side} the foot of the ramp"
-        return f"Too slow: the marble stalls {height}, and rolls back."
+        return f"Too slow: the marble stops {height}, and rolls back."
     if kind == "fall":
         if run.rail.curvature(there.s + 1e-9) < 0:
             return f"Too fast: at {t:.2f} s, the marble takes off from a hump."
         if np.cos(there.phi) > 1e-6:
             return f"At {t:.2f} s, your rule takes the marble off the rail."
+        cause = "N reaches zero and " if abs(there.N) < 1e-6 else ""
         place = f"{np.degrees(there.phi) % 360:.0f}° round the loop"
-        if abs(there.N) < 1e-6:
-            return f"Too slow: {place}, N reaches zero and the marble falls off."
-        return f"Too slow: {place}, the marble falls off."
+        return f"Too slow: {place}, {cause}the marble falls off."
     if kind == "launch" or not run.events:
         return ""
-    return f"At {t:.2f} s, while it is still on the rail, {run.events[0].text}."
+    return f"At {run.events[0].t:.2f} s, while it is still on the rail, {run.events[0].text}."
 
 
-def _first_miss(run: Run) -> str:
-    """Describe the miss at the first stage that nothing touched."""
-    for before, stage in zip([None, *run.stages], run.stages, strict=False):
-        if run.first(stage) is not None:
-            continue
-        if isinstance(stage, Custom):
-            return f"The {stage.name} never acts on the marble."
-        if isinstance(stage, Pendulum) and isinstance(before, Pendulum):
-            return _bob_misses(run, before, stage)
-        subject = "The marble"
-        if isinstance(before, Plate) and _clips(run, before):
-            subject = f"The marble clips the end of the {before.name}, and"
-        return f"{subject} {_marble_misses(run, stage)}."
-    return "Every stage plays its part, but there is no bell to ring."
+def _misses(run: Run) -> list[str]:
+    """Describe the nearest miss of a bob that could have passed the motion on to a bell."""
+    resting = [bob for bob in run.bobs.values() if bob not in run.touched]
+    targets = [bob for bob in resting if isinstance(bob, Bell)] or resting
+    for target in targets:  # The list grows as we go back along the chain.
+        targets += [bob for bob in resting if bob not in targets and bob.can_reach(target)]
+    moving = [bob for bob in run.bobs.values() if bob in run.touched]
+    misses = [_marble_misses(run, target) for target in targets]
+    misses += [_bob_misses(run, a, b) for a in moving for b in targets if a.can_reach(b)]
+    # A marble that hit nothing at all went wrong earlier, at a plate.
+    plates = [] if moving or run.touched & {*run.plates.values()} else run.plates.values()
+    groups = [_marble_misses(run, plate) for plate in plates], misses
+    unused = [s for s in run.stages if isinstance(s, Custom) and s not in run.touched]
+    idle = [f"The {run.names[stage]} never acts on the marble." for stage in unused]
+    return idle + [min(group)[1] for group in groups if group]
 
 
-def _clips(run: Run, plate: Plate) -> bool:
-    name = f"push {run.stages.index(plate)}"
-    there = next(event.before for event in run.motion.events if event.name == name)
-    return bool(abs((plate.offset(there.x, there.y) * np.exp(-1j * plate.tilt)).real) > 1e-3)
-
-
-def _marble_misses(run: Run, stage: Plate | Pendulum) -> str:
-    def overlap(motion: Motion) -> Any:
-        if isinstance(stage, Plate):
-            return stage.penetration(motion.x, motion.y)
-        return RADIUS + stage.radius - np.hypot(motion.x - stage.x, motion.y - stage.y)
-
-    ahead, above = run.motion.x - stage.x, run.motion.y - stage.y
-    passes = np.flatnonzero(ahead[:-1] * ahead[1:] <= 0)
-    if passes.size:
-        miss = "passes over" if above[passes[abs(above[passes]).argmin()]] > 0 else "passes under"
+def _marble_misses(run: Run, stage: Plate | Pendulum) -> tuple[float, str]:
+    frames, u = run.frames, np.linspace(0, 1, 20)[:, None]
+    place, velocity, dt = frames.x + 1j * frames.y, frames.vx + 1j * frames.vy, np.diff(frames.t)
+    # Between two samples the marble follows a parabola, or nearly.
+    bend = np.diff(place) - velocity[:-1] * dt
+    path = (place[:-1] + u * velocity[:-1] * dt + u**2 * bend).T.ravel()
+    offset = path - complex(stage.x, stage.y)
+    if isinstance(stage, Plate):
+        gap = -stage.penetration(path).max()
     else:
-        miss = "falls short of" if ahead[0] < 0 else "never comes back to"
-    return f"{miss} the {stage.name}, missing it by {_cm(run.motion.peak(overlap).value)}"
+        gap = abs(offset).min() - RADIUS - stage.radius
+    if (heights := offset.imag[1:][np.diff(offset.real > 0)]).size:
+        miss = "passes over" if min(heights, key=abs) > 0 else "passes under"
+    else:
+        miss = "falls short of" if offset[0].real < 0 else "never comes back to"
+    return gap, f"The marble {_clip(run)}{miss} the {run.names[stage]}, missing it by {_cm(gap)}."
 
 
-def _bob_misses(run: Run, bob: Pendulum, target: Pendulum) -> str:
-    def place(motion: Motion) -> Any:
-        return bob.place(getattr(motion, f"theta_{run.stages.index(bob)}"))
+def _clip(run: Run) -> str:
+    """Mention it if the marble met the rounded end of a plate, which deflects it."""
+    for name, _, there, _ in run.motion.events:
+        if name.startswith("push"):
+            plate = run.plates[int(name.split()[1])]
+            if abs((plate.offset(complex(there.x, there.y)) / np.exp(1j * plate.tilt)).real) > 1e-3:
+                return f"hits the end of the {run.names[plate]}, and "
+    return ""
 
-    rise = run.motion.peak(lambda motion: place(motion).imag).value - bob.y
-    nearest = -run.motion.peak(lambda motion: -abs(place(motion) - target.place(0))).value
-    gap = nearest - bob.radius - target.radius
-    return f"The {bob.name} rises {_cm(rise)}, and misses the {target.name} by {_cm(gap)}."
+
+def _bob_misses(run: Run, bob: Pendulum, target: Pendulum) -> tuple[float, str]:
+    angle, amplitude = run.frames.angle[bob], run.amplitude[bob]
+    arc = bob.place(np.linspace(min(angle.min(), -amplitude), max(angle.max(), amplitude), 2000))
+    gap = abs(arc - target.place(0)).min() - bob.radius - target.radius
+    rises = f"The {run.names[bob]} rises {_cm(arc.imag.max() - bob.y)}"
+    return gap, f"{rises}, and misses the {run.names[target]} by {_cm(gap)}."
