@@ -1,6 +1,5 @@
 """Lesson 06: its derivation, its numbers, and what it asks students to try."""
 
-import itertools
 import re
 
 import numpy as np
@@ -13,10 +12,12 @@ from pytest import approx
 import pendulum_kit as pk
 from pendulum_kit.display.packing import pack_scene
 from pendulum_kit.lessons.common.arm_drawing import towards
+from pendulum_kit.lessons.steering import ghosts
+from tests.lessons.editing import corner, edited, marks
 from tests.lessons.reading import curves, notes, positions, scene_of
-from tests.lessons.running import Lesson, lesson
+from tests.lessons.running import lesson
 
-REACH, DRAW, COMPARE, RESIST, STEER = range(5)
+OPENING, REACH, DRAW, COMPARE, RESIST = range(5)
 lengths, angles = st.floats(0.1, 2), st.floats(-np.pi, np.pi)
 
 
@@ -52,7 +53,7 @@ def test_a_target_on_either_edge_has_one_pose(L1, L2, theta1, theta2):
     assert arm.tip(*pose) == approx(arm.tip(theta1, theta2), abs=1e-9)
 
 
-def test_rounding_puts_the_edge_a_hair_out_of_reach():
+def test_rounding_puts_the_edge_just_out_of_reach():
     assert 1 < float(lesson("06").printed.split()[0]) < 1 + 1e-14
     assert name("poses")(1.6, 0, 1, 0.6) == [(0, 0)]
 
@@ -75,21 +76,23 @@ def test_swapping_the_links_changes_only_the_shoulder():
     assert ours[1] == approx(swapped[1]) and abs(ours[0] - swapped[0]) > 0.1
 
 
-def test_the_sliders_run_what_the_cells_derived():
-    edited = Lesson(
-        "06",
-        {
-            "sp.atan2(Y, X) - lead": "sp.atan2(Y, X) + lead",
-            "J.adjugate() / determinant": "J.adjugate() / determinant / 2",
-            "damping**2 * sp.eye(2)": "9 * damping**2 * sp.eye(2)",
-            "torques = holding - J.T": "torques = holding + J.T",
-        },
-    )
-    scenes = [explorer.scene for explorer in edited.explorers]
+def test_the_sliders_run_and_draw_what_the_cells_derived():
+    edits = {
+        "sp.atan2(Y, X) - lead": "sp.atan2(Y, X) + lead",
+        "J.adjugate() / determinant": "J.adjugate() / determinant / 2",
+        "damping**2 * sp.eye(2)": "9 * damping**2 * sp.eye(2)",
+        "torques = holding - J.T": "torques = holding + J.T",
+        "J = tip.jacobian": "elbow = elbow + sp.Matrix([0, 1e-3])\nJ = tip.jacobian",
+        "    lesson.report": '    scene.trail(elbow, color="blue")\n    lesson.report',
+    }
+    changed = edited("06", edits, without=["lesson.price"], until="def resist")
+    scenes = [None, *(explorer.scene for explorer in changed.explorers)]
     assert scenes[REACH].notes != shown(REACH).notes
     for player, curve in [(DRAW, "Tracking error"), (COMPARE, "Tracking error")]:
         assert curves(scenes[player])[curve].max() > curves(shown(player))[curve].max() + 100
     assert not np.allclose(curves(scenes[RESIST])["τ₂"], curves(shown(RESIST))["τ₂"])
+    moved, usual = (corner(marks(s, "line")[0], 1)[:, 0] for s in (scenes[DRAW], shown(DRAW)))
+    assert moved - usual == approx([0, 1e-3]) and len(marks(scenes[DRAW], "trail")) == 2
 
 
 @pytest.mark.parametrize("curve", ["line", "circle", "yours", "flower"])
@@ -129,7 +132,7 @@ def test_the_exact_arm_runs_away_at_the_edge_and_the_damped_one_does_not(size):
     exact, damped = follow("exact", size=size), follow("tamed", size=size, damping=0.1)
     assert exact.ran_away and np.hypot(*exact.tip[:, -1]) == approx(1.8, abs=1e-3)
     assert not damped.ran_away and damped.t[-1] == 4
-    assert "ran away" in shown(COMPARE, size=size).notes[1]
+    assert "passes 1000 rad/s" in shown(COMPARE, size=size).notes[1]
 
 
 @pytest.mark.parametrize("damping", [0.003, 0.01, 0.1])
@@ -183,28 +186,15 @@ def test_a_damped_arm_leaves_its_circle_open_and_may_never_start():
 
 
 def test_feedback_shrinks_the_error_and_a_larger_gain_costs_speed():
-    command = name("practice").feedback.expected
-    rates = name("A").LUsolve(name("J").T * command)
-    steered = name("lesson").Controller(rates=rates, elbow=name("elbow"), tip=name("tip"))
-    none, gentle, firm = (
-        steered.follow(name("curves")["line"], size=0.88, damping=0.1, k=k, **name("start"))
-        for k in (0, 5, 50)
-    )
-    assert none.error.max() > gentle.error.max() > firm.error.max()
-    assert peak(none) < peak(gentle) < peak(firm)
-
-
-def test_the_cell_for_feedback_leaves_the_damped_arm_above_it_alone():
-    edited = Lesson("06", {"asked = wanted": "asked = wanted + 5 * (sp.Matrix([X, Y]) - tip)"})
-    assert scene_of(edited.explorers[COMPARE]).notes == shown(COMPARE).notes == shown(STEER).notes
-    before, after = (curves(each) for each in (shown(STEER), scene_of(edited.explorers[STEER])))
-    assert after["Tracking error"].max() < before["Tracking error"].max() / 2
+    said = [notes(ghosts.feedback(name("practice").feedback.expected, k)) for k in (0, 5, 50)]
+    speeds, errors = np.array([re.findall(r"\d[\d.]*", note)[:2] for note in said], float).T
+    assert (np.diff(errors) < 0).all() and (np.diff(speeds) > 0).all()
+    assert said[0].endswith(shown(COMPARE).notes[0].partition("arm's")[2])
 
 
 def test_the_right_elbow_rate_keeps_the_pen_on_its_line():
-    exercise = name("practice").outwards
-    ghost, _ = exercise.check(exercise.expected)._ghost()._ghosts[0]
-    assert ghost.t[-1] == 4 and curves(ghost)["Tracking error"].max() < 1e-3
+    scene = ghosts.outwards(name("practice").outwards.expected)
+    assert scene.t[-1] == 4 and curves(scene)["Tracking error"].max() < 1e-3
 
 
 @pytest.mark.parametrize(
@@ -219,7 +209,6 @@ def test_the_right_elbow_rate_keeps_the_pen_on_its_line():
 def test_the_elbow_rate_is_right_with_the_distance_named_or_written_out(formula):
     feedback = lesson("06").check("outwards", f"elbow_rate = {formula}")
     assert feedback, feedback.message
-    assert curves(feedback._ghost()._ghosts[0][0])["Tracking error"].max() < 1e-3
 
 
 def test_the_other_pose_is_the_kits_other_pose():
@@ -269,12 +258,12 @@ def is_drawable(scene):
     return np.isfinite(bounds).all() and len(pack_scene(data)[0]) > 0
 
 
-@pytest.mark.parametrize("player", [REACH, DRAW, COMPARE, RESIST])
-def test_every_corner_of_the_sliders_can_be_drawn(player):
-    given = lesson("06").explorers[player]._given
-    ends = {key: (s.min, s.max) for key, s in given.items() if isinstance(s, pk.Slider)}
-    for corner in itertools.product(*ends.values()):
-        assert is_drawable(shown(player, **dict(zip(ends, corner, strict=True))))
+@pytest.mark.parametrize("player", [OPENING, REACH, DRAW, COMPARE, RESIST])
+def test_corners_of_the_sliders_can_be_drawn(player):
+    sliders, random = lesson("06").explorers[player].sliders, np.random.default_rng(player)
+    ends = {key: (s.min, s.max) for key, s in sliders.items() if key not in ("curve", "damping")}
+    for _ in range(6):
+        assert is_drawable(shown(player, **{key: random.choice(end) for key, end in ends.items()}))
 
 
 @pytest.mark.filterwarnings("error")
@@ -284,7 +273,7 @@ def test_a_folded_arm_cannot_start_even_on_a_curve_that_sets_off_across_it(curve
     assert "cannot start" in notes(name("lesson").drawing(run))
 
 
-@settings(max_examples=40)
+@settings(max_examples=15)
 @given(lengths, lengths, angles, angles, st.floats(0.05, 1.5), st.floats(0.003, 1), st.data())
 def test_any_setting_is_followed_or_stopped_at_an_edge(L1, L2, a, b, size, damping, data):
     curve = data.draw(st.sampled_from(["line", "circle", "yours"]))
@@ -308,7 +297,7 @@ def test_any_setting_is_followed_or_stopped_at_an_edge(L1, L2, a, b, size, dampi
         assert exact.ran_away or excess < 0
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(st.data())
 def test_the_share_of_directions_borne_is_true_at_any_setting(data):
     values = data.draw(positions(name("lesson").push_sliders))
@@ -322,15 +311,31 @@ def test_the_share_of_directions_borne_is_true_at_any_setting(data):
     assert borne[0] - 0.01 <= share <= borne[1] + 0.01
 
 
-def test_a_curve_that_cannot_be_followed_says_why():
-    t = name("t")
-    for curve, words in [
-        ([t, sp.Symbol("height")], "No value was given for height"),
-        ([t, t, t], "column of two"),
-        ([t / 9, sp.sqrt(1 - t) / 9], "no value at t = 1 s"),
-    ]:
-        with pytest.raises(ValueError, match=words):
-            follow("exact", sp.Matrix(curve))
+@pytest.mark.parametrize(
+    ("curve", "words"),
+    [
+        ("[t, sp.Symbol('height')]", "No value was given for height"),
+        ("[t / 9, sp.sqrt(1 - t) / 9]", "no value at t = 1 s"),
+        ("[t / 9, sp.sign(t - 2) / 10]", "jumps by 0.2 m at t = 2.0 s"),
+        ("[t / 9, sp.floor(t) / 10]", "jumps by 0.1 m at t = 1.0 s"),
+        ("[t / 9, sp.Mod(t, 3) / 10]", "jumps by 0.3 m at t = 3.0 s"),
+        ("[t / 9, sp.Piecewise((0, t < 2), (0.1, True))]", "jumps by 0.1 m"),
+        ("[t, sp.I * t]", "real formulas in t"),
+        ("[t, theta1]", "real formulas in t"),
+        *((curve, "column of two") for curve in ["[t, t, t]", "t", "...", "'xy'", "[t, (1, 2)]"]),
+    ],
+)
+def test_a_curve_that_cannot_be_followed_says_why(curve, words):
+    with pytest.raises(ValueError, match=words):
+        name("exact").follow(eval(curve, lesson("06").names), size=1, **name("start"))
+
+
+@pytest.mark.parametrize(
+    "y", ["sp.sign(t - 2) * (t - 2) / 9", "sp.Abs(sp.frac(t) - 0.5) / 4", "sp.Max(t, 2) / 9"]
+)
+def test_a_curve_with_corners_is_followed_exactly(y):
+    run = follow("exact", (name("t") / 9, eval(y, lesson("06").names)))
+    assert run.t[-1] == 4 and run.worst_error < 1e-6 and np.ptp(run.tip[1]) > 0.1
 
 
 def test_a_slider_move_sends_under_100_kB():

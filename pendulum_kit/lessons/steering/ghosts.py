@@ -1,4 +1,4 @@
-"""Lesson 06's answers, drawn beside the right ones."""
+"""Pictures of one answer to each of lesson 06's exercises."""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,76 +8,46 @@ import sympy as sp
 
 from pendulum_kit import Formulas, Scene
 from pendulum_kit.lessons.common.arm_drawing import LENGTHS, ORIGIN, draw_arm, joints
-from pendulum_kit.lessons.steering.control import Controller
-from pendulum_kit.lessons.steering.scenes import pen, plot_error
+from pendulum_kit.lessons.steering.control import Controller, t, theta2
+from pendulum_kit.lessons.steering.scenes import CURVES, L1, L2, START, J, drawing, elbow, tip
 
-theta1, theta2, t, X, Y, vx, vy = sp.symbols("theta1 theta2 t X Y vx vy", real=True)
-L1, L2, k, v = sp.symbols("L1 L2 k v", positive=True)
-elbow = L1 * sp.Matrix([sp.cos(theta1), sp.sin(theta1)])
-tip = elbow + L2 * sp.Matrix([sp.cos(theta1 + theta2), sp.sin(theta1 + theta2)])
-
-_START = {"theta1": np.radians(50), "theta2": np.radians(-120), **LENGTHS}
+k, v = sp.symbols("k v", positive=True)
 
 
-def mirror(answer: Callable[..., Any]) -> Scene:
+def mirror(other_pose: Callable[..., Any]) -> Scene:
     times = np.linspace(0, 4, 81)
-    swing = np.sin(np.pi * times / 2)
-    first, bend = 0.1 + 0.2 * swing, 0.8 - 0.4 * swing
-    claimed = [np.ravel(answer(*pose, 1.0, 0.8)) for pose in zip(first, bend, strict=True)]
-    scene = Scene(t=times, description="An arm, and your other pose, whose tip should meet it.")
-    yours = Scene(t=times)
-    corner, end = joints(first, bend)
-    scene.line(ORIGIN, end, color="ink", width=1, dashed=True)
-    draw_arm(scene, corner, end)
-    draw_arm(yours, *joints(*np.array(claimed, float).T))
-    scene.ghost(yours, label="your other pose")
+    given = np.array([[0.1], [0.8]]) + np.outer([0.2, -0.4], np.sin(np.pi * times / 2))
+    found = np.array([np.ravel(other_pose(*pose, 1.0, 0.8)) for pose in given.T], float)
+    scene = Scene(t=times, description="An arm, and its other pose, whose tip should meet it.")
+    scene.line(ORIGIN, joints(*given)[1], color="ink", width=1, dashed=True)
+    draw_arm(scene, *joints(*given), "ink")
+    draw_arm(scene, *joints(*found.T))
     return scene
 
 
-def _race(right: Any, claimed: Any, curve: Any, **constants: float) -> Scene:
-    """Send two arms along a curve, one under each law for the joint rates."""
-    ours, theirs = (
-        Controller(rates=law, elbow=elbow, tip=tip).follow(curve, **_START, **constants)
-        for law in (right, claimed)
-    )
-    scene = pen(ours, "An arm steered by the right law, and a pale one steered by yours.")
-    yours = Scene(t=theirs.t)
-    yours.path(*theirs.tip, color="orange")
-    draw_arm(yours, theirs.elbow, theirs.tip)
-    for each, run in [(scene, ours), (yours, theirs)]:
-        plot_error(each, run, top=max(ours.error.max(), theirs.error.max()))
-    scene.ghost(yours, label="yours")
-    if theirs.ran_away:
-        scene.note(f"Your joint rates ran away, and were stopped at {theirs.t[-1]:.2f} s.")
-    return scene
+def _steered(rates: Any, curve: Any, **constants: float) -> Scene:
+    run = Controller(rates=rates, elbow=elbow, tip=tip).follow(curve, **START, **constants)
+    return drawing(run, draggable=False)
 
 
-def outwards(answer: Any, expected: Any) -> Scene:
-    squared = L1**2 + L2**2 + 2 * L1 * L2 * sp.cos(theta2)
+def outwards(elbow_rate: Any) -> Scene:
     # The shoulder turns just enough to keep the tip on its ray, whatever the elbow does.
-    both = sp.Matrix([-L2 * (L2 + L1 * sp.cos(theta2)) / squared, 1])
-    start = joints(_START["theta1"], _START["theta2"])[1]
-    line = sp.Matrix(start / np.hypot(*start)) * v * t
-    return _race(both * expected, both * answer, line, v=0.2)
+    shoulder = -L2 * (L2 + L1 * sp.cos(theta2)) / (L1**2 + L2**2 + 2 * L1 * L2 * sp.cos(theta2))
+    start = joints(**START)[1]
+    ray = sp.Matrix(start / np.hypot(*start))
+    return _steered(sp.Matrix([shoulder, 1]) * elbow_rate, ray * v * t, v=0.2)
 
 
-def feedback(answer: Any, expected: Any) -> Scene:
-    J = tip.jacobian([theta1, theta2])
-    A = J.T * J + 0.2**2 * sp.eye(2)
-    right, claimed = (A.LUsolve(J.T * command) for command in (expected, answer))
-    circle = 0.4 * sp.Matrix([-sp.cos(sp.pi * t / 2), sp.sin(sp.pi * t / 2)])
-    return _race(right, claimed, circle, k=5)
+def feedback(command: Any, k: float = 5) -> Scene:
+    rates = (J.T * J + 0.1**2 * sp.eye(2)).LUsolve(J.T * command)
+    return _steered(rates, CURVES["line"], size=0.88, k=k)
 
 
-def wall(answer: Any, expected: Any) -> Scene:
-    scene = Scene(description="A bent arm, with the force that its tip really exerts, and yours.")
-    yours = Scene()
-    corner, end = joints(0, np.pi / 2)
-    draw_arm(scene, corner, end)
-    scene.text(end + np.array([0.05, -0.03]), "peg", side="right")
-    for each, force in [(scene, expected), (yours, answer)]:
-        pushed = Formulas(F=force)(tau1=10, tau2=4, **LENGTHS).F
-        each.arrow(end, pushed, scale=0.07, label="F")
-    scene.ghost(yours, label="yours")
+def wall(force: Any) -> Scene:
+    run = Formulas()(theta1=0, theta2=np.pi / 2, tau1=10, tau2=4, **LENGTHS)
+    scene = Scene(run, description="A bent arm, with the force that its tip exerts on a peg.")
+    draw_arm(scene, elbow, tip)
+    scene.text((1.05, 0.77), "peg", side="right")
+    scene.arrow(tip, force, scale=0.07, label="F")
     scene.note("Drawn for τ₁ = 10 N m and τ₂ = 4 N m.")
     return scene

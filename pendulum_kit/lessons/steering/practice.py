@@ -5,9 +5,10 @@ import math
 import sympy as sp
 from sympy import Matrix, pi, sin
 
-from pendulum_kit import Exercise, Mistake, Prediction
+from pendulum_kit import Exercise, Mistake, Prediction, Slider
 from pendulum_kit.lessons.steering import ghosts
-from pendulum_kit.lessons.steering.ghosts import L1, L2, X, Y, k, theta1, theta2, tip, v, vx, vy
+from pendulum_kit.lessons.steering.control import X, Y, theta1, theta2, vx, vy
+from pendulum_kit.lessons.steering.ghosts import L1, L2, k, tip, v
 
 damping = sp.Symbol("damping", positive=True)
 tau1, tau2 = sp.symbols("tau1 tau2", real=True)
@@ -48,7 +49,7 @@ ring = Exercise(
         "Take the small disc's area from the large one's.",
     ],
     solution=r"""
-        The radii are $L_1 + L_2$ and $|L_1 - L_2|$, so the area comes to $4\pi L_1 L_2$.
+        The radii are $L_1 + L_2$ and $|L_1 - L_2|$, so the area is $4\pi L_1 L_2$.
 
         ```python
         ring_area = sp.pi * (L1 + L2) ** 2 - sp.pi * (L1 - L2) ** 2
@@ -93,8 +94,8 @@ mirror = Exercise(
         Mistake(
             answer=lambda theta1, theta2, L1, L2: (theta1 + _lead(theta2, L1, L2), -theta2),
             name="lead added once",
-            message="Your link 1 points straight at the tip. It must turn as far again, to end on "
-            "the other side of that line.",
+            message="Your link 1 points straight at the tip. It must turn by the same angle "
+            "again, to end on the other side of that line.",
         ),
         Mistake(
             answer=lambda theta1, theta2, L1, L2: (theta1 - 2 * _lead(theta2, L1, L2), -theta2),
@@ -126,7 +127,7 @@ mirror = Exercise(
         ```
         """,
     praise="The two tips stay together. To change elbows, an arm must pass a singular pose.",
-    ghost=ghosts.mirror,
+    picture=ghosts.mirror,
 )
 
 edge = Prediction(
@@ -139,14 +140,13 @@ edge = Prediction(
     },
     correct="speeds up",
     result=r"""
-        The pen keeps to 0.22 m/s, but the elbow goes from 17°/s to over 200°/s. $J^{-1}$ divides
-        by $\sin\theta_2$, which is heading for zero.
+        The pen stays at 0.22 m/s, but the elbow goes from 17°/s to over 200°/s. $J^{-1}$ divides
+        by $\sin\theta_2$, which approaches zero.
         """,
 )
 
 _DISTANCE = sp.sqrt(L1**2 + L2**2 + 2 * L1 * L2 * sp.cos(theta2))
 _ELBOW_RATE = -_DISTANCE * v / (L1 * L2 * sin(theta2))
-
 
 outwards = Exercise(
     title="The elbow's rate",
@@ -203,11 +203,11 @@ outwards = Exercise(
         ```
         """,
     praise=r"Your denominator is $\det J$, although you found it without any matrix.",
-    ghost=lambda answer: ghosts.outwards(answer, _ELBOW_RATE),
+    picture=ghosts.outwards,
 )
 
 ceiling = Exercise(
-    title="A ceiling on the rate",
+    title="The highest rate",
     expected=v / (2 * damping),
     units={v: "m/s", damping: "m"},
     mistakes=[
@@ -256,8 +256,8 @@ ceiling = Exercise(
 strong = Prediction(
     question="In the direction in which the tip moves fastest, how well does it resist a push?",
     choices={
-        "best": "The long lever that makes the tip fast also gives a push more torque.",
-        "worst": "As with a bicycle's top gear, what you gain in speed you lose in force.",
+        "best": "The long moment arm that makes the tip fast also gives a push more torque.",
+        "worst": "As in a bicycle's highest gear, more speed comes with less force.",
         "same": "Then the force ellipse would be a circle. Look at its shape.",
     },
     correct="worst",
@@ -284,7 +284,7 @@ wall = Exercise(
             answer=_J * _TORQUES,
             name="torques treated as rates",
             message="That is $J$ times the torques, as if they were rates. For the same torque, "
-            "should a longer lever give *more* force?",
+            "should a longer link give *more* force?",
         ),
         Mistake(
             answer=_J.T * _TORQUES,
@@ -316,13 +316,13 @@ wall = Exercise(
         ```
         """,
     praise="A robot can feel a force in this way, from its motors' currents alone.",
-    ghost=lambda answer: ghosts.wall(answer, _FORCE),
+    picture=ghosts.wall,
 )
 
 _WANTED, _ERROR = Matrix([vx, vy]), Matrix([X, Y]) - tip
 
 feedback = Exercise(
-    title="Steering back on course",
+    title="Steering with feedback",
     expected=_WANTED + k * _ERROR,
     units={**_UNITS, X: "m", Y: "m", vx: "m/s", vy: "m/s", k: "1/s"},
     mistakes=[
@@ -365,6 +365,7 @@ feedback = Exercise(
         command = wanted + k * (sp.Matrix([X, Y]) - tip)
         ```
         """,
-    praise="This is feedback. Damping still makes the pen lag, but errors no longer pile up.",
-    ghost=lambda answer: ghosts.feedback(answer, _WANTED + k * _ERROR),
+    praise="This is feedback. Damping still makes the pen lag, but errors no longer accumulate.",
+    picture=ghosts.feedback,
+    sliders={"k": Slider(value=5, min=0, max=50, step=1, unit="1/s")},
 )

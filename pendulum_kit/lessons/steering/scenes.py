@@ -3,29 +3,31 @@
 import math
 from collections.abc import Sequence
 from types import SimpleNamespace
+from typing import Any
 
 import numpy as np
+import sympy as sp
 
-from pendulum_kit import Scene, TwoLinkArm
+from pendulum_kit import Scene
 from pendulum_kit.lessons.common import arm_drawing as arm
 from pendulum_kit.lessons.common.arm_drawing import ORIGIN, draw_arm, draw_ring, joints
 from pendulum_kit.lessons.common.peaks import peak
+from pendulum_kit.lessons.steering.control import Controller, t, theta1, theta2, vx, vy
+
+L1, L2, size = sp.symbols("L1 L2 size", positive=True)
+elbow = L1 * sp.Matrix([sp.cos(theta1), sp.sin(theta1)])
+tip = elbow + L2 * sp.Matrix([sp.cos(theta1 + theta2), sp.sin(theta1 + theta2)])
+J, _s = tip.jacobian([theta1, theta2]), sp.pi * t / 2
+_INVERSE = J.adjugate() / (L1 * L2 * sp.sin(theta2))
+_EXACT = Controller(rates=_INVERSE * sp.Matrix([vx, vy]), elbow=elbow, tip=tip)
+_KNOT = sp.Matrix([sp.sin(_s) + 2 * sp.sin(2 * _s), sp.cos(_s) - 2 * sp.cos(2 * _s)])
+CURVES = {"line": size * sp.Matrix([t / 4, 0]), "knot": size * _KNOT / 5}
+START = {"theta1": np.radians(50), "theta2": np.radians(-120), **arm.LENGTHS}
 
 
-def opening() -> Scene:
-    t = np.linspace(0, 8, 321)
-    s = np.pi * t / 4
-    x = 1.1 + 0.15 * (np.sin(s) + 2 * np.sin(2 * s))
-    y = 0.3 + 0.15 * (np.cos(s) - 2 * np.cos(2 * s))
-    theta1, theta2 = np.transpose(
-        [TwoLinkArm().inverse_kinematics(*point)[1] for point in zip(x, y, strict=True)]
-    )
-    scene = Scene(t=t, description="A two-link arm draws a knot, beside a plot of its two angles.")
-    scene.path(x, y, width=1)
-    scene.trail((x, y), seconds=None)
-    draw_arm(scene, *joints(theta1, theta2))
-    scene.plot("Joint angle", {"θ₁": np.degrees(theta1), "θ₂": np.degrees(theta2)}, unit="°")
-    return scene
+def opening(curve: str = "knot", size: float = 0.7, **settings: float) -> Scene:
+    run = _EXACT.follow(CURVES[curve], size=size, **START | settings)
+    return drawing(run, draggable=bool(settings))
 
 
 def diagram() -> Scene:
@@ -51,7 +53,7 @@ def diagram() -> Scene:
     return scene
 
 
-def reaching(X: float, Y: float, L1: float, L2: float, poses: Sequence[SimpleNamespace]) -> Scene:
+def reaching(X: float, Y: float, L1: float, L2: float, poses: Sequence[Any]) -> Scene:
     """Show each pose that reaches a target, and mark it on a map of the two angles."""
     scene = arm.stage(
         max(L1 + L2, abs(X), abs(Y)),
@@ -88,75 +90,72 @@ def reaching(X: float, Y: float, L1: float, L2: float, poses: Sequence[SimpleNam
     return scene
 
 
-def _speed(run: SimpleNamespace) -> np.ndarray:
+def _speed(run: Any) -> np.ndarray:
     return np.degrees(np.hypot(*run.rates))
 
 
-def pen(run: SimpleNamespace, description: str = "") -> Scene:
+def _pen(run: Any, description: str = "") -> Scene:
     """Show an arm drawing, with the curve that it was asked for."""
     points = np.hstack([np.zeros((2, 1)), run.elbow, run.tip, run.path])
     margin = 0.12 * (run.L1 + run.L2)
     x, y = [(row.min() - margin, row.max() + margin) for row in points]
     scene = Scene(t=run.t, description=description, x_limits=x, y_limits=y)
     draw_ring(scene, run.L1, run.L2)
-    scene.path(*run.path, width=1, color="ink")
+    scene.path(*run.path[:, ::3], width=1, color="ink")
     scene.trail(run.tip, seconds=None)
     draw_arm(scene, run.elbow, run.tip)
     scene.dot(run.goal, size=2.5)
     return scene
 
 
-def plot_error(scene: Scene, run: SimpleNamespace, top: float = 0) -> None:
-    """Plot the pen's distance from its goal, on an axis at least `top` metres and 1 mm high."""
-    height = max(1100 * run.error.max(), 1100 * top, 1)
+def _plot_error(scene: Scene, run: Any) -> None:
+    height = max(1100 * run.error.max(), 1)
     limits = (-0.05 * height, height)
     scene.plot("Tracking error", 1000 * run.error, unit="mm", colors=["ink"], limits=limits)
 
 
-def _verdict(run: SimpleNamespace, name: str = "arm") -> str:
+def _verdict(run: Any, name: str = "arm") -> str:
     if not run.ran_away:
         speed, miss = math.degrees(run.peak_speed), 1000 * run.worst_error
         error = "stays under 0.1" if miss < 0.1 else f"reaches {miss:.1f}"
         return f"The {name}'s joint speed peaks at {speed:.0f}°/s, and its error {error} mm."
     if len(run.t) == 1:
         return f"The {name} cannot start: its pose is singular, or very nearly. Bend the elbow."
-    return f"The {name}'s joint rates ran away at {run.t[-1]:.2f} s, so it was stopped there."
+    return f"The {name}'s joint speed passes 1000 rad/s at {run.t[-1]:.2f} s, so it is stopped."
 
 
-def _warn_if_out_of_reach(scene: Scene, run: SimpleNamespace) -> None:
-    squared = (run.path**2).sum(axis=0)
-    along, slack = np.arange(len(squared)), abs(np.diff(squared, 2)).max()
-    inner, outer = abs(run.L1 - run.L2), run.L1 + run.L2
-    if inner**2 < squared.min() - slack and squared.max() + slack < outer**2:
-        return  # Even between its samples, the curve is clear of both edges.
-    beyond = math.sqrt(peak(along, squared)) - outer
-    within = inner - math.sqrt(max(-peak(along, -squared), 0))
+def _warn_if_out_of_reach(scene: Scene, run: Any) -> None:
+    distance = np.hypot(*run.path)
+    beyond, within = distance.max() - run.L1 - run.L2, abs(run.L1 - run.L2) - distance.min()
     excesses = {"beyond the outer edge": beyond, "inside the inner edge": within}
     if found := [f"{1000 * d:.1f} mm {where}" for where, d in excesses.items() if d > 1e-7]:
-        scene.note(
-            f"The curve leaves the ring that the tip can reach: it goes {' and '.join(found)}."
-        )
+        scene.note(f"The curve leaves the ring: it goes {' and '.join(found)}.")
 
 
-def drawing(run: SimpleNamespace, *, draggable: bool = True) -> Scene:
-    """Show an arm following a curve, beside its joint rates and its tracking error."""
-    scene = pen(run, "An arm draws a curve, beside plots of its joint rates and tracking error.")
+def report(scene: Scene, run: Any, *, draggable: bool = True) -> None:
+    """Add a handle for the start, and notes on the arm's speed, its error and its reach."""
     if draggable:
         arm.add_tip_handle(scene, run)
+    scene.note(_verdict(run))
+    _warn_if_out_of_reach(scene, run)
+
+
+def drawing(run: Any, *, draggable: bool = True) -> Scene:
+    """Show an arm following a curve, beside its joint rates and its tracking error."""
+    scene = _pen(run, "An arm draws a curve, beside plots of its joint rates and tracking error.")
     shoulder, elbow = np.degrees(run.rates)
     # A runaway leaves the plot, or its last sample would flatten all that came before.
     top = 10 * np.median(_speed(run))
     limits = (-top, top) if run.ran_away and 0 < top < np.inf else None
     scene.plot("Joint rate", {"ω₁": shoulder, "ω₂": elbow}, unit="°/s", limits=limits)
-    plot_error(scene, run)
-    scene.note(_verdict(run))
-    _warn_if_out_of_reach(scene, run)
+    _plot_error(scene, run)
+    report(scene, run, draggable=draggable)
     return scene
 
 
-def comparison(damped: SimpleNamespace, exact: SimpleNamespace) -> Scene:
+def comparison(damped: Any, exact: Any) -> Scene:
     """Show a damped arm, with the exact one as its ghost."""
-    scene = pen(
+    scene = _pen(
         damped,
         "A damped arm and a pale, exact one draw the same curve, beside plots of their joint "
         "speed and tracking error.",
@@ -170,7 +169,7 @@ def comparison(damped: SimpleNamespace, exact: SimpleNamespace) -> Scene:
     top = 1.05 * np.fmax(ours, np.minimum(_speed(exact).max(), room * ours))
     for each, run in [(scene, damped), (ghost, exact)]:
         each.plot("Joint speed |ω|", _speed(run), unit="°/s", colors=["green"], limits=(0, top))
-        plot_error(each, run)
+        _plot_error(each, run)
     scene.ghost(ghost, label="no damping")
     scene.note(_verdict(damped, "damped arm"))
     scene.note(_verdict(exact, "exact arm"))
@@ -178,28 +177,20 @@ def comparison(damped: SimpleNamespace, exact: SimpleNamespace) -> Scene:
     return scene
 
 
-def price(runs: Sequence[SimpleNamespace]) -> Scene:
+def price(runs: Sequence[Any]) -> Scene:
     """Plot each run's peak joint speed against its worst tracking error."""
     scene = Scene(description="Peak joint speed falls as the worst tracking error grows with λ.")
-    errors = [1000 * run.worst_error for run in runs]
-    peaks = [math.degrees(run.peak_speed) for run in runs]
-    plot = scene.plot(
-        "Peak joint speed",
-        peaks,
-        unit="°/s",
-        x=errors,
-        x_label="Worst tracking error (mm)",
-        colors=["green"],
-        limits=(0, 1.15 * max(peaks)),
-        x_limits=(0, 1.15 * max(errors)),
-    )
+    errors, peaks = np.transpose([(1000 * r.worst_error, np.degrees(r.peak_speed)) for r in runs])
+    frame: dict[str, Any] = {"limits": (0, 1.15 * max(peaks)), "x_limits": (0, 1.15 * max(errors))}
+    across: dict[str, Any] = {"x": errors, "x_label": "Worst tracking error (mm)"}
+    plot = scene.plot("Peak joint speed", peaks, unit="°/s", colors=["green"], **across, **frame)
     for run, error, speed in zip(runs, errors, peaks, strict=True):
         plot.dot((error, speed))
         plot.text((error, speed + 0.04 * max(peaks)), f"λ = {run.damping:g} m", side="right")
     return scene
 
 
-def pushing(t: np.ndarray, run: SimpleNamespace, limit: float) -> Scene:
+def pushing(t: np.ndarray, run: Any, limit: float) -> Scene:
     """Show a push that turns round the tip, the force ellipse, and the torques that resist it."""
     reach, J = run.L1 + run.L2, run.J[..., 0]
     elbow, tip = arm.first(run.elbow), arm.first(run.tip)
@@ -208,7 +199,7 @@ def pushing(t: np.ndarray, run: SimpleNamespace, limit: float) -> Scene:
     scene = Scene(
         t=t,
         description="A push turns round the tip of a still arm, within or beyond the ellipse of "
-        "pushes that the motors can bear. Plots show the torques, and their size beside the limit.",
+        "pushes that the motors can resist. Plots show the torques, their size and its limit.",
         x_limits=(x.min(), x.max()),
         y_limits=(y.min(), y.max()),
     )
@@ -228,7 +219,7 @@ def pushing(t: np.ndarray, run: SimpleNamespace, limit: float) -> Scene:
     scene.plot("Torque", {"τ₁": tau1, "τ₂": tau2}, unit="N m")
     curves = {"|τ|": effort, "limit": limit}
     scene.plot("Effort", curves, unit="N m", colors=["ink", "red"], dashed=["limit"])
-    scene.note(f"The motors can bear this push from {_directions_borne(t, effort, limit)}. {key}")
+    scene.note(f"The motors can resist this push from {_directions_borne(t, effort, limit)}. {key}")
     return scene
 
 
