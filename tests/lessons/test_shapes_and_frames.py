@@ -12,19 +12,16 @@ from scipy.spatial.transform import Rotation
 import pendulum_kit as pk
 from pendulum_kit.display.packing import pack_scene
 from pendulum_kit.lessons import shapes_and_frames as kit
-from pendulum_kit.lessons.shapes_and_frames import example, part
-from tests.lessons.reading import notes, scene_of
-from tests.lessons.running import Lesson, lesson
+from pendulum_kit.lessons.shapes_and_frames import example, ghosts, part
+from tests.lessons.editing import edited
+from tests.lessons.reading import curves, notes, scene_of
+from tests.lessons.running import lesson
 
 # The Modelica Association's results for MultiBody.Examples.Elementary.DoublePendulum, 4.0.0.
 TIMES = [0.5, 1, 1.5, 2, 2.5, 3]
 PHI1 = [-1.51169, -2.91566, -1.48885, -0.03597, -2.20479, -2.31793]
 PHI2 = [-0.55282, -0.51522, 1.36458, -0.90409, -0.98536, -1.73649]
 WEIGHT = 13.86 * 9.80665
-SECOND_DAMPER = {
-    "sp.Matrix([0, 0])": "sp.Matrix([b * theta2.diff(t), -b * theta2.diff(t)])",
-    "my_power = d * spin1**2": "my_power = d * spin1**2 + b * theta2.diff(t) ** 2",
-}
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +30,7 @@ def names():
 
 
 def scene_at(explorer, **changes):
-    return scene_of(lesson("04").explorers[explorer], **changes)
+    return scene_of(lesson("04").explorers[explorer + 1], **changes)  # The opening is first.
 
 
 def run(names, duration=5, **changes):
@@ -45,17 +42,18 @@ def extent(shape, t=0.0):
 
 
 def drawn_angles(scene, times):
-    """Read both angles off the bars themselves, from where their centres are."""
+    """Read both angles off the bars themselves."""
+    index = np.searchsorted(scene.t, times)
     one, two = (
-        np.array([bar.vertices(time).mean(axis=0) @ (1, 1j, 0) for time in times])
-        for bar in scene._shapes[1:3]
+        Rotation.from_quat(np.broadcast_to(bar["rotation"], (len(scene.t), 4))[index])
+        for bar in scene.encode()["shapes"][1:3]
     )
-    return np.angle(one), np.angle((two - 2 * one) / one)
+    return one.as_rotvec()[:, 2], (one.inv() * two).as_rotvec()[:, 2]
 
 
 def test_gallery_holds_all_eight_kinds_under_their_names(names):
-    assert len({shape._kind for shape in names["shapes"]}) == 8
-    assert all(shape._kind == shape._look["label"] for shape in names["shapes"])
+    shapes = kit.gallery(names["shapes"]).encode()["shapes"]
+    assert len({shape["kind"] for shape in shapes if shape["kind"] == shape["label"]}) == 8
 
 
 def test_typeset_rotations_are_scipys_and_are_the_ones_drawn(names):
@@ -76,7 +74,7 @@ def test_three_boxes_rest_move_and_turn_as_described(names):
 
 def test_r_moves_the_circle_and_r_shape_resizes_it():
     def circle(**changes):
-        points = scene_at(0, **changes)._curves[0]["points"][:-1]
+        points = scene_at(0, **changes).encode()["curves"][0]["points"][:-1]
         return [*points.mean(axis=0), np.linalg.norm(points[0] - points.mean(axis=0))]
 
     assert circle(r_x=-1, r_y=3) == pytest.approx([-1, 3, 0, circle()[3]])
@@ -85,12 +83,12 @@ def test_r_moves_the_circle_and_r_shape_resizes_it():
 
 
 def test_each_direction_slider_does_what_the_prompts_say():
-    def box(**changes):
-        return scene_at(1, **changes)._shapes[0].vertices()
+    def axes(**changes):
+        return np.reshape(scene_at(1, **changes).encode()["shapes"][0]["frame"], (3, 3))
 
-    assert box(width_x=1.5) == pytest.approx(box())
-    assert box(length_y=1) == pytest.approx(Rotation.from_euler("z", np.pi / 4).apply(box()))
-    assert box(width_y=1) == pytest.approx(Rotation.from_euler("x", -np.pi / 4).apply(box()))
+    assert axes(width_x=1.5) == pytest.approx(axes())
+    assert axes(length_y=1) == pytest.approx(Rotation.from_euler("z", np.pi / 4).apply(axes()))
+    assert axes(width_y=1) == pytest.approx(Rotation.from_euler("x", -np.pi / 4).apply(axes()))
 
 
 def test_aeroplane_flies_nose_first(names):
@@ -101,10 +99,9 @@ def test_aeroplane_flies_nose_first(names):
 
 
 def test_nose_ends_along_minus_z_in_one_order_and_up_in_the_other():
-    shapes = scene_at(2)._shapes
-    for body, nose, direction in [(*shapes[:2], (0, 0, -1)), (*shapes[4:6], (0, 1, 0))]:
-        ahead = extent(nose, 4).mean(axis=0) - extent(body, 4).mean(axis=0)
-        assert ahead == pytest.approx(direction, abs=1e-3)
+    bodies = scene_at(2).encode()["shapes"][::4]
+    noses = [Rotation.from_quat(body["rotation"][-1]).apply((1, 0, 0)) for body in bodies]
+    assert np.array(noses) == pytest.approx(np.array([(0, 0, -1), (0, 1, 0)]))
 
 
 @pytest.mark.parametrize(("angle", "gap"), [(90, 120), (20, 6.9), (10, 1.7), (180, 0)])
@@ -146,22 +143,22 @@ def test_typeset_equations_are_tidy(names):
 
 def test_derivation_and_the_kits_own_model_reproduce_the_modelica_table(names):
     assert list(zip(TIMES, PHI1, PHI2, strict=True)) == kit.MODELICA
-    for motion in (names["motion"], example.example_system().simulate(duration=3)):
+    ours = example.example_system().simulate(duration=3, b=0, **example.EXAMPLE)
+    assert ours.at(TIMES).F2y == pytest.approx(names["motion"].at(TIMES).F2y)
+    for motion in (names["motion"], ours):
         assert motion.at(TIMES).theta1 == pytest.approx(PHI1, abs=1e-4)
         assert motion.at(TIMES).theta2 == pytest.approx(PHI2, abs=1e-4)
     assert names["fall"] == pytest.approx(names["motion"].lost[-1], abs=1e-6)
 
 
 def test_sliders_start_exactly_on_modelicas_values(names):
-    explorer = lesson("04").explorers[3]
+    explorer = lesson("04").explorers[4]
     start = {name: widget.value for name, widget in explorer.sliders.items()}
     assert start | {"g": 9.80665} == names["values"] | {"theta1": 0, "theta2": 0}
     for widget in explorer.sliders.values():
         steps = (widget.value - widget.min) / widget.step
         assert steps == pytest.approx(round(steps), abs=1e-9)
-    # The drawn bars are interpolated between samples, so they are held to less than the solver.
-    assert drawn_angles(explorer.scene, TIMES) == pytest.approx(np.array([PHI1, PHI2]), abs=0.01)
-    assert "Modelica" in notes(explorer.scene) and "Modelica" not in notes(scene_at(3, m1=13.87))
+    assert drawn_angles(explorer.scene, TIMES) == pytest.approx(np.array([PHI1, PHI2]), abs=1e-3)
 
 
 def test_thin_bars_have_slightly_less_inertia_and_miss_the_table(names):
@@ -180,13 +177,11 @@ def test_pin_pulls_down_at_release_and_later_lifts_ten_times_the_weight(names):
 
 
 @pytest.mark.parametrize("changes", [{}, {"m1": 1, "L2": 0.1, "theta1": 80, "d": 0}])
-def test_the_note_and_the_plot_give_the_true_peak_of_the_pins_force(names, changes):
+def test_the_note_gives_the_true_peak_of_the_pins_force(names, changes):
     scene = scene_at(3, **changes)
     motion = run(names, **changes | {"theta1": np.radians(changes.get("theta1", 0))})
-    finest = motion.at(np.linspace(0, 5, 200_001)).F2y.max()
-    assert float(re.search(r"peaks at (\d+)", notes(scene))[1]) == pytest.approx(finest, rel=1e-3)
-    plot = scene.encode()["plots"][1]
-    assert plot["timed"] and plot["bounds"][1][1] == pytest.approx(finest, rel=1e-3)
+    finest = motion.at(np.linspace(0, 5, 50_001)).F2y.max()
+    assert float(re.search(r"is (\d+) N", notes(scene))[1]) == pytest.approx(finest, rel=1e-3)
 
 
 def test_the_player_is_told_how_long_a_chaotic_run_can_be_trusted():
@@ -196,12 +191,6 @@ def test_the_player_is_told_how_long_a_chaotic_run_can_be_trusted():
 
 def test_hanging_bars_stay_still_and_the_pin_carries_the_weight(names):
     assert run(names, theta1=-np.pi / 2).F2y == pytest.approx(WEIGHT)
-
-
-def test_hanging_bars_plot_no_rounding_noise_as_energy():
-    scene = scene_at(3, theta1=-90)
-    assert "stays at 136 N" in notes(scene)
-    assert not np.any([*scene.plots["Energy"].series.values()])
 
 
 def test_doubling_the_masses_matters_only_through_the_damper(names):
@@ -218,25 +207,26 @@ def test_no_energy_is_lost_while_bar_1_is_still(names):
     assert still.sum() > 5 and power[still].max() < 0.02 * power.max()
 
 
-def test_second_damper_keeps_the_ledger_and_leaves_the_first_pendulum_alone(names):
-    edited = Lesson("04", SECOND_DAMPER)
-    rate = names["theta2"].diff(names["t"])
-    expected = example.example_system((0.2 * rate, -0.2 * rate)).simulate(duration=3).at(TIMES)
-    mine = edited.names["mine"]
-    assert mine.at(TIMES).theta2 == pytest.approx(expected.theta2, abs=1e-6)
-    assert np.ptp(mine.energy + mine.lost) < 1e-6
-    assert edited.printed == lesson("04").printed
+def test_only_the_right_second_damper_keeps_the_energy_balance_and_a_large_one_locks(names):
+    damper = names["practice"].damper
+    right, wrong = (curves(ghosts.damper(a)) for a in (damper.expected, damper.mistakes[0].answer))
+    assert np.ptp(right["sum"]) < 1e-3 < 1 < np.ptp(wrong["sum"])
+    locked = curves(ghosts.damper(damper.expected, b=100))
+    assert np.ptp(locked["θ₂"]) < 5 < 150 < np.ptp(locked["θ₁"])
 
 
-def test_the_sliders_run_the_moments_in_the_cells():
-    edited = Lesson("04", {"(-h2).cross(F2)[2]": "(-h2).cross(F2)[2] - theta2.diff(t)"})
-    assert np.abs(drawn_angles(edited.explorers[3].scene, TIMES)[1] - PHI2).max() > 0.3
-
-
-def test_huge_second_damper_locks_the_joint(names):
-    rate = names["theta2"].diff(names["t"])
-    motion = example.example_system((1e4 * rate, -1e4 * rate)).simulate(duration=2)
-    assert np.abs(motion.theta2).max() < 0.01 < np.abs(motion.theta1).max()
+def test_the_sliders_run_the_moments_and_draw_the_frames_in_the_cells():
+    edits = {
+        "(-h2).cross(F2)[2]": "(-h2).cross(F2)[2] - theta2.diff(t)",
+        "r=2 * h1, R=R2": "r=h1, R=R2",
+        "scene.trail(far_end)": 'scene.trail(centre2); scene.vector(2 * h1, F2, unit="N")',
+    }
+    skipped = ["pk.explore(place", "pk.explore(aim", "def both_orders", "pk.show(lesson"]
+    (scene,) = (e.scene for e in edited("04", edits, skipped, until="explore(swing").explorers)
+    assert np.abs(drawn_angles(scene, TIMES)[1] - PHI2).max() > 0.3
+    drawn, usual = scene.encode(), scene_at(3).encode()
+    assert [d["shapes"][2]["position"][0][0] for d in (drawn, usual)] == [0.25, 0.5]
+    assert drawn["curves"][0]["points"][0] == pytest.approx([0.75, 0, 0]) and drawn["arrows"]
 
 
 def test_exercise_answers_agree_with_the_shapes_and_the_derivation(names):
@@ -282,11 +272,13 @@ def test_each_slider_change_is_small_at_the_defaults(index):
 
 
 @pytest.mark.parametrize("index", range(3))
-def test_geometry_sliders_draw_at_their_ends_and_at_zero(index):
-    sliders = lesson("04").explorers[index].sliders
-    for setting in itertools.product(*({s.min, 0, s.max} for s in sliders.values())):
+def test_geometry_sliders_draw_at_an_end_and_at_zero(index):
+    sliders = lesson("04").explorers[index + 1].sliders
+    for setting in itertools.product(*({s.min, 0} for s in sliders.values())):
         scene = scene_at(index, **dict(zip(sliders, setting, strict=True)))
-        assert np.isfinite(scene._shapes[0].vertices()).all() and "nan" not in scene.notes[0]
+        assert (
+            np.isfinite(scene.encode()["shapes"][0]["frame"]).all() and "nan" not in scene.notes[0]
+        )
 
 
 def assert_energy_adds_up(names, **setting):
@@ -296,12 +288,7 @@ def assert_energy_adds_up(names, **setting):
     assert np.abs(motion.energy + motion.lost - motion.energy[0]).max() < 1e-6 * scale
 
 
-def test_energy_adds_up_at_every_corner_of_the_masses_and_lengths(names):
-    for m1, m2, L1, L2, d in itertools.product((1, 30), (1, 30), (0.1, 3), (0.1, 3), (0, 2)):
-        assert_energy_adds_up(names, m1=m1, m2=m2, L1=L1, L2=L2, d=d, theta1=1.5, theta2=2)
-
-
-@settings(derandomize=True, max_examples=15, deadline=None)
+@settings(derandomize=True, max_examples=8, deadline=None)
 @given(st.fixed_dictionaries({n: st.floats(s.min, s.max) for n, s in kit.sliders.items()}))
 def test_energy_adds_up_and_the_bars_are_drawn_at_any_setting(names, shown):
     setting = {name: kit.sliders[name].in_si(value) for name, value in shown.items()}

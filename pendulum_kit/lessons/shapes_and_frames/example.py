@@ -1,11 +1,11 @@
-"""Modelica's double pendulum of solid bars, written apart from the notebook's derivation."""
+"""Modelica's double pendulum of solid bars, by Lagrange's method and not by the page's."""
 
+from functools import lru_cache
 from typing import Any
 
 import sympy as sp
 
-from pendulum_kit import Motion, Shape, System
-from pendulum_kit.lessons.common.rotations import about_z
+from pendulum_kit import Shape, System
 
 # The example MultiBody.Examples.Elementary.DoublePendulum of the Modelica Standard Library 4.0.0,
 # and rows of t, θ1 and θ2 from the Modelica Association's reference results for it.
@@ -18,35 +18,32 @@ MODELICA = [
     (2.5, -2.20479, -0.98536),
     (3.0, -2.31793, -1.73649),
 ]
-INERTIA = EXAMPLE["m1"] * (EXAMPLE["L1"] ** 2 + EXAMPLE["w"] ** 2) / 12
+
+t = sp.Symbol("t")
+m1, m2, L1, L2, I1, w, g = sp.symbols("m1 m2 L1 L2 I1 w g", positive=True)
+d, b = sp.symbols("d b", nonnegative=True)
+theta1, theta2 = sp.Function("theta1")(t), sp.Function("theta2")(t)
+R1, R2 = sp.rot_ccw_axis3(theta1), sp.rot_ccw_axis3(theta1 + theta2)
+PIN, TIP = L1 * R1[:, 0], L1 * R1[:, 0] + L2 * R2[:, 0]
+BARS = [
+    Shape("box", length=L1, width=0.06, R=R1),
+    Shape("box", length=L2, width=0.06, r=PIN, R=R2, r_shape=(0, 0, 0.06), color="orange"),
+]
 
 
-def example_system(moments: Any = (0, 0)) -> System:
-    """Return the example as a mass matrix and forcing, with further moments on the two bars."""
-    t = sp.symbols("t")
-    theta1, theta2 = sp.Function("theta1")(t), sp.Function("theta2")(t)
-    m, L, d, g = (EXAMPLE[name] for name in ("m1", "L1", "d", "g"))
-    angles = sp.Matrix([theta1, theta1 + theta2])
-    rates, link = angles.diff(t), m * L**2 / 2
-    mass = sp.diag(INERTIA + 5 * m * L**2 / 4, INERTIA + m * L**2 / 4)
+@lru_cache(maxsize=8)
+def example_system(*moments: Any) -> System:
+    """Return the pendulum, with any two further moments on its bars from a damper b in pin 2."""
+    rates, link = sp.Matrix([theta1, theta1 + theta2]).diff(t), m2 * L1 * L2 / 2
+    mass = sp.diag(m1 * (4 * L1**2 + w**2) / 12 + m2 * L1**2, m2 * (4 * L2**2 + w**2) / 12)
     mass[0, 1] = mass[1, 0] = link * sp.cos(theta2)
-    levers = sp.diag(3, 1) * m * g * L / 2
-    forcing = link * sp.sin(theta2) * sp.Matrix([rates[1] ** 2, -(rates[0] ** 2)])
-    forcing += sp.Matrix(moments) - levers * angles.applyfunc(sp.cos) - sp.Matrix([d * rates[0], 0])
-    energy = rates.dot(mass * rates) / 2 + sum(levers * angles.applyfunc(sp.sin))
+    weights = g * sp.diag((m1 / 2 + m2) * L1, m2 * L2 / 2) * sp.Matrix([R1[:2, 0].T, R2[:2, 0].T])
+    forcing = link * sp.sin(theta2) * sp.Matrix([rates[1] ** 2, -(rates[0] ** 2)]) - weights[:, 0]
+    forcing += sp.Matrix(moments or (0, 0)) - sp.Matrix([d * rates[0], 0])
+    energy = rates.dot(mass * rates) / 2 + sum(weights[:, 1])
     return System(
-        equations=mass * rates.diff(t) - forcing,
-        coordinates=[theta1, theta2],
-        outputs={"energy": energy},
+        mass * rates.diff(t) - forcing,
+        parameters=[m1, m2, L1, L2, w, g, d, b],
+        outputs={"energy": energy, "F2y": m2 * ((PIN + TIP)[1].diff(t, 2) / 2 + g)},
+        integrals={"lost": d * rates[0] ** 2 + b * theta2.diff(t) ** 2},
     )
-
-
-def example_bars(motion: Motion) -> list[Shape]:
-    """Return the example's two bars, moving as in ``motion``."""
-    L, w = EXAMPLE["L1"], EXAMPLE["w"]
-    R1, R2 = about_z(motion.theta1), about_z(motion.theta1 + motion.theta2)
-    bar: dict[str, Any] = {"length": L, "width": w, "t": motion.t}
-    return [
-        Shape("box", R=R1, **bar),
-        Shape("box", r=R1.apply((L, 0, 0)), R=R2, r_shape=(0, 0, w), color="orange", **bar),
-    ]

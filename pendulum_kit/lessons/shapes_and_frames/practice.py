@@ -1,18 +1,15 @@
 """Lesson 04's exercises and predictions."""
 
-from functools import partial
-
 import numpy as np
 import sympy as sp
 from scipy.spatial.transform import Rotation
 from sympy import cos, sin
 
-from pendulum_kit import Exercise, Mistake, Prediction
+from pendulum_kit import Exercise, Mistake, Prediction, Slider
 from pendulum_kit.lessons.shapes_and_frames import ghosts
+from pendulum_kit.lessons.shapes_and_frames.example import I1, L1, b, g, m1, t, theta1, theta2
 
-t, psi, alpha = sp.symbols("t psi alpha")
-m1, L1, I1, g, b = sp.symbols("m1 L1 I1 g b", positive=True)
-theta1, theta2 = sp.Function("theta1")(t), sp.Function("theta2")(t)
+psi, alpha = sp.symbols("psi alpha")
 omega1, omega2 = theta1.diff(t), theta2.diff(t)
 
 baton = Exercise(
@@ -55,14 +52,12 @@ baton = Exercise(
         ```
         """,
     praise="Your baton spins about its centre, as a thrown one does.",
-    ghost=ghosts.baton,
+    picture=ghosts.baton,
 )
-
-_CORNER = [1.5, 0.15, 2]
 
 corner = Exercise(
     title="A corner of a box",
-    expected=_CORNER,
+    expected=[1.5, 0.15, 2],
     tolerance=0.001,
     mistakes=[
         Mistake(
@@ -73,7 +68,7 @@ corner = Exercise(
         Mistake(
             answer=[3, 0.5, 0.15],
             name="directions ignored",
-            message="That would do if the box lay along the world's $x$. Which way does it lie?",
+            message="That takes the box to lie along the world's $x$. Which way does it lie?",
         ),
         *(
             Mistake(
@@ -122,7 +117,7 @@ corner = Exercise(
         ```
         """,
     praise="Your ball sits on the corner.",
-    ghost=partial(ghosts.corner, _CORNER),
+    picture=ghosts.corner,
 )
 
 _POSES = [
@@ -160,7 +155,7 @@ beacon = Exercise(
         Mistake(
             answer=lambda p, r, R: R @ p - r,
             name="rotation not undone, and in the wrong order",
-            message="That turns by $R$ and then takes away `r`. Which matrix undoes $R$, and in "
+            message="That turns by $R$ and then subtracts `r`. Which matrix undoes $R$, and in "
             "whose axes is `r`?",
         ),
         Mistake(
@@ -176,7 +171,7 @@ beacon = Exercise(
     ],
     hints=[
         r"Solve $\mathbf{p} = \mathbf{r} + R\,\mathbf{p}'$ for $\mathbf{p}'$.",
-        "Take away $\\mathbf{r}$ first. Which matrix, in step 2, undoes the turn?",
+        "Subtract $\\mathbf{r}$ first. Which matrix, in step 2, undoes the turn?",
     ],
     solution=r"""
         $\mathbf{p} - \mathbf{r} = R\,\mathbf{p}'$, and a rotation's inverse is its transpose. Each
@@ -188,7 +183,7 @@ beacon = Exercise(
         ```
         """,
     praise="However the aeroplane moves, your point stays on the beacon.",
-    ghost=ghosts.beacon,
+    picture=ghosts.beacon,
 )
 
 order = Prediction(
@@ -207,9 +202,7 @@ order = Prediction(
         """,
 )
 
-_TURN = sp.Matrix([[cos(psi), 0, sin(psi)], [0, 1, 0], [-sin(psi), 0, cos(psi)]])
-_RAISE = sp.Matrix([[cos(alpha), -sin(alpha), 0], [sin(alpha), cos(alpha), 0], [0, 0, 1]])
-_ROLL = sp.Matrix([[1, 0, 0], [0, cos(alpha), -sin(alpha)], [0, sin(alpha), cos(alpha)]])
+_TURN, _RAISE, _ROLL = sp.rot_ccw_axis2(psi), sp.rot_ccw_axis3(alpha), sp.rot_ccw_axis1(alpha)
 
 climb = Exercise(
     title="Turn, then climb",
@@ -239,19 +232,19 @@ climb = Exercise(
         ),
     ],
     hints=[
-        "Could you reach the same attitude with two turns about *world* axes?",
+        "Could you reach the same orientation with two turns about *world* axes?",
         "Before any turn, the wings lie along the world's $z$. Try raising the nose then.",
     ],
     solution=r"""
         Raising the nose first, while $z'$ is still $z$, and then turning about $y$ gives the same
-        attitude. In general, a further turn about a *body* axis multiplies **on the right**.
+        orientation. In general, a further turn about a *body* axis multiplies **on the right**.
 
         ```python
         R_climb = Ry(psi) @ Rz(alpha)
         ```
         """,
     praise="The wings stay level. A turn about a body's own axis multiplies on the right.",
-    ghost=ghosts.climb,
+    picture=ghosts.climb,
 )
 
 _WEIGHT_MOMENT = -m1 * g * L1 / 2 * cos(theta1)
@@ -265,8 +258,8 @@ single = Exercise(
         Mistake(
             answer=_WEIGHT_MOMENT / I1,
             name="pin's force taken as weight",
-            message="That would do if the pin just carried the weight. But the centre accelerates, "
-            "and $I_1$ is about the centre, not the pin.",
+            message="That would be right if the pin carried only the weight. But the centre "
+            "accelerates, and $I_1$ is about the centre, not the pin.",
         ),
         Mistake(
             answer=-2 * g / L1 * cos(theta1),
@@ -324,29 +317,27 @@ single = Exercise(
         ```
         """,
     praise="$I_1 + m_1 (L_1/2)^2$ is the inertia about the pin: the parallel axis theorem.",
-    ghost=partial(ghosts.single, _WEIGHT_MOMENT / _ABOUT_PIN),
+    picture=ghosts.single,
 )
 
 release = Prediction(
     question="Just after both bars are let go from level, which way does pin 2 push bar 2?",
     choices={
         "up": "A pin at rest does hold up what hangs from it, but this pin is itself falling.",
-        "down": "The far end of bar 1 outruns free fall, and drags bar 2 after it.",
+        "down": "The far end of bar 1 falls faster than in free fall, and pulls bar 2 down.",
         "neither": "Then bar 2 would fall at $g$, and pin 2 would have to fall at just that rate.",
     },
     correct="down",
     result=r"""
         Alone, a level bar's far end starts to fall at nearly $1.5\,g$, while bar 2 alone would fall
         at $g$. So the pin pulls bar 2 *down*, here with 7% of its weight. A pin's force, like a
-        tension, is whatever it takes to keep the parts together.
+        tension, has the value that is needed to keep the parts together.
         """,
 )
 
-_DAMPER = [b * omega2, -b * omega2]
-
 damper = Exercise(
     title="A damper between the bars",
-    expected=_DAMPER,
+    expected=[b * omega2, -b * omega2],
     units={b: "N m s", theta1: "rad", theta2: "rad"},
     mistakes=[
         Mistake(
@@ -362,12 +353,12 @@ damper = Exercise(
         Mistake(
             answer=[-b * omega2, b * omega2],
             name="damper that adds energy",
-            message="Those moments would speed the bending up. Which belongs to which bar?",
+            message="Those moments would make the joint bend faster. Which belongs to which bar?",
         ),
         Mistake(
             answer=[b * (omega2 - omega1), -b * (omega2 - omega1)],
             name="relative angle taken as absolute",
-            message=r"That would do in lesson 1. Here $\theta_2$ is *already* measured from bar 1.",
+            message=r"That fits lesson 1. Here $\theta_2$ is *already* measured from bar 1.",
         ),
         *(
             Mistake(
@@ -390,14 +381,15 @@ damper = Exercise(
         "`theta2.diff(t)`, and remember Newton's third law.",
     ],
     solution=r"""
-        The bars turn against each other at $\dot\theta_2$. The damper holds bar 2 back, and drags
-        bar 1 along with an equal and opposite moment. It takes a power $b\,\dot\theta_2^2$, which
-        must be added to the power lost. A huge $b$ locks the joint, and the bars swing as one.
+        The bars turn against each other at $\dot\theta_2$. The damper slows bar 2, and acts on
+        bar 1 with an equal and opposite moment. It takes a power $b\,\dot\theta_2^2$, which
+        must be added to the power lost. A large $b$ locks the joint, and the bars swing as one.
 
         ```python
         damper_moments = (b * theta2.diff(t), -b * theta2.diff(t))
         ```
         """,
     praise="The two moments are equal and opposite, and together they can only take energy away.",
-    ghost=partial(ghosts.damper, _DAMPER),
+    picture=ghosts.damper,
+    sliders={"b": Slider(value=0.2, min=0.01, max=100, unit="N m s/rad", log=True)},
 )

@@ -1,41 +1,43 @@
-"""Lesson 04's scenes in 3D."""
+"""Lesson 04's scenes in 3D, and their sliders."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
+import sympy as sp
 from numpy.typing import ArrayLike
 from scipy.spatial.transform import Rotation
 
-from pendulum_kit import Motion, Scene, Shape
-from pendulum_kit.lessons.common.arm_drawing import towards
-from pendulum_kit.lessons.shapes_and_frames.example import (
-    EXAMPLE,
-    MODELICA,
-    example_bars,
-    example_system,
-)
+from pendulum_kit import Motion, Scene, Shape, Slider
+from pendulum_kit.lessons.common import sliders as shared
+from pendulum_kit.lessons.shapes_and_frames import example
+from pendulum_kit.lessons.shapes_and_frames.example import EXAMPLE, PIN, TIP, theta1, theta2
 from pendulum_kit.lessons.shapes_and_frames.part import bracket_file
 
-Values = Mapping[str, float]
-
-
-def _arrow(
-    vector: ArrayLike, color: str, shaft: str = "", tip: str = "", **frame: Any
-) -> list[Shape]:
-    """Return a solid arrow along a vector in a frame's axes, labelled on its shaft or its tip."""
-    size = float(np.linalg.norm(vector))
-    if size < 1e-9:
-        return []
-    along, head = np.asarray(vector) / size, min(0.25, size / 2)
-    across = np.eye(3)[np.abs(along).argmin()]
-    common = {"length_direction": along, "width_direction": across, "color": color, **frame}
-    return [
-        Shape("cylinder", length=size - head, width=0.05, **common),
-        # A label stands clear of its whole shape, so the shaft's is carried by a bead inside it.
-        Shape("sphere", length=0.04, r_shape=0.4 * size * along, label=shaft, **common),
-        Shape("cone", length=head, width=0.15, r_shape=(size - head) * along, label=tip, **common),
-    ]
+_MASS = Slider(value=EXAMPLE["m1"], min=1, max=30, step=0.01, unit="kg")
+sliders = {
+    "m1": _MASS,
+    "L1": shared.length(EXAMPLE["L1"]),
+    "theta1": shared.angle(0),
+    "m2": _MASS,
+    "L2": shared.length(EXAMPLE["L2"]),
+    "theta2": shared.angle(0),
+    "d": Slider(value=EXAMPLE["d"], min=0, max=2, unit="N m s/rad"),
+}
+place_sliders = {
+    "r_x": Slider(value=2.5, min=-3, max=3, step=0.1, unit="m", label="r, x"),
+    "r_y": Slider(value=1.5, min=0, max=3, step=0.1, unit="m", label="r, y"),
+    "shape_x": Slider(value=0.4, min=-1.5, max=1.5, step=0.1, unit="m", label="r_shape, x′"),
+    "shape_y": Slider(value=0.8, min=-1.5, max=1.5, step=0.1, unit="m", label="r_shape, y′"),
+}
+direction_sliders = {
+    name: Slider(value=0, min=-2, max=2, step=0.05, label=name)
+    for name in ("length_y", "width_x", "width_y")
+}
+order_sliders = {
+    "a": Slider(value=90, min=-180, max=180, unit="°", label="a, about x"),
+    "b": Slider(value=90, min=-180, max=180, unit="°", label="b, about y"),
+}
 
 
 def _as_rotation(R: Rotation | np.ndarray) -> Rotation:
@@ -57,11 +59,9 @@ def placement(box: Shape, r_shape: ArrayLike, frame: Mapping[str, Any]) -> Scene
         description="A fixed arrow r leads to the body's origin. From there the arrow r_shape, "
         "which turns with the body, leads to a box. A dashed line is the path of the box's centre.",
     )
-    scene.add(
-        box,
-        *_arrow(r, "orchid", "r"),
-        *_arrow(r_shape, "orange", "r_shape", t=frame["t"], r=r, R=R),
-    )
+    scene.add(box)
+    scene.arrow((0, 0, 0), r, color="purple", label="r")
+    scene.arrow(r, R.apply(r_shape), color="orange", label="r_shape")
     centre = R[0].inv().apply(box.vertices(frame["t"][0]).mean(axis=0) - r)
     scene.curve(*(r + R.apply(centre)).T, dashed=True)
     scene.note(f"The centre of the box is {np.linalg.norm(centre):.2f} m from the body's origin.")
@@ -73,8 +73,9 @@ def directions(box: Shape, along: ArrayLike, across: ArrayLike) -> Scene:
     """Show a box with an arrow for each of the two directions that it was given."""
     scene = Scene(description="A box, with arrows for its length_direction and width_direction.")
     first, second = (np.asarray(v) / np.linalg.norm(v) for v in (along, across))
-    scene.add(box, *_arrow(2.7 * first, "orchid", tip="length_direction"))
-    scene.add(*_arrow(2.2 * second, "orange", tip="width_direction"))
+    scene.add(box)
+    scene.arrow((0, 0, 0), first, scale=2.7, color="purple", label="length_direction")
+    scene.arrow((0, 0, 0), second, scale=2.2, color="orange", label="width_direction")
     scene.note(f"The two arrows are {np.degrees(np.arccos(first @ second)):.0f}° apart.")
     scene.camera(azimuth=0.7, elevation=0.5)
     return scene
@@ -95,68 +96,36 @@ def two_orders(
     return scene
 
 
-def _draw_stand(scene: Scene, motion: Motion, values: Values) -> None:
-    """Draw the post under the bracket, the two pins, and the trail of bar 2's far end."""
-    pin = values["L1"] * towards(motion.theta1)
-    tip = pin + values["L2"] * towards(motion.theta1 + motion.theta2)
-    post = values["L1"] + values["L2"]
+def _on_a_stand(motion: Motion, shapes: Iterable[Shape], height: float) -> Scene:
+    """Show the shapes with a post under the bracket, the two pins, and the trail of the tip."""
+    scene = Scene(motion, description="A double pendulum of two solid bars swings from a post.")
     steel: dict[str, Any] = {"width": 0.038, "length_direction": (0, 0, 1), "color": "silver"}
     down: dict[str, Any] = {"length_direction": (0, -1, 0), "width_direction": (1, 0, 0)}
     scene.add(
-        Shape("cylinder", length=post, width=0.07, r=(0, -0.116, -0.09), color="silver", **down),
+        *shapes,
+        Shape("cylinder", length=height, width=0.07, r=(0, -0.116, -0.09), color="silver", **down),
         Shape("cylinder", length=0.11, r=(0, 0, -0.08), **steel),
-        Shape("cylinder", length=0.14, t=motion.t, r=(*pin, -0.04), **steel),
+        Shape("cylinder", length=0.14, r=(*PIN[:2], -0.04), **steel),
     )
-    scene.curve(tip[0], tip[1], 0.06, color="orange", width=1, trail=True)
+    scene.trail((*TIP[:2], 0.06))
     scene.camera(azimuth=0.5, elevation=0.2)
-
-
-def opening() -> Scene:
-    motion = example_system().simulate(theta1=0.1, theta2=0.3, duration=8)
-    scene = Scene(
-        t=motion.t,
-        description="Two solid bars swing from a bracket on a post.",
-        trusted_until=lambda: motion.trusted_until,
-    )
-    bracket = Shape.from_dxf(bracket_file(), width_direction=(0, 0, -1), color="seagreen")
-    scene.add(bracket, *example_bars(motion))
-    _draw_stand(scene, motion, EXAMPLE)
     return scene
 
 
-def _plot_pin_force(scene: Scene, motion: Motion, weight: float) -> None:
-    """Plot the force with a dot at its true peak, which can fall between two samples."""
-    forces, peak = {"upward": motion.F2y, "m₂g": weight}, motion.peak("F2y")
-    plot = scene.plot(
-        "Pin 2's force on bar 2", forces, unit="N", colors=["red", "purple"], dashed=["m₂g"]
-    )
-    plot.dot((peak.t, peak.value), color="red", size=3)
-    is_steady, top = np.ptp(motion.F2y) < 1e-6, f"{peak.value:.0f} N"
-    course = f"stays at {top}" if is_steady else f"peaks at {top}, at {peak.t:.2f} s"
-    scene.note(f"In this run, pin 2's upward force {course}.")
+def opening(**settings: float) -> Scene:
+    values = EXAMPLE | settings
+    run = example.example_system().simulate(duration=6, tolerance=1e-8, b=0, **values)
+    bracket = Shape.from_dxf(bracket_file(), width_direction=(0, 0, -1), color="seagreen")
+    return _on_a_stand(run, [bracket, *example.BARS], values["L1"] + values["L2"])
 
 
-def animation(motion: Motion, shapes: Iterable[Shape], settings: Values) -> Scene:
+def animation(motion: Motion, shapes: Iterable[Shape], settings: Mapping[str, float]) -> Scene:
     """Show the shapes on a stand, beside the angles, the force at pin 2 and the energy."""
-    scene = Scene(
-        t=motion.t,
-        description="A double pendulum of two solid bars, beside plots of both angles, the force "
-        "of pin 2 on bar 2, and the energy against time.",
-        trusted_until=lambda: motion.trusted_until,
-    )
-    scene.add(*shapes)
-    _draw_stand(scene, motion, settings)
-    angles = {"θ₁": np.degrees(motion.theta1), "θ₂": np.degrees(motion.theta2)}
-    plot = scene.plot("Angle", angles, unit="°")
-    start = {**EXAMPLE, "theta1": 0, "theta2": 0}
-    if all(start.get(name) == value for name, value in settings.items()):
-        for time, *row in MODELICA:
-            for angle in row:
-                plot.dot((time, np.degrees(angle)), size=3)
-        scene.note("The dots are Modelica's results for these settings, with one damper, at pin 1.")
-    _plot_pin_force(scene, motion, settings["m2"] * EXAMPLE["g"])
-    change = motion.energy - motion.energy[0]
-    energies = {"E − E(0)": change, "lost": motion.lost, "sum": change + motion.lost}
-    ledger = {name: energy.round(9) for name, energy in energies.items()}  # or rest plots as noise
-    scene.plot("Energy", ledger, unit="J", colors=["blue", "grey", "ink"])
+    scene = _on_a_stand(motion, shapes, settings["L1"] + settings["L2"])
+    scene.plot("Angle", {"θ₁": sp.deg(theta1), "θ₂": sp.deg(theta2)}, unit="°")
+    forces = {"upward": motion.F2y, "m₂g": example.m2 * example.g}
+    scene.plot("Force at pin 2", forces, unit="N", colors=["red", "purple"], dashed=["m₂g"])
+    energies = {"energy": motion.energy, "lost": motion.lost, "sum": motion.energy + motion.lost}
+    scene.plot("Energy", energies, unit="J", colors=["blue", "grey", "ink"])
+    scene.note(f"Pin 2's greatest upward force on bar 2 is {motion.peak('F2y').value:.0f} N.")
     return scene
