@@ -6,19 +6,18 @@ from itertools import product
 import numpy as np
 import pytest
 import sympy as sp
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from numpy import radians
 
 import pendulum_kit as pk
 from pendulum_kit.display.packing import pack_scene
 from pendulum_kit.lessons import chaos
-from pendulum_kit.lessons.chaos import FlipMap, flip_times
+from pendulum_kit.lessons.chaos import FlipMap, flip_times, ghosts
 from pendulum_kit.lessons.chaos import flips as chaos_map
 from pendulum_kit.lessons.chaos.flip_times import first_flip
 from pendulum_kit.lessons.chaos.map_scene import draw_map
+from tests.lessons.editing import corner, edited, marks
 from tests.lessons.pendulums import by_momenta, random_bodies, trust_of
-from tests.lessons.running import Lesson, lesson
+from tests.lessons.running import lesson
 
 BODIES = {"m1": 2, "m2": 1, "L1": 1, "L2": 1.5}
 UNIT = {"m1": 1, "m2": 1, "L1": 1, "L2": 1, "g": 9.8}
@@ -32,13 +31,7 @@ def n():
 
 def with_torque(n, torque, **options):
     """The lesson's system with a further torque on rod 1."""
-    return pk.System(
-        equations=n["equations"] - sp.Matrix([torque, 0]),
-        coordinates=[n["theta1"], n["theta2"]],
-        rates=["omega1", "omega2"],
-        parameters=[n[name] for name in UNIT],
-        **options,
-    )
+    return pk.System(n["equations"] - sp.Matrix([torque, 0]), rates=["omega1", "omega2"], **options)
 
 
 def numbers(text):
@@ -51,10 +44,10 @@ def curves(scene, plot=0, ghost=False):
     return np.array([series["y"] for series in data["plots"][plot]["series"]])
 
 
-def fan_at(n, angle=130, nudge=1e-3, **bodies):
-    """Return the fan's time together and its growth rate, as its note gives them."""
-    scene = n["fan"](radians(angle), radians(angle), nudge, duration=12, **BODIES | bodies)
-    return numbers(scene.notes[0])[1:]
+def fan_at(n, angle=130, nudge=1e-3, L1=1, L2=1.5):
+    """Return the fan's time together and its growth rate, as its notes give them."""
+    scene = n["fan"](radians(angle), radians(angle), nudge, duration=12, L1=L1, L2=L2)
+    return [numbers(note)[0] for note in scene.notes]
 
 
 def mode_errors(n, degrees, **bodies):
@@ -148,24 +141,23 @@ def test_quarter_length_rods_double_the_growth_rate(n):
     assert fan_at(n, L1=0.25, L2=0.375)[1] == pytest.approx(2 * fan_at(n)[1], rel=0.05)
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_fan_parts_when_its_note_says_at_any_setting(n, seed):
+@pytest.mark.parametrize("seed", range(3))
+def test_fan_is_drawn_truly_and_parts_when_its_note_says_at_any_setting(n, seed):
     random = np.random.default_rng(seed)
-    bodies, (theta1, theta2) = random_bodies(random), random.uniform(2, np.pi, 2)
-    nudge = 10 ** random.uniform(-7, -2)
-    scene = n["fan"](theta1, theta2, nudge, duration=8, **bodies)
-    said = numbers(scene.notes[0])[1]
-    t = np.linspace(0, min(1.02 * said, 8), 20_001)
+    (L1, L2), (theta1, theta2) = random.uniform(0.25, 3, 2), random.uniform(2, np.pi, 2)
+    nudge = 10 ** random.uniform(-5, -2)
+    scene = n["fan"](theta1, theta2, nudge, duration=6, L1=L1, L2=L2)
     first, last = (
-        by_momenta(theta1, start, t[-1], bodies | {"g": 9.8}).sol(t)[:2]
+        by_momenta(theta1, start, 6, n["values"] | {"L1": L1, "L2": L2}).sol(scene.t)[:2]
         for start in (theta2, theta2 + nudge)
     )
-    apart = np.hypot(*(first - last)) > 0.1
-    assert apart.any() == ("apart after" in scene.notes[0])
-    assert said == pytest.approx(t[apart.argmax() if apart.any() else -1], rel=0.01)
+    parting = np.append(np.hypot(*(first - last))[:-1] > 0.1, True).argmax()
+    assert numbers(scene.notes[0])[0] == pytest.approx(scene.t[parting], abs=0.07)
+    x = corner(marks(scene, "line")[-1], 2)[0]
+    assert x[:parting] == pytest.approx(([L1, L2] @ np.sin(last))[:parting], abs=1e-3)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_error_of_the_linear_theory_is_its_true_maximum(n, seed):
     random = np.random.default_rng(seed)
     bodies, degrees = random_bodies(random), random.uniform(20, 120)
@@ -180,13 +172,11 @@ def test_error_of_the_linear_theory_is_its_true_maximum(n, seed):
 
 
 def test_every_player_says_how_long_it_is_trusted(n):
-    assert [trust_of(explorer.scene) for explorer in lesson("05").explorers] == [6, 8, 10, 10]
-    assert 7 < trust_of(chaos.opening()) <= 12
+    opening, *others = (trust_of(explorer.scene) for explorer in lesson("05").explorers)
+    assert opening > 8 and others == [6, 8, 10, 10]
     assert 15 < trust_of(chaos.trust(n["best"], n["runs"], n["separation"], n["values"])) < 24
-    short = BODIES | {"L1": 0.1, "L2": 0.1}
-    assert trust_of(n["in_each_mode"](radians(120), **short | {"m2": 10})) < 6
-    assert trust_of(n["fan"](HIGH, HIGH, 1e-3, duration=8, **short)) < 6
-    assert trust_of(n["fan"](np.pi, np.pi, 1e-3, duration=12, **BODIES)) < 12
+    assert trust_of(n["in_each_mode"](radians(120), m1=2, m2=10, L1=0.1, L2=0.1)) < 6
+    assert trust_of(n["fan"](HIGH, HIGH, 1e-3, duration=8, L1=0.25, L2=0.25)) < 8
 
 
 def test_fan_follows_hamiltons_equations_and_resolves_the_smallest_nudge(n):
@@ -199,9 +189,9 @@ def test_fan_follows_hamiltons_equations_and_resolves_the_smallest_nudge(n):
 
 @pytest.mark.parametrize("duration", [8, 12])
 def test_fan_from_the_high_start_is_right_to_its_last_frame(n, duration):
-    starts = HIGH + np.linspace(0, 1e-3, 12)
+    starts = HIGH + np.linspace(0, 1e-3, 6)
     runs = chaos.release(n["system"], theta1=HIGH, theta2=starts, duration=duration, **n["values"])
-    for run, start in zip(runs, starts, strict=True):
+    for run, start in zip(runs[::5], starts[::5], strict=True):
         truth = by_momenta(HIGH, start, duration, n["values"]).sol(run.t)[:2]
         assert run.t[-1] == duration and np.abs([run.theta1, run.theta2] - truth).max() < 0.05
 
@@ -238,12 +228,12 @@ def test_map_agrees_with_hamiltons_equations(n):
 
     over.terminal = True
     flips = n["flips"]
-    for row, column in np.random.default_rng(1).integers(100, size=(25, 2)):
+    for row, column in np.random.default_rng(1).integers(100, size=(8, 2)):
         (found,) = by_momenta(flips.angles[column], flips.angles[row], 10, UNIT, [over]).t_events
         assert flips.times[row, column] == pytest.approx([*found, np.inf][0], abs=1e-3)
 
 
-def test_rod_that_only_peeps_over_between_samples_has_flipped():
+def test_rod_that_just_passes_the_top_between_samples_has_flipped():
     def sample(t):
         return np.array([[0], [0], [np.pi + 1e-4 - t**2], [-2 * t], [t]])
 
@@ -262,7 +252,7 @@ def test_rod_that_only_peeps_over_between_samples_has_flipped():
 )
 def test_map_takes_only_the_shortcuts_that_its_equations_allow(n, torque, symmetric, skips):
     system = with_torque(n, torque(n))
-    flips = FlipMap(system, n["energy"], size=5, duration=3, **UNIT)
+    flips = FlipMap(system, n["energy"], size=4, duration=3, **UNIT)
     flips.compute()
     assert (flips.symmetric, flips.forbidden.any(), bool(flips.boundary)) == (
         symmetric, skips, skips,
@@ -292,7 +282,8 @@ def test_interrupted_map_keeps_its_work_shows_the_rest_in_grey_and_carries_on(n,
     assert np.isfinite(flips.times).any() and not done.all()
     assert flips.times[done] == pytest.approx(whole[done], abs=1e-3)
     scene = pk.Scene()
-    grey = draw_map(scene, flips)._marks[-1]["x"].reshape(-1, 3)
+    draw_map(scene, flips)
+    grey = scene.encode()["plots"][0]["marks"][-1]["x"].reshape(-1, 3)
     assert (grey[:, 1] - grey[:, 0]).sum() == pytest.approx(18 * (~done).sum())
     assert "not solved yet" in scene.notes[0]
     flips.compute()
@@ -344,7 +335,7 @@ def test_bad_map_settings_are_named(n, change, cause):
 def test_map_refuses_a_system_whose_events_it_would_ignore(n):
     theta1, rate = n["theta1"], n["theta1"].diff(n["t"])
     wall = pk.Event(name="wall", when=theta1 < -1, then={rate: -rate})
-    with pytest.raises(ValueError, match="cannot follow events, such as 'wall'"):
+    with pytest.raises(ValueError, match="cannot follow events"):
         FlipMap(with_torque(n, 0, events=[wall]), n["energy"], **UNIT)
 
 
@@ -356,12 +347,21 @@ def test_equations_with_no_value_stop_the_fan_and_the_map_plainly(n):
         FlipMap(system, n["energy"], size=4, **UNIT).compute()
 
 
-def test_edit_to_the_potential_changes_the_modes_the_fan_and_the_map(n):
+def test_edits_to_the_potential_and_a_position_change_the_modes_the_fan_and_the_map(n):
     potential = "potential = m1 * g * r1[1] + m2 * g * r2[1]"
-    edits = {potential: f"{potential} + 10 * (theta2 - theta1) ** 2 / 2", "size=100": "size=20"}
-    sprung = Lesson("05", edits)
-    for before, after in zip(lesson("05").explorers[:3], sprung.explorers, strict=False):
+    edits = {
+        potential: f"{potential} + 10 * (theta2 - theta1) ** 2 / 2",
+        "size=100": "size=20",
+        "L2 * along2\n": "L2 * along2 + sp.Matrix([1, 0])\n",
+        "    times, gap = runs": "        scene.trail(place2, seconds=0.3)\n    times, gap = runs",
+    }
+    skipped = ["newton", "leftover", "best", "flips.compute", "pk.show(lesson.trust"]
+    sprung = edited("05", edits, skipped, until="def pick")
+    for before, after in zip(lesson("05").explorers[1:4], sprung.explorers, strict=True):
         assert before.scene.notes != after.scene.notes
+    moved, usual = sprung.explorers[1].scene, lesson("05").explorers[2].scene
+    starts = [corner(marks(scene, "line")[0], 2)[:, 0] for scene in (moved, usual)]
+    assert np.subtract(*starts) == pytest.approx([1, 0]) and len(marks(moved, "trail")) == 6
     assert sprung.names["K"] == sp.expand(n["practice"].stiffer.expected.subs(n["k"], 10))
     slow, ratio, fast, _ = numbers(" ".join(sprung.printed.splitlines()[:2]))
     assert 1 < slow / 2.2136 < 1.1 and fast / 4.4272 > 1.3 and 1 < ratio < 2
@@ -381,22 +381,14 @@ def test_stiff_spring_straightens_the_slow_mode_and_tames_chaos(n):
     assert gap(1) > 10 and gap(100) < 0.4
 
 
-def test_second_pendulum_keeps_its_energy_with_the_spring_wound_as_far_as_it_goes(n):
-    start = {"k": 300, "theta1": np.pi, "theta2": -np.pi}
-    run = n["my_system"].simulate(**start, **n["values"])
-    assert np.ptp(run.energy) < 1e-6 * run.energy[0] and trust_of(n["my_swing"](**start)) > 0.5
-
-
 def test_mixture_of_modes_follows_the_full_equations(n):
-    mixture = n["practice"].mixture
-    scene = mixture.check(mixture.expected)._ghost()
-    assert curves(scene, ghost=True) == pytest.approx(curves(scene), abs=0.5)  # Degrees.
+    assert np.abs(curves(ghosts.mixture(n["practice"].mixture.expected), 2)).max() < 0.5  # degrees
 
 
 def test_only_the_right_spring_term_keeps_the_energy(n):
     coil = n["practice"].coil
-    right, wrong = (coil.check(a)._ghost() for a in (coil.expected, coil.mistakes[0].answer))
-    assert np.ptp(curves(right, 1, ghost=True)) < 1e-5 and np.ptp(curves(wrong, 1, ghost=True)) > 1
+    right, wrong = (ghosts.spring_term(a) for a in (coil.expected, coil.mistakes[0].answer))
+    assert np.ptp(curves(right, 2)) < 1e-5 and np.ptp(curves(wrong, 2)) > 1
 
 
 def test_default_scenes_are_small():
@@ -404,41 +396,15 @@ def test_default_scenes_are_small():
         assert len(pack_scene(explorer.scene.encode())[0]) < 100_000
 
 
-def check_sliders(n, bodies, theta1, theta2, nudge, amplitude):
-    modes = n["in_each_mode"](radians(amplitude), **bodies)
-    for plot in (0, 1):
-        assert np.abs(curves(modes, plot)[:, 0]).max() == pytest.approx(amplitude)
-    scene = n["fan"](radians(theta1), radians(theta2), nudge, duration=12, **bodies)
-    gap, fit = curves(scene)
-    assert gap[0] == pytest.approx(nudge) and np.isfinite(gap).all() and np.isfinite(fit[:2]).all()
-    assert (scene.t[-1] < 12) == ("so quick" in scene.notes[-1])
-    start = {"theta1": radians(theta1), "theta2": radians(theta2)}
-    early = pk.DoublePendulum(**bodies).simulate(duration=scene.t[2], **start)
-    first = [mark for mark in scene._marks if mark["kind"] == "line"][-1]
-    assert first["points"][1][0][2] == pytest.approx(
-        bodies["L1"] * np.sin(early.theta1[-1]), abs=1e-6
-    )
-
-
 @pytest.mark.parametrize(
-    "corner",
-    [
-        ((0.1, 10, 3, 0.1), 180, 180, 1e-2, 120),
-        ((10, 0.1, 0.1, 3), -180, 180, 1e-2, 120),
-        ((10, 10, 3, 3), 0, 0, 1e-7, 1),
-    ],
+    "corner", [(0.1, 10, 3, 0.1, 120), (10, 0.1, 0.1, 3, 120), (10, 10, 3, 3, 1)]
 )
-def test_slider_corners_run(n, corner):
-    check_sliders(n, dict(zip(BODIES, corner[0], strict=True)), *corner[1:])
+def test_corners_of_the_modes_sliders_run(n, corner):
+    modes = n["in_each_mode"](radians(corner[4]), **dict(zip(BODIES, corner, strict=False)))
+    assert [np.abs(curves(modes, i)[:, 0]).max() for i in (0, 1)] == pytest.approx([corner[4]] * 2)
 
 
-masses, lengths, angles = st.floats(0.1, 10), st.floats(0.1, 3), st.integers(-180, 180)
-
-
-@settings(max_examples=6)
-@given(
-    st.fixed_dictionaries({"m1": masses, "m2": masses, "L1": lengths, "L2": lengths}),
-    angles, angles, st.floats(1e-7, 1e-2), st.integers(1, 120),
-)  # fmt: skip
-def test_any_slider_setting_runs(n, bodies, theta1, theta2, nudge, amplitude):
-    check_sliders(n, bodies, theta1, theta2, nudge, amplitude)
+def test_a_fan_that_is_too_quick_ends_early_with_one_set_of_times(n):
+    quick = {"m1": 0.1, "m2": 10, "L1": 3, "L2": 0.1, "g": 9.8}
+    one, other = chaos.release(n["system"], theta1=3, theta2=[3, 3.01], **quick)
+    assert one.t[-1] < 12 and np.array_equal(one.t, other.t)

@@ -3,31 +3,4 @@
 from pendulum_kit.lessons.chaos.fan_runs import release
 from pendulum_kit.lessons.chaos.flips import FlipMap
 from pendulum_kit.lessons.chaos.map_scene import flip_map
-from pendulum_kit.lessons.chaos.scenes import (
-    animation,
-    diagram,
-    fan,
-    fan_sliders,
-    mode_sliders,
-    modes,
-    opening,
-    separations,
-    spring_sliders,
-    trust,
-)
-
-__all__ = [
-    "FlipMap",
-    "animation",
-    "diagram",
-    "fan",
-    "fan_sliders",
-    "flip_map",
-    "mode_sliders",
-    "modes",
-    "opening",
-    "release",
-    "separations",
-    "spring_sliders",
-    "trust",
-]
+from pendulum_kit.lessons.chaos.scenes import *

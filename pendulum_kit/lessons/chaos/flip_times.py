@@ -50,7 +50,7 @@ def solve_until_flips(
     """Yield, step by step, which starts have just finished, their times, and how many are done.
 
     In one stacked system the fastest pendulum would set the step for all. So each carries its own
-    time as a fifth row, and its clock slows while it whirls: this halves the number of steps.
+    time as a fifth row, and its clock slows while it is fast: this halves the number of steps.
     """
     count = angles.shape[1]
     state, index, step = np.zeros((5, count)), np.arange(count), None
@@ -93,7 +93,7 @@ def solve_until_flips(
 def _crossings(before: Array, after: Array) -> Array:
     """Return when each column first has an angle past ±π between two samples, or infinity.
 
-    A cubic through the angles and their rates also catches a rod that peeps over and falls back.
+    A cubic through the angles and their rates also catches a rod that just passes ±π and returns.
     """
     span = after[4] - before[4]
     reach = np.maximum(np.abs(before[:4]), np.abs(after[:4]))

@@ -14,7 +14,6 @@ from IPython.display import display
 
 from pendulum_kit import Slider, System, checks
 from pendulum_kit.lessons.chaos.flip_times import Array, solve_until_flips, state_function
-from pendulum_kit.lessons.common.trial import run_trial
 
 _CHUNK = 4096  # Starts solved together, which bounds the memory.
 _LARGEST = 1000  # Starts along a side.
@@ -35,7 +34,9 @@ class FlipMap:
             raise ValueError(f"size must be a whole number from 2 to {_LARGEST}, got {size!r}")
         if not isinstance(system, System) or len(system.state) != 4:
             raise ValueError(f"system must be a pk.System with two angles, got {system!r:.80}")
-        _refuse_events(system, values)
+        if system.events:
+            raise ValueError("The map cannot follow events. Give it a system with none.")
+        system.simulate(duration=1e-3, **values)  # This names any value that is bad.
         self.duration = checks.positive("duration", duration, "time in seconds")
         self.values = values
         self.angles = np.pi * (2 * np.arange(size) + 1 - size) / size
@@ -133,20 +134,8 @@ class FlipMap:
         return float(self._potential(*edge).min())
 
 
-def _refuse_events(system: System, values: dict[str, float]) -> None:
-    """Swing the pendulum each way from high up, which also names any value that is bad."""
-    angle1, _, angle2, _ = system.state
-    for start in (3, -3):
-        run, _warning = run_trial(system, duration=3, **{angle1: start, angle2: start}, **values)
-        if run and run.events:
-            raise ValueError(
-                f"The map cannot follow events, such as {run.events[0].name!r}. "
-                "Give it a system with none."
-            )
-
-
 def _sample_states(duration: float, count: int = 2000) -> tuple[Array, Array]:
-    """Return times and states all over the map, from creeping to whirling."""
+    """Return times and states all over the map, from very slow to very fast."""
     random = np.random.default_rng(0)
     state = random.uniform(-np.pi, np.pi, (4, count))
     state[1::2] *= 10 ** random.uniform(-2, 1, count)

@@ -1,19 +1,16 @@
 """The picture of a flip map, with one of its starts playing beside it."""
 
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
 
 from pendulum_kit import Motion, Scene
 from pendulum_kit.lessons.chaos.flip_times import first_flip
 from pendulum_kit.lessons.chaos.flips import FlipMap
-from pendulum_kit.lessons.common.pendulum_drawing import draw_pendulum
-
-if TYPE_CHECKING:
-    from pendulum_kit.scene.plot import Plot
+from pendulum_kit.lessons.chaos.scenes import draw_pendulum
 
 
-def draw_map(scene: Scene, flips: FlipMap) -> "Plot":
+def draw_map(scene: Scene, flips: FlipMap) -> Any:
     """Add the map, its forbidden region, and grey over the starts that are not solved yet."""
     side = (-180, 180)
     plot = scene.plot(
@@ -39,11 +36,10 @@ def flip_map(flips: FlipMap, motion: Motion) -> Scene:
     """Show one pendulum beside the map, where a ring marks its start and a dot follows it."""
     reach = flips.values["L1"] + flips.values["L2"]
     scene = Scene(
-        t=motion.t,
+        motion,
         description="A double pendulum beside a map of the time to its first flip over both "
         "starting angles. Nothing flips inside a dashed, lens-shaped boundary. Outside it, smooth "
         "patches of quick flips break up into speckles.",
-        trusted_until=lambda: motion.trusted_until,
         x_limits=(-reach, reach),
         y_limits=(-reach, reach),
     )

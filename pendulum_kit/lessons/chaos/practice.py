@@ -6,10 +6,10 @@ from sympy import cos, sin
 
 from pendulum_kit import Exercise, Mistake, Prediction
 from pendulum_kit.lessons.chaos import ghosts
-from pendulum_kit.lessons.chaos.ghosts import FAST, K_GRAVITY, K_SPRING, SLOW, A, Omega1, Omega2, k
+from pendulum_kit.lessons.chaos.ghosts import FAST, SLOW, A, Omega1, Omega2, k
 from pendulum_kit.lessons.common.pendulum_formulas import L1, L2, UNITS, delta, g, t, theta1, theta2
 
-m3 = sp.symbols("m3", positive=True)
+m1, m2, m3 = sp.symbols("m1 m2 m3", positive=True)
 
 _UNITS = {**UNITS, m3: "kg", k: "N m"}
 _BIRD_HEIGHT = -L1 * cos(theta1) - L2 * cos(theta2) / 2
@@ -64,7 +64,7 @@ bird = Exercise(
         bird_potential = m3 * g * (r1[1] + r2[1]) / 2
         ```
         """,
-    praise="Add its kinetic energy too, and Lagrange's recipe does the rest, with no new forces.",
+    praise="Add its kinetic energy too, and Lagrange's method does the rest, with no new forces.",
 )
 
 coil = Exercise(
@@ -116,19 +116,19 @@ coil = Exercise(
         ```
         """,
     praise="Your pendulum keeps its energy, the spring's included, and you drew no forces.",
-    ghost=ghosts.spring_term,
+    picture=ghosts.spring_term,
 )
 
 line = Prediction(
     question="Released in a straight line at 5°, do the rods stay in line as they swing?",
     choices={
-        "yes": "They would if the joint were stiff, but nothing at a free hinge holds them so.",
-        "no": "A free hinge cannot make the lower rod keep pace with the upper one.",
+        "yes": "They would if the joint were stiff, but a free hinge does not hold them in line.",
+        "no": "A free hinge cannot make the lower rod turn at the same rate as the upper.",
     },
     correct="no",
     result=r"""
         Only a mode keeps its shape, and neither mode has $\theta_2 = \theta_1$. A straight start
-        is a mixture of the two, which swing at different frequencies, so the joint flexes.
+        is a mixture of the two, which swing at different frequencies, so the joint bends.
         """,
 )
 
@@ -186,7 +186,7 @@ mixture = Exercise(
         """,
     praise="Your two cosines follow the full equations closely. The slight difference comes "
     "from taking the angles to be small.",
-    ghost=ghosts.mixture,
+    picture=ghosts.mixture,
 )
 
 care = Prediction(
@@ -261,7 +261,7 @@ ahead = Exercise(
 
 steady = Prediction(
     question="A long run keeps its energy to a millionth of a joule. By what part of a radian do "
-    "its angles stray?",
+    "its angles go wrong?",
     choices={
         "millionth": "Countless paths have the same energy, so a steady energy cannot tell you "
         "which of them the run is on.",
@@ -299,7 +299,7 @@ barrier = Exercise(
             answer=lambda m1, m2, L1, L2, g: 2 * g * max((m1 + m2) * L1, m2 * L2),
             name="dearer flip taken",
             message="That is the larger of the two energies. A flip needs only one rod to go over, "
-            "so take the cheaper one.",
+            "so take the smaller one.",
         ),
         Mistake(
             answer=lambda m1, m2, L1, L2, g: 2 * g * min(m1 * L1, m2 * L2),
@@ -315,7 +315,7 @@ barrier = Exercise(
         Mistake(
             answer=lambda m1, m2, L1, L2, g: 2 * g * ((m1 + m2) * L1 + m2 * L2),
             name="both rods upright",
-            message="That stands both rods up at once. One is enough, while the other hangs.",
+            message="That has both rods upright at once. One is enough, while the other hangs.",
         ),
         Mistake(
             answer=lambda m1, m2, L1, L2, g: -g * abs((m1 + m2) * L1 - m2 * L2),
@@ -324,11 +324,11 @@ barrier = Exercise(
         ),
     ],
     hints=[
-        "There are two cheapest poses to compare: one rod upright, while the other hangs.",
+        "There are two poses to compare: one rod upright, while the other hangs.",
         "Turning rod 1 over lifts both bobs by $2 L_1$. Turning rod 2 over lifts only bob 2.",
     ],
     solution="""
-        Turning rod 1 over costs $2 (m_1 + m_2) g L_1$, and rod 2 costs $2 m_2 g L_2$.
+        Turning rod 1 over takes $2 (m_1 + m_2) g L_1$, and rod 2 takes $2 m_2 g L_2$.
 
         ```python
         def flip_energy(m1, m2, L1, L2, g):
@@ -337,6 +337,8 @@ barrier = Exercise(
         """,
     praise="For the map's pendulum that is 19.6 J, the energy of every start on the dashed curve.",
 )
+
+K_GRAVITY, K_SPRING = sp.diag((m1 + m2) * g * L1, m2 * g * L2), sp.Matrix([[k, -k], [-k, k]])
 
 stiffer = Exercise(
     title="The modes with a spring",
@@ -390,5 +392,5 @@ stiffer = Exercise(
         ```
         """,
     praise="It is symmetric, as every stiffness that comes from a potential energy must be.",
-    ghost=ghosts.stiffness_matrix,
+    picture=ghosts.stiffness_matrix,
 )

@@ -6,28 +6,21 @@ from itertools import cycle
 from typing import Any
 
 import numpy as np
-from matplotlib import colormaps
-from matplotlib.colors import to_hex
+import sympy as sp
 
-from pendulum_kit import DoublePendulum, Motion, Scene, Slider
+from pendulum_kit import Formulas, Motion, Scene, Slider
+from pendulum_kit.lessons.chaos.fan_runs import release
+from pendulum_kit.lessons.common import pendulum_formulas as model
 from pendulum_kit.lessons.common import sliders as shared
-from pendulum_kit.lessons.common.pendulum_drawing import (
-    DOWN,
-    EXAMPLE,
-    Values,
-    along,
-    draw_pendulum,
-    draw_rods_and_bobs,
-    plot_angles,
-    trusted_by_all,
-)
+from pendulum_kit.lessons.common.pendulum_drawing import DOWN, EXAMPLE, along
 
 Array = np.ndarray
+Values = Mapping[str, float]
 
 APART = 0.1  # rad: the separation at which two pendulums plainly differ.
-_TURN_PER_SAMPLE = 0.35  # rad
-_SAMPLES_PER_SECOND = 25
-
+_COLORS = ["purple", "orange", "green", "blue", "red"]
+_system = cache(model.pendulum)
+_BOBS = sp.ImmutableMatrix([model.BOB1, model.BOB2])
 _UPPER = {"m1": shared.mass(2), "L1": shared.length(1)}
 _LOWER = {"m2": shared.mass(1), "L2": shared.length(1.5)}
 mode_sliders = {**_UPPER, **_LOWER, "amplitude": Slider(value=10, min=1, max=120, unit="°")}
@@ -37,8 +30,9 @@ fan_sliders = {
     **_LOWER,
     "theta2": shared.angle(130),
     "nudge": Slider(value=1e-3, min=1e-7, max=1e-2, unit="rad", log=True),
-    "duration": Slider(value=8, min=2, max=20, step=1, unit="s"),
+    "duration": Slider(value=8, min=2, max=12, step=1, unit="s"),
 }
+opening_sliders = {name: fan_sliders[name] for name in ("theta1", "theta2", "m2")}
 spring_sliders = {
     "k": Slider(value=1, min=0.1, max=300, unit="N m/rad", log=True),
     "theta1": shared.angle(15),
@@ -46,33 +40,23 @@ spring_sliders = {
 }
 
 
-def _draw_crowd(scene: Scene, runs: Sequence[Any], values: Values, colors: Sequence[str]) -> None:
-    """Draw several pendulums on one pivot, each in one colour, with the first on top."""
-    for run, color in reversed(list(zip(runs, cycle(colors)))):
-        draw_rods_and_bobs(scene, (run.theta1, run.theta2), values, color=color)
-    scene.dot((0, 0))
+def draw_pendulum(scene: Scene, run: Any, values: Values, color: str = "", x: float = 0) -> None:
+    """Draw a double pendulum whose pivot is at (x, 0), all in `color` if one is given."""
+    x1, y1, x2, y2 = run.evaluate(_BOBS)
+    bob1, bob2 = (x + x1, y1), (x + x2, y2)
+    scene.line((x, 0), bob1, bob2, color=color or "grey", width=2)
+    scene.mass(bob1, values["m1"], color=color or "blue")
+    scene.mass(bob2, values["m2"], color=color or "orange")
+    scene.dot((x, 0))
 
 
-@cache
-def _shades(count: int) -> list[str]:
-    return [to_hex(shade) for shade in colormaps["plasma"](np.linspace(0.3, 0.85, count))]
-
-
-def opening() -> Scene:
-    t, start = np.linspace(0, 12, 721), np.radians(130)
-    pendulum = DoublePendulum(**EXAMPLE)
-    runs = [
-        pendulum.simulate(theta1=start, theta2=start + nudge, duration=12, tolerance=1e-8).at(t)
-        for nudge in np.linspace(0, 0.001 / EXAMPLE["L2"], 5)
-    ]
-    scene = Scene(
-        t=t,
-        description="Five double pendulums, released within a millimetre of one another, move as "
-        "one for five seconds and then go their own ways.",
-        trusted_until=trusted_by_all(runs),
-    )
-    _draw_crowd(scene, runs, EXAMPLE, _shades(len(runs)))
-    return scene
+def opening(theta1: float = np.radians(130), theta2: float = np.radians(130), **more: Any) -> Scene:
+    values = EXAMPLE | more
+    starts = theta2 + np.linspace(0, 0.001 / values["L2"], 5)
+    runs = release(_system(), theta1=theta1, theta2=starts, duration=9, **values)
+    t, gap = runs[0].t, np.hypot(runs[0].theta1 - runs[-1].theta1, runs[0].theta2 - runs[-1].theta2)
+    early = slice(_parting(gap))
+    return fan(runs, gap, np.polyfit(t[early], np.log(gap[early]), 1)[0], values)
 
 
 def diagram() -> Scene:
@@ -111,36 +95,27 @@ def diagram() -> Scene:
 
 def modes(runs: Sequence[Sequence[Any]], values: Values) -> Scene:
     """Show the slow and the fast (motion, frequency), each with its linear mode as a ghost."""
-    motions, frequencies = [run[0] for run in runs], [float(run[1]) for run in runs]
-    t = np.union1d(*(motion.t for motion in motions))
-    t = t[:: 1 + len(t) // 6000]
+    t = max((motion.t for motion, _ in runs), key=len)
     scene = Scene(
         t=t,
         description="One pendulum released in the slow mode and one in the fast mode, each with "
         "the linear theory's motion behind it, beside plots of their angles against time.",
-        trusted_until=trusted_by_all(motions),
+        trusted_until=lambda: min(motion.trusted_until for motion, _ in runs),
     )
-    linear, reach = Scene(t=t), values["L1"] + values["L2"]
-    left, errors = 0.0, []
-    for name, motion, frequency in zip(("Slow", "Fast"), motions, frequencies, strict=True):
+    linear, reach, errors = Scene(t=t), values["L1"] + values["L2"], []
+    for name, side, (motion, frequency) in zip(("Slow", "Fast"), (-1, 1), runs, strict=True):
         true = np.array([np.interp(t, motion.t, angle) for angle in (motion.theta1, motion.theta2)])
         theory = np.outer(true[:, 0], np.cos(frequency * t))
-        x = np.cumsum([[values["L1"]], [values["L2"]]] * np.sin(np.hstack([true, theory])), axis=0)
-        half_width = max(np.abs(x).max() + 0.08 * reach, 0.25 * reach)
-        pivot = (left + half_width, 0)
-        left += 2 * half_width
-        for drawing, (theta1, theta2) in [(scene, true), (linear, theory)]:
-            draw_rods_and_bobs(drawing, (theta1, theta2), values, pivot=pivot)
+        x = side * reach * (0.25 + np.sin(min(abs(true).max(), np.pi / 2)))
+        for each, (theta1, theta2) in [(scene, true), (linear, theory)]:
+            draw_pendulum(each, Formulas()(theta1=theta1, theta2=theta2, **values), values, x=x)
             curves = {"θ₁": np.degrees(theta1), "θ₂": np.degrees(theta2)}
-            drawing.plot(f"{name} mode", curves, unit="°")
-        scene.dot(pivot)
-        scene.text((pivot[0], -1.08 * reach), name, side="below")
+            each.plot(f"{name} mode", curves, unit="°")
+        scene.text((x, -1.08 * reach), name, side="below")
         share = _error_of_theory(motion, frequency)
-        decimals = 2 if share < 0.01 else 1
-        errors.append(
-            f"{share:.{decimals}%} in the {name.lower()} mode (Ω = {frequency:.3g} rad/s)"
-        )
-    scene.text((left / 2, 0.12 * reach), " ")  # Headroom for the timer and the ghost's name.
+        size = f"{share:.{2 if share < 0.01 else 1}%}"
+        errors.append(f"{size} in the {name.lower()} mode (Ω = {frequency:.3g} rad/s)")
+    scene.text((0, 0.12 * reach), " ")  # This leaves room for the timer and the ghost's name.
     scene.ghost(linear, label="linear theory")
     scene.note(
         "In the first period, the theory's largest error as a share of the amplitude is "
@@ -178,7 +153,7 @@ def separations(t: Array, gaps: Mapping[str, Array], growth_rate: Callable[..., 
         description="Separation against time on a logarithmic axis. From the gentle start it "
         "stays nearly level. From the high start it climbs a straight line, then levels off."
     )
-    plot = scene.plot("Separation", gaps, unit="rad", x=t, x_label="Time (s)", log=True)
+    plot = scene.plot("Separation", gaps, unit="rad", x=t, x_label="Time (s)", log="y")
     for gap, color in zip(gaps.values(), cycle(["blue", "orange"])):
         plot.path(t, _fitted(t, gap, growth_rate(t, gap)), color=color, dashed=True)
     return scene
@@ -186,45 +161,21 @@ def separations(t: Array, gaps: Mapping[str, Array], growth_rate: Callable[..., 
 
 def fan(runs: Sequence[Motion], gap: Array, rate: float, values: Values) -> Scene:
     """Show runs that share their times, beside the `gap` between two of them and its fit."""
-    t, shown = runs[0].t, _few_samples(runs)
     scene = Scene(
-        t=t[shown],
+        runs[0],
         description="A fan of nearly identical double pendulums, beside the separation of the "
         "first from the last on a logarithmic axis, with a straight line fitted to it.",
-        trusted_until=trusted_by_all(runs),
     )
-    _draw_crowd(scene, [run.at(t[shown]) for run in runs], values, _shades(len(runs)))
-    scene.plot(
-        "Separation",
-        {"first and last": gap[shown], "fit": _fitted(t, gap, rate)[shown]},
-        unit="rad",
-        log=True,
-        limits=(1e-8, 300),
-        colors=["orange", "ink"],
-        dashed=["fit"],
-    )
-    parting = _parting(gap)
-    if parting == len(t):
-        outcome = f"stay within {APART} rad of each other for all {t[-1]:.3g} s"
-    else:
-        crossing = slice(max(parting - 1, 0), parting + 1)
-        outcome = (
-            f"are {APART} rad apart after {np.interp(APART, gap[crossing], t[crossing]):.3g} s"
-        )
-    scene.note(
-        f"The first and the last {outcome}. The fitted growth rate is λ = {rate:.2f} per second."
-    )
-    if t[-1] < values.get("duration", 0):
-        scene.note(f"This pendulum is so quick that only its first {t[-1]:.2g} s were solved.")
+    for run, color in zip(runs, cycle(_COLORS)):
+        draw_pendulum(scene, run, values, color)
+    t, parting = scene.t, _parting(gap)
+    style: dict[str, Any] = {"limits": (1e-8, 300), "colors": ["orange", "ink"], "dashed": ["fit"]}
+    curves = {"first and last": gap, "fit": _fitted(t, gap, rate)}
+    scene.plot("Separation", curves, unit="rad", log="y", **style)
+    outcome = "stay together for all" if parting == len(t) else f"are {APART} rad apart after"
+    scene.note(f"The first and the last {outcome} {t[: parting + 1][-1]:.1f} s.")
+    scene.note(f"The fitted growth rate is λ = {rate:.2f} per second.")
     return scene
-
-
-def _few_samples(runs: Sequence[Motion]) -> Array:
-    """Return the indices of enough samples to follow every rod, so that a fan is quick to send."""
-    angles = np.array([[run.theta1, run.theta2] for run in runs])
-    turns = np.abs(np.diff(angles)).max(axis=(0, 1)) / _TURN_PER_SAMPLE
-    progress = np.cumsum(np.maximum(turns, np.diff(runs[0].t) * _SAMPLES_PER_SECOND))
-    return np.unique([0, *np.searchsorted(progress, np.arange(0, progress[-1])) + 1, len(progress)])
 
 
 def trust(
@@ -232,35 +183,28 @@ def trust(
 ) -> Scene:
     """Show runs at several tolerances leaving the best one, while their energies stay put."""
     scene = Scene(
-        t=best.t,
+        best,
         description="One start, solved at several tolerances. The loosest run leaves the best one "
         "first and the tightest last, while every energy error stays small.",
-        trusted_until=trusted_by_all([best]),
     )
-    colors = ["purple", "orange", "green", "blue", "red"]
-    _draw_crowd(scene, [best, *runs.values()], values, ["ink", *colors])
     gaps, drifts = {}, {}
-    for tolerance, run in runs.items():
+    for (tolerance, run), color in zip(runs.items(), cycle(_COLORS)):
+        draw_pendulum(scene, run, values, color)
         name = f"{tolerance:.0e}".replace("e-0", "e-")
         gaps[name] = separation(run, best)
         drifts[name] = np.maximum.accumulate(np.abs(run.energy - run.energy[0]))
+    draw_pendulum(scene, best, values, "ink")
     for title, curves, unit in [("Path error", gaps, "rad"), ("Energy error", drifts, "J")]:
-        scene.plot(title, curves, unit=unit, log=True, limits=(1e-11, 100), colors=colors)
-    scene.note(
-        "Each colour is one tolerance. The uncoloured pendulum is the best run, and it is the one "
-        "whose trust is marked on the timeline."
-    )
+        scene.plot(title, curves, unit=unit, log="y", limits=(1e-11, 100), colors=_COLORS)
+    scene.note("Each colour is one tolerance. The timeline shows the trust of the uncoloured run.")
     return scene
 
 
-def animation(motion: Motion, values: Values) -> Scene:
+def animation(motion: Any, values: Values) -> Scene:
     """Show one pendulum beside its angles, and the bend of the joint between its rods."""
-    scene = Scene(
-        t=motion.t,
-        description="A double pendulum beside plots of its two angles and of their difference.",
-        trusted_until=trusted_by_all([motion]),
-    )
+    scene = Scene(motion, description="A double pendulum, its two angles and their difference.")
+    scene.trail(model.BOB2)
     draw_pendulum(scene, motion, values)
-    plot_angles(scene, motion)
-    scene.plot("Bend, θ₂ − θ₁", np.degrees(motion.theta2 - motion.theta1), unit="°", colors=["red"])
+    scene.plot("Angle", {"θ₁": sp.deg(model.theta1), "θ₂": sp.deg(model.theta2)}, unit="°")
+    scene.plot("Bend, θ₂ − θ₁", sp.deg(-model.delta), unit="°", colors=["red"])
     return scene
