@@ -2,27 +2,25 @@
 
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
-import sympy as sp
 
-from pendulum_kit.mechanics.motion import SolverError
-from pendulum_kit.practice import slips
+from pendulum_kit.mechanics.system import System
+from pendulum_kit.practice import grading, slips
 from pendulum_kit.practice.compare import reading
 from pendulum_kit.practice.compare.angles import Angles
-from pendulum_kit.practice.compare.domain import Domain, read_ranges
-from pendulum_kit.practice.compare.equivalence import Formula, Judge, read
-from pendulum_kit.practice.compare.functions import Reference, Untouched
-from pendulum_kit.practice.compare.guard import Endless, silence
+from pendulum_kit.practice.compare.domain import read_ranges
+from pendulum_kit.practice.compare.equivalence import read, read_expected
+from pendulum_kit.practice.compare.functions import Untouched
+from pendulum_kit.practice.compare.guard import Endless
+from pendulum_kit.practice.compare.rounding import ROUNDED
 from pendulum_kit.practice.compare.tree import Unreadable, name_of
-from pendulum_kit.practice.diagnose import grading
-from pendulum_kit.practice.diagnose.causes import found
 from pendulum_kit.practice.diagnose.units import read_units
-from pendulum_kit.practice.feedback import Feedback, Finding, Note, quote, spell_derivatives
+from pendulum_kit.practice.feedback import Feedback, Finding, Note, quote
+from pendulum_kit.practice.models import ModelGrader
 from pendulum_kit.practice.picture import Picture, comparison
 
 _UNTOUCHED = Finding(None, f"Replace {quote('...')} with your answer and run the cell again.")
@@ -46,8 +44,8 @@ class Exercise:
     Parameters
     ----------
     expected
-        A SymPy expression, equation or matrix, a number, a list of those, or a Python function.
-        ``lambda: ...`` with no arguments puts off working out any of these until the first check.
+        A SymPy expression, equation or matrix, a number, a list or set of those, a Python function,
+        or a `System`. ``lambda: ...`` with no arguments puts off its making until the first check.
     units
         ``{symbol: "kg m/s^2"}``, so that units that do not balance can be pointed out.
     ranges
@@ -55,7 +53,7 @@ class Exercise:
     cases
         For a function: tuples of arguments to try, in place of the generated ones.
     up_to_factor
-        Accept an equation however it is scaled or rearranged.
+        Accept any equations that have the same solutions.
     tolerance
         The relative error allowed, for numbers that students round.
     angle
@@ -115,21 +113,26 @@ class Exercise:
             raise ValueError(f"angle_range must be (low, high), and needs angle, got {angle_range}")
         if (picture and ghost) or (sliders and not picture):
             raise ValueError("give picture, with sliders if it takes any, or ghost, but not both")
-        self._goals, self._picture, self._sliders = goals, picture, sliders
-        self._angles = Angles(angle)
-        # Within a range, no two answers are a whole turn apart.
-        self._free_angles = Angles() if angle_range else self._angles
-        self._definitions = {name_of(key) or "": new for key, new in (definitions or {}).items()}
         self.title, self.mistakes = title, tuple(mistakes)
         self.hints = (hints,) if isinstance(hints, str) else tuple(hints)
         self.worked_solution = inspect.cleandoc(solution)
-        self._expected, self._cases, self._praise, self._ghost = expected, cases, praise, ghost
-        self._up_to_factor, self._tolerance = up_to_factor, tolerance
-        self._units, self._ranges = read_units(units) if units else {}, read_ranges(ranges)
-        self._declared = [
-            key for key in (*(units or ()), *(ranges or ())) if not isinstance(key, str)
-        ]
+        self._expected, self._goals, self._praise = expected, goals, inspect.cleandoc(praise)
+        self._picture, self._sliders, self._ghost = picture, sliders, ghost
         self._hints_shown = 0
+        declared = [key for key in (*(units or ()), *(ranges or ())) if not isinstance(key, str)]
+        self._options = grading.Options(
+            ranges=read_ranges(ranges),
+            units=read_units(units) if units else {},
+            declared=read(declared).parts.symbols,
+            definitions={name_of(key) or "": new for key, new in (definitions or {}).items()},
+            cases=cases,
+            up_to_factor=up_to_factor,
+            tolerance=tolerance,
+            angles=Angles(angle),
+            free_angles=Angles(None if angle_range else angle),  # A range allows no whole turns.
+        )
+        if not (callable(expected) or isinstance(expected, System)):
+            read_expected(expected, self._options.ranges)  # to tell its author of a fault at once
         slips.explain_in_notebook()
 
     def __repr__(self) -> str:
@@ -145,14 +148,10 @@ class Exercise:
         if reading.is_untouched(answer):
             return Feedback("untouched", self.title, _UNTOUCHED)
         # A fault in the exercise itself is the instructor's to see, so it is raised from here.
-        is_function = reading.is_function(self.expected)
-        _ = self._mistaken
-        self._angles.each(
-            self._reference.results[0].size if is_function else len(self._formula.entries)
-        )
+        grader, verdict = self._grader, None
         try:
-            with silence() if is_function else np.errstate(all="ignore"):
-                return self._check_function(answer) if is_function else self._check_formula(answer)
+            with np.errstate(all="ignore"):
+                verdict = grader.grade(answer)
         except Untouched:
             return Feedback("untouched", self.title, _UNTOUCHED)
         except Unreadable as error:
@@ -162,7 +161,13 @@ class Exercise:
         except Exception as error:
             what = quote(type(error).__name__)
             finding = Finding("error", f"This answer could not be worked out ({what}).")
-        return Feedback("unreadable", self.title, finding)
+        if verdict is None:
+            return Feedback("unreadable", self.title, finding)
+        status, finding = "wrong", verdict.finding or Finding(ROUNDED, "")
+        if finding.cause == ROUNDED:
+            status, finding = "right", Finding(None, f"{self._praise} {finding.message}".strip())
+        draw = verdict.drawn and partial(self._draw, cache(verdict.drawn))
+        return Feedback(status, self.title, finding, verdict.typeset, draw, self._sliders)
 
     def hint(self) -> Note:
         """Give one more hint each time, below the earlier ones."""
@@ -190,120 +195,24 @@ class Exercise:
         return Note(heading, self.worked_solution)
 
     @cached_property
-    def _formula(self) -> Formula:
-        return _read_own(self.expected, "expected")
-
-    @cached_property
-    def _symbols(self) -> dict[str, Any]:
-        formulas = [*self._mistaken, read(self._declared), self._formula]
-        return {name: symbol for each in formulas for name, symbol in each.parts.symbols.items()}
-
-    @cached_property
-    def _reference(self) -> Reference:
-        options = self._ranges, self._cases, self._tolerance, self._free_angles
-        with silence():
-            return Reference(self.expected, *options)
-
-    @cached_property
-    def _mistaken(self) -> list[Any]:
-        answers = [_now(mistake.answer) for mistake in self.mistakes]
-        if reading.is_function(self.expected):
-            if not all(map(reading.is_function, answers)):
-                raise ValueError("a mistake's answer must be a function when expected is one")
-            return answers
-        return [_read_own(answer, "a mistake's answer", self._formula) for answer in answers]
-
-    def _check_formula(self, answer: Any) -> Feedback:
-        want = self._formula
-        if (answer is sp.true or answer is sp.false) and (want.is_equation or self._up_to_factor):
-            # SymPy has already decided the student's equation.
-            return self._verdict(found("trivial" if answer else "impossible"), None)
-        got = as_typed = reading.read_like(answer, want, up_to_factor=self._up_to_factor)
-        if self._definitions:
-            answer = reading.written_out(answer, self._definitions)
-            got = reading.read_like(answer, want, up_to_factor=self._up_to_factor)
-        own = self._symbols
-        domain = Domain(got.parts.symbols | own, self._ranges)
-        # A number reached by another route differs in its last digits.
-        tolerance = self._tolerance or (0.0 if want.names else 1e-9)
-
-        judge = Judge(want, domain, self._up_to_factor, tolerance, self._free_angles)
-        finding = None
-        if self._goals and got.shape == want.shape:
-            finding = self._missed_goals(reading.as_numbers(got))
-        elif not judge.accepts(got):
-            reading.require_evaluable(got, want)
-            mistakes = list(zip(self._mistaken, self._findings, strict=True))
-            finding = grading.explain_formula(got, judge, mistakes, self._angles, self._units)
-            finding = spell_derivatives(finding)
-        drawable = got.shape == want.shape and reading.is_tame(got)
-        drawn = reading.as_numbers if self._goals else partial(reading.in_symbols, own=own)
-        return self._verdict(
-            finding, partial(drawn, got) if drawable else None, lambda: reading.typeset(as_typed)
+    def _grader(self) -> Any:
+        if self._goals:
+            return grading.DesignGrader(self.expected, self._goals)
+        mistakes = [
+            (_now(each.answer), Finding(each.name, inspect.cleandoc(each.message)))
+            for each in self.mistakes
+        ]
+        if isinstance(self.expected, System):
+            return ModelGrader(self.expected, mistakes, self._options)
+        kind = (
+            grading.FunctionGrader if reading.is_function(self.expected) else grading.FormulaGrader
         )
-
-    def _missed_goals(self, design: Any) -> Finding | None:
-        try:
-            missed = list(self._goals(design)) if self._goals else []
-        except SolverError:
-            missed = ["With this design the motion runs away, and the solver cannot follow it."]
-        return Finding("goal", " ".join(missed)) if missed else None
-
-    def _check_function(self, answer: Any) -> Feedback:
-        if not reading.is_function(answer):
-            raise Unreadable(
-                "wrong-type",
-                "This exercise asks for a function. Pass its name, with no brackets after it.",
-            )
-        reference, finding = self._reference, None
-        function = reference.adapt(answer)
-        results = reference.run(function)
-        if off := reference.failures(results):
-            finding = self._function_grader.explain(answer, results, off)
-        return self._verdict(finding, lambda: function)
-
-    @cached_property
-    def _function_grader(self) -> grading.FunctionGrader:
-        mistakes = list(zip(self._mistaken, self._findings, strict=True))
-        options = self._angles, self._tolerance
-        return grading.FunctionGrader(self.expected, self._reference, mistakes, *options)
-
-    @cached_property
-    def _findings(self) -> list[Finding]:
-        return [Finding(each.name, inspect.cleandoc(each.message)) for each in self.mistakes]
-
-    def _verdict(
-        self,
-        finding: Finding | None,
-        answer: Callable[[], Any] | None,
-        typeset: Callable[[], str] = str,
-    ) -> Feedback:
-        praise = inspect.cleandoc(self._praise)
-        if finding and finding.cause == grading.ROUNDED:
-            praise = f"{praise} {finding.message}"
-            finding = None
-        return Feedback(
-            "wrong" if finding else "right",
-            self.title,
-            finding or Finding(None, praise),
-            typeset,
-            partial(self._draw, cache(answer)) if answer else None,
-            self._sliders,
-        )
+        return kind(self.expected, mistakes, self._options)
 
     def _draw(self, answer: Callable[[], Any], /, **values: Any) -> Any:
         if self._picture:
-            return comparison(self._picture, self._right, answer, **values)
+            return comparison(self._picture, self._grader.right(), answer, **values)
         return self._ghost(answer()) if self._ghost else None
-
-    @cached_property
-    def _right(self) -> Any:
-        """The right answer, in the form in which a student's reaches the picture."""
-        if reading.is_function(self.expected):
-            return self.expected
-        if self._goals:
-            return reading.as_numbers(self._formula)
-        return reading.in_symbols(self._formula, self._symbols)
 
 
 def _now(thing: Any) -> Any:
@@ -311,13 +220,3 @@ def _now(thing: Any) -> Any:
     if inspect.isfunction(thing) and not inspect.signature(thing).parameters:
         return thing()
     return thing
-
-
-def _read_own(thing: Any, role: str, like: Formula | None = None) -> Formula:
-    try:
-        if like is not None:
-            with suppress(Unreadable):
-                return reading.read_like(thing, like, up_to_factor=True)
-        return read(thing)
-    except Unreadable as error:
-        raise ValueError(f"{role} must be a formula or a number: {error.args[1]}") from None

@@ -4,10 +4,13 @@ Messages are Markdown written by the kit or an instructor. Anything that a stude
 through `quote`, and reaches the page as inert text.
 """
 
+import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from pendulum_kit.practice.compare.guard import silence
 
@@ -25,6 +28,11 @@ _HEADINGS = {
     "unreadable": "Could not be checked",
     "untouched": "Not tried yet",
 }
+_NAMED_ANGLES = {
+    f"{sign}{math.pi / part:.10g}": f"{sign}π/{part}".removesuffix("/1")
+    for sign in ("", "-")
+    for part in (1, 2, 4, 6)
+}
 
 
 class Finding(NamedTuple):
@@ -34,6 +42,9 @@ class Finding(NamedTuple):
     message: str
     spoiler: str = ""
 
+    def with_opening(self, words: str) -> "Finding":
+        return self._replace(message=f"{words} {self.message}")
+
 
 def quote(text: object) -> str:
     """Mark a student's own text, cut to one short line."""
@@ -41,14 +52,38 @@ def quote(text: object) -> str:
     return f"\x02{line[:160]}{'…' * (len(line) > 160)}\x03"
 
 
-def spell_derivatives(finding: Finding) -> Finding:
-    """Write the quoted name ``x''`` as a student would type it: ``x.diff(t, 2)``."""
+def spelled(name: str) -> str:
+    """Write the name ``x''`` as a student would type it: ``x.diff(t, 2)``."""
+    base, order = name.rstrip("'"), name.count("'")
+    return f"{base}.diff(t{f', {order}' * (order > 1)})" if order else name
 
-    def typed(match: re.Match[str]) -> str:
-        order = len(match[2])
-        return f"{match[1]}.diff(t{f', {order}' * (order > 1)})"
 
-    return finding._replace(message=re.sub(r"(\x02\w+)('+)", typed, finding.message))
+def quote_name(name: str) -> str:
+    return quote(spelled(name))
+
+
+def listed(words: Sequence[str], last: str = "and") -> str:
+    return f" {last} ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+
+
+def describe_inputs(inputs: dict[str, Any]) -> str:
+    """Write ``m1 = m2 = 1`` and ``theta = pi/2``."""
+    sharing: dict[str, list[str]] = {}
+    for name, value in inputs.items():
+        text = as_text(value, 3 if np.ndim(value) else 10)
+        sharing.setdefault(_NAMED_ANGLES.get(text, text), []).append(name)
+    return listed([" = ".join([*map(quote_name, names), text]) for text, names in sharing.items()])
+
+
+def as_text(value: Any, digits: int) -> str:
+    if isinstance(value, list | tuple) or np.ndim(value):
+        parts = [as_text(part, digits) for part in value[:9]] + ["…"] * (len(value) > 9)
+        return f"({', '.join(parts)})"
+    if not isinstance(value, float | np.floating):
+        return str(value)
+    if math.isnan(value):
+        return "no real value"
+    return f"{float(f'{value + 0.0:.{digits}g}'):.{max(digits, 6)}g}"
 
 
 def plain(message: str) -> str:

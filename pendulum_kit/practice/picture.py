@@ -7,17 +7,18 @@ import numpy as np
 
 from pendulum_kit.mechanics.trial import trial
 from pendulum_kit.scene.bounds import extremes, finite_range
+from pendulum_kit.scene.results import as_scene
 from pendulum_kit.scene.scene import Scene
 
-Picture = Callable[..., Scene]
+Picture = Callable[..., Any]  # It returns a scene, or a run.
 
 
 def comparison(picture: Picture, right: Any, answer: Callable[[], Any], /, **values: Any) -> Scene:
     """Return the picture of `right`, with that of ``answer()`` as its ghost."""
-    scene = picture(right, **values)
+    scene = as_scene(picture(right, **values), "picture must return")
     try:
         with trial() as stops, np.errstate(all="ignore"):
-            yours = picture(answer(), **values)
+            yours = as_scene(picture(answer(), **values))
             drawn = yours.encode()
     except Exception as error:  # The student's answer may be anything.
         # The kit's own errors, and an author's, are ValueErrors that hold a sentence.
@@ -54,6 +55,8 @@ def _warnings(right: dict[str, Any], yours: dict[str, Any]) -> Iterator[str]:
 
 
 def _has_gaps(data: Any) -> bool:
+    if isinstance(data, dict) and data.get("kind") == "text":
+        return False  # The label of an arrow with no length is hidden in that way.
     if isinstance(data, dict | list | tuple):
         return any(map(_has_gaps, data.values() if isinstance(data, dict) else data))
     return isinstance(data, float | np.ndarray) and bool(np.isnan(data).any())

@@ -5,8 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from pendulum_kit.practice.diagnose.causes import listed
-from pendulum_kit.practice.feedback import Note, quote
+from pendulum_kit.practice.feedback import Note, listed, quote
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

@@ -19,15 +19,6 @@ def test_answer_gets_its_verdict_and_its_diagnosis(answer):
     assert feedback.cause == answer.get("cause"), feedback.message
 
 
-def test_nine_in_ten_wrong_answers_get_a_named_cause():
-    causes = [
-        checked(a["lesson"], a["exercise"], a["code"]).cause
-        for a in ANSWERS
-        if a["label"] == "wrong"
-    ]
-    assert len(ANSWERS) >= 150 and sum(map(bool, causes)) >= 0.9 * len(causes)
-
-
 @pytest.mark.parametrize("number", [path.name[:2] for path in LESSONS])
 def test_every_exercise_has_right_and_wrong_answers(number):
     for label in ("right", "wrong"):

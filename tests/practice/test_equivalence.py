@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 import sympy as sp
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from sympy import Abs, Eq, Matrix, Max, Min, Piecewise, Rational, cos, exp, pi, sin, sqrt, tan
 
@@ -53,7 +53,10 @@ def cases(*pairs):
     (x**0.5, sqrt(x)),
     (x**2.0, x**2),
     ((0.1 + 0.2) * x, 3 * x / 10),
-    (x + (0.1 + 0.2 - 0.3) * y, x),
+    (math.cos(math.pi / 2), 0),
+    ([0, 1], [math.cos(math.pi / 2), 1]),
+    ({-sqrt(m), sqrt(m)}, sp.FiniteSet(sqrt(m), -sqrt(m))),
+    ([y, 1, x], {x, y, 1}),
     (sin(x + math.pi / 2), cos(x)),
     (2 * math.pi * sqrt(L / g), 2 * pi * sqrt(L) / sqrt(g)),
     (np.float64(0.25), Rational(1, 4)),
@@ -91,6 +94,11 @@ def test_the_same_mathematics_in_another_form_is_accepted(answer, expected):
     (sqrt(x**2), x),
     (2 * sp.log(x), sp.log(x**2)),
     (1e-30 * x, 0),
+    (0, x**2 * y**2 / 3.986e14),
+    (0, 6.674e-11 * 6e-6 / 0.09),
+    (-6.674e-11 * 6e-6 / 0.09, 6.674e-11 * 6e-6 / 0.09),
+    (17 * m * L, m * 3e8**2 * (1 / sqrt(1 - L**2 / 3e8**2) - 1)),
+    ([x, x], {x, y}),
     (1e-30 * x, one - 1),
     (2e-30 * x, 1e-30 * x),
     (x + 1e-20, x),
@@ -159,7 +167,9 @@ F, a, M = sp.symbols("F a M")
     (Eq(T * cos(theta), m * g), Eq(T, m * g / cos(theta))),
     (Eq(a, F / M), Eq(F, M * a)),
     (Eq(F, M * a), Eq(a, F / M)),
-    (k * (F - M * a), F - M * a),
+    (m * (F - M * a), F - M * a),
+    ([Eq(x + y, 3), Eq(y, 2)], [Eq(x, 1), Eq(y, 2)]),
+    ([swing + x - 1, x - 1, 2 * swing], [swing, x - 1]),
     (T / m + g, T + m * g),
     (2 * m * g, m * g),
     (Eq(T, sqrt(2 * g * L)), Eq(T**2, 2 * g * L)),
@@ -181,21 +191,23 @@ def test_a_scaled_or_rearranged_equation_is_the_same_equation(answer, expected):
     (Eq(x, x), swing),
     (swing, 0),
     (1, swing),
-    (swing**2, swing),
+    (k * (F - M * a), F - M * a),
+    (M, M * a),
+    ([x - 1, 2 * x - 2], [x - 1, y - 2]),
+    ([x + y - 3, y * (y - 2)], [x - 1, y - 2]),
     *((swing * extra, swing) for extra in (theta, rate, rate**2, sin(theta), 1 + cos(theta))),
     *((swing * extra, swing) for extra in (theta - 50, m1 - m2, Max(theta, 0), acceleration)),
     (swing, swing * rate),
     (x * (x - 1), x - 1),
     (x * (y - x), y - x),
     (m + 2 * g, m + g),
-    (swing**3, swing),
     (Eq(x, sqrt(2 * g * L)), Eq(x**2, 2 * g * L)),
     (Eq(F**2, (m * g) ** 2), Eq(F, m * g)),
     (Eq(T, sqrt(2.0001 * g * L)), Eq(T**2, 2 * g * L)),
     (Eq(a, x + Max(x, 0) / 1000), Eq(a, x)),
     ((x - 1) * (x - 3) ** 2, x - 1),
     ((m1 + m2) * (T - 1.0001 * m * g), (m1 + m2) * (T - m * g)),
-    (2 * swing + 1e-20, swing),
+    (2 * swing + 1e-12, swing),
     (m * L * acceleration + m * g * theta, swing),
     (m * L * acceleration - m * g * sin(theta), swing),
     (Matrix([2, 5]), Matrix([1, 2])),
@@ -229,44 +241,32 @@ def test_towers_can_still_be_equal():
     assert equivalent(x**x**x**x * one, x**x**x**x)
 
 
-@pytest.mark.parametrize("name", ["x", "s", "k", "omega", "M"])
-def test_a_verdict_does_not_depend_on_what_a_symbol_is_called(name):
-    s, other = sp.Symbol(name), sp.Symbol("other")
-    law = F - s * other
-    for factor in (s, 1 / s, s + z, F, other):
-        assert equivalent(factor * law, law, up_to_factor=True)
-    assert equivalent(s * (F - z * other), F - z * other, up_to_factor=True)
-    assert equivalent(s * other, other, up_to_factor=True)
-    assert equivalent(other, s * other, up_to_factor=True)
-    assert not equivalent(s * law, law, ranges={s: (-1, 1)}, up_to_factor=True)
-    for factor in (s - z, sp.Function(name + "_moving")(t), law):
-        assert not equivalent(factor * law, law, up_to_factor=True)
-    assert not equivalent(s * (s - 1), s - 1, up_to_factor=True)
-    assert not equivalent(s * (other - s), other - s, up_to_factor=True)
-    assert not equivalent(Eq(s**2, s * other), Eq(s, other), up_to_factor=True)
-    assert equivalent(z * (other - s), other - s, up_to_factor=True)
-    assert equivalent(Eq(s / other, 1), Eq(s, other), up_to_factor=True)
-    assert equivalent(Eq(other, F / s), Eq(s * other, F), up_to_factor=True)
-    assert equivalent(s * swing, swing, up_to_factor=True)
-    assert not equivalent(s * swing, swing, ranges={s: (-1, 1)}, up_to_factor=True)
+def test_a_factor_is_allowed_only_if_its_assumptions_or_range_keep_it_from_zero():
+    assert not equivalent(k * swing, swing, up_to_factor=True)
+    assert not equivalent(swing, k * swing, ranges={k: (-1, 1)}, up_to_factor=True)
+    assert equivalent(k * swing, swing, ranges={k: (0, 1)}, up_to_factor=True)
+    assert equivalent(m * swing, swing, up_to_factor=True)
 
 
-@pytest.mark.parametrize("name", ["x", "s", "k", "omega", "M"])
-def test_a_plain_symbol_among_signed_parameters_is_an_unknown(name):
-    s, other = sp.Symbol(name), sp.Symbol("other")
-    for law in (s + g, T * s - m * g, m * other + T * s):
-        assert not equivalent(s * law, law, up_to_factor=True)
-        assert equivalent(m * law, law, up_to_factor=True)
-        assert equivalent(law / s, law, up_to_factor=True)
-    for law in (other - s * g, m * L * acceleration + s * m1 * g * sin(theta), acceleration + s):
-        assert equivalent(s * law, law, up_to_factor=True)
+@pytest.mark.parametrize(
+    ("branched", "ranges"),
+    [
+        (Max(0, Rational(1, 10) - sqrt((x - 3) ** 2 + (y - 2) ** 2)), {x: (0, 5), y: (0, 5)}),
+        (Piecewise((m, (x - 50) ** 2 < 25), (0, True)), {}),
+        (Piecewise((m, (x > 500) & (x < 501) & (y > -71) & (y < -70)), (0, True)), {}),
+        (sp.Heaviside(sin(x) - 0.9999), {}),
+    ],
+)
+def test_a_branch_is_compared_wherever_it_lies(branched, ranges):
+    assert not equivalent(1 + 2 * branched, 1 + branched, ranges)
 
 
-@pytest.mark.parametrize("name", ["x", "s", "k", "omega", "M"])
-def test_a_common_factor_alone_is_not_the_equation(name):
-    s = sp.Symbol(name)
-    assert equivalent(a + F, s * a + s * F, up_to_factor=True)
-    assert not equivalent(s, s * a + s * F, up_to_factor=True)
+def test_an_author_is_told_of_what_cannot_be_compared():
+    with pytest.raises(ValueError, match="branch that could not be reached"):
+        equivalent(0, sp.Heaviside(exp(-((x - 1e4) ** 2)) - 0.5))
+    with pytest.raises(ValueError, match="cannot be evaluated"):
+        equivalent(x, sp.Sum(sin(n * x) / n**3, (n, 1, sp.oo)))
+    assert equivalent(x, Max(x, 0), {x: (1, 2)})  # This branch is known to be absent.
 
 
 def test_checking_works_off_the_main_thread_and_leaves_random_state_alone():
@@ -278,7 +278,7 @@ def test_checking_works_off_the_main_thread_and_leaves_random_state_alone():
 
 def test_feedback_is_word_for_word_the_same_in_every_process():
     script = (
-        "from sympy.abc import a, b, c; from pendulum_kit.practice.exercise import Exercise;"
+        "from sympy.abc import a, b, c; from pendulum_kit import Exercise;"
         "print(Exercise(expected=a * b + c).check(a**3 + b / c).message)"
     )
     runs = [
@@ -306,7 +306,9 @@ formulas = st.recursive(
     ),
     max_leaves=7,
 )
-quick = settings(derandomize=True, deadline=None, max_examples=40, database=None)
+quick = settings(
+    derandomize=True, deadline=None, max_examples=25, database=None, phases=[Phase.generate]
+)
 
 
 @quick

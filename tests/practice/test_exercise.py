@@ -122,7 +122,7 @@ def test_slow_work_waits_for_the_first_check_and_is_done_once():
     assert made == []
     assert exercise.check(m).cause == "mass"
     assert exercise.check(m * g)
-    assert made == ["right", "wrong"]
+    assert sorted(made) == ["right", "wrong"]
 
 
 @pytest.mark.parametrize(

@@ -26,6 +26,11 @@ q = sp.Symbol("q")
         (L * sp.sin(q + sp.pi / 6), L * sp.sin(q + 0.524), "pi/6"),
         (sp.Matrix([m / 3, 1]), [0.333 * m, 1], "1/3"),
         (sp.pi / 6, 0.524, "pi/6"),
+        (m / sp.sqrt(2), m / 1.41, "sqrt(1/2)"),
+        (3 * sp.sqrt(2 * g * L), 3 * 1.41 * sp.sqrt(g * L), "sqrt(18)"),
+        (3 * m, m / 0.333, "3"),
+        (2 ** (-m / L), sp.exp(-0.693 * m / L), "0.69314718…"),
+        (lambda t: 2**-t, lambda t: math.exp(-0.693 * t), "0.69314718…"),
         (lambda r: math.pi * r**2, lambda r: 3.14 * r * r if r else 0, "pi"),
     ],
 )
@@ -47,8 +52,8 @@ def test_a_rearranged_equation_may_be_rounded_but_not_multiplied_by_what_can_van
     ("expected", "answer"),
     [
         (2 * m / 3, 0.67 * m),
-        (2 * m / 3, 0.665 * m),
-        (sp.pi * m, 3.15 * m),
+        (2 * m / 3, 0.661 * m),
+        (sp.pi * m, 3.16 * m),
         (9.8 * m, 9.81 * m),
         (m + g / 3, m + 0.333 * g + 0.001 * L),
         (m + g / 3, 1.001 * m + 0.333 * g),

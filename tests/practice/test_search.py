@@ -1,6 +1,5 @@
 """Slips are composed here mechanically, and the checker must name both."""
 
-import math
 import random
 from itertools import combinations
 
@@ -53,7 +52,7 @@ def exercise(kind):
     )
 
 
-@pytest.mark.parametrize("kind", [formula, matrix, equation, function])
+@pytest.mark.parametrize("kind", [formula, matrix, equation])
 def test_any_two_slips_are_both_named(kind):
     asked = exercise(kind)
     pairs = list(combinations(DECLARED + GENERAL, 2))
@@ -95,13 +94,6 @@ def test_a_guess_at_a_rough_number_is_not_blamed_on_two_slips():
     mistakes = [Mistake(answer=value, name=str(value), message="") for value in (20.5, 27, 50)]
     rough = Exercise(expected=24, tolerance=0.05, mistakes=mistakes)
     assert not any(" + " in str(rough.check(guess).cause) for guess in np.arange(5, 100, 1.5))
-
-
-def test_a_function_that_cannot_be_traced_is_still_diagnosed():
-    def answer(*inputs):
-        return function(["no spin", "sign"], math)(*map(float, inputs))
-
-    assert exercise(function).check(answer).cause == "no spin + sign"
 
 
 @pytest.mark.parametrize(

@@ -2,15 +2,17 @@
 
 import math
 import zlib
-from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, lru_cache
 from itertools import combinations
 from typing import Any
 
 import numpy as np
+import sympy as sp
 
 from pendulum_kit.practice.compare.numeric import Points, SinglePoint
-from pendulum_kit.practice.compare.tree import Node, name_of, walk
+from pendulum_kit.practice.compare.roots import solve
+from pendulum_kit.practice.compare.tree import Node, name_of, number, variable, walk
 
 COUNT = 160
 ORDINARY = 96  # the first points have everyday sizes, and the rest span many decades
@@ -70,7 +72,6 @@ class Domain:
     def __init__(self, symbols: Mapping[str, Any], ranges: Mapping[str, Bounds]) -> None:
         self.symbols, self.ranges = symbols, ranges
         self._columns: dict[str, Any] = {}
-        self._single_points: dict[tuple[int, frozenset[str]], SinglePoint] = {}
         self.points = Points(self.column, COUNT, noisy=True)
 
     def bounds(self, name: str) -> Bounds:
@@ -97,47 +98,71 @@ class Domain:
             self._columns[name] = values
         return self._columns[name]
 
-    def point(self, index: int, redrawn: frozenset[str] = frozenset()) -> SinglePoint:
-        """Return the point numbered `index`, with some variables drawn again."""
-        if (index, redrawn) not in self._single_points:
-            self._single_points[index, redrawn] = SinglePoint(
-                lambda name: self.column(name + "#2" if name in redrawn else name)[index]
-            )
-        return self._single_points[index, redrawn]
+    def contains(self, points: Points, names: Iterable[str]) -> Any:
+        """Tell, for each point, whether these variables are strictly within their bounds."""
+        inside = np.ones(points.count, dtype=bool)
+        for name in names:
+            (low, high), values = self.bounds(name), points.column(name)
+            inside &= ((low < values) & (values < high)) | (low == high)
+        return inside
 
-    def points_for(self, *trees: Node, crossings: int = 4) -> Points:
-        """Return the points, with more just either side of wherever a formula changes branch."""
-        switches = [switch for node in walk(*trees) for switch in _switches(node)]
-        names = sorted(frozenset().union(*(tree.names for tree in trees)))
-        if not switches or not names:
-            return self.points
-        table = np.array([self.column(name) for name in names])
-        whole = np.array([self.is_whole(name) for name in names])
+    def ordinary_points(self, *trees: Node, count: int = ORDINARY) -> Points:
+        """Return the first `count` of `points_for`, and those that reach the branches."""
+        points = self.points_for(*trees)
+        return points.only(np.r_[:count, COUNT : points.count])
 
-        def at(table: Any, noisy: bool = False) -> Points:
-            columns = dict(zip(names, table.reshape(len(names), -1), strict=True))
-            return Points(columns.__getitem__, table[0].size, noisy=noisy)
+    def points_for(self, *trees: Node) -> Points:
+        """Return the points, with more on both sides of wherever a formula changes branch."""
+        points = self.points
+        for switch in [switch for node in walk(*trees) for switch in _switches(node)][:24]:
+            points = self._across(switch, points)
+        return points
 
-        for switch in switches[:24]:
-            values = at(table).values(switch)
-            below, above = np.flatnonzero(values < 0), np.flatnonzero(values > 0)
-            if not len(below) or not len(above):
-                continue
-            pairs = np.arange(crossings)
-            start, end = table[:, below[pairs % len(below)]], table[:, above[pairs % len(above)]]
-            for _ in range(5):
-                line = np.linspace(start, end, 33, axis=-1)
-                line[whole] = line[whole].round()
-                crossed = at(line).values(switch).reshape(len(pairs), -1) > 0
-                first = np.maximum(crossed.argmax(axis=1), 1)
-                start, end = line[:, pairs, first - 1], line[:, pairs, first]
-            # A step back from the boundary itself, where < and <= may fairly differ.
-            step = np.where(whole[:, None], 0, end - start)
-            for side in (start - step, end + step):
-                low, high = np.array([self.bounds(name) for name in names]).T[:, :, None]
-                inside = ((low <= side) & (side <= high)).all(axis=0)
-                table = np.hstack([table, side[:, inside]])
-        return at(table, noisy=True)
+    def _across(self, switch: Node, points: Points) -> Points:
+        """Add points at which `switch` is a little above zero, and a little below."""
+        # The latest points are starts too, so that a branch within a branch is reached.
+        start = points.only(np.r_[:24, -24:0])
+        gaps = np.resize([1e-1, -1e-1, 1e-3, -1e-3, 1e-5, -1e-5, 1e-7, -1e-7], start.count)
+        gaps = np.random.default_rng(points.count).permutation(gaps) * abs(start.values(switch))
+        names, start = sorted(switch.names), start.with_values({"gap#": gaps})
+        ends = solve([switch - variable("gap#")], names, start, steps=12).points
+        ends = ends.with_values({n: ends.column(n).round() for n in names if self.is_whole(n)})
+        ends = ends.only(self.contains(ends, names))
+        return Points(
+            cache(lambda name: np.append(points.column(name), ends.column(name))),
+            points.count + ends.count,
+            noisy=True,
+        )
+
+    def require_every_branch(self, *trees: Node) -> None:
+        """Refuse a right answer with a branch that may exist, but that no point reaches."""
+        points = self.points_for(*trees)
+        for node in walk(*trees):
+            tests = [node.args[0] - number(2) ** -1] if node.op == "if" else []
+            for switch in (*_switches(node), *(test for test in tests if test.names)):
+                values = points.values(switch)
+                if not ((values < 0).any() and (values > 0).any()) and self._may_cross(switch):
+                    raise ValueError(
+                        f"expected has a branch that could not be reached, in {node.source}. "
+                        "Give ranges that lie around it, or leave it out"
+                    )
+
+    def _may_cross(self, switch: Node) -> bool:
+        """Tell, by interval arithmetic, whether a quantity might take both signs."""
+
+        def span(node: Node) -> Any:
+            if not node.names:
+                return sp.Float(SinglePoint(float)(node))
+            if node.op == "var":
+                return sp.AccumBounds(*self.bounds(node.value))
+            if node.op == "positive":
+                return int(bool(span(node.args[0]) >= 0))  # raises TypeError if it is undecided
+            return getattr(sp, node.op)(*map(span, node.args))
+
+        try:
+            return not (span(switch) >= 0 or span(switch) <= 0)
+        except (AttributeError, TypeError, ValueError):
+            return True
 
 
 def _switches(node: Node) -> Iterator[Node]:

@@ -3,14 +3,16 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import count
 from typing import Any
 
 import numpy as np
 import sympy as sp
+from scipy.optimize import linear_sum_assignment
 
 from pendulum_kit.practice.compare.angles import Angles
-from pendulum_kit.practice.compare.domain import Domain, read_ranges
-from pendulum_kit.practice.compare.equation import Equation
+from pendulum_kit.practice.compare.domain import Bounds, Domain, read_ranges
+from pendulum_kit.practice.compare.equation import same_solutions
 from pendulum_kit.practice.compare.tree import Node, Translator, Unreadable, variable
 from pendulum_kit.practice.compare.values import equal
 
@@ -26,22 +28,17 @@ def equivalent(
     Parameters
     ----------
     answer, expected
-        SymPy expressions, equations or matrices, numbers, or lists of those. Symbols are matched by
-        name. An answer that is none of these, such as a string, is not equivalent.
+        SymPy expressions, equations or matrices, numbers, or lists or sets of those. Symbols are
+        matched by name. An answer that is none of these, such as a string, is not equivalent.
     ranges
         ``{symbol: (low, high)}``. Without a range, a symbol takes every real value that its
         assumptions in `expected` allow. Points where `expected` is not real are left out.
     up_to_factor
-        Read both as equations (an expression equals zero), and accept any scaling or rearrangement
-        that keeps the solutions. Matrices may then differ by one common factor.
+        Read both as equations (an expression equals zero), and accept any that have the same
+        solutions. Matrices may then differ by one common factor.
     """
     bounds = read_ranges(ranges)
-    try:
-        want = read(expected)
-    except Unreadable as error:
-        raise ValueError(
-            f"expected must be a SymPy expression, equation or matrix, or a number: {error.args[1]}"
-        ) from None
+    want = read_expected(expected, bounds)
     try:
         got = read(answer)
         with np.errstate(all="ignore"):
@@ -59,6 +56,7 @@ class Formula:
     shape: tuple[int, ...] = ()  # () alone, (n,) for a list, (rows, columns) for a matrix
     entries: list[Node] = field(default_factory=list)
     is_equation: bool = False
+    is_set: bool = False  # whose entries may come in any order
     parts: Translator = field(default_factory=Translator)
 
     @property
@@ -72,7 +70,9 @@ def read(thing: Any) -> Formula:
         thing = _components(thing)
     elif isinstance(thing, sp.NDimArray):
         thing = thing.tolist()
-    formula = Formula(thing)
+    is_set = isinstance(thing, set | frozenset | sp.FiniteSet)
+    thing = sorted(thing, key=sp.default_sort_key) if is_set else thing
+    formula = Formula(thing, is_set=is_set)
     if isinstance(thing, sp.MatrixExpr) and not isinstance(thing, sp.MatrixBase):
         thing = thing.as_explicit()
     if isinstance(thing, sp.Eq) and thing.lhs.is_Matrix:
@@ -91,6 +91,20 @@ def read(thing: Any) -> Formula:
             formula.entries.append(left if item.rhs == 0 else left - right)
         else:
             formula.entries.append(formula.parts(_expression(item)))
+    return formula
+
+
+@np.errstate(all="ignore")
+def read_expected(thing: Any, ranges: Mapping[str, Bounds], role: str = "expected") -> Formula:
+    """Read an author's formula, or raise `ValueError` if answers cannot be compared with it."""
+    try:
+        formula = read(thing)
+    except Unreadable as error:
+        raise ValueError(f"{role} must be a formula or a number: {error.args[1]}") from None
+    for part in formula.parts.opaque:
+        if part.startswith(("Sum(", "Integral(", "Product(")):
+            raise ValueError(f"{role} holds {part}, which cannot be evaluated: give its value")
+    Domain(formula.parts.symbols, ranges).require_every_branch(*formula.entries)
     return formula
 
 
@@ -139,37 +153,50 @@ class Judge:
         # The entries of a matrix share one factor; those of a list are separate equations.
         is_matrix = len(self.expected.shape) == 2 and not self.expected.is_equation
         self.shares_factor = self.up_to_factor and is_matrix
-        self._equations: dict[int, Equation] = {}
 
     def accepts(self, answer: Formula) -> bool:
-        return answer.shape == self.expected.shape and self.accepts_entries(answer.entries)
+        any_number = self.up_to_factor and not self.shares_factor and answer.entries
+        fits = answer.shape == self.expected.shape or any_number
+        return bool(fits) and self.accepts_entries(self.in_order(answer).entries)
 
     def accepts_entries(self, entries: Sequence[Node]) -> bool:
-        if not self.shares_factor:
-            return all(self.accepts_entry(entry, index) for index, entry in enumerate(entries))
-        weights = [variable(f"weight {index}") for index in range(len(entries))]
-
-        def blend(trees: Sequence[Node]) -> Node:
-            return Node("Add", *(w * tree for w, tree in zip(weights, trees, strict=True)))
-
-        if -1 not in self._equations:
-            names = frozenset(weight.value for weight in weights)
-            self._equations[-1] = Equation(blend(self.expected.entries), self.domain, names)
-        return self._equations[-1].matches(blend(entries))
+        wanted = self.expected.entries
+        if len(entries) == len(wanted) and all(map(self.accepts_entry, entries, count())):
+            return True
+        if self.shares_factor:  # Vectors are multiples if the same vectors are normal to both.
+            entries, wanted = ([_times_any_vector(trees)] for trees in (entries, wanted))
+        return self.up_to_factor and same_solutions(entries, wanted, self.domain)
 
     def accepts_entry(self, entry: Node, index: int) -> bool:
+        """Compare one entry as it stands, with no factor."""
         want = self.expected.entries[index]
-        if equal(entry, want, self.domain, self.tolerance):
+        if equal(entry, want, self.domain, self.tolerance) or self._both_vanish(entry, want):
             return True
         if unit := self.angles.each(len(self.expected.entries))[index]:
             (turned,) = Angles(unit).nearest_trees([entry], [want])
             return equal(turned, want, self.domain, self.tolerance)
-        if self.expected.is_equation and equal(-entry, want, self.domain, self.tolerance):
-            return True
-        if not self.up_to_factor:
+        return self.expected.is_equation and equal(-entry, want, self.domain, self.tolerance)
+
+    def _both_vanish(self, *pair: Node) -> bool:
+        """Match 0 with a float such as cos(pi / 2), which is lost beside the largest entry."""
+        if {node.op for node in pair} != {"num", "rough"} or all(node.value for node in pair):
             return False
-        equation = self.equation(index)
-        return equation.matches(entry) or equation.crosses_zero_with(entry)
+        others = [entry for entry in self.expected.entries if not entry.names and entry not in pair]
+        largest = max((abs(self.domain.points.values(entry)[0]) for entry in others), default=0)
+        is_zero = not self.expected.entries[0].value and len(self.expected.entries) == 1
+        return bool(max(abs(node.value) for node in pair) < 1e-14 * (largest or is_zero))
+
+    def in_order(self, answer: Formula) -> Formula:
+        """For a set, put each entry of the answer opposite the right one that is nearest."""
+        if not self.expected.is_set or answer.shape != self.expected.shape:
+            return answer
+        got, want = (
+            np.array([self.domain.points.values(entry) for entry in formula.entries])
+            for formula in (answer, self.expected)
+        )
+        gaps = np.nan_to_num(abs(want[:, None] - got) / (abs(want[:, None]) + abs(got)))
+        _, order = linear_sum_assignment(np.sqrt(gaps).sum(axis=-1))
+        return replace(answer, entries=[answer.entries[index] for index in order])
 
     def of_entry(self, index: int) -> "Judge":
         """Return a judge of one entry alone."""
@@ -177,7 +204,6 @@ class Judge:
         angles = Angles(self.angles.each(len(self.expected.entries))[index])
         return replace(self, expected=formula, angles=angles)
 
-    def equation(self, index: int) -> Equation:
-        if index not in self._equations:
-            self._equations[index] = Equation(self.expected.entries[index], self.domain)
-        return self._equations[index]
+
+def _times_any_vector(entries: Sequence[Node]) -> Node:
+    return Node("Add", *(variable(f"weight {i}") * entry for i, entry in enumerate(entries)))

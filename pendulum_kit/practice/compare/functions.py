@@ -6,8 +6,6 @@ import inspect
 import math
 import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
-from functools import cache, cached_property, partial
 from itertools import product
 from types import FunctionType
 from typing import Any
@@ -20,9 +18,7 @@ from pendulum_kit.practice.compare.domain import EVERYWHERE, ORDINARY, Bounds, s
 from pendulum_kit.practice.compare.guard import Budget, Endless, is_library
 from pendulum_kit.practice.compare.numeric import Points
 from pendulum_kit.practice.compare.tree import Node, Unreadable, name_of
-from pendulum_kit.practice.diagnose import causes, examples, tracing
-from pendulum_kit.practice.diagnose.samples import agree
-from pendulum_kit.practice.feedback import Finding, quote
+from pendulum_kit.practice.feedback import describe_inputs, listed, quote
 
 Function = Callable[..., Any]
 Inputs = tuple[Any, ...]
@@ -51,15 +47,15 @@ class Reference:
         tolerance: float,
         angles: Angles,
     ) -> None:
-        self.angles = angles
+        self.expected, self.angles = expected, angles
         parameters = inspect.signature(expected).parameters.values()
         self.names = [
             p.name for p in parameters if p.default is p.empty or name_of(p.name) in ranges
         ]
-        self._bounds: dict[str, Bounds] = {}
+        self.bounds: dict[str, Bounds] = {}
         if cases is None:
-            self._bounds = {n: ranges.get(name_of(n) or n, EVERYWHERE) for n in self.names}
-            tries = list(_inputs(self.names, list(self._bounds.values())))
+            self.bounds = {n: ranges.get(name_of(n) or n, EVERYWHERE) for n in self.names}
+            tries = list(_inputs(self.names, list(self.bounds.values())))
         else:
             tries = [(case if isinstance(case, tuple) else (case,), False) for case in cases]
             self.names = [p.name for p in parameters][: len(tries[0][0])]
@@ -93,8 +89,6 @@ class Reference:
             else (max(tolerance, 1e-9), 1e-12 * max(size, typical))
             for edge, size in zip(edges, sizes, strict=True)
         ]
-        self._expected = reference
-        self.shape = self.results[0].shape
 
     def adapt(self, function: Function) -> Function:
         """Pass the inputs by name if `function` has all our names, and otherwise in order."""
@@ -119,7 +113,7 @@ class Reference:
 
     def run(self, function: Function) -> list[Any]:
         """Return a student's results, or raise `Unreadable` or `Untouched`."""
-        results, nothing = [], []
+        results, nothing, typed, function = [], [], function, self.adapt(function)
         for inputs in self.inputs:
             try:
                 result = self._call(function, inputs)
@@ -129,7 +123,7 @@ class Reference:
                     nothing.append(inputs)
                 else:
                     results.append(_numbers(result))
-            except (Untouched, Unreadable):
+            except Untouched:
                 raise
             except Endless:
                 raise Unreadable(
@@ -137,8 +131,8 @@ class Reference:
                     f"Your function did not finish {self.given(inputs)}. Does every loop end?",
                 ) from None
             except BaseException as error:
-                raise self._explain(error, inputs) from None
-        if nothing and not results and _is_blank(function):
+                raise self._explain(typed, error, inputs) from None
+        if nothing and not results and _is_blank(typed):
             raise Untouched
         if nothing:
             when = f" {self.given(nothing[0])}" if results else ""
@@ -154,11 +148,19 @@ class Reference:
         return Budget(self._steps).call(function, *fresh)
 
     def given(self, inputs: Inputs) -> str:
-        return f"with {causes.describe_inputs(dict(zip(self.names, inputs, strict=False)))}"
+        return f"with {describe_inputs(dict(zip(self.names, inputs, strict=False)))}"
 
-    def _explain(self, error: BaseException, inputs: Inputs) -> Exception:
+    def _explain(self, function: Function, error: BaseException, inputs: Inputs) -> Exception:
         if "ellipsis" in str(error).lower():
             return Untouched()
+        if symbols := _symbols_used(function):
+            return Unreadable(
+                "symbols",
+                f"Your function uses {listed(symbols)} from the page, made of SymPy symbols. It is "
+                f"given numbers, so use only its own arguments: {quote(', '.join(self.names))}.",
+            )
+        if isinstance(error, Unreadable):
+            return error
         if slip := slips.recognise(error):
             return Unreadable(slip.cause, slip.message)
         if isinstance(error, RecursionError):
@@ -169,78 +171,47 @@ class Reference:
         what = quote(f"{type(error).__name__}: {error}")
         return Unreadable("error", f"Your function stopped {self.given(inputs)}: {what}.{where}")
 
-    def agrees(self, index: int, got: Any, want: Any = None) -> Any:
-        """Compare one result with the right one, or with `want`, entry by entry."""
-        want = self.results[index] if want is None else want
-        if got.shape != want.shape:
-            if got.squeeze().shape != want.squeeze().shape:
-                return np.array(False)
-            got = got.reshape(want.shape)
-        got = self.angles.nearest_values(got.ravel(), want.ravel()).reshape(want.shape)
-        relative, absolute = self._allowed[index]
+    def attempt(self, function: Function, rows: Sequence[Inputs] | None = None) -> list[Any]:
+        """Return a function's results, with NaN wherever it fails."""
+        function, results = self.adapt(function), []
+        for inputs in rows or self.inputs:
+            try:
+                results.append(_numbers(self._call(function, inputs)))
+            except (Exception, Endless, SystemExit):
+                results.append(np.array(np.nan))
+        return results
+
+    def failures(self, results: Sequence[Any], wanted: Sequence[Any] | None = None) -> list[int]:
+        """List the inputs at which `results` differ from the right ones, or from those `wanted`."""
+        rows = zip(results, wanted or self.results, self._allowed, strict=True)
+        return [
+            i for i, (got, want, limits) in enumerate(rows) if not self._agree(got, want, *limits)
+        ]
+
+    def _agree(self, got: Any, want: Any, relative: float, absolute: float) -> bool:
+        if got.squeeze().shape != want.squeeze().shape:
+            return False
+        got, want = self.angles.nearest_values(got.ravel(), want.ravel()), want.ravel()
         limit = relative * abs(want) + absolute
         both_nan = np.isnan(got) & np.isnan(want)  # A mistake may leave the real numbers.
-        return (got == want) | both_nan | ((abs(got - want) <= limit) & (limit < math.inf))
+        return bool(
+            ((got == want) | both_nan | ((abs(got - want) <= limit) & (limit < math.inf))).all()
+        )
 
-    def failures(self, results: Sequence[Any]) -> list[int]:
-        return [index for index, got in enumerate(results) if not self.agrees(index, got).all()]
-
-    def gives(self, function: Function, results: Sequence[Any], first: int = 0) -> bool:
-        """Tell whether `function` gives `results`, starting at the input most likely to say no."""
-        try:
-            return all(
-                self.agrees(i, _numbers(self._call(function, self.inputs[i])), results[i]).all()
-                for i in (first, *range(len(results)))
-            )
-        except (Exception, Endless, SystemExit):
-            return False
-
-    def column(self, name: str) -> Any:
-        """Return one input's value in every case, by the name that it has in a tree."""
-        return np.array([case[name] for case in self._cases])
-
-    @cached_property
-    def _cases(self) -> list[dict[str, float]]:
-        return [tracing.flattened(self.names, inputs) for inputs in self.inputs]
-
-    def tree(self, function: Function, results: Sequence[Any]) -> Node:
-        """Return `function` as a formula if it can be traced, and otherwise as its `results`."""
-        table = np.array([result.ravel() for result in results]).T
-        with suppress(Exception, Endless):
-            traced = self.adapt(tracing.recordable(function))
-            tree = tracing.trace(partial(Budget(self._steps).call, traced), self.names, self.inputs)
-            points = Points(cache(self.column), len(self.inputs))
-            values = np.array([points.values(entry) for entry in tree.args])
-            if values.shape == table.shape and agree(values, table, 1e-7).all():
-                return tree
-        return Node("list", *(Node("table", value=row) for row in table))
-
-    def own_tree(self, function: Function) -> Node | None:
-        """Do the same for one of the exercise's functions, unless its results have other shapes."""
-        with suppress(Exception, Endless):
-            results = [_numbers(self._call(self.adapt(function), row)) for row in self.inputs]
-            if all(result.size == self.results[0].size for result in results):
-                return self.tree(function, results)
-        return None
-
-    def example(self, function: Function, right: Node, off: Sequence[int]) -> Finding:
-        """Show the plainest case in which a student's function is clearly wrong."""
-
-        def compare(case: examples.Case, share: float) -> Finding | None:
-            inputs = tuple(case.values())
-            with suppress(Exception, Endless):
-                got, want = (_numbers(self._call(f, inputs)) for f in (function, self._expected))
-                turned = self.angles.nearest_values(got.ravel(), want.ravel())
-                if examples.differ(turned, want.ravel(), share):
-                    return causes.concrete_case(case, got[()], want[()], "your function gives")
+    def table(self, results: Sequence[Any]) -> Any:
+        """Return results as a tree that can be diagnosed, or None if their sizes differ."""
+        if any(result.size != self.results[0].size for result in (*results, *self.results)):
             return None
+        rows = np.array([result.ravel() for result in results]).T
+        return Node("list", *(Node("table", value=row) for row in rows))
 
-        def length(case: examples.Case) -> int:
-            return len(causes.describe_inputs(case))
-
-        failed = [dict(zip(self.names, self.inputs[index], strict=False)) for index in off]
-        plain = examples.plain_cases(self._bounds, right) if self._bounds else ()
-        return examples.clearest(plain, sorted(failed, key=length), compare)
+    @property
+    def points(self) -> Points:
+        """The inputs, by name."""
+        return Points(
+            lambda name: np.array([row[self.names.index(name)] for row in self.inputs]),
+            len(self.inputs),
+        )
 
 
 def _inputs(names: Sequence[str], bounds: Sequence[Bounds]) -> Iterator[tuple[Inputs, bool]]:
@@ -286,6 +257,16 @@ def _numbers(result: Any) -> Any:
     else:
         what = f"a {quote(type(result).__name__)} that cannot be read as numbers"
     raise Unreadable("wrong-type", f"Your function returns {what}.")
+
+
+def _symbols_used(function: Function) -> list[str]:
+    """Name the notebook's variables that a function reads, and that hold SymPy symbols."""
+    read = inspect.getclosurevars(function).globals if isinstance(function, FunctionType) else {}
+    return sorted(
+        quote(n)
+        for n, value in read.items()
+        if isinstance(getattr(value, "free_symbols", None), set) and value.free_symbols
+    )
 
 
 def _is_blank(function: Function) -> bool:

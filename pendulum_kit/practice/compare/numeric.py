@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache, reduce
 from typing import Any
 
@@ -59,9 +59,19 @@ def _float(node: Node) -> float:
 class Points:
     """Values of trees at many points. What is undefined or not real is NaN."""
 
-    def __init__(self, column: Callable[[str], Any], count: int, *, noisy: bool = False) -> None:
+    def __init__(self, column: Callable[[str], Any], count: int, noisy: bool = False) -> None:
         self.column, self.count, self._noisy = column, count, noisy
         self._known: dict[Node, Any] = {}
+
+    def with_values(self, new: Mapping[str, Any]) -> "Points":
+        """Return the same points, with new values for some variables."""
+        column = self.column
+        return Points(lambda name: new[name] if name in new else column(name), self.count, True)
+
+    def only(self, chosen: Any) -> "Points":
+        """Return the points that an array of indices, or of booleans, picks out."""
+        column, picked = self.column, np.arange(self.count)[chosen]
+        return Points(cache(lambda name: column(name)[picked]), len(picked), True)
 
     def values(self, node: Node) -> Any:
         return self._rows(node)[0]
@@ -85,7 +95,10 @@ class Points:
         if node.op == "table":
             return node.value
         if node.args:
-            value = _array_function(node.op)(*map(self._evaluate, node.args))
+            first, *rest = map(self._evaluate, node.args)
+            if self._noisy and node.op == "Add":  # so that x + y = 0 need not hold exactly
+                first = first * _STEP_NOISE[-1 - len(self._known) % len(_STEP_NOISE)]
+            value = _array_function(node.op)(first, *rest)
         else:
             value = _float(node)
         if self._noisy:

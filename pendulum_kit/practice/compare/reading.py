@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
+from pendulum_kit.mechanics.equations.inputs import listed
+from pendulum_kit.mechanics.system import System
 from pendulum_kit.practice.compare.equivalence import Formula, is_vector, read
 from pendulum_kit.practice.compare.functions import has_placeholder
 from pendulum_kit.practice.compare.numeric import SinglePoint
@@ -34,6 +36,8 @@ def read_like(answer: Any, want: Formula, *, up_to_factor: bool) -> Formula:
         answer = read(answer).original
         answer = answer[:2, :] if len(want.entries) == 2 and answer[2] == 0 else answer
         answer = list(answer)
+    elif want.is_set and not isinstance(answer, sp.MatrixBase | dict):
+        answer = list(answer) if np.iterable(answer) and not isinstance(answer, str) else [answer]
     elif isinstance(answer, np.ndarray | sp.NDimArray):
         answer = answer.tolist()
     if not want.shape and isinstance(answer, _CONTAINERS) and len(answer) == 1:
@@ -50,6 +54,7 @@ def read_like(answer: Any, want: Formula, *, up_to_factor: bool) -> Formula:
             sides = (expected.lhs, answer) if subject and subject not in got.names else (answer, 0)
             answer = sp.Eq(*sides, evaluate=False)
     got = read(answer)
+    got.is_set = want.is_set
     vectors = all(len(f.shape) == 1 or (len(f.shape) == 2 and 1 in f.shape) for f in (got, want))
     if vectors and len(got.entries) == len(want.entries) and len(got.shape) != len(want.shape):
         got.shape = want.shape
@@ -57,6 +62,39 @@ def read_like(answer: Any, want: Formula, *, up_to_factor: bool) -> Formula:
     if got.shape == want.shape and isinstance(expected, sp.MatrixBase) and not got.is_equation:
         got.original = sp.Matrix(*want.shape, list(np.array(got.original, dtype=object).flat))
     return got
+
+
+def read_model(answer: Any, definitions: Mapping[str, Any] = {}) -> tuple[Formula, list[str]]:
+    """Read a `System` or some equations. Return their components, and what to call each."""
+    if isinstance(answer, System):
+        answer = [*answer.equations, *answer.constraints]
+    components = {}
+    for number, item in enumerate(listed(answer), 1):
+        if item is sp.false:
+            raise Unreadable(
+                "impossible",
+                f"Equation {number} can never hold, given which quantities are positive.",
+            )
+        if item is not sp.true:
+            _refuse_other_kinds(item, Formula(None))
+            item = written_out(read(item).original, definitions)
+            is_vector = isinstance(item, sp.Eq) and item.lhs.is_Matrix
+            parts = (
+                zip(*(sp.Matrix(side.doit()) for side in item.args), strict=True)
+                if is_vector
+                else ()
+            )
+            rows = [sp.Eq(*sides, evaluate=False) for sides in parts] or listed(item)
+            for place, row in enumerate(rows, 1):
+                component = f" (component {place})" * (len(rows) > 1)
+                components[f"equation {number}{component}"] = row
+    got = read([*components.values()])
+    if not got.names:
+        raise Unreadable(
+            "wrong-type",
+            f"This exercise asks for equations, as in {quote('[sp.Eq(left, right), ...]')}.",
+        )
+    return got, [*components]
 
 
 def _unwrapped(item: Any, want: Formula) -> Any:
@@ -70,6 +108,8 @@ def _unwrapped(item: Any, want: Formula) -> Any:
 
 def written_out(answer: Any, definitions: Mapping[str, Any]) -> Any:
     """Replace each symbol that is named in `definitions`."""
+    if not definitions:
+        return answer
     if isinstance(answer, list | tuple):
         return [written_out(item, definitions) for item in answer]
     if not isinstance(answer, sp.Basic | sp.MatrixBase):

@@ -4,7 +4,6 @@ A variable is known by its name alone. ``theta1``, ``theta_1`` and ``theta1(t)``
 ``"theta1"``, and the time derivatives are ``"theta1'"`` and ``"theta1''"``.
 """
 
-import math
 import re
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
@@ -75,6 +74,7 @@ class Node:
 
 
 PI = Node("const", value="Pi")
+ZERO, ONE = Node("num", value=Fraction(0)), Node("num", value=Fraction(1))
 
 
 def number(value: int | Fraction) -> Node:
@@ -250,9 +250,6 @@ def _from_float(expr: Any) -> Node:
     short = f"{value:.9e}"
     if float(short) == value:
         return number(Fraction(short))
-    # What floats leave behind when they cancel, as in 0.1 + 0.2 - 0.3 or cos(math.pi / 2).
-    if 1e-18 < math.fabs(value) < 1e-14:
-        return Node("Add", Node("rough", value=1.0), number(-1))
     return Node("rough", value=value)
 
 
@@ -276,3 +273,13 @@ def _work_out(expr: Any) -> Any:
     except (Endless, Exception):
         return None
     return None if worked == expr or worked.has(*_UNFINISHED) else worked
+
+
+def as_sympy(node: Node, symbol: Callable[[str], Any]) -> Any:
+    """Turn a tree back into SymPy, with ``symbol(name)`` for each variable."""
+    args = [as_sympy(arg, symbol) for arg in node.args]
+    if node.op == "if":
+        return sp.Piecewise((args[1], args[0] > 0.5), (args[2], True))
+    if args:
+        return sp.Heaviside(*args, 0) if node.op == "positive" else getattr(sp, node.op)(*args)
+    return symbol(node.value) if node.op == "var" else node.source or sp.sympify(node.value)

@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from pendulum_kit.practice.feedback import Finding, quote
+from pendulum_kit.practice.compare.rounding import CLOSE
+from pendulum_kit.practice.feedback import Finding, as_text, describe_inputs
 
 _MESSAGES = {
     "sign": "{} has the wrong sign. Check each minus sign, and which way counts as positive.",
@@ -51,16 +52,38 @@ _MESSAGES = {
     "order": "The values are right but in another order. Check which is asked for first.",
     "shape": "The answer should be {}, and yours is {}.",
     "entries": "{} The rest is right.",
-    "close": "This is close, but not close enough. If you have rounded, keep more digits.",
+    "close": CLOSE.message,
+    "number": "This is a number, and the question asks for a formula. Use the symbols, in place "
+    "of their values.",
+    "too-few": "There are too few equations: they do not determine {}.",
+    "contradiction": "No motion can satisfy all of {}: they contradict each other.",
+    "never-holds": "In this system, {} does not always hold.",
+    "missing-force": "The force {} is left out of one equation. A contact or a string acts on "
+    "both of the bodies that it joins.",
+    "missing-inertia": "A mass times its acceleration is left out, as if a body were at rest. "
+    "A tension or a normal force balances a weight only if the body does not accelerate.",
+    "direction": "One term has the right size, but its sign is right in only some cases. "
+    "Does it reverse when it should?",
+    "left-out": "The motion depends on {}, and your equations do not. Is a force or an "
+    "inertia left out?",
+    "motion": "These equations give other accelerations than the true ones.",
     "region": "This is right in some cases, but not when {}.",
+}
+# A slip costs little if it is common and specific. The cheapest account of an answer is given.
+COSTS: dict[Any, int] = {
+    **dict.fromkeys(("sign", "direction", "degrees", "turns", "transposed"), 20),
+    **dict.fromkeys(("sine-cosine", "inverted"), 21),
+    "order": 19,  # Roots such as ±r, in another order, also have the wrong sign.
+    "brackets": 22,
+    "wrong-symbol": 23,  # it claims less than a swap, where both give the answer
+    **dict.fromkeys(("factor", "swapped-symbols", "small-angle", "wrong-function"), 24),
+    **dict.fromkeys(("missing-term", "missing-case", "condition"), 25),
+    "missing-symbol": 26,
+    **{"stray-term": 27, "stray-symbol": 28, "power": 29, "missing-factor": 30, "stray-factor": 31},
+    "one-term": 33,
 }
 _TWO_SLIPS = "This may be two slips at once. Read each note as if the other slip were mended."
 DEGREE = math.pi / 180
-_NAMED_ANGLES = {
-    f"{sign}{math.pi / part:.10g}": f"{sign}π/{part}".removesuffix("/1")
-    for sign in ("", "-")
-    for part in (1, 2, 4, 6)
-}
 
 
 def found(cause: str, *details: str) -> Finding:
@@ -100,10 +123,6 @@ def from_ratio(
     return found("factor", "The whole answer", "large" if abs(ratio) > 1 else "small")
 
 
-def listed(words: Sequence[str], last: str = "and") -> str:
-    return f" {last} ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
-
-
 def describe_shape(shape: tuple[int, ...]) -> str:
     if len(shape) < 2:
         return f"a list of {shape[0]}" if shape else "a single value"
@@ -122,31 +141,15 @@ def describe_entries(off: Sequence[int], shape: tuple[int, ...]) -> str:
     return f"Look at {places}{more}. (We count from 1 here.)"
 
 
-def describe_inputs(inputs: dict[str, Any]) -> str:
-    """Write ``m1 = m2 = 1`` and ``theta = pi/2``."""
-    sharing: dict[str, list[str]] = {}
-    for name, value in inputs.items():
-        text = _text(value, 3 if np.ndim(value) else 10)
-        sharing.setdefault(_NAMED_ANGLES.get(text, text), []).append(name)
-    return listed([" = ".join([*map(quote, names), text]) for text, names in sharing.items()])
-
-
 def concrete_case(inputs: dict[str, Any], yours: Any, right: Any, what: str) -> Finding:
     """Give one case with both values, to three digits or as many as tell them apart."""
-    digits = next((n for n in range(3, 17) if _text(yours, n) != _text(right, n)), 17)
+    size = np.nanmax(np.abs([*np.ravel(yours), *np.ravel(right), 0]))
+    # What cos(pi/2) leaves behind is shown as 0.
+    yours, right = (
+        np.where(np.abs(value) < 1e-13 * size, 0.0, value)[()] for value in (yours, right)
+    )
+    digits = next((n for n in range(3, 17) if as_text(yours, n) != as_text(right, n)), 17)
     start = f"With {describe_inputs(inputs)}, {what}" if inputs else what[0].upper() + what[1:]
     return Finding(
-        None, f"{start} {_text(yours, digits)}.", f"The right value is {_text(right, digits)}."
+        None, f"{start} {as_text(yours, digits)}.", f"The right value is {as_text(right, digits)}."
     )
-
-
-def _text(value: Any, digits: int) -> str:
-    if isinstance(value, list | tuple) or np.ndim(value):
-        parts = [_text(part, digits) for part in value[:9]] + ["…"] * (len(value) > 9)
-        return f"({', '.join(parts)})"
-    if not isinstance(value, float | np.floating):
-        return str(value)
-    if math.isnan(value):
-        return "no real value"
-    noise = digits < 17 and math.fabs(value) < 1e-13  # as cos(pi/2) leaves behind
-    return "0" if noise else f"{float(f'{value + 0.0:.{digits}g}'):.{max(digits, 6)}g}"

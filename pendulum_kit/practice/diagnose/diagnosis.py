@@ -9,13 +9,24 @@ from fractions import Fraction
 
 import numpy as np
 
-from pendulum_kit.practice.compare.tree import Node, argument_of, number, substitute, variable, walk
+from pendulum_kit.practice.compare.equation import implies
+from pendulum_kit.practice.compare.equivalence import Formula, Judge
+from pendulum_kit.practice.compare.tree import (
+    ZERO,
+    Node,
+    argument_of,
+    number,
+    substitute,
+    variable,
+    walk,
+)
+from pendulum_kit.practice.compare.values import equal
 from pendulum_kit.practice.diagnose import causes, units
-from pendulum_kit.practice.diagnose.causes import found, listed
+from pendulum_kit.practice.diagnose.causes import found
 from pendulum_kit.practice.diagnose.question import Question
 from pendulum_kit.practice.diagnose.samples import agree
 from pendulum_kit.practice.diagnose.search import CHEAPEST_PAIR, Search
-from pendulum_kit.practice.feedback import Finding, quote
+from pendulum_kit.practice.feedback import Finding, listed, quote_name
 
 _STEP = number(Fraction(1, 1000))
 _VAGUE = (
@@ -41,6 +52,20 @@ def diagnose(answer: Node, question: Question, example: Callable[[], Finding]) -
     if finding is None or question.is_lone_number:
         return finding or case
     return Finding(finding.cause, f"{finding.message} {case.message}", case.spoiler)
+
+
+def misstated(answer: Formula, judge: Judge) -> Finding | None:
+    """Recognise a number given for a formula, or an equation that is the right one disguised."""
+    yours, right, domain = answer.entries, judge.expected.entries, judge.domain
+    if not (judge.up_to_factor or judge.expected.is_equation):
+        is_numeric = not answer.names and any(entry.value not in (0, 1, -1) for entry in yours)
+        return found("number") if is_numeric and judge.expected.names else None
+    if answer.shape:
+        return None
+    if equal(yours[0], ZERO, domain):
+        return found("trivial")
+    ways = implies(yours, right, domain) + implies(right, yours, domain)
+    return found("form" if ways == 2 else "extra-factor") if ways else None
 
 
 class _Diagnosis:
@@ -131,7 +156,7 @@ class _Diagnosis:
             )
             for sign, word in ((1, "rises"), (-1, "falls")):
                 if (sign * change > 0).all() and (sign * true_change < 0).all():
-                    return found("trend", quote(name), word)
+                    return found("trend", quote_name(name), word)
         return None
 
     def _unbalanced(self) -> Finding | None:
@@ -165,7 +190,7 @@ class _Diagnosis:
             for sign, word in ((0, "zero"), (-1, "negative"), (1, "positive")):
                 side = np.sign(self.samples.column(name)) == sign
                 if side[failed].all() and failed[side].mean() > 0.9:
-                    return found("region", f"{quote(name)} is {word}")
+                    return found("region", f"{quote_name(name)} is {word}")
         return None
 
     def _dependence(self) -> Finding | None:
@@ -180,5 +205,5 @@ class _Diagnosis:
         ):
             absent = [n for n in tree.names if argument_of(n) not in map(argument_of, other.names)]
             if names := sorted({argument_of(name) for name in absent if matters(name, tree)}):
-                facts.append(found(cause, listed([quote(name) for name in names[:5]])))
+                facts.append(found(cause, listed([quote_name(name) for name in names[:5]])))
         return Finding(facts[0].cause, " ".join(f.message for f in facts)) if facts else None

@@ -1,7 +1,7 @@
 """Find a case in which an answer fails, plain enough for a student to reason about."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, combinations, islice, product
 from typing import Any
 
@@ -9,10 +9,11 @@ import numpy as np
 
 from pendulum_kit.practice.compare.domain import Bounds
 from pendulum_kit.practice.compare.equivalence import Judge
+from pendulum_kit.practice.compare.functions import Function, Reference
 from pendulum_kit.practice.compare.numeric import SinglePoint
 from pendulum_kit.practice.compare.tree import Node, walk
 from pendulum_kit.practice.diagnose import causes
-from pendulum_kit.practice.feedback import Finding, quote
+from pendulum_kit.practice.feedback import Finding, describe_inputs, quote_name
 
 Case = dict[str, Any]
 _ANGLES = [math.pi * share for share in (0, 1 / 2, 1 / 4, 1, -1 / 2, -1 / 4, 1 / 6)]
@@ -57,14 +58,15 @@ def differ(yours: Any, right: Any, share: float) -> bool:
     """Tell a difference of more than `share` from rounding, and from a pole of either side."""
     if not (abs(right) < 1e14).all() or (abs(yours) > 1e14).any():
         return False
-    return bool((~(abs(yours - right) <= share * abs(right) + 1e-12)).any())
+    noise = 1e-12 if share > 1e-9 else 0  # as cos(pi/2) leaves behind in a plain case
+    return bool((~(abs(yours - right) <= share * abs(right) + noise)).any())
 
 
 def for_formula(answer: Node, judge: Judge) -> Finding:
     """Show the first entry that is wrong, in the plainest case in which it is clearly so."""
     if judge.shares_factor:
         return Finding(None, "This is not a multiple of the right answer.")
-    index = next(i for i, entry in enumerate(answer.args) if not judge.accepts_entry(entry, i))
+    index = next(i for i, e in enumerate(answer.args) if not judge.of_entry(i).accepts_entries([e]))
     got, want, domain = answer.args[index], judge.expected.entries[index], judge.domain
     place = causes.describe_place(index, judge.expected.shape)
     whose = f"{place} of your answer" if len(answer.args) > 1 else "your answer"
@@ -87,7 +89,7 @@ def for_formula(answer: Node, judge: Judge) -> Finding:
             if slope.all() and np.allclose(at[0] + 2.7 * slope, at[2], rtol=1e-9, atol=0):
                 yours, right = -at[0] / slope
                 given = {key: value for key, value in case.items() if key != name}
-                what = f"your equation gives {quote(name)} ="
+                what = f"your equation gives {quote_name(name)} ="
                 shown = differ(yours, right, share)
                 return causes.concrete_case(given, yours, right, what) if shown else None
         return None
@@ -112,3 +114,23 @@ def _for_number(got: Node, want: Node, whose: str) -> Finding:
         return Finding(None, f"{whose.capitalize()} is not a finite real number.")
     spoiler = f"That is too {'high' if yours > right else 'low'}."
     return Finding(None, f"{whose.capitalize()} is {yours:.6g}.", spoiler)
+
+
+def for_function(answer: Function, reference: Reference, off: Sequence[int]) -> Finding:
+    """Show the plainest case in which a function is clearly wrong. It fails at the inputs `off`."""
+
+    def compare(case: Case, share: float) -> Finding | None:
+        inputs = [tuple(case.values())]
+        (got,), (want,) = (reference.attempt(f, inputs) for f in (answer, reference.expected))
+        if got.size != want.size:
+            return None
+        shown = differ(
+            reference.angles.nearest_values(got.ravel(), want.ravel()), want.ravel(), share
+        )
+        return (
+            causes.concrete_case(case, got[()], want[()], "your function gives") if shown else None
+        )
+
+    failed = [dict(zip(reference.names, reference.inputs[index], strict=False)) for index in off]
+    plain = plain_cases(reference.bounds, Node("list")) if reference.bounds else ()
+    return clearest(plain, sorted(failed, key=lambda case: len(describe_inputs(case))), compare)

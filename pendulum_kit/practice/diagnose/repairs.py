@@ -24,7 +24,7 @@ from pendulum_kit.practice.compare.tree import (
     walk,
 )
 from pendulum_kit.practice.diagnose.causes import found
-from pendulum_kit.practice.feedback import Finding, quote
+from pendulum_kit.practice.feedback import Finding, quote, quote_name
 
 Changes = Iterator[tuple[Node, Finding]]
 DEGREE = PI * number(Fraction(1, 180))
@@ -80,14 +80,14 @@ def slips(right: Node, theirs: frozenset[str]) -> Changes:
     """Yield `right` with one slip in it. `theirs` names the variables of the student's answer."""
     yield from _either_way(right)
     for old, new in product(sorted(right.names - theirs), sorted(theirs - right.names)):
-        yield substitute(right, {old: variable(new)}), found("wrong-symbol", quote(new))
+        yield substitute(right, {old: variable(new)}), found("wrong-symbol", quote_name(new))
     yield from _anywhere(right, partial(_namesakes, theirs, blame_new=True))
     yield from _anywhere(right, partial(_without_a_term, found("missing-term", "A term is")))
     yield from _anywhere(right, partial(_without_a_factor, found("missing-factor")))
     yield from _anywhere(right, _simplified)
     for name in sorted(right.names - theirs):
         if name == argument_of(name):
-            yield substitute(right, {name: number(1)}), found("missing-symbol", quote(name))
+            yield substitute(right, {name: number(1)}), found("missing-symbol", quote_name(name))
 
 
 def lone_slips(right: Node, theirs: frozenset[str]) -> Changes:
@@ -101,9 +101,9 @@ def repairs(answer: Node, wanted: frozenset[str]) -> Changes:
     """Yield `answer` with one slip undone. `wanted` names the variables of the right answer."""
     yield from _either_way(answer)
     for old, new in product(sorted(answer.names), sorted(wanted - answer.names)):
-        yield substitute(answer, {old: variable(new)}), found("wrong-symbol", quote(old))
+        yield substitute(answer, {old: variable(new)}), found("wrong-symbol", quote_name(old))
     for name, value in product(sorted(answer.names - wanted), (0, 1)):
-        yield substitute(answer, {name: number(value)}), found("stray-symbol", quote(name))
+        yield substitute(answer, {name: number(value)}), found("stray-symbol", quote_name(name))
     yield from _anywhere(answer, partial(_namesakes, wanted, blame_new=False))
     yield from _anywhere(answer, partial(_without_a_term, found("stray-term")))
     yield from _anywhere(answer, partial(_without_a_factor, found("stray-factor")))
@@ -144,7 +144,7 @@ def _either_way(tree: Node) -> Changes:
         yield substitute(tree, negated), found("sign", "Part of the answer")
     for one, other in combinations(sorted(n for n in tree.names if n == argument_of(n)), 2):
         swap = {one: variable(other), other: variable(one)}
-        yield substitute(tree, swap), found("swapped-symbols", quote(one), quote(other))
+        yield substitute(tree, swap), found("swapped-symbols", quote_name(one), quote_name(other))
     for rule in (_other_sign, _other_function, _other_amount):
         yield from _anywhere(tree, rule)
     # Squaring a limit only lifts it out of reach, which would pass for a wrong power.
@@ -164,7 +164,7 @@ def _repeated(tree: Node) -> list[Node]:
     return [node for node in dict.fromkeys(uses) if uses.count(node) > 1]
 
 
-def _parts(node: Node, op: str) -> Iterator[tuple[Node, Sequence[Node]]]:
+def parts(node: Node, op: str) -> Iterator[tuple[Node, Sequence[Node]]]:
     """Yield each term or factor, with the others."""
     if node.op == op and len(node.args) > 1:
         for index, part in enumerate(node.args):
@@ -172,7 +172,7 @@ def _parts(node: Node, op: str) -> Iterator[tuple[Node, Sequence[Node]]]:
 
 
 def _other_sign(node: Node) -> Changes:
-    yield from ((Node("Add", *rest, -term), _SIGN) for term, rest in _parts(node, "Add"))
+    yield from ((Node("Add", *rest, -term), _SIGN) for term, rest in parts(node, "Add"))
     if node.op in ("sin", "Pow", "exp") and node.names:
         yield Node(node.op, -node.args[0], *node.args[1:]), found("sign", "Part of the answer")
 
@@ -197,7 +197,7 @@ def _other_function(node: Node) -> Changes:
 
 def _other_number(node: Node) -> Changes:
     """Write ``a/3`` or ``4*a`` for ``a/4``."""
-    for (factor, rest), size, power in product(_parts(node, "Mul"), (2, 3, 4), (1, -1)):
+    for (factor, rest), size, power in product(parts(node, "Mul"), (2, 3, 4), (1, -1)):
         if factor.op == "num" and abs(factor.value) not in (0, 1):
             new = number(Fraction(size if factor.value > 0 else -size) ** power)
             yield Node("Mul", new, *rest), _PART
@@ -206,10 +206,10 @@ def _other_number(node: Node) -> Changes:
 def _other_amount(node: Node) -> Changes:
     has_pi = node.op == "Add" and any(part.key == PI.key for part in walk(node))
     scales = [number(2), number(2) * PI] if has_pi else [number(2)]
-    terms = _parts(node, node.op) if node.op in ("Add", "Max", "Min") else ()
+    terms = parts(node, node.op) if node.op in ("Add", "Max", "Min") else ()
     for (term, rest), scale, power in product(terms, scales, (1, -1)):
         yield Node(node.op, *rest, term * scale**power), _FACTOR
-    for factor, rest in _parts(node, "Mul"):
+    for factor, rest in parts(node, "Mul"):
         if factor.op == "num" and abs(factor.value) not in (0, 1):
             sign = number(1 if factor.value > 0 else -1)
             yield Node("Mul", sign, *rest), _PART
@@ -226,9 +226,9 @@ def _other_power(node: Node) -> Changes:
 
 def _unbracketed(node: Node) -> Changes:
     """Write ``a*b + c`` for ``a*(b + c)``, ``a/b + c`` for ``a/(b + c)``, or ``a/b*c``."""
-    for part, rest in _parts(node, "Mul"):
+    for part, rest in parts(node, "Mul"):
         inside, power = (part.args[0], part.args[1].value) if _is_divisor(part) else (part, 1)
-        for first, others in _parts(inside, "Add"):
+        for first, others in parts(inside, "Add"):
             yield Node("Add", Node("Mul", *rest, first**power), *others), _PART_OF_A_SUM
         divides = _is_divisor(part) or (part.op == "num" and part.value.denominator > 1)
         if divides and any(map(_is_divisor, rest)):
@@ -257,7 +257,7 @@ def _is_divisor(node: Node) -> bool:
 
 def _factor_in_the_angle(node: Node) -> Changes:
     """Write ``cos(x/2)`` for ``cos(x)/2``."""
-    for (wave, rest), (factor, _) in product(_parts(node, "Mul"), repeat=2):
+    for (wave, rest), (factor, _) in product(parts(node, "Mul"), repeat=2):
         if wave.op in _OTHER_WAVE and factor.op == "num" and abs(factor.value) not in (0, 1):
             size = number(abs(factor.value))
             yield Node("Mul", Node(wave.op, wave.args[0] * size), size**-1, *rest), _IN_THE_ANGLE
@@ -265,22 +265,25 @@ def _factor_in_the_angle(node: Node) -> Changes:
 
 def _other_symbol(names: frozenset[str], node: Node) -> Changes:
     for name in sorted(names - node.names) if node.op == "var" else ():
-        yield variable(name), found("wrong-symbol", quote(name))
+        yield variable(name), found("wrong-symbol", quote_name(name))
 
 
 def _namesakes(names: frozenset[str], node: Node, *, blame_new: bool) -> Changes:
     """Put ``m2`` for ``m1``, or a rate for its angle."""
     for name in sorted(names - node.names) if node.op == "var" else ():
         if name.rstrip("0123456789'") == node.value.rstrip("0123456789'"):
-            yield variable(name), found("wrong-symbol", quote(name if blame_new else node.value))
+            yield (
+                variable(name),
+                found("wrong-symbol", quote_name(name if blame_new else node.value)),
+            )
 
 
 def _without_a_term(finding: Finding, node: Node) -> Changes:
-    yield from ((Node("Add", *rest), finding) for _, rest in _parts(node, "Add"))
+    yield from ((Node("Add", *rest), finding) for _, rest in parts(node, "Add"))
 
 
 def _without_a_factor(finding: Finding, node: Node) -> Changes:
-    yield from ((Node("Mul", *rest), finding) for part, rest in _parts(node, "Mul") if part.names)
+    yield from ((Node("Mul", *rest), finding) for part, rest in parts(node, "Mul") if part.names)
     if node.op == "Mul" and any(arg.key == PI.key for arg in node.args):
         yield Node("Mul", number(1), *(arg for arg in node.args if arg.op != "const")), finding
 

@@ -1,13 +1,12 @@
 """An answer's values at many points, in a form that is equal whenever two answers are the same."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
 from pendulum_kit.practice.compare.angles import Angles
-from pendulum_kit.practice.compare.domain import ORDINARY
 from pendulum_kit.practice.compare.equivalence import Judge
 from pendulum_kit.practice.compare.numeric import Points
 from pendulum_kit.practice.compare.tree import Node, number, substitute, variable
@@ -16,10 +15,9 @@ from pendulum_kit.practice.compare.tree import Node, number, substitute, variabl
 class Samples:
     """The points at which `expected` is real. Every answer here is a ``list`` node of entries."""
 
-    def __init__(
-        self, expected: Node, column: Callable[[str], Any], count: int, angles: Angles
-    ) -> None:
-        self.expected, self.angles, self.points = expected, angles, Points(column, count)
+    def __init__(self, expected: Node, points: Points, angles: Angles) -> None:
+        self.expected, self.angles = expected, angles
+        self.points = Points(points.column, points.count)
         self._real = slice(None)
         real = np.isfinite(self.raw(expected)).all(axis=0)
         self._real = slice(None) if real.all() else real
@@ -45,17 +43,17 @@ class Samples:
 class EquationSamples(Samples):
     """Values from which whatever may scale an equation has been divided out."""
 
-    def __init__(self, judge: Judge, column: Callable[[str], Any]) -> None:
-        def redrawn(index: int) -> Points:
-            equation = judge.equation(index)
-            names = equation.decisive or sorted(equation.residual.names)
-            unknown = max(names, key=lambda name: name.count("'"), default="")
-            return Points(lambda name: column(name + "#2" * (name == unknown)), ORDINARY)
+    def __init__(self, judge: Judge, points: Points) -> None:
+        def redrawn(entry: Node) -> Points:
+            """Change a variable by which no one would scale: an acceleration, at best."""
+            bounds = judge.domain.bounds
+            name = max(entry.names, key=lambda n: (n.count("'"), -bounds(n)[0], n), default="")
+            return points.with_values({name: np.roll(points.column(name), 1)})
 
         self._judge, entries = judge, judge.expected.entries
         separate = judge.up_to_factor and not judge.shares_factor
-        self._again = [redrawn(index) for index in range(len(entries))] if separate else []
-        super().__init__(Node("list", *entries), column, ORDINARY, Angles())
+        self._again = list(map(redrawn, entries)) if separate else []
+        super().__init__(Node("list", *entries), points, Angles())
 
     def values(self, answer: Node) -> Any:
         raw = self.raw(answer)
@@ -67,15 +65,13 @@ class EquationSamples(Samples):
         return np.array(again)[:, self._real] / raw - 1
 
 
-def samples_for(judge: Judge) -> Samples:
+def samples_for(judge: Judge, answer: Node) -> Samples:
     """Return the samples that treat as the same whatever `judge` does."""
-
-    def column(name: str) -> Any:
-        return judge.domain.column(name)[:ORDINARY]
-
+    expected = Node("list", *judge.expected.entries)
+    points = judge.domain.ordinary_points(expected, answer)
     if judge.up_to_factor or judge.expected.is_equation:
-        return EquationSamples(judge, column)
-    return Samples(Node("list", *judge.expected.entries), column, ORDINARY, judge.angles)
+        return EquationSamples(judge, points)
+    return Samples(expected, points, judge.angles)
 
 
 def agree(one: Any, other: Any, tolerance: float) -> Any:

@@ -14,10 +14,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pendulum_kit.practice.compare import rounding
 from pendulum_kit.practice.compare.tree import Node, walk
 from pendulum_kit.practice.compare.values import constant_ratio
-from pendulum_kit.practice.diagnose import causes, merge, repairs, rounding
-from pendulum_kit.practice.diagnose.causes import found
+from pendulum_kit.practice.diagnose import causes, merge, repairs
+from pendulum_kit.practice.diagnose.causes import COSTS, found
 from pendulum_kit.practice.diagnose.question import Question
 from pendulum_kit.practice.diagnose.samples import agree, checksums
 from pendulum_kit.practice.feedback import Finding
@@ -25,17 +26,7 @@ from pendulum_kit.practice.feedback import Finding
 # Two declared mistakes cost more than one plain slip, and less than one vague one.
 _DECLARED, _BOTH_DECLARED = 11, 26
 _REPEATED, _FORCED = 32, 36  # for two of them that combine less surely
-_COSTS = {
-    **dict.fromkeys(("sign", "degrees", "turns", "transposed"), 20),
-    **dict.fromkeys(("sine-cosine", "inverted"), 21),
-    **dict.fromkeys(("order", "brackets"), 22),
-    "wrong-symbol": 23,  # it claims less than a swap, where both give the answer
-    **dict.fromkeys(("factor", "swapped-symbols", "small-angle", "wrong-function"), 24),
-    **dict.fromkeys(("missing-term", "missing-case", "condition"), 25),
-    "missing-symbol": 26,
-    **{"stray-term": 27, "stray-symbol": 28, "power": 29, "missing-factor": 30, "stray-factor": 31},
-}
-CHEAPEST_PAIR = _DECLARED + _COSTS["sign"]
+CHEAPEST_PAIR = _DECLARED + COSTS["sign"]
 # Any number is a multiple of any other. Alone, or beside a slip, only these factors are evidence.
 _CONVERSIONS = (2, 4, 10, 100, 1000, 1e6, 2 * math.pi)
 _FAMILIAR = (*_CONVERSIONS, math.sqrt(2), math.pi)
@@ -53,7 +44,7 @@ class Variant(NamedTuple):
 
     def then(self, changes: repairs.Changes) -> Iterator["Variant"]:
         for tree, finding in changes:
-            yield Variant(tree, (*self.findings, finding), self.cost + _COSTS[finding.cause or ""])
+            yield Variant(tree, (*self.findings, finding), self.cost + COSTS[finding.cause or ""])
 
 
 class Search:
@@ -65,8 +56,7 @@ class Search:
         self.yours = self.samples.values(answer)
         untraced = any(node.op == "table" for node in answer.args)
         self.theirs = question.expected.names if untraced else answer.names
-        typed = [float(node.value) for node in rounding.decimals(answer)]
-        rounded = any(not rounding.is_short(value, 2) for value in typed)
+        rounded = any(not rounding.is_short(value, 2) for value in rounding.decimals(answer))
         self.tolerance = 1e-7 if not rounded else 3e-3 if question.is_lone_number else 5e-3
         self.declared = [Variant(tree, (why,), _DECLARED) for tree, why in question.mistakes]
         self.slipped = [*self.declared, *self._slips(self.right)]
@@ -88,7 +78,7 @@ class Search:
         explanations = chain(
             self._reweighted(),
             self._meetings(self.slipped, self.repaired),
-            self._scaled(v for v in self.slipped if v.cost <= _COSTS["missing-symbol"]),
+            self._scaled(v for v in self.slipped if v.cost <= COSTS["missing-symbol"]),
         )
         telling = list(filter(self._is_telling, explanations))
         best = min(telling, key=lambda v: (v.cost, self._may_cancel(v)), default=None)
@@ -98,7 +88,7 @@ class Search:
         twice = (
             second
             for first in firsts
-            if first.cost + _COSTS["sign"] < limit
+            if first.cost + COSTS["sign"] < limit
             for second in self._slips(first)
         )
         cheaper = [v for v in islice(twice, _MOST_SECOND_SLIPS) if v.cost < limit]
@@ -132,7 +122,7 @@ class Search:
     def _is_telling(self, pair: Variant) -> bool:
         """Refuse a pair that would fit almost anything, by throwing part of the answer away."""
         kinds = [str(finding.cause) for finding in pair.findings]
-        costs = [_COSTS.get(kind, _DECLARED) for kind in kinds]
+        costs = [COSTS.get(kind, _DECLARED) for kind in kinds]
         if "stray-symbol" in kinds and _DECLARED in costs:
             return pair.tree.size > 0.8 * self.right.tree.size
         if any(kind.startswith("stray") for kind in kinds):
@@ -141,9 +131,9 @@ class Search:
         if _DECLARED in costs:  # a very short formula is one step from any other
             if "wrong-symbol" in kinds:
                 return pair.tree.size > 2
-            return max(costs) < _COSTS["power"] or pair.tree.size > 6
+            return max(costs) < COSTS["power"] or pair.tree.size > 6
         if {"wrong-symbol", "swapped-symbols"} & set(kinds):
-            return max(costs) <= _COSTS["factor"] and pair.findings[0] != pair.findings[-1]
+            return max(costs) <= COSTS["factor"] and pair.findings[0] != pair.findings[-1]
         # The first is one slip, 9.8 for g. The second is met by squaring both answers.
         return set(kinds) not in ({"missing-symbol", "factor"}, {"power"})
 
@@ -283,7 +273,7 @@ class Search:
                 findings += (_WHOLE_SIGN,)
             if len(findings) < 3:
                 added = findings[len(start.findings) :]
-                cost = start.cost + sum(_COSTS.get(each.cause or "", 0) for each in added)
+                cost = start.cost + sum(COSTS.get(each.cause or "", 0) for each in added)
                 yield Variant(start.tree, findings, cost)
 
     def _reweighted(self) -> Iterator[Variant]:
@@ -303,7 +293,7 @@ class Search:
             size = "large or too small" if self.question.is_equation else size
             findings.append(found("factor", "Part of the answer", size))
         if 0 < len(findings) < 3 and len(set(weights)) > 1:
-            cost = sum(_COSTS[finding.cause or ""] for finding in findings)
+            cost = sum(COSTS[finding.cause or ""] for finding in findings)
             if sum(weight != 1 for weight in weights) > 1:
                 cost += _DECLARED + 1  # for several terms, a declared mistake and a slip say more
             yield Variant(self.right.tree, tuple(findings), cost)

@@ -1,0 +1,111 @@
+"""Differentiate trees, and solve them at many points at once by Newton's method.
+
+There may be more equations than unknowns, or fewer. Each step is then one of least squares.
+"""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+import sympy as sp
+
+from pendulum_kit.practice.compare.numeric import Points
+from pendulum_kit.practice.compare.tree import ONE, ZERO, Node, Translator, substitute
+
+
+@lru_cache(maxsize=4096)
+def slope(node: Node, name: str) -> Node:
+    """Return the partial derivative. A jump counts as flat."""
+    if name not in node.names or node.op in ("positive", "sign", "floor", "ceiling"):
+        return ZERO
+    if node.op == "var":
+        return ONE
+    if node.op == "if":
+        return Node("if", node.args[0], *(slope(branch, name) for branch in node.args[1:]))
+    if node.op == "Pow" and node.args[1].op == "num":
+        base, power = node.args
+        return Node("Mul", power, base ** (power.value - 1), slope(base, name))
+    places = {f"a{index}": arg for index, arg in enumerate(node.args)}
+    terms = []
+    for index, arg in enumerate(node.args):
+        if name in arg.names:
+            outer = substitute(_partial(node.op, len(places), index), places)
+            terms.append(slope(arg, name) if node.op == "Add" else outer * slope(arg, name))
+    return Node("Add", *terms) if len(terms) > 1 else terms[0]
+
+
+@cache
+def _partial(op: str, count: int, index: int) -> Node:
+    args, translate = sp.symbols(f"a:{count}", real=True), Translator()
+    tree = translate(getattr(sp, op)(*args).diff(args[index]))
+    return ONE if translate.opaque else tree  # A rough slope only slows Newton's method.
+
+
+class Solution(NamedTuple):
+    """Where Newton's method ended."""
+
+    points: Points
+    misses: Any  # each equation's residual at each point, as a multiple of its rounding error
+    free: frozenset[str]  # the unknowns that the equations do not determine
+
+    @property
+    def holds(self) -> Any:
+        """Whether all the equations are met, at each point."""
+        return (self.misses <= 100).all(axis=1)
+
+
+def solve(
+    rows: Sequence[Node], unknowns: Sequence[str], start: Points, steps: int = 60, movable: Any = 1
+) -> Solution:
+    """Make each row zero. `movable` says, for each point, which unknowns may change."""
+    count = start.count
+    values = np.reshape([start.column(name) for name in unknowns], (len(unknowns), count)).T
+    for _ in range(steps):
+        points = start.with_values(dict(zip(unknowns, values.T, strict=True)))
+        table = np.reshape([points.with_errors(row) for row in rows], (len(rows), 2, count))
+        residuals, errors = table.transpose(1, 2, 0)
+        slopes = _jacobian(rows, unknowns, points)
+        errors = 1e3 * _finite(errors) + 1e-11 * _times(abs(slopes), abs(values))
+        slopes *= np.atleast_2d(movable)[:, None]
+        inverse, is_free = _inverse(slopes)
+        # Rounding in one equation reaches the others, through the unknowns that they share.
+        allowed = errors + _times(abs(slopes), _times(abs(inverse), errors))
+        step = _times(inverse, _finite(residuals))
+        if not (abs(_times(slopes, step)) > allowed).any():
+            break
+        values = np.where(abs(values - step) > 1e-12 * abs(step), values - step, 0.0)
+    shares = zip(unknowns, is_free.mean(axis=0), strict=True)
+    free = frozenset(name for name, share in shares if share > 0.25)
+    return Solution(points, abs(residuals) / (allowed + 1e-300), free)
+
+
+def _jacobian(rows: Sequence[Node], unknowns: Sequence[str], points: Points) -> Any:
+    slopes = np.zeros((points.count, len(rows), len(unknowns)))
+    for i, row in enumerate(rows):
+        for j, name in enumerate(unknowns):
+            if name in row.names:
+                value, error = points.with_errors(slope(row, name))
+                slopes[:, i, j] = np.where(abs(value) > error, value, 0)
+    return _finite(slopes)
+
+
+def _inverse(slopes: Any) -> tuple[Any, Any]:
+    """Return pseudo-inverses that do not depend on units, and the unknowns that they leave free."""
+    rows = abs(slopes).max(axis=2, keepdims=True, initial=1e-150)
+    columns = abs(slopes / rows).max(axis=1, keepdims=True, initial=1e-150)
+    if slopes.shape[1] == 1:  # One equation is best solved straight down its gradient.
+        columns = np.where(columns > 1e-150, 1, columns)
+    scaled = slopes / rows / columns
+    inverse = np.linalg.pinv(scaled, rcond=1e-10)
+    is_free = np.einsum("pji,pij->pj", inverse, scaled) < 1 - 1e-6
+    inverse *= (columns > 1e-150).swapaxes(1, 2) * (rows > 1e-150).swapaxes(1, 2)
+    return inverse / columns.swapaxes(1, 2) / rows.swapaxes(1, 2), is_free
+
+
+def _times(matrices: Any, vectors: Any) -> Any:
+    return np.einsum("pij,pj->pi", matrices, vectors)
+
+
+def _finite(values: Any) -> Any:
+    return np.where(np.isfinite(values), values, 0.0)
