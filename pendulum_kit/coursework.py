@@ -8,8 +8,12 @@ from decimal import Context, Decimal, localcontext
 from typing import Any
 
 import numpy as np
+import sympy as sp
+from sympy.core.function import AppliedUndef
 
-__all__ = ["check", "close", "own_numbers", "ready"]
+__all__ = ["at", "check", "close", "own_numbers", "ready"]
+
+_NOT_AN_EQUATION = "Write an equation as sp.Eq(left, right): == only compares its two sides."
 
 
 def own_numbers(
@@ -75,24 +79,56 @@ def check(*answers: object, that: Mapping[str, Callable[[], object]]) -> None:
             print(f"✗ Could not check: {statement}\n    {_explain(error)}")
 
 
+def at(answer: Any, values: Mapping[Any, Any]) -> Any:
+    """Return the value of a formula, of an equation's left side less its right, or of several.
+
+    `values` gives a number for each symbol and a formula for each function of time, matched by
+    name. The result is the limit there, so a form that divides by a value of zero still has one.
+    """
+    if isinstance(answer, list | tuple | np.ndarray | sp.MatrixBase):
+        rows = answer.tolist() if hasattr(answer, "tolist") else answer
+        return np.array([at(row, values) for row in rows])
+    if isinstance(answer, bool):
+        raise ValueError(_NOT_AN_EQUATION)
+    formula = _by_name(answer.lhs - answer.rhs if isinstance(answer, sp.Eq) else answer)
+    named = {key.name: _by_name(value) for key, value in values.items()}
+    motions = {f: named[f.name] for f in formula.atoms(AppliedUndef) if f.name in named}
+    formula = formula.subs(motions).doit()
+    if left := {each.name for each in formula.atoms(sp.Symbol, AppliedUndef)} - named.keys():
+        raise ValueError(f"This answer should not have {', '.join(sorted(left))} in it.")
+    symbols = sorted(formula.free_symbols, key=str)
+    beside = {s: named[s.name].evalf(80) + sp.Rational(n, 10**30) for n, s in enumerate(symbols, 1)}
+    value = complex(formula.xreplace(beside))
+    return value if value.imag else value.real
+
+
+def _by_name(formula: Any) -> Any:
+    """Make symbols of the same name the same, whatever they were assumed to be."""
+    formula = sp.sympify(formula)
+    return formula.xreplace({s: sp.Symbol(s.name, real=True) for s in formula.free_symbols})
+
+
 def close(value: Any, target: Any, *, within: float = 1e-3) -> bool:
-    """Say whether numbers, or lists of them, agree to the fraction `within` of the largest."""
+    """Say whether numbers, or lists of them, agree to the fraction `within` of the largest.
+
+    A target of zero has no fraction, and allows 1e-9 for rounding.
+    """
     value, target = (np.array(side, dtype=float).ravel() for side in (value, target))
     if value.shape != target.shape:
         return False
-    return bool(np.all(np.abs(value - target) <= within * np.max(np.abs(target)) + 1e-9))
+    return bool(np.all(np.abs(value - target) <= (within * np.max(np.abs(target)) or 1e-9)))
 
 
 def _explain(error: Exception) -> str:
     """Say in plain words when a check has met an answer of the wrong kind."""
     if isinstance(error, AttributeError):
         if isinstance(error.obj, bool):
-            return "Write an equation as sp.Eq(left, right): == only compares its two sides."
+            return _NOT_AN_EQUATION
         if isinstance(error.obj, int | float | str):
             return f"This needs a formula in the question's symbols, but found {error.obj!r:.60}."
         if error.name in ("lhs", "rhs"):
             return "This needs an equation, written as sp.Eq(left, right)."
-    return f"{type(error).__name__}: {error}"
+    return str(error) if isinstance(error, ValueError) else f"{type(error).__name__}: {error}"
 
 
 def is_blank(answer: object) -> bool:

@@ -21,7 +21,8 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any
 
-import matplotlib.pyplot  # noqa: F401  Imported once here, where the fork server shares it.
+import IPython.core.completerlib  # noqa: F401  Imported once here, where the fork server shares it.
+import matplotlib.pyplot  # noqa: F401
 import numpy as np
 import psutil
 import scipy.integrate

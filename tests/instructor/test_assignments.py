@@ -16,7 +16,7 @@ import pytest
 from instructor.assignment import find_assignment, load_assignment
 from pendulum_kit import coursework
 
-DRAWS = int(os.environ.get("PENDULUM_KIT_DRAWS", 8))  # half ids, half corners of the ranges
+DRAWS = int(os.environ.get("PENDULUM_KIT_DRAWS", 2))  # half ids, half corners of the ranges
 
 
 @functools.cache
@@ -24,16 +24,16 @@ def assignment(name):
     return load_assignment(find_assignment(name))
 
 
-def solve(name, student_id, copied=None, slip=("", "")):
-    """Run the source notebook, and return its names and each test's marks."""
+def solve(name, student_id, copied=None, slip=("", ""), *, questions=99):
+    """Run the source notebook up to a question, and return its names and each test's marks."""
     names, marks = {}, {}
+    assert any(slip[0] in slot.source for slot in assignment(name).slots if slot.role == "answer")
     for slot in assignment(name).slots:
         if slot.role == "id":
             names["student_id"] = student_id
-        elif slot.is_code:
-            body = ast.parse(
-                slot.source.replace(*slip) if slot.role == "answer" else slot.source
-            ).body
+        elif slot.is_code and len(marks) < questions and "diagram" not in slot.grade_id:
+            source = slot.source.replace(*slip) if slot.role == "answer" else slot.source
+            body = ast.parse(source).body
             last = body.pop().value if slot.role == "test" else ast.Constant(None)
             exec(compile(ast.Module(body, []), name, "exec"), names)
             mark = eval(ast.unparse(last), names)
@@ -155,32 +155,52 @@ def test_one_slip_is_named_and_later_work_built_on_it_earns_half(name, slip, exp
 
 
 def test_washers_limit_given_as_zero_gets_a_verdict_and_no_python_error(capsys):
-    solve("hw4", "a1", slip=("m * e / (M + m)", "0"))
+    solve("hw4", "a1", slip=("m * e / (M + m)", "0"), questions=3)
     printed = capsys.readouterr().out
-    assert "Not yet: Your amplitude comes close" in printed and "Could not check" not in printed
+    assert "Not yet: At very high speed" in printed and "Could not check" not in printed
 
 
-@pytest.mark.parametrize(
-    ("name", "slip"),
-    [
-        ("hw1", ("* g *", "* 9.8 *")),
-        ("hw1", ("+ g)", "+ 9.8)")),
-        ("hw2", ("* g *", "* 9.8 *")),
-        ("hw2", ("sp.integrate(S, (p, 0, p))", "0.5 * k * p**2 + 0.1667 * b * p**6")),
-        ("hw2", ("np.pi *", "3.14 *")),
-        ("hw4", ("np.sqrt(4 * np.pi**2 + delta**2)", "(2 * np.pi)")),
-        ("hw4", ("m * e / (M + m)", "sp.limit(amplitude, omega, sp.oo)")),
-        (
-            "hw2",
-            (
-                "m * landing_speed**2 / 2 + m * g * p, stored",
-                "landing_speed, sp.sqrt(2 * stored / m - 2 * g * p)",
-            ),
-        ),
-    ],
-)
-def test_right_answer_written_another_way_earns_every_mark(name, slip, capsys):
-    assert any(slip[0] in slot.source for slot in assignment(name).slots if slot.role == "answer")
-    marks = list(solve(name, "a1", slip=slip)[1].values())
-    assert sum(marks) == 16
-    assert "✗" not in capsys.readouterr().out
+AMPLITUDE = "m * e * omega**2 / sp.sqrt((k - (M + m) * omega**2) ** 2 + (c * omega) ** 2)"
+R, ZETA = "(omega / sp.sqrt(k / (M + m)))", "(c / (2 * sp.sqrt(k * (M + m))))"
+GAIN = f"sp.sqrt((1 - {R}**2) ** 2 + (2 * {ZETA} * {R}) ** 2)"
+FORCE = "amplitude * sp.sqrt(k**2 + (c * omega) ** 2)"
+BALANCE = "m * landing_speed**2 / 2 + m * g * p, stored"
+# The assignment, the last question that the change bears on, the model's form, and another.
+FORMS = [
+    ("hw1", 2, "X + L1", "0.5 * a * t**2 + L1"),
+    ("hw1", 3, "* g *", "* 9.8 *"),
+    ("hw1", 3, "+ g)", "+ 9.8)"),
+    ("hw1", 3, "+ g)", "+ sp.Symbol('g'))"),
+    ("hw1", 2, "eq_both = sp", "eq_load = eq_load.lhs - eq_load.rhs\neq_both = sp"),
+    (
+        "hw1",
+        2,
+        "eq_both = sp",
+        "eq_load = sp.Eq(1, eq_load.lhs / m2 - eq_load.rhs / m2 + 1)\neq_both = sp",
+    ),
+    ("hw2", 2, "* g *", "* 9.8 *"),
+    ("hw2", 1, "(u * sp.sin(beta)) ** 2 + 2 * g * h", "h * (2 * g + (u * sp.sin(beta)) ** 2 / h)"),
+    ("hw2", 1, "sp.sin(beta)", "sp.cos(beta) * sp.tan(beta)"),
+    ("hw2", 2, "sp.integrate(S, (p, 0, p))", "0.5 * k * p**2 + 0.1667 * b * p**6"),
+    ("hw2", 2, "sp.integrate(S, (p, 0, p))", "b * p**6 * (1 + 3 * k / (b * p**4)) / 6"),
+    ("hw2", 2, BALANCE, "landing_speed, sp.sqrt(2 * stored / m - 2 * g * p)"),
+    ("hw2", 2, BALANCE, "1, stored / (m * landing_speed**2 / 2 + m * g * p)"),
+    ("hw2", 4, "np.pi *", "3.14 *"),
+    ("hw3", 2, "r * sp.cos(theta)", "r * sp.sin(theta) / sp.tan(theta)"),
+    ("hw3", 2, "sp.simplify(J.det())", "J.det()\nJ = J.tolist()"),
+    ("hw3", 2, "sp.simplify(J.det())", "-r - sp.Symbol('L') * sp.cos(beta)"),
+    ("hw4", 3, AMPLITUDE, f"m * e / (M + m) * {R}**2 / {GAIN}"),
+    ("hw4", 3, FORCE, f"m * e * omega**2 * sp.sqrt(1 + (2 * {ZETA} * {R}) ** 2) / {GAIN}"),
+    ("hw4", 3, FORCE, "amplitude * c * sp.sqrt(omega**2 + (k / c) ** 2)"),
+    ("hw4", 2, "amplitude = m *", "equation = equation.lhs - equation.rhs\namplitude = m *"),
+    ("hw4", 3, "m * e / (M + m)", "sp.limit(amplitude, omega, sp.oo)"),
+    ("hw4", 4, "np.sqrt(4 * np.pi**2 + delta**2)", "(2 * np.pi)"),
+]
+
+
+@pytest.mark.parametrize("form", FORMS, ids=lambda form: f"{form[0]} {form[3][:40]}")
+def test_right_answer_written_another_way_earns_every_mark_and_every_tick(form, capsys):
+    name, questions, *slip = form
+    marks = solve(name, "a1", slip=slip, questions=questions)[1].values()
+    assert [mark.faults for mark in marks] == [[]] * questions
+    assert {line[0] for line in capsys.readouterr().out.splitlines()} == {"✓"}

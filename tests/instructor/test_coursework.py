@@ -7,7 +7,7 @@ import sympy as sp
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pendulum_kit.coursework import check, close, own_numbers
+from pendulum_kit.coursework import at, check, close, own_numbers
 
 
 @given(st.text(st.characters(codec="utf-8")))
@@ -48,3 +48,16 @@ def test_check_reports_each_statement_and_waits_for_a_blank(capsys):
 def test_an_answer_of_the_wrong_kind_is_told_so(capsys, answer, advice):
     check(answer, that={"It balances.": lambda: answer.lhs.subs("x", 1) == 0})
     assert advice in capsys.readouterr().out
+
+
+def test_value_is_found_by_name_and_as_a_limit():
+    t, k = sp.symbols("t k", positive=True)
+    x, other = sp.Function("x")(t), sp.Function("x", real=True)(sp.Symbol("t"))
+    assert at(sp.Eq(other.diff(*other.args, 2), 1), {x: t**3, t: 2}) == pytest.approx(11)
+    assert at(sp.Matrix([[sp.sin(k) / k, 2]]), {sp.Symbol("k"): 0}).tolist() == [[1, 2]]
+    with pytest.raises(ValueError, match="should not have k in it"):
+        at(k * t, {t: 1})
+
+
+def test_small_numbers_are_close_only_if_they_agree():
+    assert close(1.0005e-12, 1e-12) and not close(5e-12, 1e-12)

@@ -5,11 +5,14 @@ import zipfile
 
 import pytest
 
+from instructor.assignment import load_assignment
+from instructor.common import ASSIGNMENTS, ROOT
 from instructor.grade import grade
 from instructor.intake.roster import read_roster
 from instructor.intake.tables import as_typed
-from tests.instructor.course import FALL, LIMITS, SAMPLES, Notebook, page, read_csv, zipped
+from tests.instructor.course import FALL, LIMITS, SAMPLES, Notebook, mark, page, read_csv, zipped
 
+RELEASED = ROOT / "tests" / "released" / "assignments"
 OLD, LATER = SAMPLES / "version_1", SAMPLES / "version_2"
 
 
@@ -72,3 +75,13 @@ def test_class_marked_by_version_2_keeps_every_entry_and_total_and_raises_no_fla
         # This student's row now also names the PDF that came with their notebook.
         ours = dict.fromkeys(["answer", "fingerprint"] if old["id"] == "08" else [])
         assert old | ours == new | ours
+
+
+@pytest.mark.parametrize("path", sorted(RELEASED.glob("hw[14]*")), ids=lambda path: path.stem[:3])
+def test_copy_of_a_released_assignment_is_marked_by_todays_source(tmp_path, path):
+    """Its checks differ from ours now, and must not be taken for the student's own work."""
+    old = load_assignment(path)
+    notebook = Notebook("a", old).edit("q5_answer", old.notebook.cells[-2].source)
+    row = mark(tmp_path, {"a.ipynb": notebook}, assignment=load_assignment(ASSIGNMENTS / path.name))
+    assert float(row["a"]["auto_score"]) == 16 - old.questions[-1].points
+    assert "Marks were lost" not in row["a"]["note"]
