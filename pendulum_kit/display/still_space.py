@@ -93,7 +93,8 @@ def flatten(
     for ends, style in [*axes, *zip(arrows, data["arrows"], strict=True)]:
         tail, tip = camera.project(ends)[:, :2]
         arrow = {"color": style["color"], "at": list(tail), "shift": list(tip - tail)}
-        marks += [{"kind": "arrow", **arrow}, {"kind": "text", "text": style["label"], **arrow}]
+        kinds = ["arrow", "text"] if np.hypot(*tip - tail) > 1 else ["text"]
+        marks += [{"kind": kind, "text": style["label"], **arrow} for kind in kinds]
     marks += [_label(body, camera) for body in bodies if body.shape["label"]]
     return pixels, marks
 

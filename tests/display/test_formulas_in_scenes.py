@@ -1,6 +1,8 @@
 """A scene of a run takes formulas. It asks the run only for `t` and `evaluate`."""
 
+import re
 import traceback
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -155,6 +157,23 @@ def test_log_names_its_axes(log, scales):
     (axes,) = pk.figure(scene).axes
     assert f"{axes.get_xscale()} {axes.get_yscale()}" == scales
     assert (scene.encode()["plots"][0]["bounds"][0][0] > 0) == (log in ("x", "xy"))
+
+
+def test_a_run_alone_is_shown_as_plots_of_its_coordinates_and_outputs():
+    t = sp.Symbol("t")
+    x = sp.Function("x")(t)
+    spring = pk.System([x.diff(t, 2) + w**2 * x], outputs={"force": -(w**2) * x})
+    plots = pk.explore(lambda w: spring.simulate(w=w, x=1), {"w": (1, 3)}).scene.plots
+    assert plots["force"].series["force"] == pytest.approx(-4 * np.cos(2 * plots["x"].x), abs=1e-6)
+    assert [axes.get_title("left") for axes in pk.figure(spring.simulate(w=1)).axes] == list(plots)
+
+
+@pytest.mark.parametrize(("page", "blocks"), [("player", 2), ("shapes", 1)])
+def test_the_examples_in_the_manual_run(page, blocks):
+    text = (Path(__file__).parents[2] / f"docs/{page}.md").read_text(encoding="utf-8")
+    names = {}
+    exec("".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL)[:blocks]), names)
+    assert pack_scene(names["scene"].encode())[0] and names["scene"].trusted_until() == 10
 
 
 def test_a_matplotlib_figure_can_go_under_sliders():

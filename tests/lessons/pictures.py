@@ -1,15 +1,9 @@
-"""Read the marks of a scene, and the picture that an exercise shows under its verdict."""
+"""Read the picture that an exercise shows under its verdict."""
 
 import sys
 from unittest import mock
 
 import pendulum_kit as pk
-
-
-def marks(scene, kind):
-    """Return the marks of one kind, from a scene or from its encoded ghost."""
-    data = scene if isinstance(scene, dict) else scene.encode()
-    return [mark for mark in data["marks"] if mark["kind"] == kind]
 
 
 def picture_under(feedback):

@@ -16,7 +16,8 @@ import pendulum_kit as pk
 from pendulum_kit.display.packing import pack_scene
 from pendulum_kit.lessons import bouncing_ball as kit
 from pendulum_kit.lessons.bouncing_ball import practice
-from tests.lessons.pictures import marks, picture_under
+from tests.lessons.editing import marks
+from tests.lessons.pictures import picture_under
 from tests.lessons.reading import notes, positions, scene_of
 from tests.lessons.running import Lesson, lesson
 

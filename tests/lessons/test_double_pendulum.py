@@ -9,8 +9,9 @@ from scipy.signal import argrelmin
 
 import pendulum_kit as pk
 from pendulum_kit.display.packing import pack_scene
+from tests.lessons.editing import marks
 from tests.lessons.pendulums import by_momenta, random_bodies, trust_of
-from tests.lessons.pictures import ghost_curves, marks, picture_under
+from tests.lessons.pictures import ghost_curves, picture_under
 from tests.lessons.running import Lesson, lesson
 
 CASES = json.loads((Path(__file__).parents[1] / "data/cases.json").read_text(encoding="utf-8"))
@@ -103,17 +104,25 @@ def dragged(names, b):
     return names["my_swing"](b=b, theta1=np.pi / 6, theta2=np.pi / 4)
 
 
-def test_an_edited_position_moves_the_bob_and_an_added_arrow_follows_its_trail():
+@pytest.fixture(scope="module")
+def edited():
+    """The lesson with its pivot moved, an arrow added, bob 2's weight doubled and a wind."""
     arrow = '    scene.vector((x2, y2), (vx2, vy2), unit="m/s", color="green")\n'
     edits = {
         "x1, y1 = L1 * sp.sin": "x1, y1 = 2 + L1 * sp.sin",
         "    return scene": f"{arrow}    return scene",
+        "cos(theta2) - m2 * g)": "cos(theta2) - 2 * m2 * g)",
+        "-b * vx2,": "-b * (vx2 - 5),",
     }
-    before, after = (page.explorers[1].scene for page in (lesson("01"), Lesson("01", edits)))
-    for old, new in zip(marks(before, "disc")[1:], marks(after, "disc")[1:], strict=True):
-        assert new["at"][0] == pytest.approx(old["at"][0] + 2)
-    velocity = marks(after, "arrow")[-1]
-    moved, shift = np.gradient(velocity["at"], after.t, axis=1), np.array(velocity["shift"])
+    return Lesson("01", edits)
+
+
+def test_an_edited_position_moves_the_bob_and_an_added_arrow_follows_its_trail(edited):
+    scene = edited.explorers[1].scene
+    angle = np.radians(scene.plots["Angle"].series["θ₁"])
+    assert marks(scene, "disc")[1]["at"][0] == pytest.approx(2 + np.sin(angle))
+    velocity = marks(scene, "arrow")[-1]
+    moved, shift = np.gradient(velocity["at"], scene.t, axis=1), np.array(velocity["shift"])
     assert np.corrcoef(moved.ravel(), shift.ravel())[0, 1] > 0.999
 
 
@@ -146,9 +155,7 @@ def test_most_drag_does_not_remove_most_energy(names):
     assert medium < min(light, heavy)
 
 
-def test_wind_can_add_energy_and_an_edited_force_reaches_the_sliders():
-    edits = {"-b * vx2,": "-b * (vx2 - 5),", "cos(theta2) - m2 * g)": "cos(theta2) - 2 * m2 * g)"}
-    edited = Lesson("01", edits)
+def test_wind_can_add_energy_and_an_edited_force_reaches_the_sliders(edited):
     before, after = (page.explorers[1].scene.plots["Tension"] for page in (lesson("01"), edited))
     assert after.series["T₂"].mean() > 1.8 * before.series["T₂"].mean()
     drift = edited.names["my_system"].simulate(b=3, **DEFAULTS | {"theta1": 0, "theta2": 0})

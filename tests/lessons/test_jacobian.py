@@ -13,7 +13,8 @@ from pytest import approx
 
 import pendulum_kit as pk
 from pendulum_kit.display.packing import pack_scene
-from tests.lessons.pictures import ghost_curves, marks, picture_under
+from tests.lessons.editing import marks
+from tests.lessons.pictures import ghost_curves, picture_under
 from tests.lessons.reading import curves, notes, positions, scene_of
 from tests.lessons.running import Lesson, lesson
 
@@ -152,7 +153,7 @@ def test_the_right_torques_hold_the_bar_still_and_too_little_lets_it_sag():
 
     def height(answer):
         (ghost,) = picture_under(bar.check(answer)).encode()["ghosts"]
-        return marks(ghost, "line")[0]["points"][-1][1]
+        return ghost["marks"][0]["points"][-1][1]
 
     assert np.ptp(height(bar.expected)) < 1e-6
     sagging = height(bar.expected / 2)

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from scipy.special import ellipk
 
+from tests.lessons.editing import marks
 from tests.lessons.pendulums import trust_of
-from tests.lessons.pictures import marks
 from tests.lessons.running import Lesson, lesson, read
 
 

@@ -85,12 +85,6 @@ def add_tip_handle(scene: Scene, run: SimpleNamespace) -> None:
     scene.handle(first(run.tip), ("theta1", "theta2"), convert=angles)
 
 
-def add_start_handle(scene: Scene, run: SimpleNamespace) -> None:
-    """Outline a moving arm's first pose, whose tip stays put and so is easy to catch."""
-    scene.line(ORIGIN, first(run.elbow), first(run.tip), color="grey", width=1, dashed=True)
-    add_tip_handle(scene, run)
-
-
 def first(point: np.ndarray) -> np.ndarray:
     """Return where a point, moving or not, is at the start."""
     return point.reshape(2, -1)[:, 0]

@@ -110,7 +110,9 @@ def _moving(t: np.ndarray, run: Any, plots: str) -> Scene:
         t,
     )
     scene.path(*run.tip, width=1)
-    arm.add_start_handle(scene, run)
+    # The handle is on an outline of the first pose, which stays still and so is easy to catch.
+    scene.line(ORIGIN, arm.first(run.elbow), arm.first(run.tip), color="grey", width=1, dashed=True)
+    arm.add_tip_handle(scene, run)
     draw_arm(scene, run.elbow, run.tip)
     longest = np.max(
         [speed.max(), reach * np.abs(run.omega1).max(), run.L2 * np.abs(run.omega2).max(), reach]
