@@ -142,6 +142,7 @@ class Lab:
     def __init__(self, playwright, browser, folder, url, token, server):
         self.browser, self.folder, self.url, self.token = browser, folder, url, token
         self.playwright, self.server = playwright, server
+        self._spare_pages = []
 
     @contextmanager
     def window(self, *, firefox=False, size=(1366, 768), **options):
@@ -164,6 +165,32 @@ class Lab:
             yield context
 
     @contextmanager
+    def _page(self, *, size=(1366, 768), reduced_motion="no-preference", **options):
+        """Yield a page that shows JupyterLab. Loading one takes seconds, so most are used again."""
+        if any(options.values()):
+            with self.window(size=size, reduced_motion=reduced_motion, **options) as context:
+                yield self._load(context.new_page())
+            return
+        page = self._spare_pages.pop() if self._spare_pages else self.browser.new_page()
+        page.set_default_timeout(PATIENCE_MS)
+        page.set_viewport_size({"width": size[0], "height": size[1]})
+        page.emulate_media(reduced_motion=reduced_motion)
+        try:
+            yield self._load(page) if page.url == "about:blank" else page
+        except BaseException:
+            page.close()
+            raise
+        if not page.is_closed():
+            page.evaluate("[...jupyterapp.shell.widgets('main')].forEach((each) => each.dispose())")
+            self._spare_pages.append(page)
+
+    def _load(self, page):
+        page.goto(f"{self.url}/lab/workspaces/{secrets.token_hex(4)}?token={self.token}")
+        page.wait_for_function("window.jupyterapp")
+        page.evaluate("jupyterapp.restored.then(() => jupyterapp.shell.collapseLeft())")
+        return page
+
+    @contextmanager
     def open(self, source, *, run=True, kernel=True, **window_options):
         """Open a copy of a notebook file, or a new notebook made of a list of code cells."""
         name = f"{secrets.token_hex(4)}.ipynb"
@@ -173,31 +200,31 @@ class Lab:
             nbformat.write(notebook, self.folder / name)
         else:
             shutil.copy(source, self.folder / name)
-        with self.window(**window_options) as context:
-            try:
-                notebook = Notebook(context.new_page(), self, name, kernel)
-                if run:
-                    notebook.run_all()
-                yield notebook
-            finally:
-                api = f"{self.url}/api/sessions"
-                for session in context.request.get(f"{api}?token={self.token}").json():
-                    if session["path"] == name:
-                        context.request.delete(f"{api}/{session['id']}?token={self.token}")
+        with self._page(**window_options) as page, ExitStack() as leaving:
+            leaving.callback(self._shut_down, name)
+            notebook = Notebook(page, self, name, kernel, leaving)
+            if run:
+                notebook.run_all()
+            yield notebook
+
+    def _shut_down(self, name):
+        api, client = f"{self.url}/api/sessions", self.playwright.request.new_context()
+        for session in client.get(f"{api}?token={self.token}").json():
+            if session["path"] == name:
+                client.delete(f"{api}/{session['id']}?token={self.token}")
+        client.dispose()
 
 
 class Notebook:
     """One open notebook. `problems` collects script errors and requests to other hosts."""
 
-    def __init__(self, page, lab, name, kernel):
+    def __init__(self, page, lab, name, kernel, leaving):
         self.page, self.path, self.problems = page, lab.folder / name, []
-        page.on("pageerror", self._on_error)
-        page.on("request", lambda request: self._on_request(request.url, lab.url))
-        page.goto(f"{lab.url}/lab/workspaces/{self.path.stem}?token={lab.token}")
-        page.wait_for_function("window.jupyterapp")
-        page.evaluate(
-            "window.jupyterapp.restored.then(() => window.jupyterapp.shell.collapseLeft())"
-        )
+        self._leaving = leaving
+        on_request = partial(self._on_request, lab.url)
+        for event, listener in [("pageerror", self._on_error), ("request", on_request)]:
+            page.on(event, listener)
+            leaving.callback(page.remove_listener, event, listener)
         preference = {} if kernel else {"shouldStart": False, "canStart": False}
         self.command("docmanager:open", path=name, kernelPreference=preference)
         page.wait_for_function(f"{PANEL}?.context?.isReady")
@@ -209,9 +236,16 @@ class Notebook:
         if "/static/" not in "".join((error.stack or "").splitlines()[1:2]):
             self.problems.append(error.stack or str(error))
 
-    def _on_request(self, url, home):
-        if url.startswith("http") and not url.startswith(home):
-            self.problems.append(f"request to {url}")
+    def _on_request(self, home, request):
+        if request.url.startswith("http") and not request.url.startswith(home):
+            self.problems.append(f"request to {request.url}")
+
+    def reload(self):
+        """Reload the page, which opens the notebook again with the same kernel."""
+        self.page.wait_for_timeout(1000)  # JupyterLab notes which files are open.
+        self.page.reload()
+        self.page.wait_for_function(f"window.jupyterapp && {PANEL}?.context?.isReady")
+        self.wait_until_idle()
 
     def command(self, name, **arguments):
         script = "([name, args]) => window.jupyterapp.commands.execute(name, args).then(() => {})"
@@ -380,6 +414,8 @@ class Notebook:
         return reply["data"]["text/plain"]
 
     def set_theme(self, name):
+        if name != "Light":  # The server keeps the choice, and later tests would inherit it.
+            self._leaving.callback(self.set_theme, "Light")
         self.command("apputils:change-theme", theme=f"JupyterLab {name}")
         self.page.wait_for_function(f"document.body.dataset.jpThemeName === 'JupyterLab {name}'")
         self.page.wait_for_selector("#jupyterlab-splash", state="detached")
@@ -389,7 +425,7 @@ class Notebook:
         # By cell, since JupyterLab 4.4 takes the cells that are off screen out of the page.
         places = self.page.evaluate(
             f"""{PANEL}.content.widgets.flatMap((cell, index) =>
-            [...cell.node.querySelectorAll(".pk-explorer")].map((root, order) =>
+            [...cell.node.querySelectorAll(".pk-explorer:has(.pk-sliders)")].map((root, order) =>
                 [index, root.dataset.place = `${{index}}-${{order}}`]))"""
         )
         return [

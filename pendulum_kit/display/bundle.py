@@ -5,14 +5,17 @@ from functools import cache
 from pathlib import Path
 
 _FOLDER = Path(__file__).with_name("player")
-_IMPORT = re.compile(r'^import \{[^}]*\} from "([\w./]+\.js)";\n', re.MULTILINE)
+_IMPORT = re.compile(r'^import (?:\{[^}]*\} from )?"([\w./]+\.js)";\n', re.MULTILINE)
 # What need not travel: comments on lines of their own, indentation, and the word `export`.
 _SURPLUS = re.compile(r"^ */\*\*(?s:.*?)\*/\n|^ *//.*\n|^export (?!default)|^ +|^\n", re.MULTILINE)
 
 
 @cache
 def script(entry: str) -> str:
-    """Return a module and all that it imports. Their top-level names must all differ."""
+    """Return a module, its namesake in jupyterlab/ if there is one, and all that they import.
+
+    Their top-level names must all differ.
+    """
     modules: dict[Path, str] = {}
 
     def visit(path: Path) -> None:
@@ -22,7 +25,8 @@ def script(entry: str) -> str:
                 visit((path.parent / dependency).resolve())
             modules[path] = _SURPLUS.sub("", _IMPORT.sub("", source))
 
-    visit(_FOLDER / entry)
+    for path in [*_FOLDER.glob(f"jupyterlab/{entry}"), _FOLDER / entry]:
+        visit(path.resolve())
     return "".join(modules.values())
 
 

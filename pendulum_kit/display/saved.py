@@ -4,6 +4,7 @@ The output is the player with its data in one script, around a still picture for
 run no scripts (GitHub, a PDF, an untrusted notebook).
 """
 
+import json
 from base64 import b64encode
 from html import escape
 from typing import Any
@@ -12,25 +13,34 @@ from pendulum_kit.display import bundle
 from pendulum_kit.display.packing import pack_assets, pack_scene
 
 
-def saved_output(data: dict[str, Any], *, name: str = "", caption: str = "") -> dict[str, str]:
+def saved_output(
+    data: dict[str, Any], *, name: str = "", pinned: object = None, still: bool = True
+) -> dict[str, str]:
     """Return an encoded scene by MIME type. A live player hides the copy that has its ``name``."""
-    from pendulum_kit.display.still import draw
-
-    description = data["description"]
+    description, trust = data["description"], data.get("trust")
     output = {"text/plain": description}
-    picture = b64encode(draw(data, data["t"][0])._repr_png_()).decode()
-    output["image/png"] = picture
-    still = f'<img alt="{escape(description)}" src="data:image/png;base64,{picture}">'
-    trust = [data["trust"]["text"]] if data.get("trust") else []
-    if sentences := " ".join(data["notes"] + trust):
-        still += f"<p>{escape(sentences)}</p>"
+    stand_in = ""
+    if still:
+        from pendulum_kit.display.still import draw
+
+        picture = output["image/png"] = _text(draw(data, data["t"][0])._repr_png_())
+        stand_in = f'<img alt="{escape(description)}" src="data:image/png;base64,{picture}">'
+        if sentences := " ".join(data["notes"] + ([trust["text"]] if trust else [])):
+            stand_in += f"<p>{escape(sentences)}</p>"
     packet, assets = pack_scene(data)
-    packets = ",".join(f'"{b64encode(part).decode()}"' for part in (packet, pack_assets(assets)))
+    run = {"scene": _text(packet), "assets": _text(pack_assets(assets)), "trust": trust}
+    runs = json.dumps({"run": run, "pinned": pinned})
+    settings = ", ".join(f"{each['label']} = {each['text']}" for each in data.get("settings", []))
+    caption = settings and f"A saved run with {settings}. Run the notebook to use the sliders."
     output["text/html"] = (
-        f'<div class="pk-saved {name} mathjax_ignore tex2jax_ignore">'
-        f'<style>{bundle.stylesheet()}</style><div class="pk-still">{still}</div>'
-        + (f'<p class="pk-caption">{escape(caption)}</p>' if caption else "")
-        + f"<script>(() => {{{bundle.script('saved.js')}"
-        f"mountSaved(document.currentScript.parentElement,{packets});}})();</script></div>"
+        f'<div class="pk-saved {name} mathjax_ignore tex2jax_ignore" data-runs="{escape(runs)}">'
+        f'<style>{bundle.stylesheet()}</style><div class="pk-still">{stand_in}</div>'
+        f'<p class="pk-caption">{escape(caption)}</p>'
+        f"<script>(() => {{{bundle.script('saved.js')}"
+        "mountSaved(document.currentScript.parentElement);})();</script></div>"
     )
     return output
+
+
+def _text(data: bytes) -> str:
+    return b64encode(data).decode()

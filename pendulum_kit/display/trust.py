@@ -8,13 +8,14 @@ from pendulum_kit.scene.scene import Scene
 
 class Trust(TypedDict):
     until: float | None  # s: where to mark the timeline, if anywhere
+    known: bool
     text: str
 
 
 def trust_so_far(scene: Scene) -> Trust | None:
     """Return what can be said at no cost, while a slider may still be moving."""
     if callable(scene.trusted_until):
-        return {"until": None, "text": "Checking how long this run can be trusted…"}
+        return {"until": None, "known": False, "text": "Checking how long this run can be trusted…"}
     return final_trust(scene)
 
 
@@ -27,13 +28,13 @@ def final_trust(scene: Scene) -> Trust | None:
     if math.isnan(until):
         raise ValueError("trusted_until must give a time in seconds, got nan")
     if until >= scene.t[-1]:
-        return {"until": None, "text": "This run can be trusted to its end."}
+        return {"until": None, "known": True, "text": "This run can be trusted to its end."}
     until = max(_rounded_down(until), float(scene.t[0]))
     text = (
-        f"Trust this run only until t = {until:g} s. After that, where the timeline "
-        "is striped, the solver's tiny errors have grown large enough to change the motion."
+        f"Trust this run only until t = {until:g} s. After that (the striped part), "
+        "a difference as small as the solver's error is enough to change the motion."
     )
-    return {"until": until, "text": text}
+    return {"until": until, "known": True, "text": text}
 
 
 def _rounded_down(time: float) -> float:
@@ -41,4 +42,4 @@ def _rounded_down(time: float) -> float:
     if time <= 0:
         return time
     last_digit = 10 ** (math.floor(math.log10(time)) - 2)
-    return math.floor(time / last_digit + 1e-9) * last_digit
+    return float(f"{math.floor(time / last_digit + 1e-9) * last_digit:.3g}")

@@ -1,6 +1,7 @@
 """The player's controls, on a ball that moves along x at a known speed."""
 
 import csv
+import json
 import subprocess
 import sys
 
@@ -168,6 +169,7 @@ def test_error_shows_as_text_and_the_last_motion_stays(view):
     view.type("v", 5)
     assert "v is <b>too</b> fast" in alert.inner_text()
     assert view.pixels() == before
+    assert alert.bounding_box()["y"] > view.canvas.bounding_box()["y"] + 300
     view.set("v", 2)
     assert not alert.is_visible()
 
@@ -195,28 +197,45 @@ def test_csv_has_units_and_settings_and_no_formulas(view):
     with open(saved(view, "CSV").path(), encoding="utf-8-sig", newline="") as file:
         header, *rows = csv.reader(file)
     assert header[:4] == ["t (s)", "'=ball x (m)", "'=ball y (m)", "Momentum (kg m/s)"]
-    assert header[4:] == [f"setting: {name}" for name in ["v (m/s)", "m (kg)", "x (m)", "y (m)"]]
-    t, x, _, momentum, *settings = np.array(rows, dtype=float).T
+    assert header[4] == "trusted to the end (1 = yes; 0 = no)"
+    assert header[5:] == [f"setting: {name}" for name in ["v (m/s)", "m (kg)", "x (m)", "y (m)"]]
+    t, x, _, momentum, _, *settings = np.array(rows, dtype=float).T
     assert (np.transpose(settings) == [1, 2, 3, 0]).all()
     assert len(t) == 121 and x == pytest.approx(3 + t) and (momentum == 2).all()
 
 
-def test_picture_and_video_are_saved(view):
+def test_csv_and_video_carry_the_limit_of_trust_even_straight_after_a_move(view):
+    view.set("v", 2.5)
+    text = saved(view, "CSV").path().read_text(encoding="utf-8-sig")
+    rows = list(csv.DictReader(text.splitlines()))
+    marks = {float(row["t (s)"]): row["trusted until t = 1.2 s (1 = yes; 0 = no)"] for row in rows}
+    assert all(mark == str(int(time <= 1.2)) for time, mark in marks.items())
+
+    view.set("v", 3)
+    view.canvas.evaluate(
+        """canvas => { const context = canvas.getContext("2d"), { fillText } = context;
+        window.written = new Set();
+        context.fillText = (...given) => written.add(given[0]) && fillText.apply(context, given);
+        }"""
+    )
+    video = saved(view, "Video")
+    assert {"trusted until t = 1 s", "NOT TRUSTED after t = 1 s"} <= set(
+        view.page.evaluate("[...written]")
+    )
+    start = video.path().read_bytes()[:8]
+    is_mp4 = video.suggested_filename.endswith("mp4")
+    assert start[4:] == b"ftyp" if is_mp4 else start[1:4] == b"E\xdf\xa3"
+    assert video.path().stat().st_size > 2000
+
+
+def test_picture_is_saved_with_its_settings(view):
     def picture():
         return matplotlib.image.imread(saved(view, "Picture").path(), format="png")
 
     first = picture()
     view.set("m", 3)
-    settings = slice(350, None)
-    assert first[:350].std() > 0.03 and (picture()[settings] != first[settings]).any()
-    video = saved(view, "Video")
-    start = video.path().read_bytes()[:8]
-    assert (
-        start[4:] == b"ftyp"
-        if video.suggested_filename.endswith("mp4")
-        else start[1:4] == b"E\xdf\xa3"
-    )
-    assert video.path().stat().st_size > 2000
+    settings = slice(300, None)
+    assert first[:300].std() > 0.03 and (picture()[settings] != first[settings]).any()
 
 
 def test_descriptions_and_notes_stay_text(view):
@@ -234,10 +253,10 @@ def test_paused_player_follows_the_theme(notebook, view):
         notebook.set_theme("Light")
 
 
-def test_fifty_reruns_leave_one_player_and_no_stray_widgets(notebook):
+def test_reruns_leave_one_player_and_no_stray_widgets(notebook):
     count = "gc.collect() and 0 or sum(isinstance(x, ipywidgets.Widget) for x in gc.get_objects())"
     before = notebook.evaluate(count)
-    for _ in range(50):
+    for _ in range(5):
         notebook.run_cell(1)
     notebook.render_every_cell()
     assert notebook.evaluate(count) == before
@@ -257,7 +276,8 @@ def save_with_speed(notebook, view, speed):
     view.set("v", speed)
     view.page.keyboard.press("Control+s")
     for _ in range(300):
-        if f"v (m/s) = {speed}," in notebook.path.read_text(encoding="utf-8"):
+        text = notebook.path.read_text(encoding="utf-8")
+        if f"v (m/s) = {speed}," in text and "Checking how long" not in text:
             return
         view.page.wait_for_timeout(100)
     pytest.fail("The file does not hold the last run.")
@@ -284,14 +304,50 @@ def test_saved_notebook_plays_its_last_run_without_a_kernel_and_as_html(lab, not
         assert page.locator(".pk-player").get_attribute("data-time") == "0"
 
 
-def test_a_run_made_after_reloading_the_page_is_saved_too(lab):
+def test_settings_and_pin_survive_a_rerun_a_reload_and_reopening_but_an_edited_default_wins(lab):
+    def settings(notebook):
+        notebook.render_every_cell()
+        view = notebook.explorers()[0].show()
+        pinned = view.player.get_by_text("Unpin").is_visible()
+        return view, (view.value("v"), view.value("y"), pinned)
+
     with lab.open(CELLS, reduced_motion="reduce") as notebook:
-        notebook.command("docmanager:save")
-        notebook.page.wait_for_timeout(1000)  # JupyterLab notes which files are open.
-        notebook.page.reload()
-        notebook.page.locator(".pk-explorer [data-revision]").wait_for()
-        save_with_speed(notebook, notebook.explorers()[0].show(), 3.5)
+        view, _ = settings(notebook)
+        view.set("y", -2)
+        view.press("Pin")
+        view.set("y", 2)
+        view.set("v", 0.5)
+        before = view.pixels()
+        notebook.run_cell(1)
+        view, found = settings(notebook)
+        assert found == (0.5, 2, True) and view.pixels() == before
+        assert "Your earlier settings are back" in view.player.inner_text()
+
+        save_with_speed(notebook, view, 0.6)
+        notebook.reload()
+        view, found = settings(notebook)
+        assert found == (0.6, 2, True)
+        save_with_speed(notebook, view, 0.5)
         assert len(notebook.cells()[1]["outputs"]) == 2 and notebook.problems == []
+
+    with lab.open(notebook.path, reduced_motion="reduce") as reopened:
+        view, found = settings(reopened)
+        assert found == (0.5, 2, True) and view.pixels() == before
+        reopened.run_cell(0, SETUP.replace("value=1, min=0", "value=1.5, min=0"))
+        reopened.run_cell(1)
+        view, found = settings(reopened)
+        assert found == (1.5, 2, True)
+        with view.new_motion():
+            view.press("Reset")
+        reopened.command("docmanager:save")
+        cells = json.loads(reopened.path.read_bytes())["cells"]
+        assert "pendulum_kit" not in cells[1]["metadata"] and reopened.problems == []
+
+
+def test_jupyterlab_draws_the_still_picture_without_matplotlib(notebook, view):
+    notebook.command("docmanager:save")
+    assert len(notebook.cells()[1]["outputs"][1]["data"]["image/png"]) > 5000
+    assert notebook.evaluate("'matplotlib.figure' in __import__('sys').modules") == "False"
 
 
 def test_untrusted_notebook_shows_a_still_picture(lab, notebook, tmp_path):

@@ -67,8 +67,9 @@ def read_typed(lab):
     ("text", "value", "remark"),
     [
         *[(text, 1.5, "") for text in ["1.5", "1,5", " +1.50 m", "1.5m", "15e-1", "1,50"]],
-        *[(text, 1000, "") for text in ["1 000", "1e3", "10^3", "1×10^3", "1,000.0"]],
-        ("−20", -20, ""),
+        *[(text, 1.5, "") for text in ["１．５", "１。５", "１，５　ｍ", "15×10⁻¹"]],
+        *[(text, 1000, "") for text in ["1 000", "1e3", "10^3", "10³", "1×10^3", "1,000.0"]],
+        *[(text, -20, "") for text in ["−20", "－２０", "ー２０"]],
         ("0,500", 0.5, ""),
         ("", 1, ""),
         ("1,500", 1, "“1,500” could be 1.5 or 1500, so L stays at 1."),
@@ -97,7 +98,7 @@ def test_typing_replaces_the_number_in_a_box(notebook, view):
 
 def test_a_visit_to_a_box_does_not_round_it_and_arrows_move_a_little(notebook, view):
     view.slider("v").locator(".widget-readout").click()
-    view.canvas.click(position={"x": 5, "y": 300})
+    view.canvas.click(position={"x": 5, "y": 250})
     assert notebook.evaluate("view.sliders['v'].value") == "0.62001"
     for label, key, value in [("v", "ArrowRight", 0.7), ("c", "ArrowLeft", 90)]:
         with view.new_motion():
@@ -140,10 +141,10 @@ def test_a_swipe_scrolls_the_page_except_on_a_handle(view):
 
     before = scrolled(view.page)
     swipe_up(0)
-    view.slider("y").get_by_text("0.99").wait_for()
+    view.slider("y").get_by_text("1.19").wait_for()
     assert scrolled(view.page) == before
     swipe_up(200)
-    assert scrolled(view.page) > before + 30 and view.value("y") == 0.99
+    assert scrolled(view.page) > before + 30 and view.value("y") == 1.19
 
 
 def test_full_screen_magnifies_the_picture_and_keeps_its_sliders_and_handles(notebook, view):
@@ -205,12 +206,12 @@ def test_interrupt_stops_an_endless_slider_function(notebook, view):
     view.set("v", 2)
 
 
-@pytest.mark.parametrize("end", ["restart", "shutdown"])
-def test_sliders_say_so_when_their_kernel_has_gone(notebook, end):
+@pytest.mark.parametrize(("end", "speed"), [("restart", 3), ("shutdown", 4)])
+def test_sliders_say_so_when_their_kernel_has_gone(notebook, end, speed):
     notebook.run_all()
     view = notebook.explorers()[0].show()
-    view.set("v", 2)
+    view.set("v", speed)
     view.page.evaluate(f"{PANEL}.sessionContext.session.kernel.{end}()")
     view.player.get_by_text("Run this cell again").wait_for()
     view.slider("v").locator(".noUi-base").click(force=True)
-    assert view.value("v") == 2
+    assert view.value("v") == speed

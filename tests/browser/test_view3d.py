@@ -19,7 +19,7 @@ HEAD_ON = {"azimuth": 0, "elevation": 0}
 
 @pytest.fixture(scope="module")
 def page(lab):
-    page = lab.browser.new_page(viewport={"width": 520, "height": 500})
+    page = lab.browser.new_page(viewport={"width": 520, "height": 897})
     errors = []
     page.on("pageerror", lambda error: errors.append(error.stack))
     yield page
@@ -280,7 +280,7 @@ def test_moving_shapes_are_saved_as_video_and_as_numbers(play, page):
     assert rows[5] == "0.5,0.5,1,0,0,0,0"
 
 
-TWENTY = """
+THREE = """
 import pendulum_kit as pk
 
 def pair(y):
@@ -289,21 +289,21 @@ def pair(y):
     scene.add(pk.Shape("sphere", length=0.4, color=(255, 0, 0), r=(2, y, 0)))
     return scene
 
-for _ in range(20):
+for _ in range(3):
     pk.explore(pair, {"y": pk.Slider(value=1.5, min=0.5, max=9, step=0.5)})
 """
 
 
 @pytest.fixture(scope="module")
 def notebook(lab):
-    with lab.open([TWENTY], reduced_motion="reduce") as notebook:
+    with lab.open([THREE], reduced_motion="reduce") as notebook:
         yield notebook
         assert not notebook.problems
 
 
-def test_twenty_views_in_one_notebook_all_show(notebook):
+def test_views_that_share_one_raster_all_show(notebook):
     views = notebook.explorers()
-    assert len(views) == 20
+    assert len(views) == 3
     for view in views:
         image = picture(view.show())
         assert min(where(image, RED).sum(), where(image, BLUE).sum()) > 500

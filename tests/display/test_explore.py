@@ -41,14 +41,18 @@ def test_any_widget_drives_the_function(view):
 def test_an_error_keeps_the_last_good_scene_until_the_next(view):
     good = view.scene
     view.sliders["x"].value = 0
-    assert view.scene is good and "ZeroDivisionError in echo" in view._player.error
+    assert view.scene is good and "ZeroDivisionError in echo" in view.error
     view.sliders["x"].value = 2
-    assert view.scene.values["inverse"] == 0.5 and not view._player.error
+    assert view.scene.values["inverse"] == 0.5 and not view.error
 
 
 def test_a_drag_moves_two_sliders_within_their_ranges_and_solves_once(view):
-    view._on_request(None, {"drag": {"plot": None, "index": 0, "x": 7, "y": 1.23}}, [])
-    assert (view.sliders["x"].value, view.sliders["theta1"].value, view._revision) == (3, 12, 1)
+    view._on_request(None, {"drag": {"index": 0, "x": 7, "y": 1.23}}, [])
+    assert (view.sliders["x"].value, view.sliders["theta1"].value, view._player.revision) == (
+        3,
+        12,
+        2,
+    )
 
 
 def test_a_tuple_is_a_slider_that_starts_at_the_default_or_the_middle():

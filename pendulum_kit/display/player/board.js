@@ -1,14 +1,17 @@
 import { imageOf } from "./flat/images.js";
 import { Instant } from "./instant.js";
+import { Labels } from "./labels.js";
 import { shortNumber, timeUnit } from "./numbers.js";
 import { listenForPinch } from "./pinch.js";
 import { clipTo, PlotView } from "./flat/plot.js";
 import { StageView } from "./flat/stage.js";
 import { SpaceView } from "./space/view.js";
 
-/** @import {Drag, Rect, Scene, Size, Theme, View} from "./types.js" */
+/** @import {Drag, Frame, Rect, Scene, Size, Theme, View} from "./types.js" */
 
-const BOARD_HEIGHT = 350;
+const LEAST_PLOT_HEIGHT = 85;
+/** The board's height for an upright photograph, and for a wide one with no plots beside it. */
+const IMAGE_HEIGHTS = { upright: 520, wide: 420 };
 const NARROW_WIDTH = 560;
 /** The 3D view's width, against that of another column. */
 const SPACE_SHARE = 1.4;
@@ -35,19 +38,19 @@ export class Board {
     this.stage = new StageView(null, onDrag);
     this.canvas.tabIndex = 0;
     this.canvas.setAttribute("role", "img");
-    this.canvas.style.height = `${BOARD_HEIGHT}px`;
     this.listen();
   }
 
   /**
    * @param {Scene} scene
-   * @param {Scene[]} ghosts
+   * @param {Scene} [pinned]
    */
-  setScene(scene, ghosts) {
+  setScene(scene, pinned) {
+    const ghosts = [...scene.ghosts, ...(pinned ? [{ ...pinned, label: "pinned run" }] : [])];
     this.scene = scene;
     this.ghosts = ghosts;
     this.solid = scene.shapes.length + scene.curves.length + scene.arrows.length > 0;
-    if (scene.yDown) imageOf(scene.marks[0], this.requestDraw);
+    if (scene.yDown) imageOf(scene.marks[0]).decoded.then(this.requestDraw);
     if (this.solid) this.space ??= new SpaceView(this.requestDraw);
     this.pictures = [scene.marks.length && this.stage, this.solid && this.space].filter(Boolean);
     this.plots = scene.plots.map(
@@ -64,24 +67,28 @@ export class Board {
    * @param {Size} size
    * @returns {number} The height needed.
    */
-  layOut({ width, height = BOARD_HEIGHT }) {
+  layOut({ width, height, fills }) {
     const columns = [...this.pictures.map((view) => [view]), this.plots].filter((c) => c.length);
     const stacked = width < NARROW_WIDTH;
+    const image = this.scene.yDown && !stacked && this.scene.marks[0];
+    if (fills) height /= stacked ? columns.length || 1 : 1;
+    else if (image && image.rows > image.columns) height = IMAGE_HEIGHTS.upright;
+    else if (image && !this.plots.length) height = IMAGE_HEIGHTS.wide;
+    else height = Math.max(height, LEAST_PLOT_HEIGHT * this.plots.length);
     const shares = columns.map(([view]) => (view === this.space ? SPACE_SHARE : 1));
     const shareWidth = width / shares.reduce((sum, share) => sum + share, 0);
-    const columnHeight = Math.max(height, 85 * this.plots.length);
     let [x, y] = [0, 0];
     this.placed = columns.flatMap((views, column) => {
       const size = {
         width: Math.floor(stacked ? width : shareWidth * shares[column]),
-        height: Math.floor(columnHeight / views.length),
+        height: Math.floor(height / views.length),
       };
       const rectOf = (row) => ({ x, y: y + row * size.height, ...size });
       const placed = views.map((view, row) => ({ view, rect: rectOf(row) }));
-      [x, y] = stacked ? [0, y + columnHeight] : [x + size.width, 0];
+      [x, y] = stacked ? [0, y + height] : [x + size.width, 0];
       return placed;
     });
-    return columnHeight * (stacked ? columns.length || 1 : 1);
+    return Math.round(height * (stacked ? columns.length || 1 : 1));
   }
 
   /**
@@ -102,24 +109,24 @@ export class Board {
     context.setTransform(ratio, 0, 0, ratio, 0, 0);
     context.fillStyle = theme.background;
     context.fillRect(0, 0, width + 1, height + 1);
+    const frame = { context, time, theme, labels: new Labels() };
+    this.addCaptions(frame, { x: 0, y: 0, width, height });
     for (const { view, rect } of this.placed) {
       context.save();
       clipTo(context, rect);
-      view.draw(context, rect, time, theme);
+      view.draw(frame, rect);
       context.restore();
     }
-    this.drawCaptions(context, width, time, theme);
+    frame.labels.write(context, theme);
   }
 
   /**
-   * The timer, the readouts and the names of the ghosts, which belong in a saved picture too.
-   * @param {CanvasRenderingContext2D} context
-   * @param {number} width
-   * @param {number} time
-   * @param {Theme} theme
+   * The timer, the readouts, the ghosts' names and the limit of trust, which a video must show too.
+   * @param {Frame} frame
+   * @param {Rect} rect
    */
-  drawCaptions(context, width, time, theme) {
-    const { t, readouts } = this.scene;
+  addCaptions({ time, theme, labels }, rect) {
+    const { t, readouts, trust } = this.scene;
     const now = new Instant(t, time);
     const { name, perSecond, decimals } = timeUnit(t);
     const lines = [
@@ -129,18 +136,14 @@ export class Board {
       ),
       ...this.ghosts.map((ghost) => `pale: ${ghost.label}`),
     ];
+    const until = trust?.until ?? Infinity;
+    const verdict = time > until ? "NOT TRUSTED after" : "trusted until";
+    if (until < Infinity) lines.push(`${verdict} t = ${shortNumber(until)} s`);
     // Without a picture the corner on the left holds the first plot's title.
-    const [x, align] = this.pictures.length ? [8, "left"] : [width - 16, "right"];
-    context.font = theme.font(13);
-    context.textAlign = align;
-    context.textBaseline = "top";
-    context.lineWidth = 3;
-    context.lineJoin = "round";
-    context.strokeStyle = theme.background;
-    context.fillStyle = theme.ink;
-    lines.forEach((line, index) => {
-      context.strokeText(line, x, 6 + 17 * index);
-      context.fillText(line, x, 6 + 17 * index);
+    const [x, side] = this.pictures.length ? [3, [1, 0]] : [rect.width - 12, [-1, 0]];
+    lines.forEach((text, row) => {
+      const color = time > until && row === lines.length - 1 ? theme.color("red") : theme.ink;
+      labels.add({ text, x, y: 12 + 17 * row, side, color, rect, size: 13, fixed: true });
     });
   }
 
@@ -161,8 +164,8 @@ export class Board {
       const view = this.viewUnder(event);
       if (event.button || !event.isPrimary) return;
       // A finger on a flat view scrolls the page, unless it is on a handle.
-      const touch = event.pointerType === "touch";
-      this.swiping = touch && view?.onHandle?.(event.offsetX, event.offsetY) === false;
+      const touch = event.pointerType === "touch" && view !== this.space;
+      this.swiping = touch && !view?.handleAt(event.offsetX, event.offsetY, false);
       if (this.swiping || !view?.pointerDown?.(event.offsetX, event.offsetY)) return;
       this.active = view;
       canvas.setPointerCapture(event.pointerId);
@@ -179,7 +182,7 @@ export class Board {
     });
     canvas.addEventListener("pointermove", (event) => {
       const view = this.viewUnder(event);
-      const grabs = view && (view === this.space || view.grabs(event.offsetX, event.offsetY));
+      const grabs = view && (view === this.space || view.handleAt(event.offsetX, event.offsetY));
       canvas.style.cursor = this.active ? "grabbing" : grabs ? "grab" : "";
       if (!this.active || !event.isPrimary) return;
       this.active.pointerMove(event.offsetX, event.offsetY);

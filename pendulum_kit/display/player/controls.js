@@ -48,7 +48,7 @@ export class Controls {
   /** @param {Player} player */
   constructor(player) {
     this.player = player;
-    const { clock } = player;
+    const { clock, link } = player;
     const act = (action) => () => {
       action();
       player.requestDraw();
@@ -73,26 +73,29 @@ export class Controls {
     const speed = element("select", { ariaLabel: "Speed", title: "Speed" }, ...speeds);
     speed.onchange = () => (clock.speed = Number(speed.value));
     this.loop = button("Loop", "Start again at the end", () => (clock.loop = !clock.loop));
-    const pin = button("Pin", "Keep this run as a ghost, to compare", () => player.pin());
+    const pin = button("Pin", "Keep this run as a ghost, to compare", () => link.pin(true));
     this.unpin = button("Unpin", "Remove the ghost", () => {
       pin.focus(); // This button is about to go, and would take the keyboard's place with it.
-      player.unpin();
+      link.pin(false);
     });
-    const reset = button("Reset", "Put the sliders back and remove the ghost", () =>
-      player.reset(),
-    );
+    const reset = button("Reset", "Put the sliders back and remove the ghost", () => {
+      link.pin(false);
+      link.send({ reset: true });
+    });
     this.view = button("Reset view", "Drag to turn the view; click it, then scroll to zoom", () =>
       player.board.space.reset(),
     );
-    const picture = button("Picture", "Save this frame", () => player.savePicture());
-    this.video = button("Video", "Record one run and save it", () => player.toggleRecording());
-    const data = button("CSV", "Save the numbers", () => player.saveData());
+    const picture = button("Picture", "Save this frame", () => player.save("picture"));
+    this.video = button("Video", "Record one run and save it", () =>
+      player.recorder ? player.stopRecording() : player.save("video"),
+    );
+    const data = button("CSV", "Save the numbers", () => player.save("data"));
     this.screen = button("", "", () => player.surface.toggleFullScreen());
     this.screen.hidden = !document.fullscreenEnabled;
 
     this.timed = [this.play, back, forward, timeline, speed, this.loop, this.video];
     const transport = [this.play, back, forward, timeline, speed, this.loop];
-    const live = player.kernel ? [this.unpin, pin, reset] : [];
+    const live = player.hasSliders ? [this.unpin, pin, reset] : [];
     const tools = [...live, this.view, picture, this.video, data, this.screen];
     this.root = element("div", { className: "pk-controls" }, ...transport, ...tools);
   }
@@ -106,7 +109,7 @@ export class Controls {
 
   /** Brings the bar up to date, touching the page only where something has changed. */
   update() {
-    const { clock, board, pinned, recorder, kernel, surface } = this.player;
+    const { clock, board, pinned, recorder, hasSliders, surface } = this.player;
     const moving = clock.end > clock.start;
     const position = Math.round(
       (SCRUB_STEPS * (clock.time - clock.start)) / (clock.end - clock.start),
@@ -120,7 +123,7 @@ export class Controls {
     this.state = state;
     for (const control of this.timed) control.hidden = !moving;
     this.view.hidden = !board.solid;
-    this.root.hidden = !(moving || board.solid || kernel);
+    this.root.hidden = !(moving || board.solid || hasSliders);
     if (clock.playing) setIcon(this.play, "pause", "Pause");
     else setIcon(this.play, "play", "Play");
     if (surface.fullScreen) setIcon(this.screen, "shrink", "Leave full screen");

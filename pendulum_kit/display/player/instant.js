@@ -1,4 +1,4 @@
-/** @import {Point, Track} from "./types.js" */
+/** @import {Track} from "./types.js" */
 
 /** One time in a run, at which its tracks can be read. Times outside the run take its ends. */
 export class Instant {
@@ -20,6 +20,8 @@ export class Instant {
     this.index = low;
     const gap = times[low + 1] - times[low];
     this.fraction = gap > 0 ? Math.max(0, (time - times[low]) / gap) : 0;
+    /** Where the time falls among the samples, as an index with a fraction. */
+    this.sample = low + this.fraction;
   }
 
   /**
@@ -33,10 +35,10 @@ export class Instant {
   }
 
   /**
-   * @param {Point} point
-   * @returns {[number, number]}
+   * @param {Track[]} point In 2D or 3D.
+   * @returns {number[]}
    */
   point(point) {
-    return [this.value(point[0]), this.value(point[1])];
+    return point.map((track) => this.value(track));
   }
 }

@@ -56,9 +56,14 @@ export function withUnit(name, unit) {
 }
 
 /**
- * @param {Range[]} ranges
+ * Makes room for ghosts, but one that flies off must not shrink the real motion to a speck.
+ * @param {Range} own
+ * @param {Range[]} ghosts
+ * @param {number} reach How far each end may move.
  * @returns {Range}
  */
-export function unionOf(ranges) {
-  return [Math.min(...ranges.map(([low]) => low)), Math.max(...ranges.map(([, high]) => high))];
+export function widened([low, high], ghosts, reach) {
+  const ends = ghosts.flat().filter((end) => !Number.isNaN(end));
+  const [least, most] = [Math.min(low, ...ends), Math.max(high, ...ends)];
+  return [Math.max(least, low - reach), Math.min(most, high + reach)];
 }

@@ -6,6 +6,7 @@ import { Surface } from "./surface.js";
 import { readTheme } from "./theme.js";
 
 /** @import {Drag, Scene} from "./types.js" */
+/** @import {Link} from "./link.js" */
 
 const REST_MS = 70;
 const REMARK_MS = 8000;
@@ -25,25 +26,31 @@ export class Player {
   /** @type {MediaRecorder | undefined} */
   recorder = undefined;
 
-  /** @param {{reset: () => void, drag: (drag: Drag) => void}} [kernel] Absent in a saved copy. */
-  constructor(kernel) {
-    this.kernel = kernel;
+  /**
+   * @param {Link} [link] To the kernel. A saved copy has none.
+   * @param {(drag: Drag) => void} [sendDrag] Absent if there are no sliders.
+   */
+  constructor(link, sendDrag) {
+    this.link = link;
+    this.hasSliders = Boolean(sendDrag);
     const onDrag = (/** @type {Drag} */ drag) => {
       this.clock.seek(this.clock.start);
-      kernel.drag(drag);
+      sendDrag(drag);
     };
-    this.board = new Board(() => this.requestDraw(), kernel && onDrag);
+    this.board = new Board(() => this.requestDraw(), sendDrag && onDrag);
     this.controls = new Controls(this);
     this.error = element("div", { className: "pk-error", role: "alert", hidden: true });
     this.busy = element("div", { className: "pk-busy", hidden: true }, "Solving…");
-    this.notes = element("div", { className: "pk-notes", role: "status" });
-    this.trust = element("div", { className: "pk-trust", hidden: true });
+    this.notes = element("span", { className: "pk-notes", role: "status" });
+    this.trust = element("span", { className: "pk-trust" });
+    this.restored = element("em", { className: "pk-restored" });
     const { canvas } = this.board;
     this.surface = new Surface(canvas, this);
     this.remark = element("div", { className: "pk-remark", role: "alert", hidden: true });
-    const messages = element("div", { className: "pk-messages" }, this.error, this.remark);
-    messages.append(this.busy);
-    const parts = [this.surface.root, messages, this.controls.root, this.notes, this.trust];
+    this.surface.root.append(this.busy);
+    // Messages go below the controls, so that they cover nothing and move nothing under a hand.
+    const sentences = element("div", {}, this.notes, " ", this.trust, " ", this.restored);
+    const parts = [this.surface.root, this.controls.root, this.error, this.remark, sentences];
     this.root = element("div", { className: "pk-player mathjax_ignore" }, ...parts);
     this.root.addEventListener("keydown", (event) => this.onKey(event));
     // player.css gives the canvas an animation that starts when the theme changes.
@@ -56,21 +63,21 @@ export class Player {
     this.scene = scene;
     this.clock.setScene(scene);
     this.restUntil = 0;
-    this.showGhosts();
+    this.board.setScene(scene, this.pinned);
     setText(this.notes, scene.notes.join(" "));
-    this.setTrust(scene.trust);
+    setText(this.restored, (this.link && scene.remark) ?? "");
+    this.showTrust();
     if (first) this.controls.update();
     else this.draw();
     this.awaitsPaint = !first;
     if (first || this.clock.playing) this.requestDraw();
   }
 
-  /** @param {Scene["trust"]} trust */
-  setTrust(trust) {
-    this.scene.trust = trust;
+  showTrust() {
+    const { trust } = this.scene;
     setText(this.trust, trust?.text ?? "");
-    this.trust.hidden = !trust;
     this.controls.markTrust(trust?.until ?? null);
+    if (Number.isFinite(trust?.until)) this.requestDraw();
   }
 
   /**
@@ -80,6 +87,7 @@ export class Player {
   setStatus(busy, error) {
     this.busy.hidden = !busy;
     this.error.hidden = !error;
+    this.surface.root.classList.toggle("pk-outdated", Boolean(error));
     const text = error && `${error.replace(/\.$/, "")}. The last good run is still shown.`;
     setText(this.error, text);
   }
@@ -99,47 +107,37 @@ export class Player {
     if (now > this.restUntil + REST_MS) this.restUntil = now + REST_MS + solving;
   }
 
-  showGhosts() {
-    this.board.setScene(this.scene, [...this.scene.ghosts, ...(this.pinned ? [this.pinned] : [])]);
+  /** @param {Scene | undefined} pinned */
+  setPinned(pinned) {
+    this.pinned = pinned;
+    this.board.setScene(this.scene, pinned);
+    this.requestDraw();
   }
 
-  pin() {
-    this.pinned = { ...this.scene, label: "pinned run" };
-    this.showGhosts();
+  /** @param {"picture" | "video" | "data"} what Each must carry the limit of trust, so it waits. */
+  async save(what) {
+    await this.link?.judged();
+    this.draw();
+    if (what === "picture") savePicture(this.board, this.pinned, this.theme);
+    else if (what === "data") saveData(this.scene);
+    else if (!this.recorder) this.startRecording();
   }
 
-  unpin() {
-    this.pinned = undefined;
-    this.showGhosts();
+  stopRecording() {
+    if (this.recorder?.state === "recording") this.recorder.stop();
+    this.recorder = undefined;
   }
 
-  reset() {
-    this.unpin();
-    this.kernel.reset();
-  }
-
-  savePicture() {
-    savePicture(this.board, this.pinned, this.theme);
-  }
-
-  saveData() {
-    saveData(this.scene);
-  }
-
-  toggleRecording() {
-    if (this.recorder) {
-      if (this.recorder.state !== "inactive") this.recorder.stop();
-      this.recorder = undefined;
-      return;
-    }
+  startRecording() {
     this.clock.seek(this.clock.start);
     this.clock.wanted = true;
     this.draw();
     try {
       this.recorder = recordVideo(this.board.canvas);
     } catch {
-      this.setStatus(false, "This browser cannot record video: try Firefox or Chrome");
+      this.say("This browser cannot record video: try Firefox or Chrome.");
     }
+    this.requestDraw();
   }
 
   /** @param {KeyboardEvent} event */
@@ -183,7 +181,7 @@ export class Player {
     // The cap keeps a run from leaping ahead after the page has been in the background.
     const seconds = Math.min(0.25, (now - (this.lastFrame ?? now)) / 1000);
     if (!this.board.active?.held) clock.advance(seconds);
-    if (this.recorder && clock.time >= clock.end) this.toggleRecording();
+    if (this.recorder && clock.time >= clock.end) this.stopRecording();
     const resting = this.awaitsPaint || performance.now() <= this.restUntil;
     if (!clock.playing || !resting) this.draw();
     this.awaitsPaint = false;
@@ -207,7 +205,7 @@ export class Player {
 
   dispose() {
     this.surface.dispose();
-    if (this.recorder) this.toggleRecording();
+    this.stopRecording();
     cancelAnimationFrame(this.frame);
     this.root.remove();
   }

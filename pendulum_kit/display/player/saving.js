@@ -1,8 +1,9 @@
 // What a reader can take away: a picture, a video and the numbers.
 
+import { Board } from "./board.js";
 import { shortNumber, withUnit } from "./numbers.js";
+import { readTheme } from "./theme.js";
 
-/** @import {Board} from "./board.js" */
 /** @import {Scene, Theme, Track} from "./types.js" */
 
 /**
@@ -23,6 +24,21 @@ function download(blob, name) {
  */
 function settingsOf({ settings = [] }) {
   return settings.map(({ label, text }) => `${label} = ${text}`);
+}
+
+/** @type {(scene: Scene) => string} As in display/saved.py. */
+export function captionOf(scene) {
+  const settings = settingsOf(scene).join(", ");
+  return settings && `A saved run with ${settings}. Run the notebook to use the sliders.`;
+}
+
+/** @type {(scene: Scene, pinned?: Scene) => string} The first frame, as the URL of a PNG. */
+export function stillOf(scene, pinned) {
+  const board = new Board(() => {});
+  board.setScene(scene, pinned);
+  const theme = readTheme(board.canvas, scene.palette);
+  board.draw({ width: 840, height: 340, zoom: 1 }, scene.t[0], theme);
+  return board.canvas.toDataURL();
 }
 
 /**
@@ -102,8 +118,8 @@ function csvText(text) {
 }
 
 /**
- * Saves the time, the named points, each shape's r, the readouts, every curve and last the
- * sliders' settings, one column each.
+ * Saves the time, the named points, each shape's r, the readouts, every curve, whether each row
+ * can be trusted and last the sliders' settings, one column each.
  * @param {Scene} scene
  */
 export function saveData(scene) {
@@ -136,6 +152,12 @@ export function saveData(scene) {
     }
   }
   // Columns, since a comment or a word among the numbers would stop most programs that read CSV.
+  if (scene.trust) {
+    const { known, until } = scene.trust;
+    const limit = until === null ? "to the end" : `until t = ${until} s`;
+    const trusted = scene.t.map((time) => (known ? time <= (until ?? Infinity) : NaN));
+    columns.push([`trusted ${known ? limit : "(not known)"} (1 = yes; 0 = no)`, trusted]);
+  }
   for (const { label, text, number } of scene.settings ?? []) {
     const name = number === null ? `${label} = ${text}` : label;
     columns.push([`setting: ${name}`, number ?? 1]);

@@ -1,5 +1,6 @@
 // The keyboard on ipywidgets' sliders. Left alone, a box puts typing in the middle of the old
-// number and ignores what it cannot read, and an arrow key moves a stepless slider by a tenth.
+// number and ignores what it cannot read, and an arrow key moves a stepless slider by a tenth,
+// and any slider by at least 1e-7.
 
 import { nudged, readTyped } from "./typed.js";
 
@@ -93,7 +94,7 @@ export class SliderKeys {
    * @param {{handle: HTMLElement}} parts
    */
   onBoxKey(event, { handle }) {
-    if (!["Enter", "Escape"].includes(event.key)) return;
+    if (!["Enter", "Escape"].includes(event.key) || event.isComposing) return;
     event.preventDefault();
     event.stopPropagation();
     // Shift+Enter after typing means "take this number": running the cell would lose it.
@@ -112,7 +113,7 @@ export class SliderKeys {
     if (/^[\d.,−-]$/.test(event.key)) {
       event.stopPropagation(); // To Jupyter, a digit turns the cell into a heading.
       startTyping(box);
-    } else if (Object.hasOwn(DIRECTIONS, event.key) && !slider.get("step")) {
+    } else if (Object.hasOwn(DIRECTIONS, event.key)) {
       event.preventDefault();
       event.stopPropagation();
       slider.set("value", nudged(scaleOf(slider), DIRECTIONS[event.key]));

@@ -6,7 +6,7 @@ import { element } from "./controls.js";
 
 /** A full screen and a printed page both show a picture of about this size, magnified. */
 const NOMINAL = { width: 760, height: 280, plotHeight: 85 };
-const PRINT_ZOOM = 2.5;
+const PAPER = { width: NOMINAL.width, height: 320, zoom: 2.5 };
 
 export class Surface {
   visible = false;
@@ -74,13 +74,15 @@ export class Surface {
    * @returns {Size}
    */
   size(plots) {
-    if (this.printing) return { width: NOMINAL.width, zoom: PRINT_ZOOM };
-    if (!this.fullScreen) return { width: this.width, zoom: 1 };
+    if (this.printing) return PAPER;
+    // On a laptop, a title, a short cell, the sliders and the player must all fit in the window.
+    const inPage = Math.round(Math.max(280, Math.min(380, 0.39 * window.innerHeight)));
+    if (!this.fullScreen) return { width: this.width, height: inPage, zoom: 1 };
     const leastHeight = Math.max(NOMINAL.height, NOMINAL.plotHeight * plots);
     const zoom = Math.max(1, Math.min(this.width / NOMINAL.width, this.height / leastHeight));
     this.root.style.setProperty("--pk-zoom", String(zoom));
-    const height = Math.max(leastHeight, Math.floor(this.height / zoom));
-    return { width: Math.floor(this.width / zoom), height, zoom };
+    const [width, height] = [this.width, this.height].map((side) => Math.floor(side / zoom));
+    return { width, height, zoom, fills: true };
   }
 
   dispose() {

@@ -1,7 +1,7 @@
 /** @import {Scene, Theme} from "./types.js" */
 
 /**
- * The page's theme, as player.css has detected it.
+ * The page's theme, as player.css has detected it. Outside the page it is the light one.
  * @param {HTMLElement} root
  * @param {Scene["palette"]} palette
  * @returns {Theme}

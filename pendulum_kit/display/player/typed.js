@@ -21,7 +21,14 @@ const THOUSANDS = /^[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/;
  * @returns {number[]} Each number that it could be: 1,500 is either 1.5 or 1500.
  */
 function readings(text, unit) {
-  const tidy = (each) => each.replace(/\s/g, "").replace(/[−–—]/g, "-");
+  const tidy = (each) =>
+    each
+      .replace(/[⁻⁰¹²³⁴-⁹]+/g, "^$&") // Or the next line would read 10³ as 103.
+      .normalize("NFKC") // Full-width digits, as Chinese and Japanese keyboards type them.
+      .replace(/[−–—ー]/g, "-")
+      .replaceAll("。", ".")
+      .replaceAll("、", ",")
+      .replace(/\s/g, "");
   const [whole, suffix] = [tidy(text), tidy(unit)];
   const bare = whole.endsWith(suffix) ? whole.slice(0, whole.length - suffix.length) : whole;
   const written = bare.replace(/[x×*]10(\^|\*\*)/, "e").replace(/^10(\^|\*\*)/, "1e");
@@ -58,14 +65,14 @@ export function readTyped(text, { label, value, min, max, step }) {
 }
 
 /**
- * @param {Scale} scale Of a slider that has no steps of its own.
+ * @param {Scale} scale
  * @param {number} direction 1 or -1.
- * @returns {number} A round value, at most a hundredth of the slider further on.
+ * @returns {number} One step further on, or a round value at most a hundredth of the slider on.
  */
-export function nudged({ value, min, max, log }, direction) {
+export function nudged({ value, min, max, step, log }, direction) {
   const hundredth = log ? value * (1 - (min / max) ** 0.01) : (max - min) / 100;
-  const step = 10 ** Math.floor(Math.log10(hundredth));
-  const steps = log ? Math.floor(hundredth / step) : 1;
-  const next = (Math.round(value / step) + direction * steps) * step;
+  const [origin, unit] = step ? [min, step] : [0, 10 ** Math.floor(Math.log10(hundredth))];
+  const stride = direction * (log ? Math.floor(hundredth / unit) : 1);
+  const next = (origin / unit + Math.round((value - origin) / unit) + stride) * unit;
   return Number(Math.max(min, Math.min(max, next)).toPrecision(12));
 }

@@ -1,13 +1,16 @@
 // The data that Python sends, and what the board asks of a view. Types only: nothing here runs.
 
 /** @typedef {number | Float32Array} Track One value, or one for each of the scene's times. */
-/** @typedef {[Track, Track]} Point */
 /** @typedef {[number, number]} Range */
 /** @typedef {{x: number, y: number, width: number, height: number}} Rect In CSS pixels. */
-/** @typedef {{width: number, height?: number, zoom: number}} Size Before it is magnified. */
+/**
+ * @typedef {{width: number, height: number, zoom: number, fills?: boolean}} Size Before it is
+ * magnified. The height is the least, unless the board `fills` a screen and must fit in it.
+ */
 /** @typedef {{kind: string, color: string, [field: string]: any}} Mark See scene/drawing.py. */
 /** @typedef {{at: Track[], shift: Track[], color: string, label: string}} Arrow */
-/** @typedef {{plot: number | null, index: number, x: number, y: number}} Drag */
+/** @typedef {{index: number, x: number, y: number}} Drag */
+/** @typedef {{scene: string, assets: string, trust: Scene["trust"]}} StoredRun In base64. */
 
 /**
  * @typedef {object} Plot
@@ -47,7 +50,9 @@
  * @property {number} [revision]
  * @property {number} [solveSeconds] How long the kernel took to make it.
  * @property {{label: string, text: string, number: number | null}[]} [settings] Of the sliders.
- * @property {{until: number | null, text: string} | null} [trust] See display/trust.py.
+ * @property {object} [kept] The sliders that the reader has moved: see memory.py.
+ * @property {string} [remark] Says that earlier settings have been restored, or why not.
+ * @property {{until: number | null, known: boolean, text: string} | null} [trust] See trust.py.
  */
 
 /**
@@ -62,18 +67,24 @@
  */
 
 /**
+ * @typedef {object} Frame What the views share while the board is drawn once.
+ * @property {CanvasRenderingContext2D} context
+ * @property {number} time
+ * @property {Theme} theme
+ * @property {import("./labels.js").Labels} labels
+ */
+
+/**
  * One rectangle of the board. Pointer positions are in the board's CSS pixels. A method that
  * returns true has used the event; the board then redraws.
  * @typedef {object} View
  * @property {(scene: Scene, ghosts: Scene[]) => void} setScene
- * @property {(context: CanvasRenderingContext2D, rect: Rect, time: number,
- *   theme: Theme) => void} draw
+ * @property {(frame: Frame, rect: Rect) => void} draw
  * @property {(x: number, y: number) => boolean} [pointerDown]
  * @property {(x: number, y: number) => void} [pointerMove]
  * @property {() => void} [pointerUp]
  * @property {() => void} [cancelDrag] The browser has taken a touch for scrolling.
- * @property {(x: number, y: number) => boolean} [grabs] Whether a press here would drag.
- * @property {(x: number, y: number) => boolean} [onHandle] Whether a handle is right here.
+ * @property {(x: number, y: number, anywhere?: boolean) => Mark | undefined} [handleAt]
  * @property {(deltaY: number) => boolean} [wheel]
  * @property {(key: string) => boolean} [key]
  * @property {() => void} [reset]

@@ -1,5 +1,7 @@
 // Reads the packets that display/packing.py writes.
 
+/** @import {Scene, StoredRun} from "./types.js" */
+
 const ARRAY_TYPES = { f4: Float32Array, f8: Float64Array, u4: Uint32Array, u1: Uint8Array };
 
 /**
@@ -18,4 +20,23 @@ export function unpack(packet, assets = {}) {
     const [kind, offset, size] = value.$array;
     return new ARRAY_TYPES[kind](buffer, 4 + length + offset, size);
   });
+}
+
+/** @type {(packet: ArrayBufferView) => string} In base64. */
+export function toText({ buffer, byteOffset, byteLength }) {
+  const bytes = new Uint8Array(buffer, byteOffset, byteLength);
+  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+}
+
+/** @type {(stored?: StoredRun) => Scene | undefined} Nothing, if there is none or it is damaged. */
+export function loadRun(stored) {
+  const bytes = (text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+  try {
+    const scene = unpack(bytes(stored.scene), unpack(bytes(stored.assets)));
+    const text = "How long this run can be trusted was not known when it was saved.";
+    const { trust } = stored;
+    return { ...scene, trust: trust?.known === false ? { ...trust, text } : trust };
+  } catch {
+    return undefined;
+  }
 }

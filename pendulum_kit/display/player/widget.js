@@ -1,11 +1,10 @@
 // The live player: anywidget's entry point, which ties a Player to the kernel.
 
 import { element } from "./controls.js";
+import { host } from "./host.js";
+import { Link } from "./link.js";
 import { Player } from "./player.js";
-import { RestWatch } from "./rest.js";
-import { reveal } from "./jupyterlab/reveal.js";
 import { SliderKeys } from "./sliders.js";
-import { unpack } from "./unpack.js";
 
 /** @import {Drag} from "./types.js" */
 
@@ -16,98 +15,75 @@ const KERNEL_LOST =
   "and those above it first: Run ▸ Run All Cells";
 
 /**
- * JupyterLab tells a widget of a restart, but not of a shutdown or a lost connection.
- * @param {any} model
- * @returns {boolean} Whether Python has lost this player. Other hosts do not let us know.
- */
-function kernelLost(model) {
-  const { context, kernel } = model.widget_manager;
-  if (!context?.sessionContext) return false;
-  return !kernel?.hasComm(model.get("comm_id")) || kernel.connectionStatus === "disconnected";
-}
-
-/**
+ * @param {Link} link
  * @param {{model: any, el: HTMLElement}} view
  * @returns {() => void} What to do when the view is removed.
  */
-function renderWidget({ model, el }) {
+function renderWidget(link, { model, el }) {
   /** @type {Drag | undefined} Only the latest position waits while the kernel is solving. */
   let waiting;
   let askedAt = -Infinity;
-  let lost = false;
-  const sendDrag = () => {
-    if (!waiting || lost || performance.now() - askedAt < DRAG_PATIENCE_MS) return;
-    model.send({ drag: waiting });
+  const sendDrag = (drag = waiting) => {
+    waiting = drag;
+    if (!drag || performance.now() - askedAt < DRAG_PATIENCE_MS) return;
+    link.send({ drag });
     [waiting, askedAt] = [undefined, performance.now()];
   };
-  const player = new Player({
-    reset: () => lost || model.send({ reset: true }),
-    drag: (drag) => {
-      waiting = drag;
-      sendDrag();
-    },
-  });
-
-  const watching = new AbortController();
-  const rest = new RestWatch(model, () => kernelLost(model), watching.signal);
-  new SliderKeys(model, el, (remark) => player.say(remark), watching.signal);
-  const showVerdict = () => {
-    const { revision, trust } = model.get("verdict");
-    if (revision === player.scene.revision) player.setTrust(trust);
-  };
-
-  let packet;
-  let assets = {};
-  const showScene = () => {
-    if (model.get("assets") !== packet && model.get("assets").byteLength) {
-      packet = model.get("assets");
-      const entries = Object.entries(unpack(packet));
-      assets = Object.fromEntries(entries.map(([key, asset]) => [key, assets[key] ?? asset]));
-    }
-    player.setScene(unpack(model.get("scene"), assets));
-    showVerdict();
-    rest.expect(player.scene);
-  };
+  const hasSliders = model.get("slider_ids").length > 0;
+  const player = new Player(link, hasSliders ? sendDrag : undefined);
   const showStatus = () => {
-    player.setStatus(false, lost ? KERNEL_LOST : model.get("error"));
+    player.setStatus(false, link.lost && hasSliders ? KERNEL_LOST : model.get("error"));
     askedAt = -Infinity;
     sendDrag();
   };
-  const listeners = Object.entries({
-    "change:scene": showScene,
-    "change:verdict": showVerdict,
-    "change:answers": showStatus,
-    "msg:custom": (message) => message === "busy" && player.setStatus(true, model.get("error")),
-  });
-  for (const [event, listener] of listeners) model.on(event, listener);
-  showScene();
-  showStatus();
+  model.on("change:answers", showStatus);
+  model.on("msg:custom", () => player.setStatus(true, model.get("error")));
 
+  const watching = new AbortController();
+  const listen = (target, types, listener) => {
+    const options = { capture: true, signal: watching.signal };
+    for (const type of types) target.addEventListener(type, listener, options);
+  };
+  const sliders = () => el.closest(".pk-explorer")?.querySelector(".pk-sliders");
+  listen(link, ["scene"], () => player.setScene(link.scene));
+  listen(link, ["trust"], () => player.showTrust());
+  listen(link, ["pinned"], () => player.setPinned(link.pinned));
+  listen(link, ["lost"], showStatus);
+  listen(window, ["pointerdown", "pointerup", "pointercancel"], ({ type, target }) => {
+    const held = type === "pointerdown" && Boolean(target.closest?.(".pk-explorer")?.contains(el));
+    if (held === link.holding) return;
+    link.holding = held;
+    link.awaitRest();
+  });
+  listen(window, ["keydown", "pointermove"], (event) => {
+    if (!(event.key || event.buttons) || !sliders()?.contains(event.target)) return;
+    player.expectScene();
+    link.awaitRest();
+  });
+  new SliderKeys(model, el, (remark) => player.say(remark), watching.signal);
   const kernelCheck = setInterval(() => {
-    const sliders = el.closest(".pk-explorer")?.querySelector(".pk-sliders");
-    if (!sliders || kernelLost(model) === lost) return;
-    sliders.inert = lost = !lost;
-    showStatus();
+    link.checkKernel();
+    sliders()?.toggleAttribute("inert", link.lost);
   }, KERNEL_CHECK_MS);
 
-  const onInput = (event) => {
-    const sliders = (event.key || event.buttons) && event.target.closest?.(".pk-sliders");
-    if (sliders && sliders.parentElement.contains(el)) player.expectScene();
-  };
-  for (const type of ["keydown", "pointermove"]) {
-    document.addEventListener(type, onInput, { capture: true, signal: watching.signal });
-  }
-
-  const saved = `.${CSS.escape(model.get("saved_name"))}`;
-  const hideSaved = `${saved}, .jp-OutputArea-child:has(${saved}) { display: none !important }`;
-  el.append(element("style", {}, hideSaved), player.root);
-  reveal(el);
+  player.pinned = link.pinned;
+  player.setScene(link.scene);
+  showStatus();
+  const savedCopy = host.withFrame(`.${link.copyName}`);
+  el.append(element("style", {}, `${savedCopy} { display: none !important }`), player.root);
+  host.reveal(el);
   return () => {
-    for (const [event, listener] of listeners) model.off(event, listener);
     watching.abort();
     clearInterval(kernelCheck);
     player.dispose();
   };
 }
 
-export default { render: renderWidget };
+export default () => {
+  let link;
+  const initialize = ({ model }) => {
+    link = new Link(model);
+    return () => link.closing.abort();
+  };
+  return { initialize, render: (view) => renderWidget(link, view) };
+};

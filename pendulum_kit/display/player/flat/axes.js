@@ -1,6 +1,6 @@
 // The frame of a plot: its title, legend, grid and tick labels.
 
-import { multiples, roundStep, shortNumber, timeUnit, unionOf, withUnit } from "../numbers.js";
+import { multiples, roundStep, shortNumber, timeUnit, widened, withUnit } from "../numbers.js";
 
 /** @import {Mark, Plot, Range, Rect, Theme} from "../types.js" */
 /** @import {Projection} from "./pen.js" */
@@ -22,10 +22,15 @@ export function markersOf(plot) {
  * @returns {Range} What the axis spans; in decades if it is logarithmic.
  */
 function axisRange(plot, ghosts, axis) {
-  const plots = plot.fixed[axis] ? [plot] : [plot, ...ghosts];
-  let [low, high] = unionOf(plots.map((each) => each.bounds[axis]));
   const log = axis ? plot.log : plot.logX;
-  if (log) [low, high] = [low > 0 ? low : high * 1e-6, high].map(Math.log10);
+  const [own, ...others] = [plot, ...ghosts].map(({ bounds }) => {
+    const [least, most] = bounds[axis];
+    return log ? [least > 0 ? least : most * 1e-6, most].map(Math.log10) : [least, most];
+  });
+  // A level line has no size of its own by which to judge a ghost.
+  const isLevel = own[1] - own[0] <= 1e-5 * Math.abs(own[1]) + 1e-9;
+  const reach = isLevel ? Infinity : 3 * Math.max(own[1] - own[0], ...own.map(Math.abs));
+  const [low, high] = plot.fixed[axis] ? own : widened(own, others, reach);
   const size = Math.max(Math.abs(low), Math.abs(high));
   // Tracks have seven digits: show a constant as a level line, not as its rounding.
   if (!(high - low > size * 1e-5)) return [low - (size / 10 || 1), high + (size / 10 || 1)];
@@ -48,8 +53,8 @@ function axisTicks([low, high], room, log) {
   }
   const ticksFor = (count) =>
     multiples([low, high], Math.max(log ? 1 : 0, roundStep((high - low) / count)));
-  const ticks = ticksFor(Math.max(room, 2));
-  return (ticks.length > 1 ? ticks : ticksFor(5)).map((tick) => (log ? 10 ** tick : tick));
+  const ticks = [Math.max(room, 2), 3, 4, 5].map(ticksFor).find((each) => each.length > 1) ?? [];
+  return ticks.map((tick) => (log ? 10 ** tick : tick));
 }
 
 /**

@@ -1,5 +1,7 @@
 // The pictures of image marks, each decoded once.
 
+import { element } from "../controls.js";
+
 /** @import {Mark} from "../types.js" */
 
 /** @type {WeakMap<object, HTMLCanvasElement>} By asset. */
@@ -7,24 +9,18 @@ const imageCanvases = new WeakMap();
 
 /**
  * @param {Mark} mark A heat map, which has its pixels, or a photograph, which has a JPEG file.
- * @param {() => void} [onDecoded] Called when a photograph, blank until then, is ready.
- * @returns {HTMLCanvasElement}
+ * @returns {HTMLCanvasElement & {decoded?: Promise<void>}} A photograph is blank until `decoded`.
  */
-export function imageOf({ image, columns, rows }, onDecoded) {
+export function imageOf({ image, columns, rows }) {
   if (!imageCanvases.has(image)) {
-    const canvas = document.createElement("canvas");
-    canvas.width = columns;
-    canvas.height = rows;
+    const canvas = element("canvas", { width: columns, height: rows });
     const context = canvas.getContext("2d");
     imageCanvases.set(image, canvas);
     if (image.rgba) {
       context.putImageData(new ImageData(new Uint8ClampedArray(image.rgba), columns), 0, 0);
     } else {
-      createImageBitmap(new Blob([image.jpeg], { type: "image/jpeg" })).then((bitmap) => {
-        context.drawImage(bitmap, 0, 0);
-        bitmap.close();
-        onDecoded?.();
-      });
+      const decoding = createImageBitmap(new Blob([image.jpeg], { type: "image/jpeg" }));
+      canvas.decoded = decoding.then((bitmap) => context.drawImage(bitmap, 0, 0));
     }
   }
   return imageCanvases.get(image);

@@ -3,7 +3,7 @@
 import { imageOf } from "./images.js";
 import { FAR_PIXELS, visiblePolylines } from "./polyline.js";
 
-/** @import {Mark, Rect, Theme} from "../types.js" */
+/** @import {Frame, Mark, Rect} from "../types.js" */
 /** @import {Instant} from "../instant.js" */
 
 /**
@@ -17,37 +17,41 @@ import { FAR_PIXELS, visiblePolylines } from "./polyline.js";
 const GHOST_OPACITY = 0.5;
 const FULL_TURN = 2 * Math.PI;
 const TRAIL_FADES = 8;
-const LABEL_HEIGHT = 14;
 /** Half the width of the stroke that ends an error bar. */
 const CAP_PIXELS = 2.5;
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {{x: number, y: number, alongX: number, alongY: number}} tip With its direction.
+ * @param {number} size
+ */
+export function fillArrowhead(context, { x, y, alongX, alongY }, size) {
+  context.beginPath();
+  context.moveTo(x, y);
+  for (const side of [-0.4, 0.4]) {
+    context.lineTo(x - size * (alongX + side * alongY), y - size * (alongY - side * alongX));
+  }
+  context.fill();
+}
 
 /** Each kind of mark is drawn by the method of its name. */
 export class Pen {
   /**
-   * @param {CanvasRenderingContext2D} context
+   * @param {Frame} frame
    * @param {Projection} projection
-   * @param {Theme} theme
    * @param {Instant} now
    * @param {boolean} [ghost] Draw pale and dashed, without labels.
    */
-  constructor(context, projection, theme, now, ghost = false) {
-    this.context = context;
-    this.toPixels = projection.toPixels;
-    this.rect = projection.rect;
-    this.theme = theme;
-    this.now = now;
-    this.ghost = ghost;
-    /** @type {{left: number, top: number, half: number}[]} The labels written so far. */
-    this.labels = [];
+  constructor({ context, theme, labels }, { toPixels, rect }, now, ghost = false) {
+    Object.assign(this, { context, theme, labels, toPixels, rect, now, ghost });
   }
 
   /** @param {Mark[]} marks */
   draw(marks) {
     const { context } = this;
-    const solid = marks.filter((mark) => mark.kind !== "text");
-    const labels = this.ghost ? [] : marks.filter((mark) => mark.kind === "text");
     context.save();
-    for (const mark of [...solid, ...labels]) {
+    for (const mark of marks) {
+      if (this.ghost && ["text", "floor", "image", "handle"].includes(mark.kind)) continue;
       // Round joins are slow to stroke, and cannot be seen on a curve of hundreds of points.
       context.lineJoin = ["path", "trail"].includes(mark.kind) ? "bevel" : "round";
       context.strokeStyle = context.fillStyle = this.theme.color(mark.color);
@@ -188,13 +192,15 @@ export class Pen {
     const [left, top] = this.toPixels(x, y);
     const radius = Math.abs(this.toPixels(x + this.now.value(mark.radius), y)[0] - left);
     this.context.arc(left, top, Math.max(radius, mark.pixels), 0, FULL_TURN);
+    if (!this.ghost) this.labels.avoid(left, top, Math.max(radius, mark.pixels));
     this.context.fill();
   }
 
   /** @param {Mark} mark */
   arrow(mark) {
     const { context } = this;
-    const { x, y, alongX, alongY, length } = this.tip(mark);
+    const tip = this.tip(mark);
+    const { x, y, alongX, alongY, length } = tip;
     if (!(length > 2)) return;
     const head = Math.min(11, length);
     const shaft = Math.min(length, FAR_PIXELS);
@@ -203,46 +209,23 @@ export class Pen {
     context.moveTo(tailX, tailY);
     context.lineTo(tailX + alongX * (shaft - head), tailY + alongY * (shaft - head));
     context.stroke();
-    context.beginPath();
-    context.moveTo(x, y);
-    for (const side of [-0.42, 0.42]) {
-      context.lineTo(x - head * (alongX + side * alongY), y - head * (alongY - side * alongX));
-    }
-    context.fill();
+    fillArrowhead(context, tip, head);
+    if (!this.ghost) this.labels.avoid(x - (alongX * head) / 2, y - (alongY * head) / 2, head / 3);
   }
 
   /** @param {Mark} mark */
   text(mark) {
-    const { context, rect } = this;
+    const { rect } = this;
     const { x, y, alongX, alongY } = this.tip(mark);
-    if (!(x >= rect.x - 1 && x <= rect.x + rect.width + 1)) return;
-    context.font = this.theme.font(14);
-    context.textAlign = "center";
-    context.textBaseline = "middle";
-    const half = context.measureText(mark.text).width / 2 + 2;
-    const centre = x + alongX * 4 + Math.max(-1, Math.min(1, alongX * 1.5)) * half;
-    const left = Math.max(rect.x + half, Math.min(rect.x + rect.width - half, centre));
-    let top = y + alongY * 12;
-    // Moving labels would run into each other, so a later one steps above or below an earlier one.
-    for (const other of this.labels) {
-      const overlaps = Math.abs(left - other.left) < half + other.half - 3;
-      if (overlaps && Math.abs(top - other.top) < LABEL_HEIGHT) {
-        top = other.top + (top < other.top ? -LABEL_HEIGHT : LABEL_HEIGHT);
-      }
-    }
-    this.labels.push({ left, top, half });
-    // A halo keeps a label readable where it crosses a line.
-    context.setLineDash([]);
-    context.strokeStyle = this.theme.background;
-    context.lineWidth = 3;
-    context.strokeText(mark.text, left, top);
-    context.fillText(mark.text, left, top);
+    const [left, top] = [x - rect.x, y - rect.y];
+    if (!(Math.max(-left, left - rect.width, -top, top - rect.height) < 8)) return;
+    const color = this.theme.color(mark.color);
+    this.labels.add({ text: mark.text, x, y, side: [alongX, alongY], color, rect });
   }
 
   /** @param {Mark} mark */
   floor(mark) {
     const { context, rect } = this;
-    if (this.ghost) return;
     const top = this.toPixels(0, mark.y)[1];
     context.fillRect(rect.x, top, rect.width, 1.5);
     context.globalAlpha = 0.18;
@@ -251,7 +234,6 @@ export class Pen {
 
   /** @param {Mark} mark */
   image(mark) {
-    if (this.ghost) return;
     const [x0, y0] = this.toPixels(mark.x[0], mark.y[0]);
     const [x1, y1] = this.toPixels(mark.x[1], mark.y[1]);
     const [width, height] = [x1 - x0, Math.abs(y1 - y0)];
@@ -263,8 +245,9 @@ export class Pen {
   /** @param {Mark} mark */
   handle(mark) {
     const { context } = this;
-    if (this.ghost) return;
-    context.arc(...this.toPixels(...this.now.point(mark.at)), 11, 0, FULL_TURN);
+    const centre = this.toPixels(...this.now.point(mark.at));
+    context.arc(...centre, 11, 0, FULL_TURN);
+    this.labels.avoid(...centre, 11);
     for (const [color, width] of [
       [this.theme.background, 4],
       [this.theme.ink, 1.5],

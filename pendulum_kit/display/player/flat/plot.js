@@ -3,15 +3,16 @@ import { FlatView } from "./view.js";
 import { Instant } from "../instant.js";
 import { Pen } from "./pen.js";
 
-/** @import {Mark, Plot, Rect, Scene, Theme} from "../types.js" */
+/** @import {Frame, Mark, Plot, Rect, View} from "../types.js" */
 
 /**
  * @param {CanvasRenderingContext2D} context
  * @param {Rect} rect
+ * @param {number} [margin]
  */
-export function clipTo(context, rect) {
+export function clipTo(context, { x, y, width, height }, margin = 0) {
   context.beginPath();
-  context.rect(rect.x, rect.y, rect.width, rect.height);
+  context.rect(x - margin, y - margin, width + 2 * margin, height + 2 * margin);
   context.clip();
 }
 
@@ -27,10 +28,7 @@ function curvesOf(plot) {
 export class PlotView extends FlatView {
   backdrop = document.createElement("canvas");
 
-  /**
-   * @param {Scene} scene
-   * @param {Scene[]} ghosts
-   */
+  /** @type {View["setScene"]} */
   setScene(scene, ghosts) {
     this.scene = scene;
     this.plot = scene.plots[this.plotIndex];
@@ -42,50 +40,36 @@ export class PlotView extends FlatView {
     this.backdropKey = "";
   }
 
-  /**
-   * @param {CanvasRenderingContext2D} context
-   * @param {Rect} rect
-   * @param {number} time
-   * @param {Theme} theme
-   */
-  draw(context, rect, time, theme) {
+  /** @type {View["draw"]} */
+  draw(frame, rect) {
+    const { context, time, theme } = frame;
     const { plot, backdrop } = this;
     const ratio = context.getTransform().a;
     this.now = new Instant(this.scene.t, time);
     const key = [Object.values(rect), ratio, theme.dark].join();
-    if (key !== this.backdropKey) this.drawBackdrop(rect, ratio, theme);
+    if (key !== this.backdropKey) this.drawBackdrop(frame, rect, ratio);
     this.backdropKey = key;
     context.drawImage(backdrop, rect.x, rect.y, backdrop.width / ratio, backdrop.height / ratio);
 
     const area = this.projection.rect;
-    clipTo(context, {
-      x: area.x - 4,
-      y: area.y - 4,
-      width: area.width + 8,
-      height: area.height + 8,
-    });
+    clipTo(context, area, 4);
     const moving = this.scene.t.length > 1 && plot.x.length === this.scene.t.length;
     if (moving && plot.timed) {
       context.fillStyle = theme.muted;
       context.fillRect(this.projection.toPixels(time, 1)[0] - 0.5, area.y, 1, area.height);
     }
-    const dot = ({ color, y }) => ({
-      kind: "disc",
-      color,
-      at: [plot.x, y],
-      radius: 0,
-      pixels: 3.5,
-    });
-    const dots = moving ? plot.series.map(dot) : [];
-    new Pen(context, this.projection, theme, this.now).draw([...this.marks, ...dots]);
+    const dot = { kind: "disc", radius: 0, pixels: 3.5 };
+    const dotOn = ({ color, y }) => ({ ...dot, color, at: [plot.x, y] });
+    const dots = moving ? plot.series.map(dotOn) : [];
+    new Pen(frame, this.projection, this.now).draw([...this.marks, ...dots]);
   }
 
   /**
+   * @param {Frame} frame
    * @param {Rect} rect
    * @param {number} ratio Device pixels for each CSS pixel.
-   * @param {Theme} theme
    */
-  drawBackdrop(rect, ratio, theme) {
+  drawBackdrop({ theme, labels }, rect, ratio) {
     const { backdrop } = this;
     const [width, height] = [Math.ceil(rect.width * ratio), Math.ceil(rect.height * ratio)];
     if (backdrop.width !== width || backdrop.height !== height) {
@@ -99,7 +83,7 @@ export class PlotView extends FlatView {
     context.translate(-rect.x, -rect.y);
     this.projection = drawAxes(context, rect, this.plot, this.ghosts, theme);
     clipTo(context, this.projection.rect);
-    const pen = new Pen(context, this.projection, theme, this.now);
+    const pen = new Pen({ context, theme, labels }, this.projection, this.now);
     pen.draw([...this.fixedMarks, ...curvesOf(this.plot)]);
     pen.ghost = true;
     pen.draw(this.ghosts.flatMap((ghost) => [...markersOf(ghost), ...curvesOf(ghost)]));

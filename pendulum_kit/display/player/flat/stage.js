@@ -1,19 +1,17 @@
 import { FlatView } from "./view.js";
 import { Instant } from "../instant.js";
-import { multiples, roundStep, shortNumber, unionOf } from "../numbers.js";
+import { gridLabel } from "../labels.js";
+import { multiples, roundStep, widened } from "../numbers.js";
 import { Pen } from "./pen.js";
 
-/** @import {Rect, Scene, Theme} from "../types.js" */
+/** @import {Frame, Rect, View} from "../types.js" */
 /** @import {Projection} from "./pen.js" */
 
 const STAGE_MARGIN = 24;
 
 /** The 2D picture of the mechanism, to scale. */
 export class StageView extends FlatView {
-  /**
-   * @param {Scene} scene
-   * @param {Scene[]} ghosts
-   */
+  /** @type {View["setScene"]} */
   setScene(scene, ghosts) {
     this.scene = scene;
     this.marks = scene.marks;
@@ -21,22 +19,17 @@ export class StageView extends FlatView {
     this.ghosts = ghosts.filter((ghost) => ghost.marks.length);
   }
 
-  /**
-   * @param {CanvasRenderingContext2D} context
-   * @param {Rect} rect
-   * @param {number} time
-   * @param {Theme} theme
-   */
-  draw(context, rect, time, theme) {
+  /** @type {View["draw"]} */
+  draw(frame, rect) {
     // The picture must not rescale under a hand that is dragging part of it.
     if (!this.held) this.projection = this.fit(rect);
-    this.now = new Instant(this.scene.t, time);
-    if (this.scene.t.length > 1 && !this.scene.yDown) this.drawGrid(context, rect, theme);
-    const pen = new Pen(context, this.projection, theme, this.now);
+    this.now = new Instant(this.scene.t, frame.time);
+    if (this.scene.t.length > 1 && !this.scene.yDown) this.drawGrid(frame, rect);
+    const pen = new Pen(frame, this.projection, this.now);
     const isImage = (mark) => mark.kind === "image";
     pen.draw(this.marks.filter(isImage));
     for (const ghost of this.ghosts) {
-      new Pen(context, this.projection, theme, new Instant(ghost.t, time), true).draw(ghost.marks);
+      new Pen(frame, this.projection, new Instant(ghost.t, frame.time), true).draw(ghost.marks);
     }
     pen.draw(this.marks.filter((mark) => !isImage(mark)));
   }
@@ -48,13 +41,13 @@ export class StageView extends FlatView {
   fit(rect) {
     const size = Math.max(...this.scene.bounds.map(([low, high]) => high - low)) || 1;
     const [[left, right], [bottom, top]] = this.scene.bounds.map((own, axis) => {
-      // A ghost that flies off must not shrink the real motion to a speck.
-      const [low, high] = unionOf([own, ...this.ghosts.map((ghost) => ghost.bounds[axis])]);
-      return [Math.max(low, own[0] - size), Math.min(high, own[1] + size)];
+      const ghosts = this.ghosts.map((ghost) => ghost.bounds[axis]);
+      return widened(own, ghosts, size);
     });
+    const margins = this.scene.yDown ? 0 : 2 * STAGE_MARGIN;
     const scale = Math.min(
-      (rect.width - 2 * STAGE_MARGIN) / Math.max(right - left, size / 100),
-      (rect.height - 2 * STAGE_MARGIN) / Math.max(top - bottom, size / 100),
+      (rect.width - margins) / Math.max(right - left, size / 100),
+      (rect.height - margins) / Math.max(top - bottom, size / 100),
     );
     const originX = rect.x + rect.width / 2 - (scale * (left + right)) / 2;
     const scaleUp = this.scene.yDown ? -scale : scale;
@@ -68,11 +61,10 @@ export class StageView extends FlatView {
 
   /**
    * The picture zooms to fit, so the grid is what shows that a rod has become longer.
-   * @param {CanvasRenderingContext2D} context
+   * @param {Frame} frame
    * @param {Rect} rect
-   * @param {Theme} theme
    */
-  drawGrid(context, rect, theme) {
+  drawGrid({ context, theme, labels }, rect) {
     const { toPixels, fromPixels } = this.projection;
     const [left, top] = fromPixels(rect.x, rect.y);
     const [right, bottom] = fromPixels(rect.x + rect.width, rect.y + rect.height);
@@ -84,14 +76,6 @@ export class StageView extends FlatView {
     for (const y of multiples([bottom, top], step)) {
       context.fillRect(rect.x, Math.round(toPixels(0, y)[1]), rect.width, 1);
     }
-    context.fillStyle = theme.muted;
-    context.font = theme.font(11);
-    context.textAlign = "right";
-    context.textBaseline = "bottom";
-    context.fillText(
-      `grid ${shortNumber(step)} m`,
-      rect.x + rect.width - 6,
-      rect.y + rect.height - 4,
-    );
+    labels.add(gridLabel(step, rect, theme));
   }
 }

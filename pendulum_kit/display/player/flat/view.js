@@ -1,4 +1,4 @@
-/** @import {Drag, Mark} from "../types.js" */
+/** @import {Drag, Mark, View} from "../types.js" */
 /** @import {Instant} from "../instant.js" */
 /** @import {Projection} from "./pen.js" */
 
@@ -6,6 +6,15 @@ const GRAB_PIXELS = 20;
 
 /** What the 2D stage and the plots share: marks on a plane, some of which can be dragged. */
 export class FlatView {
+  /** @type {Mark[]} */
+  marks = [];
+  /** @type {Mark | undefined} The handle being dragged. */
+  held;
+  /** @type {Projection | undefined} As last drawn. */
+  projection;
+  /** @type {Instant | undefined} As last drawn. */
+  now;
+
   /**
    * @param {number | null} plotIndex Null for the stage.
    * @param {((drag: Drag) => void) | undefined} onDrag Absent when there is no kernel to ask.
@@ -15,22 +24,9 @@ export class FlatView {
     this.onDrag = onDrag;
     /** A plot or a photograph is a map to pick from: a press anywhere brings a handle there. */
     this.picksAnywhere = plotIndex !== null;
-    /** @type {Mark[]} */
-    this.marks = [];
-    /** @type {Mark | undefined} The handle being dragged. */
-    this.held = undefined;
-    /** @type {Projection | undefined} As last drawn. */
-    this.projection = undefined;
-    /** @type {Instant | undefined} As last drawn. */
-    this.now = undefined;
   }
 
-  /**
-   * @param {number} x
-   * @param {number} y
-   * @param {boolean} [anywhere] Whether a handle at any distance will do.
-   * @returns {Mark | undefined}
-   */
+  /** @type {(x: number, y: number, anywhere?: boolean) => Mark | undefined} */
   handleAt(x, y, anywhere = this.picksAnywhere) {
     if (!this.onDrag || !this.now) return undefined;
     const handles = this.marks.filter((mark) => mark.kind === "handle");
@@ -43,42 +39,17 @@ export class FlatView {
     return inReach ? nearest : undefined;
   }
 
-  /**
-   * @param {number} x
-   * @param {number} y
-   * @returns {boolean}
-   */
-  grabs(x, y) {
-    return Boolean(this.handleAt(x, y));
-  }
-
-  /**
-   * @param {number} x
-   * @param {number} y
-   * @returns {boolean}
-   */
-  onHandle(x, y) {
-    return Boolean(this.handleAt(x, y, false));
-  }
-
-  /**
-   * @param {number} x
-   * @param {number} y
-   * @returns {boolean}
-   */
+  /** @type {View["pointerDown"]} */
   pointerDown(x, y) {
     this.held = this.handleAt(x, y);
     if (this.held) this.pointerMove(x, y);
     return Boolean(this.held);
   }
 
-  /**
-   * @param {number} left
-   * @param {number} top
-   */
+  /** @type {View["pointerMove"]} */
   pointerMove(left, top) {
     const [x, y] = this.projection.fromPixels(left, top);
-    this.onDrag({ plot: this.plotIndex, index: this.held.index, x, y });
+    this.onDrag({ index: this.held.index, x, y });
   }
 
   pointerUp() {

@@ -17,20 +17,6 @@
  * @property {boolean} axes
  */
 
-/** Where `time` falls among `times`, as an index with a fraction. */
-export function fractionalSample(times, time) {
-  let low = 0;
-  let high = (times?.length ?? 1) - 1;
-  if (high <= 0 || time <= times[0]) return 0;
-  if (time >= times[high]) return high;
-  while (high - low > 1) {
-    const middle = (low + high) >> 1;
-    if (times[middle] <= time) low = middle;
-    else high = middle;
-  }
-  return low + (time - times[low]) / (times[high] - times[low]);
-}
-
 /** Fill `into` with the row at a fractional `sample`. Rows of four are quaternions. */
 function blendRows(rows, sample, into) {
   const width = into.length;
@@ -51,10 +37,9 @@ function blendRows(rows, sample, into) {
 }
 
 export class SpaceBody {
-  /** @param {EncodedShape} shape @param {Float32Array} times */
-  constructor(shape, times) {
+  /** @param {EncodedShape} shape */
+  constructor(shape) {
     this.shape = shape;
-    this.times = times;
     this.position = new Float64Array(3);
     this.quaternion = new Float64Array(4);
     this.size = new Float64Array(6);
@@ -72,10 +57,7 @@ export class SpaceBody {
     blendRows(shape.position, sample, position);
     blendRows(shape.rotation, sample, quaternion);
     blendRows(shape.size, sample, this.size);
-    const x = quaternion[0];
-    const y = quaternion[1];
-    const z = quaternion[2];
-    const w = quaternion[3];
+    const [x, y, z, w] = quaternion;
     axes[0] = 1 - 2 * (y * y + z * z);
     axes[1] = 2 * (x * y + z * w);
     axes[2] = 2 * (x * z - y * w);

@@ -1,14 +1,14 @@
 // The 3D view: shapes and curves over a ground grid, seen through a camera that the reader moves.
 
 import { Instant } from "../instant.js";
-import { fractionalSample, SpaceBody } from "./body.js";
+import { SpaceBody } from "./body.js";
 import { boundsOfPoints, OrbitCamera } from "./camera.js";
 import { AXIS_LENGTH, SpaceGuides } from "./guides.js";
 import { outlineOfLayers } from "./outline.js";
 import { BodyPainter } from "./painter.js";
 import { mixPixels, PAINT, Raster } from "./raster.js";
 
-/** @import {Rect, Scene, Theme, View} from "../types.js" */
+/** @import {Rect, View} from "../types.js" */
 
 /** Raster pixels along one CSS pixel. A computer too slow for the first steps down while moving. */
 const DENSITIES = [2, 1.5, 1];
@@ -49,19 +49,14 @@ export class SpaceView {
     };
   }
 
-  /**
-   * @param {Scene} scene
-   * @param {Scene[]} ghosts
-   */
+  /** @type {View["setScene"]} */
   setScene(scene, ghosts) {
     const { camera } = this;
-    const bodiesOf = ({ shapes, t }) => shapes.map((shape) => new SpaceBody(shape, t));
+    const bodiesOf = ({ shapes }) => shapes.map((shape) => new SpaceBody(shape));
     const restart = JSON.stringify(scene.camera) !== JSON.stringify(this.scene?.camera);
     this.scene = scene;
-    this.ghosts = ghosts;
     this.layers = [scene, ...ghosts].map((each) => ({ scene: each, bodies: bodiesOf(each) }));
     this.bodies = this.layers[0].bodies;
-    this.ghostBodies = this.layers.slice(1).flatMap((layer) => layer.bodies);
     this.floors = floorsAmong(this.bodies);
     if (restart) camera.setHome(scene.camera);
     if (restart || !this.rect) return this.reset();
@@ -94,13 +89,9 @@ export class SpaceView {
     this.camera.frame(points, bounds, onlyWiden);
   }
 
-  /**
-   * @param {CanvasRenderingContext2D} context
-   * @param {Rect} rect
-   * @param {number} time
-   * @param {Theme} theme
-   */
-  draw(context, rect, time, theme) {
+  /** @type {View["draw"]} */
+  draw(frame, rect) {
+    const { context, time, theme } = frame;
     if (rect.width < 1 || rect.height < 1) return;
     const { raster, camera, guides } = this;
     const started = performance.now();
@@ -118,11 +109,22 @@ export class SpaceView {
       camera.distance / 100,
       backdrop,
     );
-    guides.begin(context, rect, theme);
-    this.drawSolids(time, mixPixels(backdrop, 0, theme.dark ? 170 : 42));
-    this.drawLines(time);
+    guides.begin(frame, rect);
+    const layers = this.layers.map((layer, index) => {
+      const now = new Instant(layer.scene.t, time);
+      for (const body of layer.bodies) body.pose(now.sample);
+      return { ...layer, now, ghost: index > 0 };
+    });
+    this.drawSolids(mixPixels(backdrop, 0, theme.dark ? 170 : 42));
+    for (const { scene, bodies, now, ghost } of layers.reverse()) {
+      if (ghost) for (const body of bodies) this.painter.draw(body, PAINT.GHOST);
+      for (const curve of scene.curves) guides.curve(curve, now.sample, ghost);
+      for (const arrow of scene.arrows) guides.arrow(arrow, now, ghost);
+    }
+    guides.worldAxes();
+    for (const body of this.bodies) guides.annotate(body);
     raster.show(context, rect);
-    this.drawLabels(context, time, theme);
+    guides.finish();
 
     this.lastDrawn = performance.now();
     if (moving && !this.hurried) this.adaptDensity(this.lastDrawn - started);
@@ -131,10 +133,9 @@ export class SpaceView {
     if (density < DENSITIES[0]) this.sharpening = setTimeout(this.sharpen, AT_REST_MS);
   }
 
-  drawSolids(time, groundShadow) {
+  /** @param {number} groundShadow A packed colour. */
+  drawSolids(groundShadow) {
     const { raster, painter, bodies, floors } = this;
-    const sample = fractionalSample(this.scene.t, time);
-    for (const body of bodies) body.pose(sample);
     if (painter.useGround(this.ground)) {
       raster.color = groundShadow;
       for (const body of bodies) painter.castShadow(body, PAINT.BACKDROP);
@@ -147,44 +148,6 @@ export class SpaceView {
       }
     }
     this.guides.grid(this.ground);
-    for (const body of this.ghostBodies) {
-      body.pose(fractionalSample(body.times, time));
-      painter.draw(body, PAINT.GHOST);
-    }
-  }
-
-  drawLines(time) {
-    const { guides, scene } = this;
-    for (const { curves, t } of this.ghosts) {
-      for (const curve of curves) guides.curve(curve, fractionalSample(t, time), true);
-    }
-    for (const curve of scene.curves) guides.curve(curve, fractionalSample(scene.t, time), false);
-    guides.axisLines(undefined);
-    for (const body of this.bodies) if (body.shape.axes) guides.axisLines(body);
-    for (const { arrow, now, ghost } of this.arrowsAt(time)) guides.arrowShaft(arrow, now, ghost);
-  }
-
-  /** @param {number} time */
-  arrowsAt(time) {
-    return [...this.ghosts, this.scene].flatMap((layer) => {
-      const now = new Instant(layer.t, time);
-      return layer.arrows.map((arrow) => ({ arrow, now, ghost: layer !== this.scene }));
-    });
-  }
-
-  drawLabels(context, time, theme) {
-    const { guides } = this;
-    context.font = theme.font(13);
-    context.textAlign = "center";
-    context.textBaseline = "middle";
-    context.lineJoin = "round";
-    guides.caption();
-    guides.axisHeads(undefined);
-    for (const body of this.bodies) {
-      if (body.shape.axes) guides.axisHeads(body);
-      if (body.shape.label) guides.label(body);
-    }
-    for (const { arrow, now, ghost } of this.arrowsAt(time)) guides.arrowHead(arrow, now, ghost);
   }
 
   /** Choose the next frame's density from the time that recent frames took. */

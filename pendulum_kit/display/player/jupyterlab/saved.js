@@ -1,12 +1,38 @@
-// After Shift+Enter, JupyterLab holds the next cell still, so a tall output grows off the top of
-// the window, and its verdict or its sliders go first. This scrolls them back into view.
+// Any player among the outputs of a cell in JupyterLab.
 
+import { host } from "../host.js";
+
+/** How long a live player gets to appear and hide its saved copy. */
+const LIVE_PLAYER_MS = 1500;
 /** How long an output may go on growing, while its formulas are typeset and its sliders built. */
 const SETTLE_MS = 3000;
 const REVEAL_MARGIN = 6;
 
-/** @param {HTMLElement} node A player that has just been put into a cell's output. */
-export function reveal(node) {
+host.withFrame = (selector) => `${selector}, .jp-OutputArea-child:has(> * > ${selector})`;
+
+host.whenNeeded = (output, mount) => {
+  const standsIn = [...output.classList].some((name) => name.startsWith("pk-saved-"));
+  if (!standsIn || !document.querySelector(".jp-NotebookPanel")) {
+    mount();
+    host.reveal(output);
+    return;
+  }
+  output.hidden = true;
+  const wake = new IntersectionObserver((entries) => {
+    if (!entries.at(-1).isIntersecting) return;
+    wake.disconnect();
+    mount();
+    output.closest(".jp-OutputArea-child")?.classList.add("pk-alone");
+  });
+  setTimeout(() => {
+    output.hidden = false;
+    wake.observe(output);
+  }, LIVE_PLAYER_MS);
+};
+
+// After Shift+Enter, JupyterLab holds the next cell still, so a tall output grows off the top of
+// the window, and its verdict or its sliders go first. This scrolls them back into view.
+host.reveal = (node) => {
   const done = new AbortController();
   const resizes = new ResizeObserver(() => {
     const outputs = node.closest(".jp-OutputArea");
@@ -20,7 +46,7 @@ export function reveal(node) {
     window.addEventListener(type, () => done.abort(), { capture: true, signal: done.signal });
   }
   setTimeout(() => done.abort(), SETTLE_MS);
-}
+};
 
 /** @param {HTMLElement} node */
 function scrollToOutput(node) {

@@ -1,0 +1,117 @@
+// A live player in a notebook that is open in JupyterLab or Notebook 7.
+//
+// The reader's settings and pinned run go into the cell's metadata, which JupyterLab saves in the
+// file and sends to the kernel whenever the cell runs (see display/memory.py). The saved copy is
+// brought up to date here, which spares the kernel a still picture after every move.
+
+import { element } from "../controls.js";
+import { host } from "../host.js";
+import { captionOf, stillOf } from "../saving.js";
+import "./saved.js";
+
+/** @import {Notebook} from "../host.js" */
+/** @import {Link} from "../link.js" */
+
+/** A save updates the copy first. This delay is for servers that save without telling us. */
+const COPY_AFTER_MS = 8000;
+
+host.notebookOf = (link) => {
+  const { context } = link.model.widget_manager;
+  return context?.saveState && context.model?.cells ? new OpenNotebook(link, context) : undefined;
+};
+
+/** @implements {Notebook} */
+class OpenNotebook {
+  /** Whether the last save came before the run was judged, and so must be repeated. */
+  savedEarly = false;
+  /** Whether JupyterLab is writing the file. A second save now would look like a conflict. */
+  writing = false;
+
+  /**
+   * @param {Link} link
+   * @param {any} context JupyterLab's hold on the notebook's file.
+   */
+  constructor(link, context) {
+    Object.assign(this, { link, context });
+    context.saveState.connect(this.onSaveState, this);
+    link.closing.signal.addEventListener("abort", () => {
+      context.saveState.disconnect(this.onSaveState, this);
+      clearTimeout(this.copyTimer);
+    });
+  }
+
+  /** JupyterLab tells a widget of a restart, but not of a shutdown or a lost connection. */
+  kernelLost() {
+    const { model } = this.link;
+    const { kernel } = model.widget_manager;
+    return !kernel?.hasComm(model.get("comm_id")) || kernel.connectionStatus === "disconnected";
+  }
+
+  /** @returns {{cell?: any, index?: number}} The output that holds this player's saved copy. */
+  findCopy() {
+    for (const cell of this.context.model.cells ?? []) {
+      for (let index = 0; index < (cell.outputs?.length ?? 0); index++) {
+        const html = String(cell.outputs.get(index).data["text/html"]);
+        if (html.slice(0, 200).includes(this.link.copyName)) return { cell, index };
+      }
+    }
+    return {};
+  }
+
+  keep() {
+    const { model, scene } = this.link;
+    const { cell } = this.findCopy();
+    if (!cell) return;
+    if (scene.kept) this.keepSettings(cell, model.get("pinned"));
+    // Printing and exporting save first only if the notebook has changed.
+    if (scene.revision !== (this.copiedRevision ?? 1)) this.context.model.dirty = true;
+    clearTimeout(this.copyTimer);
+    this.copyTimer = setTimeout(() => this.updateCopy(), COPY_AFTER_MS);
+  }
+
+  /** @type {(cell: any, pinned: object | null) => void} */
+  keepSettings(cell, pinned) {
+    const players = { ...cell.getMetadata("pendulum_kit")?.players };
+    const [place, sliders] = [this.link.model.get("place"), this.link.scene.kept];
+    if (pinned || Object.keys(sliders).length) players[place] = { sliders, pinned };
+    else delete players[place];
+    if (Object.keys(players).length) cell.setMetadata("pendulum_kit", { version: 1, players });
+    else cell.deleteMetadata("pendulum_kit");
+  }
+
+  updateCopy() {
+    const { model, scene, pinned, stored } = this.link;
+    const { cell, index } = this.findCopy();
+    if (!cell) return;
+    const innerHTML = cell.outputs.get(index).data["text/html"];
+    const copy = element("template", { innerHTML }).content.firstChild;
+    const runs = JSON.stringify({ run: stored, pinned: model.get("pinned") });
+    this.copiedRevision = scene.revision;
+    if (copy.dataset.runs === runs && copy.querySelector("img")) return;
+
+    const src = stillOf(scene, pinned);
+    const sentences = [...scene.notes, scene.trust?.known ? scene.trust.text : ""].join(" ");
+    const still = [element("img", { alt: scene.description, src }), element("p", {}, sentences)];
+    copy.dataset.runs = runs;
+    copy.querySelector(".pk-still").replaceChildren(...still);
+    copy.querySelector(".pk-caption").textContent = captionOf(scene);
+    const data = {
+      "text/html": copy.outerHTML,
+      "image/png": src.split(",")[1],
+      "text/plain": scene.description,
+    };
+    cell.outputs.set(index, { output_type: "display_data", data, metadata: {} });
+  }
+
+  /** @type {(context: any, state: "started" | "completed" | "failed") => void} */
+  onSaveState(_context, state) {
+    this.writing = state === "started";
+    if (this.writing) {
+      this.keep();
+      this.updateCopy();
+      this.savedEarly = this.link.unjudged;
+    }
+    const saveAgain = () => this.savedEarly && !this.writing && this.context.save();
+    if (this.savedEarly) this.link.judged().then(() => setTimeout(saveAgain));
+  }
+}
