@@ -3,10 +3,17 @@
 import numpy as np
 from hypothesis import strategies as st
 
+from pendulum_kit import Slider
+from pendulum_kit.scene.results import as_scene
+
 
 def scene_of(explorer, **shown):
     """Return the scene for these slider values, as displayed, and the defaults of the rest."""
-    return explorer._solve(explorer._start | shown)
+    values = explorer._defaults | shown
+    for name, slider in explorer._given.items():
+        if isinstance(slider, Slider):
+            values[name] = slider.in_si(values[name])
+    return as_scene(explorer._function(**values))
 
 
 def curves(scene):
