@@ -24,6 +24,7 @@ def test_lesson_is_valid_and_stored_without_outputs(number):
     notebook = read(number)
     nbformat.validate(notebook)
     assert not any(cell.get("outputs") or cell.get("execution_count") for cell in notebook.cells)
+    assert not any("pendulum_kit" in cell.metadata for cell in notebook.cells)  # sliders' settings
 
 
 @every_lesson
