@@ -9,6 +9,10 @@ import sympy as sp
 
 import pendulum_kit as pk
 
+from .symbols import alpha, r
+
+_RANGES = {alpha: (0.05, 1.5), r: (0.1, 10)}  # A slope is acute, and a radius is positive.
+
 
 @dataclass(frozen=True, kw_only=True)
 class Apparatus:
@@ -48,6 +52,7 @@ class Apparatus:
         events = [pk.Event(name=name, when=when, stop=True) for name, when in self.stops.items()]
         return pk.Exercise(
             expected=lambda: pk.System(equations, events=events),
+            ranges={q: ends for q, ends in _RANGES.items() if sp.Tuple(*equations).has(q)},
             picture=self.picture,
             sliders=self.sliders,
             **text,

@@ -124,7 +124,7 @@ hole = Apparatus(
     fixed={"m1": 1, "g": 9.8, "r": 0.8, "duration": 8},
     pose={"theta": 0.8},
     plots={("Radius", "m"): {"r": r}, ("Angular velocity", "rad/s"): {"dθ/dt": theta_dot}},
-    stops={"the weight comes close to the table, and the run ends": r > 1.8},
+    stops={"the puck or the weight comes close to the hole": (r < 0.02) | (r > 1.8)},
 )
 
 

@@ -15,7 +15,7 @@ from .apparatus import (
     wheel,
 )
 from .apparatus import free_body as free_body
-from .symbols import L, R, a, alpha, d, g, theta, theta_dot, x, x_dot
+from .symbols import L, R, a, alpha, d, t, theta, theta_dot, x, x_dot
 
 _ANGLE = {("Angle", "°"): {"θ": sp.deg(theta)}}
 _VELOCITY = {("Velocity", "m/s"): {"dx/dt": x_dot}}
@@ -127,8 +127,8 @@ ladder = Apparatus(
     fixed={"m": 10, "L": 3, "g": 9.8, "duration": 4},
     pose={"theta": 0.5},
     plots=_ANGLE | {("Horizontal velocity of G", "m/s"): {"v": L * sp.cos(theta) * theta_dot / 2}},
-    # The wall's push is proportional to the difference between the two sides of this inequality.
-    stops={"the ladder leaves the wall": 2 * L * theta_dot**2 > 3 * g * sp.cos(theta)},
+    # The wall's push is the only horizontal force, so it is zero when this acceleration is.
+    stops={"the ladder leaves the wall": (L * sp.sin(theta)).diff(t, 2) < 0},
     speed=0.5,
 )
 
