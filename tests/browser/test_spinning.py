@@ -18,5 +18,5 @@ def test_top_sleeps_or_falls_from_upright_and_a_wrong_spin_is_drawn(lab):
 
         index = notebook.edit("least_spin = ...", "least_spin = sp.sqrt(I1 * m * g * L) / I3")
         assert "half of the least" in notebook.cell(index).locator(".pk-feedback").inner_text()
-        assert "Yours spins at 10.9 rad/s" in notebook.explorer(index).text()
+        assert "at 10.9 rad/s" in notebook.explorer(index).text()
         assert_page_works(notebook)

@@ -1,5 +1,7 @@
 """Lesson 08's resonance curve in a real JupyterLab."""
 
+import re
+
 from tests.lessons.running import read
 
 
@@ -7,8 +9,8 @@ def curve_cells():
     """Return the derivation and the curve, without the pictures and exercises in between."""
     cells = [cell.source for cell in read("08").cells if cell.cell_type == "code"]
     end = next(index for index, cell in enumerate(cells) if "pk.explore(pick" in cell)
-    needed = [cell for cell in cells[:end] if "pk.show(" not in cell and "practice." not in cell]
-    return ["\n".join(cell.partition("pk.explore(")[0] for cell in needed), cells[end]]
+    pictures_and_exercises = re.compile(r"^(pk\.show|pk\.explore|practice\.).*", re.M)
+    return [pictures_and_exercises.sub("", "\n".join(cells[:end])), cells[end]]
 
 
 def test_click_on_the_resonance_curve_plays_that_frequency(lab):

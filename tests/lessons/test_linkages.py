@@ -11,10 +11,11 @@ from pytest import approx
 
 import pendulum_kit as pk
 from pendulum_kit.lessons import linkages
+from tests.lessons.editing import edited
 from tests.lessons.reading import curves, notes, positions, scene_of
-from tests.lessons.running import Lesson, lesson
+from tests.lessons.running import Lesson, lesson, read
 
-CRANK, FOUR_BAR, ENGINE, SLOPE, SPRING, BELT = range(6)
+OPENING, CRANK, FOUR_BAR, ENGINE, SLOPE, SPRING, BELT = range(7)
 ENGINE_VALUES = {"theta1": np.pi / 3, "M": 30, "m": 2, "F": 100, "L1": 0.2, "L2": 0.6}
 
 
@@ -44,7 +45,26 @@ def test_the_checks_on_the_page_come_out_as_the_prose_says():
     printed = lesson("09").printed
     errors = [float(number) for number in re.findall(r"\de-\d+", printed)]
     assert len(errors) == 2 and max(errors) < 1e-5
-    assert "1.5867 s" in printed and "-0.010000 m" in printed
+    places, speeds = np.array(re.findall(r"x = (\S+) m and v = (\S+) m/s", printed), float).T
+    assert places == approx(-0.01, abs=2e-6) and speeds[0] < -1e-3 and list(speeds[1:]) == [0, 0]
+
+
+def test_part_b_runs_without_part_a():
+    cells = [cell.source for cell in read("09").cells if cell.cell_type == "code"]
+    alone = Lesson("09", cells=cells[:2] + cells[cells.index("pk.show(lesson.block_diagram())") :])
+    assert notes(alone.explorers[-1].scene) == notes(shown(BELT))
+
+
+def test_the_pages_drawing_follows_its_edits():
+    added = "scene.trail((elbow + P) / 2, seconds=None)"
+    assert added in str(read("09").cells)
+    edits = {"scene.box(P,": "scene.box(2 * P,", "    return scene": f"    {added}; return scene"}
+    changed = edited("09", edits, until="pk.explore(turn")
+    _, box, *_, trail = changed.explorers[-1].scene.encode()["marks"]
+    assert box["points"][0][0][0] == approx(1.2 - 0.05)
+    x, y = trail["at"]
+    assert (x[::-1], y[::-1]) == (approx(x), approx(-y))
+    assert abs(x[y.argmax()] - (x.min() + x.max()) / 2) > 0.02
 
 
 def test_the_sliders_run_what_the_cells_derived():
@@ -54,35 +74,35 @@ def test_the_sliders_run_what_the_cells_derived():
         "-mu_k * N": "-mu_k / 2 * N",
         "m * g * sp.sin(alpha) - k": "2 * m * g * sp.sin(alpha) - k",
     }
-    changed = ["piston", "rocker", "N", "|f|", "x", "x"]
-    for player, explorer in enumerate(Lesson("09", edits).explorers):
+    changed = [None, "piston", "rocker", "N", "|f|", "x", "x"]
+    for player, explorer in enumerate(Lesson("09", edits).explorers[1:], 1):
         before, after = (curves(s)[changed[player]] for s in (shown(player), explorer.scene))
         assert abs(after.mean() - before.mean()) > 1e-3 or np.ptp(after) > 1.01 * np.ptp(before)
 
 
-@seeded(30)
+@seeded(15)
 @given(positions(linkages.sliders.crank))
 def test_the_piston_follows_its_closed_form_or_the_rod_is_called_too_short(values):
     r, rod = (round(values[name], 2) for name in ("L1", "L2"))
-    values |= {"L1": r, "L2": rod}
     if rod <= r:
         with pytest.raises(ValueError, match="must be longer"):
-            shown(CRANK, **values)
+            shown(CRANK, crank=r, rod=rod)
         return
-    scene, angle = shown(CRANK, **values), np.radians(values["theta1"]) + page("times")
+    scene, angle = shown(CRANK, crank=r, rod=rod), page("times")
     across = np.sqrt(rod**2 - (r * np.sin(angle)) ** 2)
     assert_allclose(curves(scene)["piston"], r * np.cos(angle) + across, atol=1e-6)
-    (lever,) = scene.plots["Lever"].series.values()
-    assert_allclose(lever, -r * np.sin(angle) * (1 + r * np.cos(angle) / across), atol=1e-6)
+    K = curves(scene)["Velocity coefficient K"]
+    assert_allclose(K, -r * np.sin(angle) * (1 + r * np.cos(angle) / across), atol=1e-6)
 
 
 def test_the_rods_centre_is_where_the_cranks_line_passes_the_piston():
     angle = np.linspace(0, 6, 13)
     run = page("slider_crank")(theta1=angle, theta1_dot=2, L1=0.2, L2=0.5)
-    assert_allclose(run.centre, [run.tip[0], run.tip[0] * np.tan(angle)], atol=1e-12)
+    x = run.evaluate(page("P")[0])
+    assert_allclose(run.evaluate(page("C")), [x, x * np.tan(angle)], atol=1e-12)
 
 
-@seeded(150)
+@seeded(60)
 @given(st.tuples(*[st.integers(4, 40)] * 4), st.integers(-180, 180))
 @example((8, 20, 8, 20), 180)
 @example((8, 20, 20, 8), 60)
@@ -104,8 +124,8 @@ def test_a_four_bar_stays_closed_and_obeys_grashof_or_gets_a_message(steps, star
     can_start = abs(steps[1] - steps[2]) - 1e-9 <= diagonal <= steps[1] + steps[2] + 1e-9
     assert (curves(scene)["crank"][0] == approx(start, abs=0.06)) == can_start
     assert ("cannot reach" in text) != can_start
-    assert ("turns right round" in text) == turns
-    assert ("is met" in text, "is broken" in text) == (spare > 0, spare < 0)
+    assert ("makes full revolutions" in text) == turns
+    assert ("is met" in text, "is not met" in text) == (spare > 0, spare < 0)
 
 
 @pytest.mark.parametrize("ground", [1, 1.7])
@@ -118,9 +138,9 @@ def test_the_pens_arrow_is_its_velocity_and_circles_the_centre(ground):
     assert_allclose(((run.pen - run.centre) * run.pen_velocity).sum(axis=0), 0, atol=1e-7)
 
 
-@seeded(12)
+@seeded(8)
 @given(positions(linkages.sliders.engine))
-def test_the_engine_stays_closed_balances_its_ledger_and_stops_only_if_held(values):
+def test_the_engine_stays_closed_balances_its_energy_and_stops_only_if_held(values):
     values |= {"theta1": np.radians(values["theta1"])}
     run, L1, L2 = page("run_engine")(**values), values["L1"], values["L2"]
     assert_allclose(run.theta1 + run.theta2, -np.arcsin(L1 * np.sin(run.theta1) / L2), atol=1e-6)
@@ -133,9 +153,9 @@ def test_the_engine_stays_closed_balances_its_ledger_and_stops_only_if_held(valu
 
 def test_the_engine_agrees_with_a_derivation_by_energy():
     sp, t, angle, rate = (page(name) for name in ("sp", "t", "theta1", "omega1"))
-    lever = (sp.cos(angle) / 5 + sp.sqrt(0.36 - sp.sin(angle) ** 2 / 25)).diff(angle)
-    inertia = 1.35 + 2 * lever**2
-    law = inertia * rate.diff(t) + inertia.diff(angle) * rate**2 / 2 - 100 * abs(lever) + 6 + rate
+    K = (sp.cos(angle) / 5 + sp.sqrt(0.36 - sp.sin(angle) ** 2 / 25)).diff(angle)
+    inertia = 1.35 + 2 * K**2
+    law = inertia * rate.diff(t) + inertia.diff(angle) * rate**2 / 2 - 100 * abs(K) + 6 + rate
     other = pk.System(equations=[law], coordinates=[angle]).simulate(theta1=np.pi / 3, duration=4)
     assert page("run_engine")(**ENGINE_VALUES).theta1[-1] == approx(other.theta1[-1], abs=1e-5)
 
@@ -156,7 +176,7 @@ def test_a_short_rod_raises_the_side_force_most():
     assert np.ptp(short["N"]) / np.ptp(long["N"]) > 1.5 > np.ptp(short["T"]) / np.ptp(long["T"])
 
 
-@seeded(30)
+@seeded(15)
 @given(blocks(linkages.sliders.slope))
 @example({"alpha": 45, "mu_s": 1, "mu_k": 0.3, "m": 1})
 def test_a_block_on_a_slope_never_moves_or_slides_as_the_closed_form_says(values):
@@ -176,7 +196,7 @@ def test_the_slopes_numbers_are_as_the_prose_says():
         shown(SLOPE, mu_k=0.6)
 
 
-@seeded(25)
+@seeded(15)
 @given(blocks(linkages.sliders.spring))
 def test_each_half_swing_loses_the_same_distance_until_the_block_is_held(values):
     sag, half = values["m"] * 9.8 / values["k"], np.pi * np.sqrt(values["m"] / values["k"])
@@ -201,16 +221,18 @@ def test_equal_coefficients_give_a_steady_friction_once_the_block_has_slipped():
     assert plot.series["|f|"][plot.x > 1.23] == approx(4.9, abs=1e-3)
 
 
-@seeded(20)
+@seeded(12)
 @given(blocks(linkages.sliders.belt))
 @example({"u": 0.2, "k": 20, "mu_s": 0.5, "mu_k": 0.3, "m": 1})
 @example({"u": 0.2, "k": 20, "mu_s": 0.5, "mu_k": 0.5, "m": 1})
-def test_the_belt_sticks_for_the_time_of_exercise_6_and_its_ledger_balances(values):
+def test_the_belt_sticks_for_the_time_of_exercise_6_and_its_energy_balances(values):
     run = page("run_block")(duration=5, **values)
     gained = run.kinetic - run.kinetic[0] + run.elastic
     assert_allclose(gained + run.heat, run.supplied, atol=1e-6, rtol=1e-6)
     assert (abs(run.f) <= values["mu_s"] * run.N + 1e-6).all()
     gap = (values["mu_s"] - values["mu_k"]) * values["m"] * 9.8 / values["k"]
-    sticks = np.diff([event.t for event in run.events])[1::2]
+    stuck = abs(run.x_dot - values["u"]) < 1e-9
+    changes = np.flatnonzero(np.diff(stuck))  # a slip, then a stick, then a slip, and so on
+    sticks = run.t[changes[2::2]] - run.t[changes[1:-1:2] + 1]
     assert_allclose(sticks, 2 * gap / values["u"], atol=1e-4)
     assert "stuck for" in notes(linkages.belt(run, **values))

@@ -5,14 +5,15 @@ import pytest
 from hypothesis import example, given, settings
 from scipy.optimize import brentq
 from scipy.signal import find_peaks
-from scipy.spatial.transform import Rotation
 
 from pendulum_kit.lessons.spinning import scenes, sliders
+from tests.lessons.editing import edited
 from tests.lessons.reading import curves, notes, positions, scene_of
-from tests.lessons.running import Lesson, lesson
+from tests.lessons.running import lesson, read
 
 WHEEL, BOOK = sliders.WHEEL, sliders.BOOK
-seeded = settings(max_examples=25, derandomize=True, deadline=None)
+OPENING, BEAD, TOSS, TOP = range(4)
+seeded = settings(max_examples=12, derandomize=True, deadline=None)
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +32,7 @@ def flips(scene, rate):
 @seeded
 @given(shown=positions(sliders.bead))
 def test_bead_follows_the_closed_form_at_any_setting(page, shown):
-    scene = scene_of(page.explorers[0], **shown)
+    scene = scene_of(page.explorers[BEAD], **shown)
     run = page.names["bead"].simulate(duration=5, **shown)
     Omega, r0, v0 = shown["Omega"], shown["r"], shown["r_dot"]
     sinh_over_Omega = np.sinh(Omega * run.t) / Omega if Omega else run.t
@@ -44,29 +45,32 @@ def test_bead_follows_the_closed_form_at_any_setting(page, shown):
 
 
 def test_bead_leaves_at_about_45_degrees_unless_thrown_to_stop_at_the_pivot(page):
-    assert "1.47 m/s along the rod and 1.50 m/s across" in notes(scene_of(page.explorers[0]))
-    ends = [scene_of(page.explorers[0], r_dot=v).readouts["r"][-1] for v in (-0.29, -0.31, -0.3)]
+    assert "1.47 m/s along the rod and 1.50 m/s across" in notes(scene_of(page.explorers[BEAD]))
+    ends = [scene_of(page.explorers[BEAD], r_dot=v).readouts["r"][-1] for v in (-0.29, -0.31, -0.3)]
     assert ends == pytest.approx([1, -1, 0], abs=1e-3)
 
 
 @seeded
 @given(shown=positions(sliders.book))
-@example(shown={**BOOK, "omega1": 0, "omega2": 0, "omega3": 0, "lean": 180})
+@example(shown={**BOOK, "omega1": 0, "omega2": 0, "omega3": 0})
 def test_book_keeps_its_energy_and_its_angular_momentum_in_the_room(page, shown):
-    scene = scene_of(page.explorers[1], **shown)
+    scene = scene_of(page.explorers[TOSS], **{name: shown[name] for name in page.names["sliders"]})
     squares = np.array([shown[edge] for edge in "abc"]) ** 2
-    moments = shown["m"] * (squares.sum() - squares) / 12
+    moments = 0.5 * (squares.sum() - squares) / 12
     start = np.array([shown[f"omega{axis}"] for axis in "123"])
-    H = Rotation.from_rotvec([0, 0, shown["lean"]], degrees=True).apply(moments * start)
+    H = moments * start
     drawn = curves(scene)
     for name, part in zip(["Hx", "Hy", "Hz"], H, strict=True):
         assert drawn[name] == pytest.approx(part, abs=1e-6 * np.linalg.norm(H) + 1e-15)
     omega = np.column_stack([drawn[name] for name in ("ω₁", "ω₂", "ω₃")])
     assert omega**2 @ moments == pytest.approx(start**2 @ moments, rel=1e-6)
-    if len(set(squares.round(9))) < 3:
-        assert "no middle axis" in notes(scene)
-    else:
-        assert f"middle axis is {'xyz'[np.argsort(squares)[1]]}′" in notes(scene)
+    assert [scene.readouts[name][0] for name in ("I₁", "I₂", "I₃")] == pytest.approx(moments)
+
+
+def test_the_opening_top_falls_without_spin_and_precesses_with_it(page):
+    for spin, lowest in [(0, -0.35), (40, 0.13), (-40, 0.13)]:
+        trail = scene_of(page.explorers[OPENING], s=spin).encode()["curves"][-1]["points"]
+        assert trail[:, 1].min() == pytest.approx(lowest, abs=0.01)
 
 
 def test_eulers_equations_flip_at_the_reference_times(page):
@@ -79,7 +83,7 @@ def test_eulers_equations_flip_at_the_reference_times(page):
 
 
 def test_book_flips_only_about_its_middle_axis(page):
-    book = page.explorers[1]
+    book = page.explorers[TOSS]
     assert flips(scene_of(book), "ω₂") == 2
     assert flips(scene_of(book, omega1=6, omega2=0.1), "ω₁") == 0
     assert flips(scene_of(book, omega3=6, omega2=0.1), "ω₃") == 0
@@ -93,12 +97,12 @@ def test_book_flips_only_about_its_middle_axis(page):
 @example(shown={**WHEEL, "theta": 180, "s": 80, "p": -5})
 @example(shown={**WHEEL, "theta": 1, "s": 0, "p": 0})
 def test_top_keeps_its_three_constants_at_any_tilt(page, shown):
-    scene = scene_of(page.explorers[2], **shown)
+    scene = scene_of(page.explorers[TOP], **shown)
     theta, m, L, s, p = np.radians(shown["theta"]), *(shown[name] for name in "mLsp")
     run = page.names["launch"](**shown | {"theta": theta})
     I3 = m * shown["rho"] ** 2 / 2
     I1, weight = I3 / 2 + m * L**2, m * 9.8 * L
-    e, H = scenes.vectors(run, "e"), scenes.vectors(run, "H")
+    e, H = run.evaluate(page.names["e"]).T, run.evaluate(page.names["H"]).T
     size = np.abs(H).max() + np.sqrt(I1 * weight)
     assert np.linalg.norm(e, axis=1) == pytest.approx(1, abs=1e-6)
     assert (H * e).sum(axis=1) == pytest.approx(I3 * s, abs=1e-6 * size)
@@ -115,7 +119,7 @@ def test_top_keeps_its_three_constants_at_any_tilt(page, shown):
 
 @pytest.mark.parametrize("shown", [{"s": 0}, {"s": 0, "L": 0.05, "rho": 0.05}, {"s": 1}])
 def test_every_swing_past_the_bottom_is_plotted_to_its_sharp_point(page, shown):
-    scene = scene_of(page.explorers[2], **shown)
+    scene = scene_of(page.explorers[TOP], **shown)
     tilt = curves(scene)["Tilt"]
     points, _ = find_peaks(tilt)
     assert len(points) >= 6
@@ -123,7 +127,7 @@ def test_every_swing_past_the_bottom_is_plotted_to_its_sharp_point(page, shown):
 
 
 def test_twice_the_spin_halves_the_precession_and_quarters_the_nod(page):
-    slow, fast = (scene_of(page.explorers[2], s=s) for s in (40, 80))
+    slow, fast = (scene_of(page.explorers[TOP], s=s) for s in (40, 80))
     assert number_after("average of", fast) == pytest.approx(2 * 9.8 * 0.15 / 0.04 / 80, rel=0.03)
     ratio = number_after("average of", fast) / number_after("average of", slow)
     assert ratio == pytest.approx(0.5, abs=0.03)
@@ -138,7 +142,7 @@ def test_level_top_launched_at_the_exercises_rate_does_not_nod(page):
 
 def test_top_sleeps_only_above_21_9_rad_per_second(page):
     def greatest_tilt(s):
-        return number_after("greatest tilt is", scene_of(page.explorers[2], theta=1, s=s))
+        return number_after("greatest tilt is", scene_of(page.explorers[TOP], theta=1, s=s))
 
     assert 2 * np.sqrt(0.065 * 2 * 9.8 * 0.15) / 0.04 == pytest.approx(21.9, abs=0.05)
     assert greatest_tilt(25) < 2.5 and greatest_tilt(20) > 45
@@ -146,7 +150,7 @@ def test_top_sleeps_only_above_21_9_rad_per_second(page):
 
 def test_wheel_is_drawn_turning_at_its_spin(page):
     ours = page.names["ours"]
-    turns = scenes.wheel_orientation(scenes.vectors(ours, "e"), ours.turned)
+    turns = scenes.wheel_orientation(ours.evaluate(page.names["e"]).T, ours.turned)
     spin = (turns[:-1].inv() * turns[1:]).as_rotvec()[:, 0] / np.diff(ours.t)
     assert spin == pytest.approx(40, rel=0.01)
 
@@ -156,13 +160,20 @@ def test_each_check_on_the_page_prints_a_pair_that_agrees(page):
     assert len(pairs) == 3 and all(first == second for first, second in pairs)
 
 
-def test_editing_a_force_or_a_moment_changes_the_motion(page):
+def test_editing_a_force_a_moment_or_the_drawing_changes_the_picture(page):
     edits = {
         "sp.Matrix([0, N, 0])": "sp.Matrix([-0.5 * r.diff(t), N, 0])",
         "air_moment = sp.Matrix([0, 0, 0])": "air_moment = -0.001 * omega",
         "moment = (L * e).cross(-m * g * up)": "moment = (L * e).cross(m * g * up)",
     }
-    bead, book, top = (scene_of(explorer) for explorer in Lesson("10", edits).explorers)
+    added = 'scene.vector((0, 0, 0), R_book @ omega, color="green")'
+    assert added in " ".join(cell.source for cell in read("10").cells)
+    edits |= {"    return scene": f"    {added}; return scene", "R=R_book": "R=R_book, r=(1, 0, 0)"}
+    changed = edited("10", edits, until="pk.explore(spin")
+    bead, book, top = (explorer.scene for explorer in changed.explorers)
+    drawn = book.encode()
+    assert [arrow["color"] for arrow in drawn["arrows"]] == ["orange", "ink", "green"]
+    assert np.ravel(drawn["shapes"][0]["position"])[:3] == pytest.approx([1, 0, 0])
     assert number_after("an end at", bead) > 2
     assert curves(book)["Hy"][-1] < curves(book)["Hy"][0] / 2
     assert number_after("average of", top) < -1

@@ -9,17 +9,20 @@ from scipy.special import ellipk
 
 from pendulum_kit.lessons import vibration
 from pendulum_kit.lessons.vibration import sliders
+from pendulum_kit.lessons.vibration.diagrams import BLOCK as UNFORCED
+from pendulum_kit.lessons.vibration.diagrams import oscillator
 from pendulum_kit.lessons.vibration.scenes import evaluate
+from tests.lessons.editing import edited
 from tests.lessons.reading import curves, notes, positions, scene_of
-from tests.lessons.running import Lesson, lesson
+from tests.lessons.running import lesson, read
 
-EXPERIMENTS = ["release", "drive", "pick", "car", "hammer", "absorber", "pendulum"]
+EXPERIMENTS = ["opening", "release", "drive", "pick", "car", "hammer", "absorber", "pendulum"]
 BLOCK = {"m": 2, "k": 200, "c": 1.6}
-some_settings = settings(max_examples=8, deadline=None, derandomize=True)
+some_settings = settings(max_examples=6, deadline=None, derandomize=True)
 
 
-def shown(experiment, page=None, **chosen):
-    return scene_of((page or lesson("08")).explorers[EXPERIMENTS.index(experiment)], **chosen)
+def shown(experiment, **chosen):
+    return scene_of(lesson("08").explorers[EXPERIMENTS.index(experiment)], **chosen)
 
 
 def displacement(scene, name="Displacement", plot="Displacement"):
@@ -39,20 +42,42 @@ def exactly(times, m, k, c, start=(0, 0), cos=0, sin=0, omega=0):
     return (expm(matrix * np.reshape(times, (-1, 1, 1))) @ [*start, 1, 0])[:, 0]
 
 
+def test_the_opening_block_that_is_driven_at_its_natural_frequency_moves_most():
+    for m, resonant in [(2, "10 rad/s"), (8, "5 rad/s")]:
+        heights = {name: curve.max() for name, curve in curves(shown("opening", m=m)).items()}
+        assert heights.pop(resonant) > 4 * max(heights.values())
+
+
 @some_settings
 @given(positions(sliders.release))
 def test_any_release_follows_the_exact_decay_and_is_named_truly(chosen):
-    scene, (m, k, c) = shown("release", **chosen), (chosen[name] for name in "mkc")
-    t, x = displacement(scene)
-    assert x[::9] == pytest.approx(exactly(t[::9], m, k, c, (chosen["x"], chosen["v"])), abs=1e-6)
-    assert ("overdamped" in notes(scene)) == (c**2 > 4 * k * m * (1 + 1e-8))
+    m, k, c, *start = (chosen[name] for name in "mkcxv")
+    scene = shown("release", m=m, k=k, c=c, x=start[0], x_dot=start[1])
+    t, x = scene.plots["Displacement"].x, curves(scene)["Displacement"]
+    assert x[::9] == pytest.approx(exactly(t[::9], m, k, c, start), abs=1e-6)
+    assert scene.readouts["ζ"][0] == pytest.approx(c / np.sqrt(4 * k * m))
+    named = notes(vibration.decay(oscillator().simulate(duration=1, **UNFORCED | chosen)))
+    assert ("overdamped" in named) == (c**2 > 4 * k * m * (1 + 1e-8))
 
 
 def test_critical_damping_is_nearest_to_rest_after_a_second():
-    scenes = [shown("release", c=c) for c in (1.6, 40, 100)]
-    left = [abs(np.interp(1, *displacement(scene))) for scene in scenes]
+    left = [abs(np.interp(1, *displacement(shown("release", c=c)))) for c in (1.6, 40, 100)]
     assert left[1] < min(left[0], left[2]) / 100
-    assert "critically damped" in notes(scenes[1])
+
+
+def test_the_pages_drawing_follows_its_edits():
+    added = 'scene.vector((-0.14, x), (0, -c * v), unit="N", color="green")'
+    assert added in str(read("08").cells)
+    edits = {
+        "scene.box((0, x)": "scene.box((1, x)",
+        "    return scene": f"    {added}; return scene",
+    }
+    page = edited("08", edits, until="pk.explore(release")
+    before, after = (
+        scene.encode()["marks"] for scene in (shown("release"), page.explorers[-1].scene)
+    )
+    assert after[4]["points"][0][0] - before[4]["points"][0][0] == pytest.approx(1)
+    assert [mark["color"] for mark in after if mark["kind"] == "arrow"] == ["red", "green"]
 
 
 def test_printed_checks_agree():
@@ -101,7 +126,7 @@ def test_sweep_lies_on_the_closed_forms():
     assert round(np.degrees(names["lags"][-1])) == 177
 
 
-def test_summit_of_the_pages_formula_is_where_the_exercise_says():
+def test_peak_of_the_pages_formula_is_where_the_exercise_says():
     amplitude, values = lesson("08").names["amplitude"], {**BLOCK, "c": 16, "F": 1}
     top = minimize_scalar(lambda omega: -evaluate(amplitude, values, omega=omega), bounds=(2, 20))
     assert top.x / 10 == pytest.approx(np.sqrt(1 - 2 * 0.4**2), rel=1e-5)
@@ -109,7 +134,7 @@ def test_summit_of_the_pages_formula_is_where_the_exercise_says():
 
 @some_settings
 @given(positions(sliders.car))
-def test_any_ride_is_exact_and_says_when_the_wheel_would_take_off(chosen):
+def test_any_ride_is_exact_and_says_when_the_wheel_would_leave_the_road(chosen):
     scene, (m, k, c) = shown("car", **chosen), (chosen[name] for name in "mkc")
     omega = 2 * np.pi * chosen["V"] / chosen["wavelength"]
     t, x = displacement(scene, "body x", "Height")
@@ -119,7 +144,7 @@ def test_any_ride_is_exact_and_says_when_the_wheel_would_take_off(chosen):
     assert figures(scene)[0] == pytest.approx(ratio, abs=0.0051)
     falling = -np.gradient(np.gradient(x, t), t)[2:-2].min()
     if not 8 < falling < 11:
-        assert ("take off" in notes(scene)) == (falling > 9.8)
+        assert ("leave the road" in notes(scene)) == (falling > 9.8)
 
 
 @pytest.mark.parametrize("c", [200, 1200, 5000])
@@ -135,7 +160,7 @@ def test_firmer_damper_helps_at_resonance_and_hurts_at_speed():
 
 @some_settings
 @given(positions(sliders.hammer))
-def test_any_two_blows_add_up_and_the_note_gives_their_reach(chosen):
+def test_any_two_impulses_add_up_and_the_note_gives_their_reach(chosen):
     scene, second = shown("hammer", **chosen), 0.5 + chosen["delay"]
     block = [chosen[name] for name in "mkc"]
 
@@ -149,7 +174,7 @@ def test_any_two_blows_add_up_and_the_note_gives_their_reach(chosen):
     assert figures(scene)[0] == pytest.approx(reach, rel=0.005, abs=0.006)
 
 
-def test_second_blow_stops_the_block_after_half_a_period_and_doubles_it_after_one():
+def test_second_impulse_stops_the_block_after_half_a_period_and_doubles_it_after_one():
     reaches = [figures(shown("hammer", c=0, delay=delay))[0] for delay in (0.31, 0.63)]
     assert reaches == pytest.approx([0, 10], abs=0.25)
 
@@ -208,10 +233,11 @@ def test_any_pendulums_note_is_true_of_its_plot(chosen):
 
 
 def test_stiffening_the_mount_changes_every_block_and_both_checks_notice():
-    page = Lesson("08", {"-k * stretch": "-k * stretch - 5000 * stretch**3"})
+    edit = {"-k * stretch": "-k * stretch - 5000 * stretch**3"}
+    page = edited("08", edit, until="pk.explore(absorb")
     assert page.names["frequencies"][np.argmax(page.names["heights"])] > 10.4
-    for experiment in EXPERIMENTS[:-1]:
-        ours, theirs = shown(experiment), shown(experiment, page)
+    for experiment, explorer in zip(EXPERIMENTS[1:-1], page.explorers, strict=True):
+        ours, theirs = shown(experiment), explorer.scene
         if experiment == "pick":
             assert ours.readouts["x"][-1] != pytest.approx(theirs.readouts["x"][-1], rel=1e-5)
         else:

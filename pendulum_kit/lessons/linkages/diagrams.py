@@ -1,54 +1,48 @@
 """Lesson 09's opening and labelled diagrams, which are drawn before the page derives anything."""
 
 import numpy as np
+import sympy as sp
 
-from pendulum_kit import Scene
+from pendulum_kit import Formulas, Scene
 from pendulum_kit.lessons.common.arm_drawing import ORIGIN, draw_arm, towards
-from pendulum_kit.lessons.linkages.blocks import draw_on_slope
-from pendulum_kit.lessons.linkages.scenes import CYCLE, draw_four_bar, draw_piston
 
+from .blocks import draw_on_slope
+from .scenes import CYCLE, ELBOW, L2, draw_four_bar, draw_piston
 
-def on_slide(elbow: np.ndarray, rod: float, height: float = 0) -> np.ndarray:
-    """Return where a rod from the elbow meets a level slide."""
-    x = elbow[0] + np.sqrt(rod**2 - (elbow[1] - height) ** 2)
-    return np.array([x, np.full_like(x, height)])
-
-
-def on_rocker(elbow: np.ndarray, coupler: float, rocker: float, ground: float) -> np.ndarray:
-    """Return where the coupler's circle crosses the rocker's, or NaN if it does not."""
-    dx, dy = ground - elbow[0], -elbow[1]
-    with np.errstate(all="ignore"):
-        along = 0.5 + (coupler**2 - rocker**2) / (2 * (dx**2 + dy**2))
-        out = np.sqrt(coupler**2 / (dx**2 + dy**2) - along**2)
-        return elbow + np.array([along * dx - out * dy, along * dy + out * dx])
+L3, L4 = sp.symbols("L3 L4")
+PISTON = sp.Matrix([ELBOW[0] + sp.sqrt(L2**2 - ELBOW[1] ** 2), 0])
+# The four-bar's tip is where the coupler's circle crosses the rocker's.
+_dx, _dy = L4 - ELBOW[0], -ELBOW[1]
+_along = (1 + (L2**2 - L3**2) / (_dx**2 + _dy**2)) / 2
+_out = sp.sqrt(L2**2 / (_dx**2 + _dy**2) - _along**2)
+_TIP = ELBOW + sp.Matrix([_along * _dx - _out * _dy, _along * _dy + _out * _dx])
+POSES = Formulas(elbow=ELBOW, piston=PISTON, tip=_TIP)
 
 
 def _direction(vector: np.ndarray) -> float:
     return float(np.arctan2(vector[1], vector[0]))
 
 
-def opening() -> Scene:
+def opening(crank: float = 0.4, rod: float = 1.2, ground: float = 0.8) -> Scene:
     scene = Scene(
         t=CYCLE / 1.5,
-        description="On the left a crank drives a piston to and fro. On the right a crank drives "
-        "a four-bar, whose pen draws a curve with one almost straight side.",
+        description="On the left a crank drives a piston backwards and forwards. On the right a "
+        "crank drives a four-bar, whose pen can draw a curve with one almost straight side.",
     )
-    elbow = 0.4 * towards(CYCLE)
-    shaft = np.array([[-2.9], [0.6]])
-    piston = shaft + on_slide(elbow, 1.2)
+    shaft, run = np.array([[-3.1], [0.6]]), POSES(theta1=CYCLE, L1=crank, L2=rod, L3=1, L4=ground)
     scene.ellipse(shaft[:, 0], (0.6, 0), (0, 0.6), color="blue", fill=True)
-    draw_piston(scene, piston, 0.22)
-    scene.line(shaft[:, 0], shaft + elbow, piston, color="grey", width=6)
+    draw_piston(scene, shaft + run.piston, 0.22)
+    scene.line(shaft[:, 0], shaft + run.elbow, shaft + run.piston, color="grey", width=6)
     scene.dot(shaft[:, 0], size=6)
-    scene.dot(shaft + elbow, size=5, color="blue")
-    tip = on_rocker(elbow, 1, 1, 0.8)
-    pen = 2 * tip - elbow
+    scene.dot(shaft + run.elbow, size=5, color="blue")
+    tip = POSES(theta1=CYCLE, L1=crank, L2=1, L3=1, L4=ground).tip
+    pen = 2 * tip - run.elbow
     scene.path(*pen, color="red")
     scene.line(tip, pen, color="grey", width=6)
-    draw_four_bar(scene, elbow, tip, np.array([0.8, 0]))
+    draw_four_bar(scene, run.elbow, tip, (ground, 0))
     scene.dot(pen, color="red", size=5)
-    scene.text((-2.3, -0.45), "A slider-crank", side="below")
-    scene.text((0.5, -0.45), "A four-bar", side="below")
+    scene.text((-2.5, -0.5), "A slider-crank", side="below")
+    scene.text((0.5, -0.5), "A four-bar", side="below")
     return scene
 
 
@@ -57,9 +51,8 @@ def slider_crank_diagram() -> Scene:
         description="A crank of length L1, at θ1 from the x axis, and a rod of length L2, at θ2 "
         "from the line of the crank. The rod's tip is pinned to a piston on the x axis."
     )
-    theta1 = 0.9
-    elbow = towards(theta1)
-    tip = on_slide(elbow, 2.2)
+    theta1, pose = 0.9, POSES(theta1=0.9, L1=1, L2=2.2, L3=1, L4=1)
+    elbow, tip = pose.elbow, pose.piston
     scene.arrow(ORIGIN, (3.6, 0), color="ink", label="x")
     scene.arrow(ORIGIN, (0, 1.2), color="ink", label="y")
     draw_piston(scene, tip, 0.36)
@@ -81,8 +74,8 @@ def four_bar_diagram() -> Scene:
         "axis. A diagonal d runs from the elbow to the pivot, at an angle ψ from the horizontal. "
         "The coupler is at an angle γ from the diagonal."
     )
-    elbow, pivot = towards(1.9), np.array([2.2, 0])
-    tip = on_rocker(elbow, 2.4, 1.8, 2.2)
+    pose = POSES(theta1=1.9, L1=1, L2=2.4, L3=1.8, L4=2.2)
+    elbow, tip, pivot = pose.elbow, pose.tip, np.array([2.2, 0])
     psi = _direction(pivot - elbow)
     scene.line(elbow, pivot, color="ink", width=1.5, dashed=True)
     scene.line(elbow, np.add(elbow, (0.85, 0)), color="grey", width=1, dashed=True)
@@ -106,9 +99,8 @@ def free_bodies() -> Scene:
         description="Free-body diagrams. The flywheel feels the rod's tension T at the elbow, the "
         "bearing's force Bx and By, and the load. The piston feels T, the slide's N and the steam."
     )
-    elbow = 0.7 * towards(1.1)
-    tip = on_slide(elbow, 2.8)
-    rod = (tip - elbow) / 2.8
+    pose = POSES(theta1=1.1, L1=0.7, L2=2.8, L3=1, L4=1)
+    elbow, tip, rod = pose.elbow, pose.piston, (pose.piston - pose.elbow) / 2.8
     scene.ellipse(ORIGIN, (1, 0), (0, 1), color="blue", fill=True)
     scene.line(ORIGIN, elbow, color="grey", width=6)
     scene.line(elbow + 1.2 * rod, tip - 1.2 * rod, color="grey", label="rod")

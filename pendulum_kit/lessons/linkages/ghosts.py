@@ -1,95 +1,83 @@
-"""What lesson 09's answers look like in motion, each beside the right one."""
+"""The picture of one answer to each of lesson 09's exercises."""
 
-from typing import Any
+from functools import lru_cache
 
 import numpy as np
 import sympy as sp
 
 from pendulum_kit import Formulas, Scene
-from pendulum_kit.lessons.common.arm_drawing import draw_arm, towards
-from pendulum_kit.lessons.linkages.blocks import draw_on_slope
-from pendulum_kit.lessons.linkages.diagrams import on_rocker, on_slide
-from pendulum_kit.lessons.linkages.scenes import CYCLE, draw_four_bar, draw_piston
+from pendulum_kit.lessons.common.arm_drawing import draw_arm
 
-LONGEST = 0.45  # m
-_ANGLE = CYCLE + 0.8
-_ELBOW = 0.2 * towards(_ANGLE)
+from .blocks import draw_on_slope
+from .diagrams import PISTON, POSES
+from .scenes import CYCLE, ELBOW, draw_four_bar, draw_piston, slider_crank, t
 
-
-def _pair(description: str, t: np.ndarray = CYCLE, **frame: Any) -> tuple[Scene, Scene]:
-    """Return a scene for the right answer, and its ghost for the student's."""
-    scene, yours = Scene(t=t, description=description, **frame), Scene(t=t)
-    scene.ghost(yours, label="yours")
-    return scene, yours
+_TURN = {"t": CYCLE, "theta1": CYCLE + 0.8}
 
 
-def raised(answer: sp.Expr) -> Scene:
-    scene, yours = _pair("A piston on a raised slide, and where your formula puts it.")
-    tip = on_slide(_ELBOW, 0.45, 0.12)
-    x = Formulas(x=answer)(theta1=_ANGLE, L1=0.2, L2=0.45, e=0.12).x
-    draw_piston(scene, tip, 0.08)
-    yours.box((x, 0.12), 0.11, 0.08, color="orange")
-    for drawing, place in [(scene, tip[0]), (yours, x)]:
-        draw_arm(drawing, _ELBOW, np.array([place, tip[1]]))
-        drawing.plot("Position", place, unit="m", colors=["orange"])
+def raised(x: sp.Expr) -> Scene:
+    run = Formulas(tip=[x, 0.12])(L1=0.2, L2=0.45, e=0.12, **_TURN)
+    scene = Scene(run, description="A crank drives a piston on a raised slide.")
+    draw_piston(scene, run.tip, 0.08)
+    draw_arm(scene, ELBOW, run.tip)
+    scene.plot("Position", x, unit="m", colors=["orange"])
     return scene
 
 
-def ruler(answer: sp.Expr) -> Scene:
-    scene, yours = _pair("The rod's true centre C, and yours.", y_limits=(-0.4, 0.6))
-    tip = on_slide(_ELBOW, 0.4)
-    draw_piston(scene, tip, 0.08)
-    draw_arm(scene, _ELBOW, tip)
-    theirs = Formulas(y=answer)(theta1=_ANGLE, s=tip[0], L1=0.2, L2=0.4).y
-    for drawing, y in [(scene, tip[0] * np.tan(_ANGLE)), (yours, theirs)]:
-        centre = (tip[0], np.where(np.abs(y) < 3, y, np.nan))
-        drawing.line(_ELBOW, centre, tip, color="purple", width=1.5)
-        drawing.dot(centre, color="purple", label="C")
-        drawing.plot("Height of C", centre[1], unit="m", limits=(-1, 1), colors=["purple"])
+@lru_cache(maxsize=4)
+def _with_centre(height: sp.Expr) -> Formulas:
+    centre = [PISTON[0], height.replace(lambda part: str(part) == "s", lambda _: PISTON[0])]
+    rates = {
+        "elbow_velocity": ELBOW.diff(t),
+        "velocity": PISTON.diff(t),
+        "lever": PISTON[0].diff(t),
+    }
+    return Formulas(elbow=ELBOW, tip=PISTON, centre=centre, **rates)
+
+
+def ruler(height: sp.Expr, *, theta1: float, **lengths: float) -> Scene:
+    run = _with_centre(height)(theta1=theta1 + CYCLE, theta1_dot=1, **lengths)
+    scene = slider_crank(CYCLE, run)
+    scene.note("Each green arrow should be at right angles to its line to C.")
     return scene
 
 
-def longest(answer: sp.Expr) -> Scene:
-    scene, yours = _pair("The four-bar with the longest crank that turns, and with yours.")
-    for drawing, crank in [(scene, LONGEST), (yours, float(answer))]:
-        elbow = crank * towards(_ANGLE)
-        draw_four_bar(drawing, elbow, on_rocker(elbow, 1.3, 0.7, 1.05), np.array([1.05, 0]))
-    scene.note("Your linkage vanishes wherever its loop cannot close.")
+def longest(crank: sp.Expr) -> Scene:
+    run = POSES(L1=float(crank), L2=1.3, L3=0.7, L4=1.05, **_TURN)
+    scene = Scene(run, description="A four-bar whose crank makes a revolution, if it can.")
+    draw_four_bar(scene, run.elbow, run.tip, (1.05, 0))
+    scene.note("A linkage is hidden wherever its loop cannot close.")
     return scene
 
 
-def steady(right: sp.Expr, answer: sp.Expr) -> Scene:
-    scene, yours = _pair("The engine at its steady speed, and at yours.", CYCLE / 2, speed=0.3)
-    for drawing, formula in [(scene, right), (yours, answer)]:
-        speed = Formulas(speed=formula)(F=100, L1=0.2, L2=0.6, Q=6, b=1).speed
-        elbow = 0.2 * towards(speed * CYCLE / 2)
-        draw_piston(drawing, on_slide(elbow, 0.6), 0.1)
-        draw_arm(drawing, elbow, on_slide(elbow, 0.6))
-        drawing.plot("Turns made", speed * CYCLE / (4 * np.pi), colors=["green"])
+def steady(speed: sp.Expr) -> Scene:
+    angle = Formulas(speed=speed)(F=100, L1=0.2, L2=0.6, Q=6, b=1).speed * CYCLE / 2
+    run = POSES(t=CYCLE / 2, theta1=angle, L1=0.2, L2=0.6, L3=1, L4=1)
+    scene = Scene(run, speed=0.3, description="The engine runs at a steady speed.")
+    draw_piston(scene, run.piston, 0.1)
+    draw_arm(scene, run.elbow, run.piston)
+    scene.plot("Revolutions", angle / (2 * np.pi), colors=["green"])
     return scene
 
 
-def uphill(right: sp.Expr, answer: sp.Expr) -> Scene:
-    found = Formulas(right=right, yours=answer)(m=2, g=9.8, alpha=0.35, mu_s=0.5, mu_k=0.3)
-    times = np.linspace(0, 4 / found.right, 60)
-    scene, yours = _pair("A block slides up a slope and stops, beside yours.", times, speed=0.3)
-    for drawing, acceleration in [(scene, found.right), (yours, found.yours)]:
-        draw_on_slope(drawing, -4 * times + acceleration * times**2 / 2, 0.35, 0.3)
-        drawing.plot("Velocity", -4 + acceleration * times, unit="m/s", colors=["green"])
+def uphill(acceleration: sp.Expr) -> Scene:
+    times = np.linspace(0, 0.65, 60)  # until the block stops
+    a = Formulas(a=acceleration)(m=2, g=9.8, alpha=0.35, mu_s=0.5, mu_k=0.3).a
+    scene = Scene(t=times, speed=0.3, description="A block slides up a slope and stops.")
+    draw_on_slope(scene, -4 * times + a * times**2 / 2, 0.35, 0.3)
+    scene.plot("Velocity", -4 + a * times, unit="m/s", colors=["green"])
     return scene
 
 
-def creak(right: sp.Expr, answer: sp.Expr) -> Scene:
-    """Let the belt carry the block from where it grips, for the right time and for theirs."""
-    found = Formulas(right=right, yours=answer)(m=1, g=9.8, k=20, u=0.2, mu_s=0.5, mu_k=0.3)
+def time_stuck(time: sp.Expr) -> Scene:
     times = np.linspace(0, 2, 121)
-    scene, yours = _pair("The belt carries a stuck block for the true time, and for yours.", times)
+    end = Formulas(end=time)(m=1, g=9.8, k=20, u=0.2, mu_s=0.5, mu_k=0.3).end
+    x = 0.049 + 0.2 * np.minimum(times, end)  # from the place at which the block sticks
+    scene = Scene(t=times, description="The belt carries a stuck block, and stretches its spring.")
     scene.floor(0)
-    for drawing, time_stuck in [(scene, found.right), (yours, found.yours)]:
-        x = 0.049 + 0.2 * np.minimum(times, time_stuck)
-        drawing.spring((-0.15, 0.04), (x - 0.04, 0.04), width=0.03)
-        drawing.box((x, 0.04), 0.08, 0.08, color="blue")
-        forces = {"spring": 20 * x, "μs m g": 4.9}
-        drawing.plot("Force", forces, unit="N", colors=["red", "ink"], dashed=["μs m g"])
-    scene.note("Each block halts when its time is up. The spring should just have reached μs m g.")
+    scene.spring((-0.15, 0.04), (x - 0.04, 0.04), width=0.03)
+    scene.box((x, 0.04), 0.08, 0.08, color="blue")
+    forces = {"spring": 20 * x, "μs m g": 4.9}
+    scene.plot("Force", forces, unit="N", colors=["red", "ink"], dashed=["μs m g"])
+    scene.note("Each block is stopped after its time. The spring's force should then be μs m g.")
     return scene

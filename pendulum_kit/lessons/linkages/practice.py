@@ -1,32 +1,29 @@
 """Lesson 09's exercises and predictions."""
 
-from functools import partial
-
 import sympy as sp
 from sympy import cos, pi, sin, sqrt, tan
 
 from pendulum_kit import Exercise, Mistake, Prediction
-from pendulum_kit.lessons.linkages import ghosts
+
+from . import ghosts, sliders
 
 L1, L2, s, F, Q, b, m, g, k, u = sp.symbols("L1 L2 s F Q b m g k u", positive=True)
 mu_s, mu_k = sp.symbols("mu_s mu_k", positive=True)
 theta1, alpha, e = sp.symbols("theta1 alpha e", real=True)
 
-_STEADY = (2 * F * L1 / pi - Q) / b
-_UPHILL = g * (sin(alpha) + mu_k * cos(alpha))
 _CREAK = 2 * (mu_s - mu_k) * m * g / (k * u)
 
 halfway = Prediction(
-    question="With the crank upright, how much of its stroke has the piston covered?",
+    question="With the crank at 90°, how much of its stroke has the piston covered?",
     choices={
-        "less": "The rod's slant does matter, but a slanting rod reaches less far along the slide.",
-        "half": "That is true of the elbow, but the rod between them is no longer level.",
-        "more": "The slanting rod draws the piston further in.",
+        "less": "The rod's angle does matter, but a sloping rod reaches less far along the slide.",
+        "half": "That is true of the elbow, but the rod is no longer horizontal.",
+        "more": "The sloping rod pulls the piston nearer to the crank.",
     },
     correct="more",
     result=r"""
         Halfway is $x = L_2$. At 90°, Pythagoras puts the piston at $\sqrt{L_2^2 - L_1^2}$, which
-        is nearer to the crank. In the plot, it dips below the dashed cosine.
+        is nearer to the crank. In the plot, the piston's curve is below the cosine.
         """,
 )
 
@@ -36,28 +33,6 @@ raised = Exercise(
     ranges={L1: (0.1, 0.5), L2: (1, 2), e: (-0.4, 0.4)},
     units={L1: "m", L2: "m", e: "m"},
     mistakes=[
-        Mistake(
-            answer=L1 * cos(theta1) + sqrt(L2**2 - (L1 * sin(theta1) + e) ** 2),
-            name="slide lowered",
-            message="That is for a slide along $y = -e$. Raising the slide brings it *nearer* to "
-            "an elbow that is above it.",
-        ),
-        Mistake(
-            answer=L1 * cos(theta1) + sqrt(L2**2 - (L1 * sin(theta1)) ** 2),
-            name="slide not raised",
-            message="That is the piston of step 1. How far is the elbow above the raised slide?",
-        ),
-        Mistake(
-            answer=sqrt(L2**2 - (L1 * sin(theta1) - e) ** 2),
-            name="measured from the elbow",
-            message="That is how far the piston is to the right of the elbow. Where is the elbow?",
-        ),
-        Mistake(
-            answer=L1 * cos(theta1) + sqrt(L2**2 + (L1 * sin(theta1) - e) ** 2),
-            name="rod not the hypotenuse",
-            message="That puts the piston further from the elbow than the rod can reach. The rod "
-            "is the longest side of its right-angled triangle.",
-        ),
         Mistake(
             answer=L1 * cos(theta1) - sqrt(L2**2 - (L1 * sin(theta1) - e) ** 2),
             name="other way of closing",
@@ -72,11 +47,11 @@ raised = Exercise(
     ],
     hints=[
         "Draw a right-angled triangle with the rod as its hypotenuse, and one side on the slide.",
-        r"Its upright side is the elbow's height above the slide, $L_1 \sin\theta_1 - e$.",
+        r"Its vertical side is the elbow's height above the slide, $L_1 \sin\theta_1 - e$.",
     ],
     solution=r"""
         The elbow is at $x = L_1 \cos\theta_1$, and $L_1 \sin\theta_1 - e$ above the slide.
-        Pythagoras gives the rest of the way.
+        Pythagoras' theorem gives the horizontal distance from the elbow to the piston.
 
         ```python
         x_raised = L1 * sp.cos(theta1) + sp.sqrt(L2**2 - (L1 * sp.sin(theta1) - e) ** 2)
@@ -84,7 +59,7 @@ raised = Exercise(
         """,
     praise="The two strokes now take different times. A shaping machine uses that to cut slowly "
     "and return quickly.",
-    ghost=ghosts.raised,
+    picture=ghosts.raised,
 )
 
 ruler = Exercise(
@@ -92,12 +67,6 @@ ruler = Exercise(
     expected=s * tan(theta1),
     units={s: "m", L1: "m", L2: "m"},
     mistakes=[
-        Mistake(
-            answer=s / tan(theta1),
-            name="tangent upside down",
-            message=r"That is infinite at $\theta_1 = 0$. But the piston is then at rest, so it is "
-            "$C$ itself.",
-        ),
         Mistake(
             answer=-s / tan(theta1),
             name="line along the velocity",
@@ -110,38 +79,33 @@ ruler = Exercise(
             message="That is how far $C$ is along the crank's line, from its bearing. How far is "
             "it above the slide?",
         ),
-        Mistake(
-            answer=s * sin(theta1),
-            name="base taken as the hypotenuse",
-            message="That would be right if $s$ were the distance from the bearing to $C$. But $C$ "
-            "is straight above or below the piston, so $s$ is the base of the triangle.",
-        ),
     ],
     hints=[
         "The piston moves along $x$, so $C$ is straight above or below it.",
         "The elbow moves at right angles to the crank, so $C$ is on the line of the crank.",
     ],
     solution=r"""
-        The line of the crank, $y = x \tan\theta_1$, meets the upright line $x = s$.
+        The line of the crank, $y = x \tan\theta_1$, meets the vertical line $x = s$.
 
         ```python
         centre_height = s * sp.tan(theta1)
         ```
         """,
     praise="At 90° the two lines are parallel: for that instant the rod does not turn at all.",
-    ghost=ghosts.ruler,
+    picture=ghosts.ruler,
+    sliders=sliders.crank,
 )
 
 longest = Exercise(
     title="The longest crank",
-    expected=ghosts.LONGEST,
+    expected=0.45,
     tolerance=0.01,
     mistakes=[
         Mistake(
             answer=0.95,
             name="only the stretched pose tested",
             message="That crank can point away from the pivot. When it points *at* the pivot, can "
-            "the coupler and the rocker fold up tightly enough?",
+            "the coupler and the rocker span so short a distance?",
         ),
         Mistake(
             answer=0.7,
@@ -160,58 +124,53 @@ longest = Exercise(
         "At the limit, crank + longest equals the sum of the other two.",
     ],
     solution=r"""
-        The coupler is longest, so Grashof's rule asks for $L_1 + 1.3 \le 0.7 + 1.05$.
+        The coupler is longest, so Grashof's condition is $L_1 + 1.3 \le 0.7 + 1.05$.
 
         ```python
         longest_crank = 0.7 + 1.05 - 1.3
         ```
         """,
-    praise="At this very limit the links all fall into line once a turn, so a designer would "
-    "choose a little less.",
-    ghost=ghosts.longest,
+    praise="At this limit all the links lie in line once in each revolution, so a designer would "
+    "choose a slightly shorter crank.",
+    picture=ghosts.longest,
 )
 
 light = Prediction(
     question="What does the engine do with a flywheel of 0.5 kg?",
     choices={
-        "faster": "It does set off faster, but it slows down just as easily.",
-        "same": "The steam could do as much work in a turn, if the crank ever finished one.",
-        "stop": "It sets off briskly, and stalls at the first dead centre.",
+        "faster": "It does accelerate faster, but it slows down just as easily.",
+        "same": "The steam could do as much work in a revolution, if the crank completed one.",
+        "stop": "It starts quickly, and stalls at the first dead centre.",
     },
     correct="stop",
     result="""
-        Near a dead centre the steam gives almost no torque, but the load goes on taking energy.
-        Only kinetic energy can pay for that stretch. A flywheel stores it in the middle of each
-        stroke, and gives it back at the ends.
+        Near a dead centre the steam gives almost no torque, but the load still takes energy, which
+        must come from the kinetic energy. A flywheel stores energy in the middle of each stroke,
+        and returns it at the ends.
         """,
 )
 
 steady = Exercise(
     title="The engine's steady speed",
-    expected=_STEADY,
+    expected=(2 * F * L1 / pi - Q) / b,
     units={F: "N", L1: "m", Q: "N*m", b: "N*m*s"},
     mistakes=[
         Mistake(
             answer=(F * L1 - Q) / b,
-            name="lever taken as constant",
-            message="That is the speed for a lever of $L_1$ all the way round, but the lever "
-            "falls to zero at the dead centres. How much work is done in a turn?",
+            name="velocity coefficient taken as constant",
+            message="That is the speed if the torque is always $F L_1$, but it falls to zero at "
+            "the dead centres. How much work is done in one revolution?",
         ),
         Mistake(
             answer=(F * L1 / pi - Q) / b,
             name="half of the piston's travel",
-            message="That is the speed if the steam pushes through $2 L_1$ in a turn. It pushes "
-            "on both strokes, and each is $2 L_1$ long.",
-        ),
-        Mistake(
-            answer=2 * F * L1 / pi / b,
-            name="rubbing left out",
-            message="That is the speed with no rubbing. The load has a steady part too, $Q$.",
+            message="That is the speed if the steam pushes through $2 L_1$ per revolution. It "
+            "pushes on both strokes, and each is $2 L_1$ long.",
         ),
     ],
     hints=[
-        "Work is force times distance. How far does the piston travel in one turn?",
-        r"A steady torque $Q + b\omega$ takes $2\pi\,(Q + b\omega)$ of energy in a turn.",
+        "Work is force times distance. How far does the piston travel in one revolution?",
+        r"A steady torque $Q + b\omega$ takes $2\pi\,(Q + b\omega)$ of energy per revolution.",
     ],
     solution=r"""
         The steam pushes through two strokes of $2 L_1$, so $4 F L_1 = 2\pi\,(Q + b\omega)$.
@@ -221,14 +180,14 @@ steady = Exercise(
         ```
         """,
     praise="For our engine that is 6.7 rad/s. $M$ is not in it: a flywheel supplies no energy.",
-    ghost=partial(ghosts.steady, _STEADY),
+    picture=ghosts.steady,
 )
 
 resting = Prediction(
     question=r"Is the friction on the resting block less than, equal to or more than $\mu_s N$?",
     choices={
         "less": "Static friction is only as large as it needs to be.",
-        "equal": "Then it would beat the 3.35 N that pulls the block down, and drag it uphill.",
+        "equal": "That is more than the 3.35 N that pulls downhill, so the block would go uphill.",
         "more": r"$\mu_s N$ is the most that static friction can give.",
     },
     correct="less",
@@ -240,7 +199,7 @@ resting = Prediction(
 
 uphill = Exercise(
     title="Sliding uphill",
-    expected=_UPHILL,
+    expected=g * (sin(alpha) + mu_k * cos(alpha)),
     ranges={alpha: (0.05, 1.5)},
     units={m: "kg", g: "m/s^2"},
     mistakes=[
@@ -261,14 +220,9 @@ uphill = Exercise(
             message="That would be right if $N$ were the whole weight. On a slope it is less: "
             "look at `newton_across`.",
         ),
-        Mistake(
-            answer=m * _UPHILL,
-            name="force for acceleration",
-            message="That is the force on the block. What acceleration does it give?",
-        ),
     ],
     hints=[
-        r"Going up, $v$ is negative. What is the sign of $f$ in `sliding_law`?",
+        r"On the way up, $v$ is negative. What is the sign of $f$ while the block slides?",
         "Take $N$ from `newton_across`, and put $f$ into `newton_along`.",
     ],
     solution=r"""
@@ -279,7 +233,7 @@ uphill = Exercise(
         ```
         """,
     praise="So a block that slides back takes longer to come down than it took to go up.",
-    ghost=partial(ghosts.uphill, _UPHILL),
+    picture=ghosts.uphill,
 )
 
 creak = Exercise(
@@ -290,25 +244,20 @@ creak = Exercise(
         Mistake(
             answer=mu_s * m * g / (k * u),
             name="gripping at x = 0",
-            message="That is the time of the first stick, which starts with the spring relaxed. "
-            "Where does the belt catch the block after a slip?",
+            message="That is the time until the first slip, which starts with the spring relaxed. "
+            "Where does the block stick again after a slip?",
         ),
         Mistake(
             answer=_CREAK / 2,
             name="gripping at the middle of the swing",
             message=r"That is the time from $k x = \mu_k m g$, where the block is moving backwards "
-            "fastest. It swings on past there before it grips.",
+            "fastest. It moves further back before it sticks.",
         ),
         Mistake(
             answer=2 * mu_s * m * g / (k * u),
             name="swing centred on x = 0",
             message="That would hold for a swing centred on $x = 0$. But friction pushes forwards "
             "all through the slip, which shifts the centre.",
-        ),
-        Mistake(
-            answer=_CREAK * u,
-            name="distance for time",
-            message="That is how far the belt carries the block.",
         ),
     ],
     hints=[
@@ -318,13 +267,13 @@ creak = Exercise(
     ],
     solution=r"""
         The block slips $(\mu_s - \mu_k)\,m g / k$ beyond the middle of its swing, with velocity
-        $u$. It next has that velocity as far on the other side, and grips. The belt then carries
+        $u$. It next has that velocity as far on the other side, and sticks. The belt then carries
         it across twice that distance.
 
         ```python
         time_stuck = 2 * (mu_s - mu_k) * m * g / (k * u)
         ```
         """,
-    praise=r"Oil narrows the gap between $\mu_s$ and $\mu_k$, and speed shortens each stick.",
-    ghost=partial(ghosts.creak, _CREAK),
+    praise=r"Oil makes $\mu_s - \mu_k$ smaller, and a greater speed $u$ shortens the time too.",
+    picture=ghosts.time_stuck,
 )

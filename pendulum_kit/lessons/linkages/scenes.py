@@ -1,29 +1,33 @@
 """Lesson 09's linkages in motion. Angles are as for the arm of lesson 03."""
 
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+import sympy as sp
 
 from pendulum_kit import Motion, Scene
-from pendulum_kit.lessons.common.arm_drawing import ORIGIN, draw_arm, joints
+from pendulum_kit.lessons.common.arm_drawing import ORIGIN, draw_arm
 
+t, L1, L2, T, N, B_x, B_y = sp.symbols("t L1 L2 T N B_x B_y")
+_crank, _joint = sp.Function("theta1")(t), sp.Function("theta2")(t)
+ELBOW = L1 * sp.Matrix([sp.cos(_crank), sp.sin(_crank)])
+_ROD = sp.Matrix([sp.cos(_crank + _joint), sp.sin(_crank + _joint)])
+_TIP, _PULL = ELBOW + L2 * _ROD, T * _ROD
 CYCLE = np.linspace(0, 2 * np.pi, 241)  # in seconds, and in radians
 _OFF_FLAT = 1e-4  # rad; in a pose that is exactly flat, the formulas give 0/0
 _ROUNDING = 1e-6
 
 
-def draw_piston(scene: Scene, tip: ArrayLike, size: float) -> None:
+def draw_piston(scene: Scene, tip: np.ndarray, size: float) -> None:
     """Draw a piston, on a slide that is long enough for its travel."""
-    x, y = np.asarray(tip)
+    x, y = tip
     ends = [np.nanmin(x) - size, np.nanmax(x) + size]
     edges = np.nanmean(y) + 0.56 * size * np.array([1, 1, -1, -1])
     scene.path([*ends, *ends[::-1]], edges, width=0.5, fill=True)
     scene.box((x, y), 1.4 * size, size, color="orange")
 
 
-def draw_four_bar(scene: Scene, elbow: np.ndarray, tip: np.ndarray, pivot: np.ndarray) -> None:
+def draw_four_bar(scene: Scene, elbow: Any, tip: Any, pivot: Any) -> None:
     scene.line(ORIGIN, pivot, color="grey", width=1)
     scene.line(pivot, tip, color="grey", width=6)
     scene.dot(pivot, size=6)
@@ -38,13 +42,18 @@ def _draw_centre(scene: Scene, centre: np.ndarray, points: list[np.ndarray], siz
     scene.dot(centre, color="purple", label="C")
 
 
-def slider_crank(times: np.ndarray, run: SimpleNamespace) -> Scene:
-    """Show the slider-crank with its velocities and instantaneous centre."""
+def slider_crank(times: np.ndarray, run: Any) -> Scene:
+    """Show the slider-crank with its velocities and instantaneous centre.
+
+    `run.lever` is the velocity coefficient.
+    """
+    if run.L2 <= run.L1:
+        raise ValueError("For a full revolution, the rod L₂ must be longer than the crank L₁.")
     reach = run.L1 + run.L2
     scene = Scene(
         t=times,
         description="A crank drives a piston. Dashed lines join the elbow and the piston to the "
-        "rod's instantaneous centre C, beside plots of the piston's position and of the lever.",
+        "rod's instantaneous centre C, beside plots of its position and velocity coefficient.",
         x_limits=(-1.5 * run.L1, 1.2 * reach),
         y_limits=(-max(1.5 * run.L1, 0.4 * reach), 0.8 * reach),
     )
@@ -58,7 +67,7 @@ def slider_crank(times: np.ndarray, run: SimpleNamespace) -> Scene:
     places = {"piston": run.tip[0], "L₂ + L₁ cos θ₁": run.L2 + run.elbow[0]}
     axes: dict[str, Any] = {"unit": "m", "x": np.degrees(run.theta1), "x_label": "θ₁ (°)"}
     scene.plot("Position", places, colors=["orange", "grey"], dashed=[*places][1:], **axes)
-    scene.plot("Lever", run.lever, colors=["green"], **axes)
+    scene.plot("Velocity coefficient", run.lever, colors=["green"], **axes)
     return scene
 
 
@@ -83,8 +92,8 @@ def drive(theta1: float, limits: np.ndarray) -> dict[str, np.ndarray]:
     }
 
 
-def four_bar(run: SimpleNamespace, theta1: float) -> Scene:
-    """Show the four-bar drawing its coupler curve, and say what Grashof's rule makes of it."""
+def four_bar(run: Any, theta1: float) -> Scene:
+    """Show the four-bar drawing its coupler curve, and say whether it meets Grashof's condition."""
     pivot = run.pivot[:, 0]
     x, y = np.column_stack([ORIGIN, pivot, run.elbow, run.tip, run.pen])
     size = np.nanmax(np.hypot(x, y))
@@ -107,7 +116,7 @@ def four_bar(run: SimpleNamespace, theta1: float) -> Scene:
     angles = {"crank": np.degrees(run.theta1), "rocker": np.degrees(rocker)}
     scene.plot("Angle", angles, unit="°", colors=["blue", "orange"])
     scene.note(_grashof({"crank": run.L1, "coupler": run.L2, "rocker": run.L3, "ground": run.L4}))
-    scene.note("The crank turns right round." if min(run.side) > 0 else "The crank can only rock.")
+    scene.note(f"The crank {'makes full revolutions' if min(run.side) > 0 else 'can only rock'}.")
     if abs(run.theta1[0] - theta1) > 10 * _OFF_FLAT:
         wanted, limit = np.degrees([theta1, run.theta1[0]])
         scene.note(f"It cannot reach θ₁ = {wanted:.0f}°, so it starts at its limit, {limit:.1f}°.")
@@ -119,18 +128,17 @@ def _grashof(links: dict[str, float]) -> str:
     sums = f"Shortest + longest = {shortest + longest:.2f} m; the other two, {second + third:.2f} m"
     spare = second + third - shortest - longest
     if abs(spare) < _ROUNDING:
-        return f"{sums}. The links can all lie in line, and from there may go on in either way."
+        return f"{sums}. The links can all lie in line, and can then move on in two ways."
     if spare < 0:
-        return f"{sums}. Grashof's rule is broken."
+        return f"{sums}. Grashof's condition is not met."
     name = min(links, key=lambda name: links[name])
-    return f"{sums}. Grashof's rule is met, and the shortest link is the {name}."
+    return f"{sums}. Grashof's condition is met, and the shortest link is the {name}."
 
 
-def engine(run: Motion, *, L1: float, L2: float, R: float, F: float, **_: float) -> Scene:
-    """Show the engine with the forces at its joints, beside its speed and its ledger."""
-    elbow, tip = joints(run.theta1, run.theta2, L1, L2)
+def engine(run: Motion, *, R: float, **_: float) -> Scene:
+    """Show the engine with the forces at its joints, beside its speed and its energy balance."""
     scene = Scene(
-        t=run.t,
+        run,
         speed=0.5,
         description="Steam drives a piston, a rod and a flywheel. Arrows show the forces on the "
         "piston and the flywheel, beside plots of the speed, the forces and the energy.",
@@ -138,20 +146,18 @@ def engine(run: Motion, *, L1: float, L2: float, R: float, F: float, **_: float)
         y_limits=(-1.3 * R, 1.3 * R),
     )
     scene.ellipse(ORIGIN, (R, 0), (0, R), color="blue", fill=True)
-    draw_piston(scene, tip, 0.1)
-    scene.line(ORIGIN, elbow, tip, color="grey", width=2)  # Thin, to let the arrows show.
-    scene.dot(ORIGIN)
-    pull = run.T * (tip - elbow) / L2
-    scale = 0.22 / max(F, np.abs(run.T).max())
-    scene.arrow((tip[0], tip[1] - 0.09), (run.steam, 0), scale=scale, color="ink", label="F")
-    scene.arrow(tip, (0, run.N), scale=scale, color="purple", label="N")
-    scene.arrow(tip, -pull, scale=scale)
-    scene.arrow(elbow, pull, scale=scale, label="T")
-    scene.arrow(ORIGIN, (run.B_x, run.B_y), scale=scale, color="blue", label="B")
+    draw_piston(scene, run.evaluate(_TIP), 0.1)
+    scene.line(ORIGIN, ELBOW, _TIP, color="grey", width=2)  # Thin, to let the arrows show.
+    scale = 0.22 / max(1, np.abs([run.steam, run.T]).max())
+    scene.arrow((_TIP[0], -0.09), (run.steam, 0), scale=scale, color="ink", label="F")
+    scene.arrow(_TIP, (0, N), scale=scale, color="purple", label="N")
+    scene.arrow(_TIP, _PULL, scale=-scale)
+    scene.arrow(ELBOW, _PULL, scale=scale, label="T")
+    scene.arrow(ORIGIN, (B_x, B_y), scale=scale, color="blue", label="B")
     scene.plot("Crank speed", run.theta1_dot, unit="rad/s", colors=["green"])
     scene.plot("Joint forces", {"T": run.T, "N": run.N}, unit="N", colors=["red", "purple"])
-    ledger = {"supplied": run.supplied, "used": run.used, "kinetic": run.kinetic}
-    scene.plot("Energy", ledger, unit="J", colors=["blue", "grey", "green"])
+    energies = {"supplied": run.supplied, "used": run.used, "kinetic": run.kinetic}
+    scene.plot("Energy", energies, unit="J", colors=["blue", "grey", "green"])
     scene.note(_fate(run))
     return scene
 
@@ -160,8 +166,10 @@ def _fate(run: Motion) -> str:
     moving = np.flatnonzero(np.abs(run.theta1_dot) > _ROUNDING)
     gap = np.degrees(np.arcsin(abs(np.sin(run.theta1[-1]))))
     if not moving.size:
-        return "The engine cannot start. The steam's torque is too weak to beat the rubbing."
+        return "The engine cannot start. The steam's torque is less than the friction torque."
     if moving[-1] < len(run.t) - 1:
         return f"The engine stalls at {run.t[moving[-1] + 1]:.2f} s, {gap:.0f}° from a dead centre."
     turns = (run.theta1[-1] - run.theta1[0]) / (2 * np.pi)
-    return f"After {run.t[-1]:g} s the crank has made {turns:.2f} turns, and is still turning."
+    return (
+        f"After {run.t[-1]:g} s the crank has made {turns:.2f} revolutions, and is still turning."
+    )

@@ -19,6 +19,11 @@ def _block(static: float, kinetic: float) -> dict[str, Slider]:
     }
 
 
+opening = {
+    "crank": Slider(value=0.4, min=0.2, max=0.55, step=0.01, unit="m"),
+    "rod": Slider(value=1.2, min=0.6, max=1.5, step=0.01, unit="m"),
+    "ground": Slider(value=0.8, min=0.6, max=1.4, step=0.01, unit="m"),
+}
 crank = {
     "L1": Slider(value=0.2, min=0.1, max=0.5, step=0.01, unit="m"),
     "L2": Slider(value=0.4, min=0.1, max=1, step=0.01, unit="m"),

@@ -4,8 +4,9 @@ import numpy as np
 
 from pendulum_kit import Scene
 from pendulum_kit.lessons.common.arm_drawing import ORIGIN, towards
-from pendulum_kit.lessons.spinning.scenes import draw_book
-from pendulum_kit.lessons.spinning.sliders import BOOK
+
+from .scenes import draw_book
+from .sliders import BOOK
 
 QUARTER = np.pi / 2
 
@@ -13,7 +14,7 @@ QUARTER = np.pi / 2
 def frame_diagram() -> Scene:
     scene = Scene(
         description="The axes x′ and y′ are turned by phi from the room's x and y. A vector u is "
-        "painted on them, and its tip moves round a circle with velocity omega cross u."
+        "fixed in them, and its tip moves round a circle with velocity omega cross u."
     )
     phi, bearing = 0.35, 0.7
     for angle, name in [(0, "x"), (QUARTER, "y")]:

@@ -1,20 +1,12 @@
 """Lesson 10's exercises and predictions."""
 
-from functools import partial
-
 import sympy as sp
 
 from pendulum_kit import Exercise, Mistake, Prediction
-from pendulum_kit.lessons.spinning import ghosts
-from pendulum_kit.lessons.spinning.ghosts import I1, I2, I3, L0, L, Omega, g, k, m, omega, r, rho, t
 
-x, y, V, s = sp.symbols("x y V s", real=True)
+from . import ghosts, sliders
+from .ghosts import I1, I2, I3, L0, L, Omega, V, g, k, m, omega, r, rho, s, t, x, y
 
-_ANT = sp.Matrix([V - Omega * y, Omega * x, 0])
-_SPRING = Omega**2 * r - k * (r - L0) / m
-_BEARINGS = (I2 - I1) * omega[0] * omega[1]
-_PRECESSION = 2 * g * L / (rho**2 * s)
-_LEAST_SPIN = 2 * sp.sqrt(I1 * m * g * L) / I3
 _UNITS = {
     **dict.fromkeys([x, y, r, L, L0, rho], "m"),
     **dict.fromkeys([Omega, s, *omega], "1/s"),
@@ -24,18 +16,13 @@ _UNITS = {
 
 ant = Exercise(
     title="The ant's velocity",
-    expected=_ANT,
+    expected=sp.Matrix([V - Omega * y, Omega * x, 0]),
     units=_UNITS,
     mistakes=[
         Mistake(
             answer=sp.Matrix([V, 0, 0]),
             name="turning left out",
             message="That is the velocity seen from the turntable, which also carries the ant.",
-        ),
-        Mistake(
-            answer=sp.Matrix([-Omega * y, Omega * x, 0]),
-            name="walking left out",
-            message="That would be right for an ant that stood still on the turntable.",
         ),
         Mistake(
             answer=sp.Matrix([V + Omega * y, -Omega * x, 0]),
@@ -63,7 +50,7 @@ ant = Exercise(
         ```
         """,
     praise="Your arrow stays tangent to the path that the ant takes through the room.",
-    ghost=partial(ghosts.ant, _ANT),
+    picture=ghosts.ant,
 )
 
 leaving = Prediction(
@@ -92,11 +79,6 @@ motor = Exercise(
             "across it, but not both. How large is the real force, $N$?",
         ),
         Mistake(
-            answer=2 * m * Omega * r * r.diff(t),
-            name="moment for power",
-            message="That is the motor's torque, $rN$. At what rate does a torque do work?",
-        ),
-        Mistake(
             answer=2 * m * Omega * r.diff(t) ** 2,
             name="speed along the rod used",
             message=r"That is $N \dot r$. But $N$ acts across the rod, and $\dot r$ is along it.",
@@ -104,7 +86,7 @@ motor = Exercise(
         Mistake(
             answer=sp.S.Zero,
             name="a smooth rod taken to do no work",
-            message="That would hold for a rod at rest. This one moves the way it pushes.",
+            message="That is true of a rod at rest. This one moves in the direction of its force.",
         ),
     ],
     hints=[
@@ -119,34 +101,24 @@ motor = Exercise(
         ```
         """,
     praise="Your power, added up over time, accounts for all the kinetic energy that is gained.",
-    ghost=ghosts.motor,
+    picture=ghosts.motor,
 )
 
 spring = Exercise(
     title="A bead on a spring",
-    expected=_SPRING,
+    expected=Omega**2 * r - k * (r - L0) / m,
     units=_UNITS,
     mistakes=[
         Mistake(
             answer=-k * (r - L0) / m,
             name="turning left out",
-            message=r"That is for a rod at rest. On a turning one, $\ddot r$ has another term.",
+            message=r"That is for a rod at rest. On a rotating one, $\ddot r$ has another term.",
         ),
         Mistake(
             answer=-(Omega**2) * r - k * (r - L0) / m,
             name="centripetal term on the wrong side",
-            message=r"That has the turning draw the bead inwards. The acceleration is $\ddot r - "
+            message=r"With that sign, rotation pulls the bead in. The acceleration is $\ddot r - "
             r"\Omega^2 r$: what sign has its last term on the other side of the equation?",
-        ),
-        Mistake(
-            answer=Omega**2 * r - k * r / m,
-            name="natural length left out",
-            message="That is for a spring of no natural length. How far is this one stretched?",
-        ),
-        Mistake(
-            answer=Omega**2 * r - k * (r - L0),
-            name="force for acceleration",
-            message="That adds the spring's force to an acceleration. What does the force lack?",
         ),
     ],
     hints=[
@@ -154,46 +126,32 @@ spring = Exercise(
         r"Solve $m (\ddot r - \Omega^2 r) = -k (r - L_0)$ for $\ddot r$.",
     ],
     solution=r"""
-        Along the rod, $m (\ddot r - \Omega^2 r) = -k (r - L_0)$. The turning acts like a spring
-        of negative stiffness, which wins if $\Omega^2 > k/m$.
+        Along the rod, $m (\ddot r - \Omega^2 r) = -k (r - L_0)$. The rotation acts like a spring
+        of negative stiffness, and the bead escapes if $\Omega^2 > k/m$.
 
         ```python
         r_acceleration = Omega**2 * r - k * (r - L0) / m
         ```
         """,
     praise="The bead oscillates, more slowly than it would on a rod at rest.",
-    ghost=partial(ghosts.spring, _SPRING),
+    picture=ghosts.spring,
 )
 
 bearings = Exercise(
-    title="A book on a slanting axle",
-    expected=_BEARINGS,
+    title="A book on a tilted axle",
+    expected=(I2 - I1) * omega[0] * omega[1],
     units=_UNITS,
     mistakes=[
         Mistake(
             answer=sp.S.Zero,
             name="steady turning taken to need no moment",
             message=r"That would be right if $\mathbf{H}$ stood still. But it is not parallel to "
-            r"$\boldsymbol\omega$, so it is carried round with the book.",
+            r"$\boldsymbol\omega$, so it rotates with the book.",
         ),
         Mistake(
             answer=(I1 - I2) * omega[0] * omega[1],
             name="moment on the bearings",
             message="That is the book's moment on the bearings, the opposite of theirs on it.",
-        ),
-        Mistake(
-            answer=(I2 + I1) * omega[0] * omega[1],
-            name="cross product's terms added",
-            message="That is a sum, but each entry of a cross product is a *difference*.",
-        ),
-        *(
-            Mistake(
-                answer=difference * omega[0] * omega[1],
-                name="moment of inertia from another row",
-                message="That has $I_3$, which belongs in the products of Euler's other two "
-                "equations. Which row holds $M_3$?",
-            )
-            for difference in (I3 - I2, I2 - I3, I1 - I3, I3 - I1)
         ),
     ],
     hints=[
@@ -208,9 +166,10 @@ bearings = Exercise(
         bearing_moment = (I2 - I1) * omega1 * omega2
         ```
         """,
-    praise="This moment turns with the body and shakes the bearings, which is why wheels are "
+    praise="This moment rotates with the body and shakes the bearings, which is why wheels are "
     "balanced.",
-    ghost=partial(ghosts.bearings, _BEARINGS),
+    picture=ghosts.bearings,
+    sliders={edge: sliders.book[edge] for edge in "abc"},
 )
 
 flip = Prediction(
@@ -232,15 +191,15 @@ faster = Prediction(
         "slower": r"The same moment takes longer to turn a longer $\mathbf{H}$.",
     },
     correct="slower",
-    result="It goes round about half as fast, and its nods are about a quarter as deep.",
+    result="It goes round about half as fast, and its nutation is about a quarter as large.",
 )
 
 precession = Exercise(
     title="Steady precession",
-    expected=_PRECESSION,
+    expected=2 * g * L / (rho**2 * s),
     units=_UNITS,
     ranges={s: (5, 80)},
-    definitions={I3: m * rho**2 / 2, I1: m * rho**2 / 4 + m * L**2},
+    definitions=ghosts.DISC,
     mistakes=[
         Mistake(
             answer=g * L / (rho**2 * s),
@@ -255,26 +214,26 @@ precession = Exercise(
         ),
     ],
     hints=[
-        r"The level part of $\mathbf{H}$ has length $I_3 s$, and goes round at the rate $p$. "
+        r"The horizontal part of $\mathbf{H}$ has length $I_3 s$, and goes round at the rate $p$. "
         "How fast does its tip move?",
         "The tip moves at $p I_3 s$, which must equal the moment $m g L$. Put in the disc's $I_3$.",
     ],
     solution=r"""
-        The vertical part of $\mathbf{H}$ is constant. The level part, $I_3 s$, turns at the rate
-        $p$, so it changes at the rate $p I_3 s$. That equals the moment $m g L$, and so
+        The vertical part of $\mathbf{H}$ is constant. The horizontal part, $I_3 s$, rotates at the
+        rate $p$, so it changes at the rate $p I_3 s$. That equals the moment $m g L$, and so
         $p = m g L / (I_3 s)$. With $I_3 = \tfrac12 m \rho^2$, the mass cancels.
 
         ```python
         precession_rate = 2 * g * L / (rho**2 * s)
         ```
         """,
-    praise="Launched at your rate, the axle stays level and does not nod at all.",
-    ghost=partial(ghosts.precession, _PRECESSION),
+    praise="Started at your rate, the axle stays horizontal, with no nutation.",
+    picture=ghosts.precession,
 )
 
 sleeping = Exercise(
-    title="The least spin that stays up",
-    expected=_LEAST_SPIN,
+    title="The least spin of a sleeping top",
+    expected=2 * sp.sqrt(I1 * m * g * L) / I3,
     units=_UNITS,
     mistakes=[
         Mistake(
@@ -282,16 +241,6 @@ sleeping = Exercise(
             name="the discriminant's 4 left out",
             message="That is half of the least spin. It makes $B^2 = AC$, but the quadratic "
             "$A p^2 + B p + C = 0$ has no real roots until $B^2 = 4AC$.",
-        ),
-        Mistake(
-            answer=4 * I1 * m * g * L / I3**2,
-            name="square root left out",
-            message="That is $s^2$. One step remains.",
-        ),
-        Mistake(
-            answer=2 * sp.sqrt(I1 * m * g * L / I3),
-            name="only the spin squared",
-            message="That would be right if $B^2$ were $I_3 s^2$. But $B$ is all of $-I_3 s$.",
         ),
     ],
     hints=[
@@ -305,7 +254,6 @@ sleeping = Exercise(
         least_spin = 2 * sp.sqrt(I1 * m * g * L) / I3
         ```
         """,
-    praise="For our wheel that is 21.9 rad/s. Right on the limit, "
-    "a top leans a little and recovers.",
-    ghost=partial(ghosts.least_spin, _LEAST_SPIN),
+    praise="For our wheel that is 21.9 rad/s. At this limit, a top leans a little and recovers.",
+    picture=ghosts.least_spin,
 )

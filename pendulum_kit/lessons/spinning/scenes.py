@@ -1,75 +1,62 @@
 """Lesson 10's moving scenes. The room's y axis is up."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+import sympy as sp
 from numpy.typing import ArrayLike
 from scipy.spatial.transform import Rotation
 
 from pendulum_kit import Motion, Scene, Shape
 from pendulum_kit.lessons.common.arm_drawing import towards
-from pendulum_kit.lessons.common.pendulum_drawing import Values
 
-AXIS_COLORS = ["blue", "orange", "purple"]
-
-
-def vectors(run: Motion, name: str) -> np.ndarray:
-    """Return the fields name1, name2 and name3, with a row for each time."""
-    return np.column_stack([getattr(run, f"{name}{index}") for index in (1, 2, 3)])
+Values = Mapping[str, float]
+t = sp.Symbol("t")
 
 
-def _thinned(run: Motion, most: int = 961) -> Motion:
-    """Return a fast run with no more samples than a picture needs."""
-    return run.at(np.linspace(0, run.t[-1], most)) if len(run.t) > most else run
+def vector(name: str) -> sp.Matrix:
+    return sp.Matrix([sp.Function(f"{name}{index}")(t) for index in (1, 2, 3)])
 
 
-def with_sharp_points(run: Motion) -> Motion:
-    """Add a sample wherever a top swings past the vertical, since its tilt has a corner there."""
-    rise = run.H3 * run.e1 - run.H1 * run.e3  # in proportion to the axle's upward velocity
-    (before,) = np.nonzero((rise[:-1] * rise[1:] < 0) & (np.abs(run.e2[1:]) > 0.9))
-    share = rise[before] / (rise[before] - rise[before + 1])
-    corners = run.t[before] + share * np.diff(run.t)[before]
-    return run.at(np.union1d(run.t, corners)) if len(corners) else run
+omega, X, Y, e, _H = map(vector, ["omega", "X", "Y", "e", "H"])
+_R = sp.Matrix([X.T, Y.T, X.cross(Y).T])  # The rows are the room's axes, as the book sees them.
+_INERTIA = sp.diag(*sp.symbols("I1 I2 I3"))
+_ROOM_H = _R @ _INERTIA @ omega
+_ARROWS = [("H", _ROOM_H, "ink"), ("ω", _R @ omega, "green"), ("y′", _R[:, 1], "orange")]
+_TILT = sp.atan2(sp.sqrt(e[0] ** 2 + e[2] ** 2), e[1])
 
 
-def scale_to(length: float, *sizes: ArrayLike) -> float:
+def _scale_to(length: float, *sizes: ArrayLike) -> float:
     """Return the scale that draws the largest of some arrows this long. Rounding stays unseen."""
     return length / max(1e-9, *(np.abs(size).max() for size in sizes))
-
-
-def draw_bead(scene: Scene, r: ArrayLike, along: np.ndarray, L: float, pivot: Any = 0) -> Any:
-    """Draw the rod in the direction `along`, and return where its bead is."""
-    bead = pivot + r * along
-    scene.line(pivot - L * along, pivot + L * along, color="grey")
-    scene.dot(pivot + 0 * along)
-    scene.ball(bead, 0.06 * L)
-    return bead
 
 
 def two_views(run: Motion, values: Values) -> Scene:
     """Show the bead from the room and from the rod, with the forces that each observer needs."""
     L, angle = values["L"], values["Omega"] * run.t
     scene = Scene(
-        t=run.t,
+        run,
         speed=0.4,
-        description="A bead on a turning rod, seen twice. From the room it spirals, pushed only "
+        description="A bead on a rotating rod, seen twice. From the room it spirals, pushed only "
         "by the rod. From the rod it moves in a line, with centrifugal and Coriolis arrows too.",
         x_limits=(-2.8 * L, 3.3 * L),
         y_limits=(-1.3 * L, 1.5 * L),
-        trusted_until=lambda: run.trusted_until,
     )
-    scale = scale_to(0.8 * L, run.N, run.coriolis, run.centrifugal)
-    views = [("From the room", -1.45 * L, angle), ("From the rod", 1.35 * L, 0 * angle)]
-    for title, x, rod_angle in views:
-        pivot, across = np.array([[x], [0]]), towards(rod_angle + np.pi / 2)
+    scale = _scale_to(0.8 * L, run.N, run.coriolis, run.centrifugal)
+    for title, x, rod in [
+        ("From the room", -1.45 * L, angle),
+        ("From the rod", 1.35 * L, 0 * angle),
+    ]:
+        pivot, to_door = np.array([[x], [0]]), L * towards(rod - angle - np.pi / 2)
+        bead = pivot + run.r * towards(rod)
         scene.text((x, 1.25 * L), title, side="above")
         scene.ellipse((x, 0), (L, 0), (0, L), dashed=True)
-        to_door = L * towards(rod_angle - angle - np.pi / 2)
-        scene.dot(pivot + to_door, color="grey")
-        scene.text(pivot + 0.8 * to_door, "door", color="grey")
-        bead = draw_bead(scene, run.r, towards(rod_angle), L, pivot)
+        scene.dot(pivot + to_door, color="grey", label="door")
+        scene.line(pivot - L * towards(rod), pivot + L * towards(rod), color="grey")
+        scene.ball(bead, 0.06 * L)
         scene.trail(bead, seconds=None, color="blue")
-        scene.arrow(bead, run.N * across, scale=scale, label="N")
+        scene.arrow(bead, run.N * towards(rod + np.pi / 2), scale=scale, label="N")
     scene.arrow(bead, (0, run.coriolis), scale=scale, color="blue", label="Coriolis")
     scene.arrow(bead, (run.centrifugal, 0), scale=scale, color="ink", label="centrifugal")
     scene.readout("r", run.r, unit="m")
@@ -83,12 +70,6 @@ def two_views(run: Motion, values: Values) -> Scene:
     else:
         scene.note(f"The bead is still on the rod after {run.t[-1]:g} s.")
     return scene
-
-
-def orientation(run: Motion) -> np.ndarray:
-    """Return the book's R at each time, whose rows are the room's axes as the book sees them."""
-    X, Y = vectors(run, "X"), vectors(run, "Y")
-    return np.stack([X, Y, np.cross(X, Y)], axis=1)
 
 
 def draw_book(scene: Scene, values: Values, **frame: Any) -> None:
@@ -106,31 +87,16 @@ def draw_book(scene: Scene, values: Values, **frame: Any) -> None:
 
 def tossed_book(run: Motion, values: Values) -> Scene:
     """Show the book with its ω and H, beside ω in its own axes and H in the room's."""
-    run = _thinned(run)
-    scene = Scene(
-        t=run.t,
-        speed=0.5,
-        description="A tossed book, with arrows for its angular velocity and angular momentum, "
-        "beside plots of the first in the book's axes and the second in the room's.",
-        trusted_until=lambda: run.trusted_until,
-    )
-    R, omega = orientation(run), vectors(run, "omega")
-    moments = vectors(run, "I")[0]
-    draw_book(scene, values, t=run.t, R=Rotation.from_matrix(R))
-    reach = np.linalg.norm([values[edge] for edge in "abc"]) / 2
-    room_omega, room_H = (np.einsum("nij,nj->ni", R, each) for each in (omega, moments * omega))
-    for name, vector, length, color in [
-        ("H", room_H, 1.5, "ink"),
-        ("ω", room_omega, 1.15, "green"),
-    ]:
-        scale = scale_to(length * reach, np.linalg.norm(vector, axis=1))
-        scene.arrow((0, 0, 0), tuple(vector.T), scale=scale, color=color, label=name)
-    scene.arrow((0, 0, 0), tuple(R[:, :, 1].T), scale=0.9 * reach, color="orange", label="y′")
-    scene.camera(grid=-1.1 * reach, elevation=0.25)
-    in_book = dict(zip(["ω₁", "ω₂", "ω₃"], omega.T, strict=True))
-    in_room = dict(zip(["Hx", "Hy", "Hz"], room_H.T, strict=True))
-    scene.plot("ω in the book's axes", in_book, unit="rad/s", colors=AXIS_COLORS)
-    scene.plot("H in the room's axes", in_room, unit="kg m²/s", colors=AXIS_COLORS)
+    scene = Scene(run, speed=0.5, description="A rotating book, with arrows and plots of ω and H.")
+    moments = run.evaluate(_INERTIA.diagonal().T)[:, 0]
+    draw_book(scene, values, R=_R)
+    size = max(values[edge] for edge in "abc")
+    for (name, arrow, color), length in zip(_ARROWS, [0.95, 0.75, 0.6], strict=True):
+        scale = _scale_to(length * size, np.linalg.norm(run.evaluate(arrow), axis=0))
+        scene.arrow((0, 0, 0), arrow, scale=scale, color=color, label=name)
+    scene.plot("ω in the book's axes", {f"ω{'₁₂₃'[i]}": omega[i] for i in range(3)}, unit="rad/s")
+    in_room = {"Hx": _ROOM_H[0], "Hy": _ROOM_H[1], "Hz": _ROOM_H[2]}
+    scene.plot("H in the room's axes", in_room, unit="kg m²/s")
     listed = "I₁, I₂ and I₃ are {:.3g}, {:.3g} and {:.3g} kg m²".format(*moments)
     if np.diff(np.sort(moments)).min() < 1e-9 * moments.max():
         scene.note(f"{listed}. With equal moments, there is no middle axis.")
@@ -139,8 +105,18 @@ def tossed_book(run: Motion, values: Values) -> Scene:
     return scene
 
 
+def with_sharp_points(run: Motion, most: int = 961) -> Motion:
+    """Resample a top, adding each instant at which it passes the vertical: a corner in its tilt."""
+    rise = run.H3 * run.e1 - run.H1 * run.e3  # in proportion to the axle's upward velocity
+    (before,) = np.nonzero((rise[:-1] * rise[1:] < 0) & (np.abs(run.e2[1:]) > 0.9))
+    share = rise[before] / (rise[before] - rise[before + 1])
+    corners = run.t[before] + share * np.diff(run.t)[before]
+    times = np.linspace(0, run.t[-1], most) if len(run.t) > most else run.t
+    return run.at(np.union1d(times, corners)) if len(corners) or len(run.t) > most else run
+
+
 def wheel_orientation(axle: np.ndarray, turned: np.ndarray) -> Rotation:
-    """Return turns that lay x′ along the axle, and roll the wheel about it by `turned`."""
+    """Return rotations that lay x′ along the axle, and roll the wheel about it by `turned`."""
     # No one choice of spoke suits every direction of the axle. So take any at each time, and
     # roll back by however much the choice has twisted since the time before.
     spoke = np.cross(axle, np.eye(3)[np.abs(axle).argmin(axis=1)])
@@ -152,16 +128,11 @@ def wheel_orientation(axle: np.ndarray, turned: np.ndarray) -> Rotation:
     return Rotation.from_matrix(np.stack(columns, axis=2))
 
 
-def draw_top(run: Motion, values: Values) -> Scene:
-    """Return the top on its pivot, with the path of its axle's tip."""
-    scene = Scene(
-        t=run.t,
-        speed=0.4,
-        description="A wheel spins on an axle with one end on a pivot. The other end leaves a "
-        "trail as the axle swings round and nods.",
-        trusted_until=lambda: run.trusted_until,
-    )
-    L, rho, axle = values["L"], values["rho"], vectors(run, "e")
+def draw_top(run: Motion, values: Values, tilts: tuple[float, float] | None = None) -> Scene:
+    """Return the top with the path of its axle's tip, and a plot of its tilt between `tilts`."""
+    description = "A wheel spins on a pivoted axle, whose tip leaves a trail as it goes round."
+    scene = Scene(run, speed=0.4, description=description)
+    L, rho, axle = values["L"], values["rho"], run.evaluate(e).T
     frame: dict[str, Any] = {"t": run.t, "R": wheel_orientation(axle, run.turned)}
     tip, thick = L + rho, 0.08 * rho
     wheel: dict[str, Any] = {"length": thick, "width": 2 * rho, "r_shape": (L - thick / 2, 0, 0)}
@@ -170,36 +141,37 @@ def draw_top(run: Motion, values: Values) -> Scene:
         Shape("cylinder", length=tip, width=thick, color="silver", **frame),
         Shape("cylinder", color="dodgerblue", **wheel, **frame),
         Shape("cylinder", length=1.2 * thick, color="gold", **paint, **frame),
-        Shape("sphere", length=2 * thick, r=(-thick, 0, 0), color="grey"),
     )
-    scene.curve(*(tip * axle.T), color="orange", trail=True)
+    scene.ball((0, 0, 0), thick, color="grey")
+    scene.trail(tip * axle)
     scene.curve(0, [-tip, tip], 0, dashed=True, width=1)
     scene.camera(grid=-tip)
+    if tilts:
+        scene.plot(
+            "Tilt", np.degrees(run.evaluate(_TILT)), unit="°", limits=tilts, colors=["orange"]
+        )
     return scene
 
 
 def spinning_top(run: Motion, values: Values) -> Scene:
     """Show the top with its angular momentum and the moment on it, beside its tilt."""
-    drawn = with_sharp_points(_thinned(run))
-    scene = draw_top(drawn, values)
-    H, M = vectors(drawn, "H"), vectors(drawn, "M")
-    tip = values["L"] + values["rho"]
-    H_arrow = H * scale_to(1.3 * tip, np.linalg.norm(H, axis=1))
-    M_scale = scale_to(0.5 * tip, np.linalg.norm(M, axis=1))
-    scene.arrow((0, 0, 0), tuple(H_arrow.T), color="ink", label="H")
-    scene.arrow(tuple(H_arrow.T), tuple(M.T), scale=M_scale, label="M")
-    scene.readout("H", np.linalg.norm(H, axis=1), unit="kg m²/s")
-    scene.readout("M", np.linalg.norm(M, axis=1), unit="N m")
-    tilt = np.degrees(drawn.tilt)
-    limits = (max(tilt.min() - 2, -0.5), tilt.max() + 2)  # A steady tilt must look steady.
-    scene.plot("Tilt", tilt, unit="°", limits=limits, colors=["orange"])
+    least, most = np.degrees([run.tilt.min(), run.peak("tilt").value])
+    drawn, tip = with_sharp_points(run), values["L"] + values["rho"]
+    scene = draw_top(drawn, values, (max(least - 2, -0.5), most + 2))  # Steady must look steady.
+    H, M = drawn.evaluate(_H), np.array([drawn.M1, drawn.M2, drawn.M3])
+    H_size, M_size = np.linalg.norm(H, axis=0), np.linalg.norm(M, axis=0)
+    H_arrow = H * _scale_to(1.3 * tip, H_size)
+    scene.arrow((0, 0, 0), H_arrow, color="ink", label="H")
+    scene.arrow(H_arrow, M, scale=_scale_to(0.5 * tip, M_size), label="M")
+    scene.readout("H", H_size, unit="kg m²/s")
+    scene.readout("M", M_size, unit="N m")
     off_vertical = np.hypot(run.e1, run.e3)
     if off_vertical.max() < 1e-9:
         scene.note("The axle is exactly vertical, so the weight has no moment. Try 1° away.")
         return scene
-    scene.note(f"The greatest tilt is {np.degrees(run.peak('tilt').value):.1f}°.")
+    scene.note(f"The greatest tilt is {most:.1f}°.")
     bearing = np.unwrap(np.arctan2(-run.e3, run.e1))
-    # An axle that passes through the vertical, or all but, has no bearing that can be followed.
+    # An axle that passes through the vertical, or very near it, has no bearing that we can follow.
     if off_vertical.min() > 1e-9 and np.abs(np.diff(bearing)).max() < 1:
         mean = round((bearing[-1] - bearing[0]) / run.t[-1], 2) + 0
         scene.note(f"The axle goes round the vertical at an average of {mean:.2f} rad/s.")

@@ -1,15 +1,15 @@
 """Lesson 08's opening and its diagrams."""
 
 from functools import cache
-from typing import Any
 
 import numpy as np
 import sympy as sp
 
 from pendulum_kit import Scene, System
-from pendulum_kit.lessons.vibration.drawing import CM, DEPTH, draw_absorber, draw_block, draw_force
 
-BLOCK = {"m": 2.0, "k": 200.0, "c": 1.6, "F": 0.0, "Y": 0.0, "omega": 0.0}  # left alone
+from .drawing import CM, DEPTH, draw_absorber, draw_block, draw_force, travel
+
+BLOCK = {"m": 2.0, "k": 200.0, "c": 1.6, "F": 0.0, "Y": 0.0, "omega": 0.0}  # with no forcing
 RECORD_ZETA = 0.03
 RECORD = BLOCK | {"c": 40 * RECORD_ZETA, "x": 0.04, "duration": 4.0}  # 40 is critical
 
@@ -20,29 +20,27 @@ def oscillator() -> System:
     t, m, k, c, F, Y, omega = sp.symbols("t m k c F Y omega")
     x, y = sp.Function("x")(t), Y * sp.sin(omega * t)
     force = F * sp.cos(omega * t) - k * (x - y) - c * (x - y).diff(t)
-    return System(
-        equations=[sp.Eq(m * x.diff(t, 2), force)],
-        coordinates=[x],
-        rates=["v"],
-        parameters=[m, k, c, F, Y, omega],
-        outputs={"y": y},
-    )
+    outputs = {"y": y, "omega_n": sp.sqrt(k / m), "zeta": c / (2 * sp.sqrt(k * m))}
+    return System([sp.Eq(m * x.diff(t, 2), force)], rates=["v"], outputs=outputs)
 
 
-def opening() -> Scene:
-    frequencies, size = [5, 10, 15], 0.125
-    values: dict[str, Any] = {**BLOCK, "F": 2, "omega": frequencies}
-    runs = oscillator().simulate_many(progress=None, duration=15, **values)
+def opening(**block: float) -> Scene:
+    frequencies = [5, 10, 15]
+    values = BLOCK | block | {"F": 2, "duration": 12, "tolerance": 1e-6}
+    runs = oscillator().simulate_many(progress=None, **values | {"omega": frequencies})
     scene = Scene(
         t=runs[0].t,
-        description="Three identical blocks on springs are pushed by equal forces, at three "
-        "rhythms. The outer two hardly move, while the middle one bounces higher and higher.",
+        description="Equal forces drive three identical blocks on springs, at three frequencies. "
+        "The block whose force is nearest to its natural frequency moves far more than the others.",
     )
+    size = travel(*(run.x for run in runs))
     for place, (omega, run) in enumerate(zip(frequencies, runs, strict=True)):
         across = 5 * size * place
         draw_block(scene, run.x, size, across=across)
         draw_force(scene, run.x, np.cos(omega * run.t), size, across=across)
         scene.text((across, -(DEPTH + 0.2) * size), f"{omega} rad/s", side="below")
+    heights = {f"{omega} rad/s": CM * run.x for omega, run in zip(frequencies, runs, strict=True)}
+    scene.plot("Displacement", heights, unit="cm", colors=["orange", "blue", "green"])
     return scene
 
 
@@ -61,18 +59,18 @@ def _draw_named_block(scene: Scene, x: float, support: float = 0) -> None:
 
 def diagram() -> Scene:
     scene = Scene(
-        description="A block of mass m stands on a spring k and a damper c, a height x above its "
-        "resting place. In its free-body diagram, the spring and the damper both pull it down "
-        "when it is above that place and rising."
+        description="A block of mass m stands on a spring k and a damper c, a height x above "
+        "equilibrium. In its free-body diagram, the spring and the damper both pull it down "
+        "when it is above equilibrium and rising."
     )
     _draw_named_block(scene, 0.9)
-    scene.text((-3.3, 0), "resting place", side="left", color="grey")
+    scene.text((-3.3, 0), "equilibrium", side="left", color="grey")
     scene.box((8, 0.3), 2.6, 1.2, color="blue")
     scene.text((8, 0.3), "m")
     scene.arrow((10, -0.2), (0, 1.2), color="green", label="v")
     scene.arrow((7.3, -0.3), (0, -2), label="k x")
     scene.arrow((8.7, -0.3), (0, -1.2), label="c v")
-    scene.text((8, -3.6), "Above its resting place, and rising", side="below")
+    scene.text((8, -3.6), "Above equilibrium, and rising", side="below")
     return scene
 
 
@@ -85,14 +83,14 @@ def force_triangle() -> Scene:
     scene.line((3.75, 0), (3.75, 0.25), (4, 0.25), color="grey", width=1)
     scene.line((0, 0), (4, 2), color="red", label="F")
     scene.angle((0, 0), 0, np.arctan2(2, 4), radius=1, label="φ")
-    scene.text((2, -0.1), "(k − mω²) X: the spring, less the inertia", side="below")
-    scene.text((4.1, 1), "cωX: the damper", side="right")
+    scene.text((2, -0.1), "(k − mω²) X: spring minus inertia", side="below")
+    scene.text((4.1, 1), "cωX: damper", side="right")
     return scene
 
 
 def road_diagram() -> Scene:
     scene = Scene(
-        description="A car's body stands on its mount, on a wheel, on a road with waves of "
+        description="A car's body stands on its suspension, on a wheel, on a road with waves of "
         "amplitude Y and length λ. The road has lifted the wheel by y, and the body is up by x."
     )
     level, along = -DEPTH - 1.4, np.linspace(-6, 12, 120)
@@ -111,7 +109,7 @@ def road_diagram() -> Scene:
 def absorber_diagram() -> Scene:
     scene = Scene(
         description="The driven block m carries a small block m2 on a spring k2. Their heights "
-        "above their resting places are x and x2."
+        "above equilibrium are x and x2."
     )
     _draw_named_block(scene, 0.5)
     draw_absorber(scene, 0.5, 1, 1)

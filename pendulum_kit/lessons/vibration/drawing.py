@@ -1,4 +1,4 @@
-"""A block on a spring and a damper. Heights are measured up from the block's resting place.
+"""A block on a spring and a damper. Heights are measured up from equilibrium.
 
 Motion is drawn to scale. The parts are sized in multiples of `size`, the travel that they allow.
 """
@@ -10,7 +10,7 @@ from pendulum_kit import Motion, Scene
 Height = float | np.ndarray
 
 CM = 100  # centimetres in a metre
-DEPTH = 4.6  # from the resting place down to the support, in sizes
+DEPTH = 4.6  # from equilibrium down to the support, in sizes
 TOP = 0.6  # from the block's centre to its top, in sizes
 
 
@@ -40,12 +40,12 @@ def draw_force(scene: Scene, x: Height, share: Height, size: float, *, across: f
     scene.arrow((across + 1.55 * size, x), (0, share), scale=1.2 * size)
 
 
-def block_scene(run: Motion, description: str, *, speed: float = 1) -> tuple[Scene, float]:
-    """Return a scene of the block on the ground, and the size at which it is drawn."""
-    scene, size = Scene(t=run.t, description=description, speed=speed), travel(run.x)
+def block_scene(run: Motion, description: str, size: float, *, speed: float = 1) -> Scene:
+    """Return a scene of the block on the ground, with a line at its equilibrium position."""
+    scene = Scene(run, description=description, speed=speed)
     scene.line((-2.2 * size, 0), (2.2 * size, 0), color="grey", width=1, dashed=True)
     draw_block(scene, run.x, size)
-    return scene, size
+    return scene
 
 
 def draw_absorber(scene: Scene, x: Height, x2: Height, size: float) -> None:

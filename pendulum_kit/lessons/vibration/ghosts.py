@@ -1,81 +1,65 @@
-"""What lesson 08's answers look like in motion, each beside the right one."""
-
-from collections.abc import Mapping
+"""The picture of one answer to each of lesson 08's exercises."""
 
 import numpy as np
 import sympy as sp
 
-from pendulum_kit import Motion, Scene
-from pendulum_kit.lessons.common.trial import add_trial
-from pendulum_kit.lessons.vibration.diagrams import BLOCK, RECORD, oscillator
-from pendulum_kit.lessons.vibration.drawing import CM, draw_absorber, draw_block, draw_force, travel
-from pendulum_kit.lessons.vibration.scenes import evaluate
+from pendulum_kit import Scene
+
+from .diagrams import BLOCK, RECORD, oscillator
+from .drawing import CM, draw_absorber, draw_block, draw_force
+from .scenes import decay, evaluate
 
 
-def _compare(note: str, right: Mapping[str, float], speed: float = 0.5, **yours: float) -> Scene:
-    """Show the block with the `right` values, and a ghost for which some of them are `yours`."""
-    values = {**BLOCK, **right}
-    run = oscillator().simulate(**values)
-    size = travel(run.x, run.x - run.y)
-
-    def draw(motion: Motion) -> Scene:
-        scene = Scene(t=motion.t, speed=speed, description="The right motion, and yours.")
-        draw_block(scene, motion.x, size, support=motion.y)
-        scene.plot("Displacement", CM * motion.x, unit="cm")
-        return scene
-
-    scene = draw(run)
+def _block(note: str, size: float, **values: float) -> Scene:
+    run = oscillator().simulate(**BLOCK | values)
+    scene = Scene(run, speed=0.5, description="A block moves on a spring and a damper.")
+    draw_block(scene, run.x, size, support=run.y)
+    scene.plot("Displacement", CM * run.x, unit="cm")
     scene.note(note)
-    return add_trial(scene, oscillator(), draw, **values | yours)
-
-
-def critical(answer: sp.Expr) -> Scene:
-    right = {"k": 400, "c": 2 * np.sqrt(800), "x": 0.1, "duration": 1}
-    note = "A 2 kg block is let go on two springs of 200 N/m, which are drawn as one."
-    return _compare(note, right, 0.25, c=evaluate(answer, BLOCK))
-
-
-def decrement(answer: sp.Expr) -> Scene:
-    note = "The record, and a decay with your damping ratio."
-    return _compare(note, RECORD, c=40 * float(answer))
-
-
-def summit(answer: sp.Expr) -> Scene:
-    right = {"c": 16, "F": 12, "omega": 10 * np.sqrt(1 - 2 * 0.4**2), "duration": 4}
-    r = evaluate(answer, {"zeta": 0.4})
-    scene = _compare("With ζ = 0.4, driven at the summit and at your r.", right, omega=10 * r)
-    ratios = np.append(np.linspace(0, 1.5, 151), r)
-    heights = 6 / np.hypot(1 - ratios**2, 0.8 * ratios)
-    plot = scene.plot("Amplitude", heights[:-1], unit="cm", x=ratios[:-1], x_label="r")
-    plot.markers(r, heights[-1], color="orange", size=4, label="yours")
     return scene
 
 
-def smooth(answer: sp.Expr) -> Scene:
-    right = {"m": 300, "k": 19_200, "c": 1200, "Y": 0.05, "omega": 8 * np.sqrt(2), "duration": 5}
-    speed = evaluate(answer, right, wavelength=6)
-    note = "At the right speed, the body settles to the road's own 5 cm."
-    return _compare(note, right, omega=2 * np.pi * speed / 6)
+def critical(c: sp.Expr, **values: float) -> Scene:
+    values |= {"c": evaluate(c, values), "k": 2 * values["k"]}
+    scene = decay(oscillator().simulate(duration=2, **BLOCK | values))
+    scene.note("The two springs are drawn as one.")
+    return scene
 
 
-def blow(answer: sp.Expr) -> Scene:
-    note = "A blow of 2 N s on our block, undamped, and a vibration with your amplitude."
-    return _compare(note, {"c": 0, "v": -1, "duration": 2}, v=-10 * evaluate(answer, BLOCK, J=2))
+def decrement(zeta: sp.Expr) -> Scene:
+    note = "The record, and a decay with your damping ratio."
+    return _block(note, 0.08, **RECORD | {"c": 40 * float(zeta)})
 
 
-def stroke(answer: sp.Expr) -> Scene:
+def peak(r: sp.Expr) -> Scene:
+    ratio = evaluate(r, {"zeta": 0.4})
+    note = "With ζ = 0.4, the block is driven at the peak and at your r."
+    scene = _block(note, 0.085, c=16, F=12, omega=10 * ratio, duration=4)
+    ratios = np.append(np.linspace(0, 1.5, 151), ratio)
+    heights = 6 / np.hypot(1 - ratios**2, 0.8 * ratios)
+    plot = scene.plot("Amplitude", heights[:-1], unit="cm", x=ratios[:-1], x_label="r")
+    plot.dot((ratio, heights[-1]), color="orange")
+    return scene
+
+
+def smooth(speed: sp.Expr) -> Scene:
+    car = {"m": 300, "k": 19_200, "c": 1200, "Y": 0.05, "duration": 5}
+    note = "At the right speed, the body's steady amplitude equals the road's, 5 cm."
+    return _block(note, 0.1, omega=2 * np.pi * evaluate(speed, car, wavelength=6) / 6, **car)
+
+
+def impulse(amplitude: sp.Expr) -> Scene:
+    note = "An impulse of 2 N s on our block, undamped, and a vibration with your amplitude."
+    return _block(note, 0.1, c=0, v=-10 * evaluate(amplitude, BLOCK, J=2), duration=2)
+
+
+def absorber(amplitude: sp.Expr) -> Scene:
     t = np.linspace(0, 2, 241)
-    wave = np.cos(10 * t)
-
-    def draw(amplitude: float) -> Scene:
-        scene = Scene(t=t, speed=0.3, description="The absorber moves, and the block is still.")
-        draw_block(scene, 0, 0.05)
-        draw_absorber(scene, 0, -amplitude * wave, 0.05)
-        draw_force(scene, 0, wave, 0.05)
-        scene.plot("Total force on the block", (2 - 40 * amplitude) * wave, unit="N")
-        return scene
-
-    scene = draw(0.05)
-    scene.ghost(draw(evaluate(answer, BLOCK, m2=0.4, F=2, omega=10)), label="yours")
+    x2 = -evaluate(amplitude, BLOCK, m2=0.4, F=2, omega=10) * np.cos(10 * t)
+    scene = Scene(t=t, speed=0.3, description="The absorber moves, and the block is still.")
+    draw_block(scene, 0, 0.05)
+    draw_absorber(scene, 0, x2, 0.05)
+    draw_force(scene, 0, np.cos(10 * t), 0.05)
+    scene.plot("Total force on the block", 2 * np.cos(10 * t) + 40 * x2, unit="N", limits=(-4, 4))
     scene.note("The block can stay still only if the total force on it is zero.")
     return scene

@@ -1,6 +1,6 @@
 """Lesson 08's experiments. Each draws a run of the page's equations beside the page's formulas."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -9,19 +9,14 @@ import sympy as sp
 from numpy.typing import ArrayLike
 
 from pendulum_kit import Formulas, Motion, Scene, Slider
-from pendulum_kit.lessons.common.pendulum_drawing import Values, along, bob_radius
-from pendulum_kit.lessons.vibration import sliders
-from pendulum_kit.lessons.vibration.drawing import (
-    CM,
-    DEPTH,
-    TOP,
-    block_scene,
-    draw_absorber,
-    draw_block,
-    draw_force,
-    travel,
-)
 
+from . import sliders
+from .drawing import CM, DEPTH, TOP, block_scene, draw_absorber, draw_block, draw_force, travel
+
+Values = Mapping[str, Any]
+t, m, L = sp.symbols("t m L")
+x, theta = sp.Function("x")(t), sp.Function("theta")(t)
+_BOB = (L * sp.sin(theta), -L * sp.cos(theta))
 _OMEGA = "ω (rad/s)"
 
 
@@ -45,7 +40,8 @@ def _finer_at_peaks(span: np.ndarray, heights: np.ndarray) -> np.ndarray:
 
 
 def decay(run: Motion) -> Scene:
-    scene, _ = block_scene(run, "A block on a spring and a damper is let go.", speed=0.5)
+    size = travel(np.hypot(run.x[0], run.v[0] / run.omega_n[0]))  # the same for any damper
+    scene = block_scene(run, "A block on a spring and a damper is released.", size, speed=0.5)
     scene.plot("Displacement", CM * run.x, unit="cm")
     scene.plot("Velocity", run.v, unit="m/s", x=CM * run.x, x_label="x (cm)")
     zeta = run.zeta[0]
@@ -56,8 +52,8 @@ def decay(run: Motion) -> Scene:
 
 
 def _driven_scene(run: Motion) -> Scene:
-    scene, size = block_scene(run, "A force drives a block on a spring and a damper.")
-    draw_force(scene, run.x, run.push / np.abs(run.push).max(), size)
+    scene = block_scene(run, "A force drives a block on a spring and a damper.", travel(run.x))
+    draw_force(scene, run.x, run.push / np.abs(run.push).max(), travel(run.x))
     return scene
 
 
@@ -67,7 +63,7 @@ def forced(run: Motion, values: Values, amplitude: sp.Expr, lag: sp.Expr) -> Sce
     curves = {"x": CM * run.x, "force ÷ k": CM * run.push / values["k"]}
     scene.plot("Displacement", curves, unit="cm", colors=["blue", "red"])
     X, phi = evaluate(amplitude, values), evaluate(lag, values)
-    if not X < 1e6:  # Rounding may stand between the formula and a division by zero.
+    if not X < 1e6:  # Rounding can turn a division by zero into a huge number.
         scene.note("With no damping, at the natural frequency, there is no steady state.")
         return scene
     steady = X * np.cos(values["omega"] * run.t - phi)
@@ -75,7 +71,7 @@ def forced(run: Motion, values: Values, amplitude: sp.Expr, lag: sp.Expr) -> Sce
     scene.plot("Its two parts", parts, unit="cm", colors=["grey", "orange"])
     scene.note(f"By the formulas, X = {CM * X:.2f} cm and φ = {np.degrees(phi):.0f}°.")
     if values["c"] == 0:
-        scene.note("With no damping, the transient never dies.")
+        scene.note("With no damping, the transient never decays.")
     return scene
 
 
@@ -84,7 +80,7 @@ def resonance(
 ) -> Scene:
     """Show a run beside the amplitude and lag formulas, and `dots`: frequencies, heights, lags."""
     scene, span = _driven_scene(run), _span(sliders.frequency["omega"])
-    axes = [("Amplitude", "cm", CM), ("Lag", "°", 180 / np.pi)]
+    axes = [("Amplitude", "cm", CM), ("Phase lag", "°", 180 / np.pi)]
     for (title, unit, scale), formula, measured in zip(axes, formulas, dots[1:], strict=True):
         curve = {"formula": scale * evaluate(formula, values, omega=span)}
         plot = scene.plot(title, curve, unit=unit, x=span, x_label=_OMEGA, colors=["grey"])
@@ -96,7 +92,7 @@ def resonance(
 
 def ride(run: Motion, values: Values, road: sp.Expr, transmissibility: sp.Expr) -> Scene:
     """Show a corner of a car, from a camera that travels with it."""
-    scene = Scene(t=run.t, speed=0.5, description="A car's body rides on a wheel over a wavy road.")
+    scene = Scene(run, speed=0.5, description="A car's body rides on a wheel over a wavy road.")
     size, wheel = max(0.15, travel(run.x - run.y)), 0.2
     ground = -DEPTH * size - 2 * wheel
     ahead = np.linspace(-1.2, 1.2, 9)
@@ -113,30 +109,30 @@ def ride(run: Motion, values: Values, road: sp.Expr, transmissibility: sp.Expr) 
     plot = scene.plot("Transmissibility", curve, x=span, x_label="V (m/s)")
     plot.path(span[[0, -1]], [1, 1], dashed=True, width=1)
     plot.handle((values["V"], ratio), "V")
-    scene.note(f"By the formula, the body settles to {ratio:.2f} times the road's amplitude.")
+    scene.note(f"By the formula, the body's steady amplitude is {ratio:.2f} times the road's.")
     is_near_zero = run.road_push.min() < np.ptp(run.road_push) / 4  # Else no search is needed.
     if is_near_zero and run.peak(lambda part: -part.road_push).value > 0:
-        scene.note("The road has to pull on the wheel in this run: a real one would take off.")
+        scene.note("In this run the road pulls the wheel down. A real wheel would leave the road.")
     return scene
 
 
-def hammered(run: Motion, blows: Sequence[float]) -> Scene:
-    scene, size = block_scene(run, "A hammer strikes a block twice from above.", speed=0.5)
-    nearest = np.abs(run.t - np.reshape(blows, (-1, 1))).min(axis=0)
-    lift = np.minimum(nearest / 0.15, 1)
+def hammered(run: Motion, strikes: Sequence[float]) -> Scene:
+    size = travel(run.x)
+    scene = block_scene(run, "A hammer strikes a block twice from above.", size, speed=0.5)
+    lift = np.minimum(np.abs(np.subtract.outer(strikes, run.t)).min(axis=0) / 0.15, 1)
     head = (1 - lift) * run.x + (TOP + 0.4 + 1.6 * lift) * size
     scene.line((0, head), (2.4 * size, 2 * size), color="grey", width=4)
     scene.box((0, head), 0.5 * size, 0.8 * size, color="red")
     scene.plot("Displacement", CM * run.x, unit="cm")
-    scene.plot("Velocity", run.v, unit="m/s", colors=["green"])
-    reach = CM * run.peak(lambda part: abs(part.x), start=blows[-1]).value
-    scene.note(f"After the second blow, the block goes at most {reach:.2f} cm from x = 0.")
+    scene.plot("Velocity", x.diff(t), unit="m/s", colors=["green"])
+    reach = CM * run.peak(lambda part: abs(part.x), start=strikes[-1]).value
+    scene.note(f"After the second impulse, the block goes at most {reach:.2f} cm from x = 0.")
     return scene
 
 
 def absorbed(run: Motion, values: Values, alone: sp.Expr, together: sp.Expr) -> Scene:
     """Show the block with its absorber, beside its amplitude without and with it."""
-    scene = Scene(t=run.t, description="A small block on a spring rides on the driven block.")
+    scene = Scene(run, description="A small block on a spring rides on the driven block.")
     size = travel(run.x, (run.x2 - run.x) / 2)
     draw_block(scene, run.x, size)
     draw_absorber(scene, run.x, run.x2, size)
@@ -151,7 +147,7 @@ def absorbed(run: Motion, values: Values, alone: sp.Expr, together: sp.Expr) -> 
     )
     before, after = (CM * evaluate(each, values) for each in formulas.values())
     plot.handle((values["omega"], after), "omega")
-    scene.note(f"By the formula, the block settles to {after:.2f} cm; alone, to {before:.2f} cm.")
+    scene.note(f"By the formula, the steady amplitude is {after:.2f} cm; alone, {before:.2f} cm.")
     return scene
 
 
@@ -159,35 +155,24 @@ def leaning(
     run: Motion, values: Values, linear: sp.Expr, swept: Values, dots: Sequence[ArrayLike]
 ) -> Scene:
     """Show a driven pendulum. `dots`, found for `swept`, are frequencies and two sets of swings."""
-    L = values["L"]
-    scene = Scene(
-        t=run.t,
-        speed=2,
-        description="A torque drives a pendulum, whose resonance peak leans to low frequencies.",
-        trusted_until=lambda: run.trusted_until,
-        x_limits=(-1.1 * L, 1.1 * L),
-        y_limits=(-1.1 * L, 1.1 * L),
-    )
-    bob = L * along(run.theta)
-    scene.trail(bob, seconds=0.6, color="blue")
-    scene.line((0, 0), bob, color="grey", width=2)
-    scene.ball(bob, bob_radius(values["m"], 2.5 * L))
-    scene.dot((0, 0))
+    description = "A torque drives a pendulum, whose resonance peak bends to low frequencies."
+    frame = (-1.1 * values["L"], 1.1 * values["L"])
+    scene = Scene(run, speed=2, description=description, x_limits=frame, y_limits=frame)
+    scene.trail(_BOB, seconds=0.6, color="blue")
+    scene.line((0, 0), _BOB, color="grey", width=2)
+    scene.mass(_BOB, m)
     scene.plot("Angle", np.degrees(run.theta), unit="°")
     span = _span(sliders.pendulum["omega"])
     curve = {"linear": np.degrees(evaluate(linear, values, omega=span))}
     hanging = 2 * np.pi * round(run.theta[-1] / (2 * np.pi))  # It may have made whole turns.
     swing = np.degrees(run.peak(lambda part: abs(part.theta - hanging), start=run.t[-1] - 5).value)
-    limits = (
-        0,
-        min(1.5 * max(curve["linear"].max(), swing), 210),
-    )  # with room for the ring at 180°
+    top = min(1.5 * max(curve["linear"].max(), swing), 210)  # with room for the ring at 180°
     plot = scene.plot(
-        "Amplitude", curve, unit="°", x=span, x_label=_OMEGA, limits=limits, colors=["grey"]
+        "Amplitude", curve, unit="°", x=span, x_label=_OMEGA, limits=(0, top), colors=["grey"]
     )
     if all(np.isclose(values[name], value) for name, value in swept.items()):
-        plot.markers(dots[0], np.degrees(dots[2]), color="orange", size=3.5, label="from high")
-        plot.markers(dots[0], np.degrees(dots[1]), color="blue", size=2, label="from the bottom")
+        plot.markers(dots[0], np.degrees(dots[2]), color="orange", size=3.5, label="high start")
+        plot.markers(dots[0], np.degrees(dots[1]), color="blue", size=2, label="low start")
     else:
         scene.note("The dots are hidden, because they were found for other values.")
     plot.handle((values["omega"], min(swing, 180)), "omega")

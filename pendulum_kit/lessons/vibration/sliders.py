@@ -7,6 +7,7 @@ _BLOCK = {
     "k": Slider(value=200, min=20, max=500, step=1, unit="N/m"),
     "c": Slider(value=1.6, min=0, max=100, step=0.1, unit="N s/m"),
 }
+opening = _BLOCK | {"c": Slider(value=1.6, min=0, max=20, step=0.1, unit="N s/m")}
 frequency = {"omega": Slider(value=8, min=2, max=20, step=0.05, unit="rad/s")}
 release = _BLOCK | {
     "x": Slider(value=0.1, min=-0.2, max=0.2, step=0.01, unit="m", label="x(0)"),
