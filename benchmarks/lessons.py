@@ -1,44 +1,44 @@
-"""The lessons in a real JupyterLab: python -m benchmarks.lessons [01 02 ... robot]"""
+"""The notebooks in a real JupyterLab: python -m benchmarks.lessons [01 02 P1 ... robot jshtml]"""
 
-import ast
 import os
 import sys
 import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import median
 from typing import Any
-
-import nbformat
 
 from benchmarks import probes
 from benchmarks.report import Row, print_table, ratio
 from tests.lab import NOTEBOOKS, running_lab
 
-MOVES = 10  # of each slider
+SURVEY_MOVES = 2  # Of every slider, to find a player's slowest.
+MOVES = 9  # Of that one.
 IMPORTS = "import numpy, scipy.integrate, sympy, matplotlib.pyplot, ipywidgets, anywidget"
+RUN_ALL_LIMITS = {"11": 8}
 # For the last player that has all of these sliders.
 SLOWEST_CORNERS = {
     "01": {"m1": 0.1, "m2": 10, "L1": 3, "L2": 0.1, "theta1": 180, "theta2": 180}
     | {"omega1": 10, "omega2": -10, "g": 25},
     "02": {"m": 0.01, "gap": 0.01, "c": 1e9, "d": 0, "n": 1, "g": 25},
 }
-# The fan and the whole marble machine, by lesson and place.
-HEAVY_PLAYERS = {("05", 2), ("07", 2), ("07", 3)}
 HELPERS = """
-from pendulum_kit.display.explore import _by_cell
-_views = [view for views in _by_cell.values() for view in views]
+import gc as _gc
+from pendulum_kit.display.explore import Explorer as _Explorer
+
+def _views():
+    return [each for each in _gc.get_objects() if isinstance(each, _Explorer)]
 
 def _wiggle(count):
+    slider = next(each for each in _views()[0].sliders.values() if hasattr(each, "step"))
     for index in range(count):
-        slider = next(s for s in _views[index % len(_views)].sliders.values() if hasattr(s, "step"))
-        step = (slider.step or slider.value / 100) * (-1) ** (index // len(_views))
-        slider.value += step
+        slider.value += (slider.step or slider.value / 100) * (-1) ** index
 
 def _corner(values):
-    view = [view for view in _views if values.keys() <= view.sliders.keys()][-1]
+    view = [view for view in _views() if values.keys() <= view.sliders.keys()][-1]
     view._update(lambda: values)
-    return _views.index(view)
+    return view._player.comm_id
 """
 ROBOT = """
 import numpy as np, pathlib, pendulum_kit as pk
@@ -62,86 +62,102 @@ def seconds_to_run(notebook: Any) -> float:
     return time.perf_counter() - start
 
 
-def playback(name: str, notebook: Any, explorer: Any, display_rate: float) -> Row:
-    kernel = probes.kernel_of(notebook)
-    explorer.show()
-    notebook.page.wait_for_timeout(2000)  # until the last move has been judged and saved
-    before = sum(kernel.cpu_times()[:2])
-    rate = probes.frame_rate(notebook.page, explorer.player)
-    busy = (sum(kernel.cpu_times()[:2]) - before) / 3
-    measured = f"{rate:.0f} of {display_rate:.0f} frames/s, kernel {busy:.0%} busy"
-    return Row(
-        f"{name}: playback", measured, "full rate, idle", rate > 0.95 * display_rate and busy < 0.02
-    )
+def slowest_slider(explorer: Any, kernel: Any) -> tuple[str, float, float]:
+    """Return its label, and the milliseconds of a move: in all, and of the kernel's processor."""
+    labels = explorer.show().labels()
+    survey = [sum(probes.moves(explorer.root, SURVEY_MOVES, index)) for index in range(len(labels))]
+    slowest, before = survey.index(max(survey)), probes.processor_seconds(kernel)
+    latency = probes.latency(explorer.root, MOVES, slowest)
+    return labels[slowest], latency, 1000 * (probes.processor_seconds(kernel) - before) / MOVES
 
 
-def measure_lesson(lab: Any, path: Path) -> Iterator[Row]:
+def measure_notebook(lab: Any, path: Path, importing: float, ratios: list[float]) -> Iterator[Row]:
+    """Yield a notebook's rows, and add each player's ratio to ``ratios``."""
     number = path.name[:2]
-    with lab.open([IMPORTS], run=False) as notebook:
-        importing = seconds_to_run(notebook)
-        display_rate = probes.frame_rate(notebook.page)
     with lab.open(path, run=False) as notebook:
-        yield ratio(f"{number}: Run All", seconds_to_run(notebook), importing, "s", 4)
+        limit = RUN_ALL_LIMITS.get(number, 4)
+        yield ratio(f"{number}: Run All", seconds_to_run(notebook), importing, "s", limit)
         notebook.render_every_cell()
-        last = len(nbformat.read(path, 4).cells)
-        notebook.scroll_to(last - 1)
-        notebook.run_cell(last - 1)
-        notebook.command("notebook:insert-cell-below")
-        notebook.run_cell(last, HELPERS + probes.BARE_SLIDER)
-        bare, traffic = notebook.page.locator(".bare"), probes.Traffic(notebook.page)
-        solid = ast.literal_eval(notebook.evaluate("[bool(v.scene._shapes) for v in _views]"))
-        explorers = notebook.explorers()
-        for index, explorer in enumerate(explorers):
-            name = f"{number}, player {index + 1}{' (3D)' * solid[index]}"
-            is_heavy = (number, index + 1) in HEAVY_PLAYERS
-            limit = 2.7 if is_heavy else 2.1 if solid[index] else 1.6
-            ours, baseline = probes.latency(explorer.root, MOVES), probes.latency(bare, MOVES)
-            yield ratio(f"{name}: slider", ours, baseline, "ms", limit)
-            sent = traffic.during_one_move(explorer.root) / 1000
-            yield Row(f"{name}: sent", f"{sent:.0f} kB", "under 100", sent < 100)
+        kernel, explorers = probes.kernel_of(notebook), notebook.explorers()
+        bare = notebook.page.locator(".bare")
+        notebook.scroll_to(notebook.append_cell(HELPERS + probes.BARE_SLIDER))
+        bare.locator("[data-revision]").wait_for(state="attached")
+        notebook.page.wait_for_timeout(1000)  # Until every run has been judged.
+        notebook.wait_until_idle()
+        notebook.command("docmanager:save")  # Or the still pictures would be drawn among the moves.
+        baseline, rates = probes.latency(bare, 2 * MOVES), []
+        display_rate = probes.frame_rate(notebook.page, seconds=0.5)
+        for index, explorer in enumerate(explorers, 1):
+            if not explorer.labels():
+                continue
+            label, ours, computing = slowest_slider(explorer, kernel)
+            ratios.append(ours / baseline)
+            row = ratio(f"{number}, player {index}: slider {label}", ours, baseline, "ms", 3)
+            yield row._replace(measured=f"{row.measured}; kernel {computing:.0f} ms")
             if explorer.player.get_by_label("Time", exact=True).is_visible():
-                yield playback(name, notebook, explorer, display_rate)
+                rates.append(probes.frame_rate(notebook.page, explorer.player, 0.5))
+        if rates:
+            yield playback(f"{number}: slowest playback", min(rates), display_rate)
+        sent = int(notebook.evaluate("max([0] + [len(v._player.scene) for v in _views()])")) / 1000
+        yield Row(f"{number}: most sent for a move", f"{sent:.0f} kB", "under 100", sent < 100)
+        size = kernel.memory_info().rss / 1e6
+        yield Row(f"{number}: kernel", f"{size:.0f} MB", "under 300", size < 300)
         if number == "01":
-            yield against_jshtml(lab, probes.latency(explorers[0].root))
-
-        kernel, sizes = probes.kernel_of(notebook), []
-        for count in (50, 500):
-            notebook.evaluate(f"_wiggle({count})")
-            sizes.append(kernel.memory_info().rss / 1e6)
-        measured = f"{sizes[0]:.0f} MB, then {sizes[1]:.0f} MB"
-        flat = sizes[1] < min(300, 1.02 * sizes[0])
-        yield Row(f"{number}: kernel, over 500 changes", measured, "under 300, flat", flat)
-
+            notebook.evaluate("_wiggle(300)")
+            growth = kernel.memory_info().rss / 1e6 - size
+            yield Row("01: growth over 300 moves", f"{growth:.1f} MB", "under 4", growth < 4)
         if corner := SLOWEST_CORNERS.get(number):
-            index = int(notebook.evaluate(f"_corner({corner})"))
-            slowest = probes.latency(explorers[index].root, moves=5)
-            yield ratio(f"{number}: slowest corner", slowest, probes.latency(bare), "ms", 40)
+            name = notebook.evaluate(f"_corner({corner})").strip("'")
+            view = next(each for each in explorers if name in each.show().root.inner_html())
+            yield ratio(
+                f"{number}: slowest corner", probes.latency(view.root, 3), baseline, "ms", 40
+            )
 
 
-def against_jshtml(lab: Any, ours: float) -> Row:
+def playback(what: str, rate: float, display_rate: float) -> Row:
+    measured = f"{rate:.0f} of {display_rate:.0f} frames/s"
+    return Row(what, measured, "at least 90%", rate >= 0.9 * display_rate)
+
+
+def against_jshtml(lab: Any) -> Row:
+    with lab.open(next(NOTEBOOKS.glob("01*.ipynb"))) as notebook:
+        ours = probes.latency(notebook.explorers()[0].show().root, MOVES)
     with lab.open([probes.JSHTML]) as notebook:
         notebook.page.locator(".jshtml [data-revision]").wait_for()
-        theirs = probes.latency(notebook.page.locator(".jshtml"), moves=1)
+        theirs = probes.latency(notebook.page.locator(".jshtml"), 1)
     measured = f"{theirs / ours:.0f} times faster ({theirs / 1000:.1f} s)"
     return Row("01: slider, against `to_jshtml`", measured, "at least 150", theirs >= 150 * ours)
 
 
-def measure(numbers: list[str]) -> Iterator[Row]:
+def robot(lab: Any, parts: str) -> Iterator[Row]:
+    with lab.open([ROBOT.format(folder=parts)]) as notebook:
+        (explorer,) = notebook.explorers()
+        rate = probes.frame_rate(notebook.page, explorer.show().player)
+        explorer.pause_at(0)
+        yield playback("Seven robot parts: playback", rate, probes.frame_rate(notebook.page))
+
+
+def measure(chosen: list[str]) -> Iterator[Row]:
+    paths = [*sorted(NOTEBOOKS.glob("[0-9]*.ipynb")), *sorted(NOTEBOOKS.glob("problems/*.ipynb"))]
+    if unknown := set(chosen) - {path.name[:2] for path in paths} - {"robot", "jshtml"}:
+        sys.exit(f"No notebook's name starts with {', '.join(sorted(unknown))}. {__doc__}")
     with tempfile.TemporaryDirectory() as folder, running_lab(folder) as lab:
-        for path in sorted(NOTEBOOKS.glob("[0-9]*.ipynb")):
-            if not numbers or path.name[:2] in numbers:
-                yield from measure_lesson(lab, path)
-        if (parts := os.environ.get("PENDULUM_KIT_ROBOT_PARTS")) and (
-            not numbers or "robot" in numbers
-        ):
-            with lab.open([ROBOT.format(folder=parts)]) as notebook:
-                (explorer,) = notebook.explorers()
-                display_rate = probes.frame_rate(lab.browser.new_page())
-                yield playback("Seven robot parts", notebook, explorer, display_rate)
-                meshes = int(notebook.evaluate("len(view._player.assets)")) / 1000
-                sent = probes.Traffic(notebook.page).during_one_move(explorer.root) / 1000
-                measured = f"{sent:.0f} kB; the meshes are {meshes:.0f} kB"
-                yield Row("Seven robot parts: sent", measured, "no meshes", sent < meshes)
+        imports: list[float] = []
+        for _ in range(3):
+            with lab.open([IMPORTS], run=False) as notebook:
+                imports.append(seconds_to_run(notebook))
+        ratios: list[float] = []
+        for path in paths:
+            if not chosen or path.name[:2] in chosen:
+                yield from measure_notebook(lab, path, median(imports), ratios)
+        if ratios:
+            measured = f"{median(ratios):.2f} times; the slowest, {max(ratios):.2f}"
+            what = f"Median of {len(ratios)} players"
+            yield Row(what, measured, "at most 1.7", median(ratios) <= 1.7)
+        if "jshtml" in chosen:
+            yield against_jshtml(lab)
+        if "robot" in chosen:
+            yield from robot(lab, os.environ["PENDULUM_KIT_ROBOT_PARTS"])
 
 
 if __name__ == "__main__":

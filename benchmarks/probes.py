@@ -41,24 +41,31 @@ def animate(m1):
 ipywidgets.interactive(animate, m1=(1.0, 3.0)).add_class("jshtml")
 """
 
-# Presses an arrow key on the first slider, and waits until its answer has been painted.
-_MOVE = """(root, direction) => new Promise((resolve) => {
+# Presses an arrow key on a slider, and waits until the answer has been painted. The slider goes on
+# in one direction, so that no cache holds the answer, and turns only at the end of its track.
+_MOVE = """(root, index) => new Promise((resolve) => {
+    const handle = root.querySelectorAll(".widget-slider")[index].querySelector(".noUi-handle");
+    const { ariaValueNow: now, ariaValueMin: min, ariaValueMax: max } = handle;
+    const place = (now - min) / (max - min);
+    if (place > 0.99 || (!handle.dataset.key && place > 0.5)) handle.dataset.key = "ArrowLeft";
+    else if (place < 0.01 || !handle.dataset.key) handle.dataset.key = "ArrowRight";
+
     const revision = () => root.querySelector("[data-revision]")?.dataset.revision;
     const before = revision(), start = performance.now();
-    const observer = new MutationObserver(() => {
-        const solving = root.querySelector(".pk-busy:not([hidden])");
-        const failed = !solving && root.querySelector(".pk-error:not([hidden])");
+    const observer = new MutationObserver((changes) => {
+        const answered = changes.some(({ target }) => target.matches(".pk-busy[hidden]"));
+        const failed = answered && root.querySelector(".pk-error:not([hidden])");
         if (!failed && [before, undefined].includes(revision())) return;
         observer.disconnect();
         requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start)));
     });
-    observer.observe(root, { subtree: true, attributes: true, childList: true });
-    const key = direction > 0 ? "ArrowRight" : "ArrowLeft";
-    root.querySelector(".noUi-handle").dispatchEvent(new KeyboardEvent("keydown", { key }));
-    setTimeout(() => resolve(NaN), 60000);
+    const attributeFilter = ["data-revision", "hidden"];
+    observer.observe(root, { subtree: true, attributeFilter, childList: true });
+    handle.dispatchEvent(new KeyboardEvent("keydown", { key: handle.dataset.key }));
+    setTimeout(() => resolve(Infinity), 60000);
 })"""
 
-_FRAMES = """(player) => new Promise((resolve) => {
+_FRAMES = """([player, duration]) => new Promise((resolve) => {
     let frames = 0, last;
     const start = performance.now();
     const count = () => {
@@ -66,47 +73,34 @@ _FRAMES = """(player) => new Promise((resolve) => {
         frames += now !== last;
         last = now;
         const seconds = (performance.now() - start) / 1000;
-        if (seconds < 3) requestAnimationFrame(count); else resolve(frames / seconds);
+        if (seconds < duration) requestAnimationFrame(count); else resolve(frames / seconds);
     };
     requestAnimationFrame(count);
 })"""
 
 
-def latency(root: Any, moves: int = 20) -> float:
-    """Return the median milliseconds from a slider's move to the first frame of its answer."""
+def moves(root: Any, count: int, slider: int = 0, pause: float = 100) -> list[float]:
+    """Return the milliseconds from each move of a slider to the first frame of its answer."""
     root.evaluate("root => root.scrollIntoView({block: 'center'})")
     times = []
-    for move in range(moves):
-        root.page.wait_for_timeout(250)
-        times.append(root.evaluate(_MOVE, (-1) ** move))
-    return statistics.median(times)
+    for _ in range(count):
+        root.page.wait_for_timeout(pause)
+        times.append(root.evaluate(_MOVE, slider))
+    return times
 
 
-def frame_rate(page: Any, player: Any = None) -> float:
+def latency(root: Any, count: int, slider: int = 0) -> float:
+    return statistics.median(moves(root, count, slider))
+
+
+def frame_rate(page: Any, player: Any = None, seconds: float = 1) -> float:
     """Return the frames that a player draws in a second, or with no player the display's rate."""
-    return page.evaluate(_FRAMES, player and player.element_handle())
+    return page.evaluate(_FRAMES, [player and player.element_handle(), seconds])
+
+
+def processor_seconds(process: psutil.Process) -> float:
+    return sum(process.cpu_times()[:2])
 
 
 def kernel_of(notebook: Any) -> psutil.Process:
     return psutil.Process(int(notebook.evaluate("__import__('os').getpid()")))
-
-
-class Traffic:
-    """Counts the bytes that a page receives from its kernel."""
-
-    def __init__(self, page: Any) -> None:
-        self.bytes = 0
-        self._session = page.context.new_cdp_session(page)
-        self._session.on("Network.webSocketFrameReceived", self._count)
-
-    def _count(self, event: dict[str, Any]) -> None:
-        frame = event["response"]
-        self.bytes += len(frame["payloadData"]) * (3 if frame["opcode"] == 2 else 4) // 4
-
-    def during_one_move(self, root: Any) -> int:
-        self.bytes = 0
-        self._session.send("Network.enable")
-        latency(root, moves=2)
-        root.page.wait_for_timeout(250)
-        self._session.send("Network.disable")
-        return self.bytes // 2

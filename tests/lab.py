@@ -82,17 +82,20 @@ def in_view(locator):
     )
 
 
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
 @contextmanager
 def running_lab(folder):
     """Serve `folder` on loopback, with settings of its own, and yield a Lab."""
     folder = Path(folder)
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    token = secrets.token_hex(16)
+    port, token = free_port(), secrets.token_hex(16)
     private = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
     environment = os.environ | {name: str(folder / ".jupyter" / name) for name in private}
-    _leave_out_nbgrader(Path(environment["JUPYTER_CONFIG_DIR"]))
+    leave_out_nbgrader(Path(environment["JUPYTER_CONFIG_DIR"]))
     options = [
         *("--no-browser", "--ip=127.0.0.1", f"--port={port}"),
         f"--IdentityProvider.token={token}",
@@ -106,7 +109,7 @@ def running_lab(folder):
         command = [sys.executable, "-c", start, folder, *options]
         server = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
     try:
-        _wait_for(port, server, folder / ".server.log")
+        wait_for_port(port, server, folder / ".server.log")
         with sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=find_browser(), args=FLAGS)
             yield Lab(playwright, browser, folder, f"http://127.0.0.1:{port}", token, server)
@@ -116,7 +119,7 @@ def running_lab(folder):
         server.wait(30)
 
 
-def _leave_out_nbgrader(config):
+def leave_out_nbgrader(config):
     """The tests install it, but a student's JupyterLab does not have it."""
     parts = ["formgrader", "validate_assignment", "assignment_list", "course_list"]
     off = {f"nbgrader.server_extensions.{part}": False for part in parts}
@@ -128,14 +131,14 @@ def _leave_out_nbgrader(config):
         (config / name).write_text(json.dumps(settings), encoding="utf-8")
 
 
-def _wait_for(port, server, log):
+def wait_for_port(port, server, log):
     deadline = time.monotonic() + PATIENCE_MS / 1000
     while server.poll() is None and time.monotonic() < deadline:
         with socket.socket() as probe:
             if probe.connect_ex(("127.0.0.1", port)) == 0:
                 return
         time.sleep(0.2)
-    raise RuntimeError("JupyterLab did not start:\n" + log.read_text(encoding="utf-8"))
+    raise RuntimeError("The server did not start:\n" + log.read_text(encoding="utf-8"))
 
 
 class Lab:
@@ -281,6 +284,14 @@ class Notebook:
             [index, source],
         )
         self.command("notebook:run-cell")
+
+    def append_cell(self, source):
+        """Add a code cell at the end, run it, and return its index."""
+        index = len(self.sources())
+        self.page.evaluate(f"void {PANEL}.model.sharedModel.addCell({{cell_type: 'code'}})")
+        self.scroll_to(index)
+        self.run_cell(index, source)
+        return index
 
     def find(self, text):
         """Return the index of the first code cell that holds `text`."""
