@@ -235,7 +235,7 @@ class Scene(Drawing):
     def _encoded(self, like: Sizes | None) -> dict[str, Any]:
         """Encode a scene, or a ghost that is drawn to its scene's sizes and has no ghosts."""
         self._queue.finish()
-        sizes = Sizes(self._marks, self.t, self._limits, like)
+        sizes = Sizes(self._marks, self._shapes, self.t, self._limits, like)
         flat = [mark for mark in self._marks if not is_spatial(mark)]
         spatial = [mark for mark in self._marks if is_spatial(mark)]
         space = in_space(sizes.applied(spatial), self.t, sizes.picture if spatial else 0)

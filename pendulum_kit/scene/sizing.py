@@ -1,12 +1,15 @@
 """Masses and vectors, whose size in the picture depends on the size of the picture."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
 from pendulum_kit.scene.bounds import Range, extremes, finite_range
 from pendulum_kit.scene.drawing import Mark, Track, is_spatial, label_marks
+from pendulum_kit.scene.shape import Shape
 
 # These lengths are shares of the picture's size.
 _KILOGRAM_RADIUS = 0.03
@@ -14,31 +17,41 @@ _HEAVIEST_RADIUS = (0.012, 0.08)  # All the masses are scaled together to keep w
 _USUAL_ARROW = 1 / 3
 
 
+@dataclass
 class Sizes:
     """The scales of one picture. A ghost is given those of its scene as ``like``."""
 
-    def __init__(
-        self, marks: list[Mark], t: np.ndarray, limits: list[Range | None], like: "Sizes | None"
-    ) -> None:
-        self._marks, self._t, self._limits, self._like = marks, t, limits, like
-        self._usual: dict[str, float] = _usual_lengths(marks, t) | (like._usual if like else {})
+    marks: list[Mark]
+    shapes: list[Shape]
+    t: np.ndarray
+    limits: list[Range | None]
+    like: "Sizes | None"
 
     @cached_property
     def picture(self) -> float:
-        """The greatest extent of the marks along any axis, in metres."""
-        if self._like:
-            return self._like.picture
-        ranges = [r or finite_range(extremes(self._marks, i)) for i, r in enumerate(self._limits)]
-        ranges.append(finite_range(extremes(filter(is_spatial, self._marks), 2)))
-        return max(high - low for low, high in (each or (0, 0) for each in ranges)) or 1.0
+        """The greatest extent of the marks and the shapes along any axis, in metres."""
+        if self.like:
+            return self.like.picture
+        bodies = [shape.vertices(self.t[0]).T for shape in self.shapes]
+        extents = []
+        for axis, limits in enumerate([*self.limits, None]):
+            marks = [mark for mark in self.marks if axis < 2 or is_spatial(mark)]
+            tracks = chain(extremes(marks, axis), (body[axis] for body in bodies))
+            low, high = limits or finite_range(tracks) or (0, 0)
+            extents.append(high - low)
+        return max(extents) or 1.0
 
     @cached_property
     def _kilogram_radius(self) -> float:
-        if self._like:
-            return self._like._kilogram_radius
-        masses = finite_range(mark["mass"] for mark in self._marks if mark["kind"] == "mass")
+        if self.like:
+            return self.like._kilogram_radius
+        masses = finite_range(mark["mass"] for mark in self.marks if mark["kind"] == "mass")
         heaviest = np.cbrt(masses[1] if masses else 1) or 1
         return self.picture * np.clip(_KILOGRAM_RADIUS * heaviest, *_HEAVIEST_RADIUS) / heaviest
+
+    @cached_property
+    def _usual(self) -> dict[str, float]:
+        return _usual_lengths(self.marks, self.t) | (self.like._usual if self.like else {})
 
     def applied(self, marks: list[Mark], *, for_frame: bool = False) -> Iterator[Mark]:
         """Yield the marks, with each mass as a disc and each vector as an arrow.
@@ -55,11 +68,17 @@ class Sizes:
                 case {"kind": "vector", "at": at, "color": color, "label": label}:
                     usual, length = self._usual[mark["unit"]] or 1, _length(mark)
                     divisor = np.fmax(usual, length) if for_frame else usual
-                    scale = self.picture * _USUAL_ARROW / divisor
+                    # In 3D an arrow must reach out of the solid that it starts in.
+                    scale = (
+                        self.picture
+                        * _USUAL_ARROW
+                        * (2 if self.shapes and len(at) == 3 else 1)
+                        / divisor
+                    )
                     shift = [scale * part for part in mark["vector"]]
                     yield {"kind": "arrow", "color": color, "at": at, "shift": shift}
                     if not np.all(seen := length > usual / 200):  # No label on an unseen arrow.
-                        shift = [np.where(seen, part, np.nan * self._t) for part in shift]
+                        shift = [np.where(seen, part, np.nan * self.t) for part in shift]
                     yield from label_marks(label, at, shift, color)
                 case _:
                     yield mark

@@ -127,6 +127,14 @@ def test_a_rod_and_a_mass_with_three_coordinates_reach_their_points():
     assert pack_scene(data) and pk.figure(scene, time=2).axes
 
 
+@pytest.mark.parametrize("size", [0.01, 100])
+def test_a_vector_reaches_out_of_the_shape_that_it_starts_in(size):
+    scene = pk.Scene()
+    scene.add(pk.Shape("sphere", length=size, r_shape=(-size / 2, 0, 0)))
+    scene.vector((0, 0, 0), (0, 7, 0))
+    assert size / 2 < scene.encode()["arrows"][0]["shift"][1] < size
+
+
 def test_a_shape_follows_its_position_and_rotation_matrix():
     scene = pk.Scene(Run())
     scene.add(pk.Shape("box", length=L, r=sp.Matrix([0, a, 0]), R=sp.rot_ccw_axis3(a)))
