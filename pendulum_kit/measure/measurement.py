@@ -1,6 +1,7 @@
 """Columns of measured numbers, from a table or from a video."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from numbers import Integral
 
 import numpy as np
@@ -39,6 +40,14 @@ class Measurement:
     def t(self) -> Array:
         """The times, in seconds."""
         return self[self._time] * self._seconds
+
+    def between(self, start: float, end: float) -> "Measurement":
+        """Return the rows from the time `start` up to the time `end`, in seconds."""
+        part = copy(self)
+        part._values = self._values[:, (start <= self.t) & (self.t < end)]
+        if not len(part):
+            raise ValueError(f"No time is between {start} and {end} in {self!r}.")
+        return part
 
     def __getitem__(self, column: str | int) -> Array:
         place = place_of(column, self.columns)

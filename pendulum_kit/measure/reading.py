@@ -102,7 +102,7 @@ def _find_times(path: Path, names: list[str], units: list[str], values: Array) -
     raise TableError(
         f"No column of {path} is headed as a time, and the first may be a row counter or a "
         f"measurement. Its columns are {', '.join(map(repr, names))}. Say which holds the times, "
-        f'as in pk.read_measurement(file, time={names[0]!r}, time_unit="s").'
+        'as in pk.read_measurement(file, time="NAME", time_unit="s"), or add such a column.'
     )
 
 

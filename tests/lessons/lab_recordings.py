@@ -5,15 +5,28 @@ into a folder, and a phrase of the sentence with which the lesson must stop, if 
 """
 
 import zipfile
-from functools import partial
 
 import numpy as np
 from scipy.integrate import odeint
 from scipy.spatial.transform import Rotation
 
+from tests.lessons.running import Lesson, read
 from tests.measure.films import GREY, RED, film, paint
 
 G, LENGTH = 9.79, 0.75
+
+
+def through_to_g(file, length=LENGTH, edits=(), cells=None, skip=()):
+    """Run the lesson's cells up to g, changing only the file, the length and the click.
+
+    Cells that hold any text in `skip` are left out.
+    """
+    cells = cells or [cell.source for cell in read("11").cells if cell.cell_type == "code"]
+    cells = cells[: 1 + next(i for i, cell in enumerate(cells) if "g_error =" in cell)]
+    cells = [cell for cell in cells if not any(text in cell for text in skip)]
+    x, y = pixel(np.radians(50), 25 * ("up" in file.name))
+    changes = {"lesson.practice_video()": repr(str(file)), "= 0.600,": f"= {length},"}
+    return Lesson("11", changes | {"**lesson.PRACTICE_BOB": f"x={x}, y={y}", **dict(edits)}, cells)
 
 
 def motion(degrees=50, seconds=16, rate=30, drag=(0.01, 0.04, 0.01), held=0.8, caught=0.0):
@@ -90,7 +103,7 @@ def two_tracks(folder):
 
 
 def video(folder, slow=1, still=False, up=0, **stored):
-    """Film the swing in 320 by 240 pixels. The bob starts at `video_start(up)`."""
+    """Film the swing in 320 by 240 pixels."""
     t, theta, _ = motion(seconds=14, rate=15)
 
     def draw(time):
@@ -99,7 +112,7 @@ def video(folder, slow=1, still=False, up=0, **stored):
         paint(picture, *pixel(angle, up), 7, RED)
         return picture
 
-    return film(folder / "swing.mp4", draw, slow * t, **stored)
+    return film(folder / ("up.mp4" if up else "level.mp4"), draw, slow * t, **stored)
 
 
 def pixel(angle, up=0):
@@ -111,7 +124,7 @@ def swedish(text):
 
 
 def case(write, *arguments, stops=None, **options):
-    return partial(lambda folder: write(folder, *arguments, **options)), stops
+    return lambda folder: write(folder, *arguments, **options), stops
 
 
 DEGREES = 180 / np.pi
@@ -152,7 +165,7 @@ RECORDINGS = {
     "video, wide pixels": case(video, stretch=2),
     "video, looking up": case(video, up=25),
     "video in slow motion": case(video, slow=4, stops="slow motion"),
-    "video of a still thing": case(video, still=True, stops="do not show 5 regular swings"),
+    "video of a still thing": case(video, still=True, stops="too few regular swings"),
     "two tracks": case(two_tracks, stops="Several columns could be the bob's"),
     "unknown heading": case(angles, "t,signal", stops="headings do not say"),
     "x alone": case(angles, "t,x (m)", 0.75, stops="headings do not say"),
@@ -161,5 +174,5 @@ RECORDINGS = {
     "ms, no unit": case(angles, "t,theta", ms=1000, stops="not in seconds"),
     "degrees called radians": case(angles, "t,theta (rad)", DEGREES / 20, stops="not its angles"),
     "twisting phone": case(gyroscope, twist=0.8, stops="twisted"),
-    "too short": case(positions, seconds=5, stops="long enough"),
+    "too short": case(positions, seconds=5, stops="too few regular swings"),
 }

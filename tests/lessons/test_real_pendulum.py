@@ -1,17 +1,23 @@
 """Lesson 11's numbers and claims, on its simulated recordings and on real ones."""
 
+import contextlib
+import itertools
 import re
 
 import numpy as np
 import pytest
 from pytest import approx
 
-from pendulum_kit.lessons.real_pendulum import recordings
+import pendulum_kit as pk
+from pendulum_kit.lessons.real_pendulum import opening, recordings
 from tests.lessons.running import Lesson, lesson, read
 
 pytestmark = pytest.mark.filterwarnings("ignore:Found the bob")
 CELLS = read("11").cells
+CODE = [cell.source for cell in CELLS if cell.cell_type == "code"]
 PROSE = "\n".join(cell.source for cell in CELLS if cell.cell_type == "markdown")
+TABLE = {"lesson.practice_video()": "lesson.practice_table()"}
+CLOSE = {"m": 0.1, "L": 0.6, "theta": np.radians(45), "b": 0.01}
 
 
 def rms(values):
@@ -19,24 +25,20 @@ def rms(values):
 
 
 def friction_table(names):
-    seen = names["seen"]
-    return {law: (rms(miss[seen]), rms(miss[~seen])) for law, miss in names["misses"].items()}
+    seen = names["times"] < names["cut"]
+    return {law: (rms(miss[seen]), rms(miss[~seen])) for law, miss in names["residuals"].items()}
 
 
 def agreement(names):
-    later = [names["double"][column][names["later"]] for column in (1, 2)]
-    scene = names["lesson"].double_comparison(names["forecast"], names["clock"], *later)
+    later = names["later"]
+    scene = names["lesson"].double_comparison(names["forecast"], names["clock"], later[1], later[2])
     return float(re.search(r"for ([\d.]+) s", scene.notes[0])[1])
 
 
-def run_until(last, old, new):
-    """Run the code cells up to the one that holds `last`, with one edit."""
-    code = [cell.source for cell in CELLS if cell.cell_type == "code"]
-    source = "\n".join(code[: 1 + next(i for i, cell in enumerate(code) if last in cell)])
-    assert source.count(old) == 1
-    names = {}
-    exec(source.replace(old, new), names)
-    return names
+def run_until(last, edits):
+    """Run the code cells on the practice table, up to the one that holds `last`."""
+    cells = CODE[: 1 + next(i for i, cell in enumerate(CODE) if last in cell)]
+    return Lesson("11", TABLE | edits, cells).names
 
 
 def test_practice_video_has_dropped_frames_and_a_gap_and_is_called_simulated():
@@ -49,7 +51,7 @@ def test_practice_video_has_dropped_frames_and_a_gap_and_is_called_simulated():
 
 
 def test_changing_the_file_to_a_table_gives_the_same_angles():
-    table = run_until("np.argmax", "lesson.practice_video()", "lesson.practice_table()")
+    table = run_until("free_swing", {})
     video = lesson("11").names
     assert table["times"] == approx(video["times"], abs=1e-3)
     assert np.degrees(table["angles"]) == approx(np.degrees(video["angles"]), abs=0.25)
@@ -64,30 +66,53 @@ def test_pivot_is_found_for_any_swing_in_pixels_or_metres(amplitude, radius):
     assert lesson("11").names["angles_on_circle"](x, y) == approx(true, abs=0.003)
 
 
+def test_opening_comes_close_to_its_measurements_by_changing_the_length_alone():
+    view = lesson("11").explorers[0]
+    far, close = (view.scene, opening(L=0.602, theta=np.radians(50), b=0.01, m=0.1))
+    assert far.readouts["RMS residual"][0] > 20 and close.readouts["RMS residual"][0] < 2
+
+
 def test_sliders_can_get_below_three_degrees_and_only_the_ratio_of_friction_to_mass_counts():
-    swing, start = lesson("11").names["swing"], np.radians(-46)
-    close = swing(m=0.1, L=0.6, theta=start, b=0.01)
+    swing = lesson("11").names["swing"]
+    close, doubled = swing(**CLOSE), swing(**CLOSE | {"m": 0.2, "b": 0.02})
     assert close.readouts["RMS residual"][0] < 3
-    doubled = swing(m=0.2, L=0.6, theta=start, b=0.02)
     assert doubled.readouts["RMS residual"][0] == approx(close.readouts["RMS residual"][0])
-    assert lesson("11").explorers[0].scene.readouts["RMS residual"][0] > 20
+    assert lesson("11").explorers[1].scene.readouts["RMS residual"][0] > 20
 
 
-def test_editing_the_derivation_changes_what_the_sliders_run():
-    edited = run_until("pk.explore(swing", "-m * g * sp.sin(theta) - b", "-m * g * theta - b")
-    assert (
-        edited["swing"](m=0.1, L=0.6, theta=np.radians(-46), b=0.01).readouts["RMS residual"][0] > 8
-    )
+def test_editing_the_force_or_the_position_changes_the_picture():
+    (friction,) = re.findall(r"`(scene\.vector.*?)`", PROSE)
+    edits = {
+        "-m * g * sp.sin(theta) - b": "-m * g * theta - b",
+        "x, y = L * sp.sin(theta)": "x, y = 5 + L * sp.sin(theta)",
+        "    return scene": f"    {friction}\n    return scene",
+    }
+    scene = run_until("pk.explore(swing", edits)["swing"](**CLOSE)
+    assert scene.readouts["RMS residual"][0] > 8
+    marks = {mark["kind"]: mark for mark in scene.encode()["marks"]}
+    assert "arrow" in marks and np.min(marks["disc"]["at"][0]) > 4
 
 
-def test_long_window_has_false_dips_and_defeats_a_fit_that_does_not_grow():
+def test_long_window_has_false_minima_and_defeats_a_fit_that_does_not_grow():
     names = lesson("11").names
     scene = names["lesson"].valleys(names["ks"], names["runs"], names["times"], names["angles"])
     short, long = scene.plots["RMS residual"].series.values()
     dips = [np.count_nonzero(np.diff(np.sign(np.diff(curve))) > 0) for curve in (short, long)]
     assert dips[0] == 1 and dips[1] > 3
-    printed = lesson("11").printed
-    assert printed.count("growing 16.3,") == 3 and printed.count("all at once failed") >= 2
+    found = {True: [], False: []}
+    for factor, grow in itertools.product([0.6, 0.8, 1.5], found):
+        guess = {"k": factor * names["k_guess"], "beta": 0.05}
+        options = {"t": names["times"], "measured": names["recorded"].measured, "grow": grow}
+        with contextlib.suppress(ValueError):
+            found[grow].append(pk.fit(names["viscous"], guess=guess, **options).values["k"])
+    assert len(found[True]) == 3 > len(found[False])
+    assert np.array(found[True] + found[False]) == approx(names["result"].values["k"], abs=0.002)
+
+
+def test_rounded_part_of_the_friction_lasts_about_a_hundredth_of_a_second():
+    names = lesson("11").names
+    crossing = 2 * 0.05 / (names["best"].values["k"] * np.sin(names["amplitudes"]))
+    assert 0.005 < crossing.min() < crossing.max() < 0.03
 
 
 def test_only_the_true_friction_leaves_noise_and_viscous_comes_second():
@@ -99,7 +124,7 @@ def test_only_the_true_friction_leaves_noise_and_viscous_comes_second():
             "viscous",
         ]
     assert max(table["quadratic and dry"]) < 0.1
-    assert [law for law, fit in names["fits"].items() if not fit.notes] == ["quadratic and dry"]
+    assert "pattern" in repr(names["result"]) and names["best"].notes == []
     truth = {
         "k": recordings.G / recordings.LENGTH,
         "gamma": recordings.QUADRATIC,
@@ -112,7 +137,8 @@ def test_only_the_true_friction_leaves_noise_and_viscous_comes_second():
 def test_g_is_inside_its_error_bar_which_the_tape_sets():
     names = lesson("11").names
     assert abs(names["g_found"] - 9.81) < names["g_error"] < 0.05
-    assert names["from_tape"] > 50 * names["from_fit"]
+    assert names["from_tape"] > 5 * np.hypot(names["from_fit"], names["recorded"].angle_error)
+    assert "Warning" not in lesson("11").printed
     assert names["k_timed"] == approx(names["best"].values["k"], rel=1e-3)
 
 
@@ -126,12 +152,12 @@ def test_double_pendulum_is_fitted_well_and_still_cannot_be_predicted_for_long()
 def test_figures_quoted_for_the_real_recordings_are_what_the_cells_find(measured):
     files = {"lesson.practice_video()": "single", "lesson.practice_double()": "double"}
     edits = {old: repr(str(measured / f"{name}_pendulum.csv")) for old, name in files.items()}
-    names = Lesson("11", edits | {"[0.6, 1.3, 1.5]": "[]"}).names
+    names = Lesson("11", edits | {"= 0.600,": "= 0.153,"}).names
     for law, found in friction_table(names).items():
         quoted = re.search(rf"\| {law} \| ([\d.]+)° \| ([\d.]+)° \|", PROSE).groups()
         assert found == approx([float(figure) for figure in quoted], rel=0.01, abs=0.011)
     ratios = names["ratios"].values
-    assert f"$k$ = {names['best'].values['k']:.1f} s⁻²" in PROSE
+    assert f"$k$ = {names['best'].values['k']:.0f} s⁻²" in PROSE
     assert f"$p$ = {ratios['p']:.3f}, $q$ = {ratios['q']:.3f}, $k_1$ = {ratios['k1']:.1f}" in PROSE
     assert f"$k_2$ = {ratios['k2']:.1f} s⁻²" in PROSE
     assert f"RMS residual of {np.degrees(names['ratios'].rms):.2f}°" in PROSE

@@ -161,7 +161,7 @@ def test_column_of_remarks_is_an_error_only_when_asked_for(tmp_path):
         ("t,x\n0,1\nmean,1\n", "line 3, has 'mean'"),
         ("t,x\n0,1\n1,1e999\n", "line 3, has '1e999'"),
         ("t\tx\n0,0×10⁰\t3,0×10⁻¹\n5,0×10⁻²\t3,2×10⁻¹\n", "no rows of numbers"),
-        ("frame,x\n0,0.5\n1,0.6\n", "may be a row counter.*time='frame'"),
+        ("frame,x\n0,0.5\n1,0.6\n", "may be a row counter.*'frame', 'x'.*time="),
         ("x (m),y (m)\n0.1,0.5\n0.2,0.6\n", "No column .* is headed as a time"),
         ("t (frames),x\n0,0.5\n1,0.6\n", "times .* are in 'frames'"),
         ("x,t\n1,\n2,\n", "no times under 't'"),

@@ -2,14 +2,12 @@
 
 from typing import Any
 
-import numpy as np
 import sympy as sp
 
-from pendulum_kit import Exercise, Mistake, Motion, Prediction, Scene, System
-from pendulum_kit.lessons.common.pendulum_drawing import along
-from pendulum_kit.lessons.common.trial import add_trial
+from pendulum_kit import Exercise, Mistake, Prediction, Scene
 
-t = sp.Symbol("t")
+from .recordings import omega, pendulum, theta
+
 R, d, k1, k2, c, g, L, r, P, dL, dP = sp.symbols("R d k1 k2 c g L r P dL dP", positive=True)
 u = sp.Symbol("u", real=True)
 
@@ -31,12 +29,12 @@ pixel = Exercise(
         Mistake(
             answer=180 * R / (sp.pi * d),
             name="radius over arc",
-            message="By that, a bigger picture would give a worse angle. Would it?",
+            message="With that formula, a bigger picture would give a worse angle. Would it?",
         ),
         Mistake(
             answer=180 * sp.atan(d / R) / sp.pi,
             name="tangent for arc",
-            message="Very nearly: that is for a slip along a straight line. Here $d$ is an arc.",
+            message="Very nearly: that is for an error along a straight line. Here $d$ is an arc.",
         ),
     ],
     hints=[
@@ -63,12 +61,12 @@ mass = Prediction(
     correct="nothing",
     result="""
         The equation holds $m$ and $b$ only as $b/m$. No video, however good, can tell you the
-        mass: for that you need scales.
+        mass: for that you must weigh the bob.
         """,
 )
 
 step = Exercise(
-    title="Out of step",
+    title="Out of phase",
     expected=sp.pi / (sp.sqrt(k1) - sp.sqrt(k2)),
     ranges={k1: (17, 30), k2: (5, 16)},
     units={k1: "1/s^2", k2: "1/s^2"},
@@ -76,7 +74,7 @@ step = Exercise(
         Mistake(
             answer=2 * sp.pi / (sp.sqrt(k1) - sp.sqrt(k2)),
             name="a whole cycle for half",
-            message="By then one has gained a whole cycle, and they are back in step.",
+            message="By then one has gained a whole cycle, and they are back in phase.",
         ),
         Mistake(
             answer=sp.pi / (k1 - k2),
@@ -92,7 +90,7 @@ step = Exercise(
         Mistake(
             answer=sp.pi / sp.sqrt(k2) - sp.pi / sp.sqrt(k1),
             name="lead in one half swing",
-            message="That is the time gained in a single half swing. The lead must build up.",
+            message="That is the time gained in one half swing. The gain adds up over many.",
         ),
     ],
     hints=[
@@ -111,27 +109,17 @@ step = Exercise(
 )
 
 
-def _drag_scene(run: Motion) -> Scene:
-    scene = Scene(t=run.t, description="A pendulum with quadratic drag, and one with your force.")
-    scene.line((0, 0), along(run.theta), color="grey", width=2)
-    scene.ball(along(run.theta), 0.07, color="blue")
-    scene.dot((0, 0))
-    scene.plot("Angle", np.degrees(run.theta), unit="°", colors=["blue"])
+def _swing_with(force: sp.Expr) -> Scene:
+    """Swing a bob of 1 kg on a string of 1 m."""
+    scene = Scene(
+        pendulum(9.8, -sp.sympify(force).subs({c: 0.15, u: omega})).simulate(theta=1, duration=10),
+        description="A pendulum with quadratic drag, and one with your force.",
+    )
+    bob = sp.sin(theta), -sp.cos(theta)
+    scene.line((0, 0), bob, color="grey", width=2)
+    scene.ball(bob, 0.07, color="blue")
+    scene.plot("Angle", sp.deg(theta), unit="°", colors=["blue"])
     return scene
-
-
-def _drag_ghost(answer: Any) -> Scene:
-    theta = sp.Function("theta")(t)
-
-    def system(force: Any) -> System:
-        """Return a bob of 1 kg on a string of 1 m."""
-        friction = sp.sympify(force).subs({c: 0.15, u: theta.diff(t)})
-        equation = sp.Eq(theta.diff(t, 2), -9.8 * sp.sin(theta) + friction)
-        return System(equations=[equation], coordinates=[theta])
-
-    start = {"theta": 1.0, "duration": 10.0}
-    scene = _drag_scene(system(-c * u * abs(u)).simulate(**start))
-    return add_trial(scene, system(answer), _drag_scene, **start)
 
 
 drag = Exercise(
@@ -176,16 +164,16 @@ drag = Exercise(
         drag_force = -c * u * abs(u)
         ```
         """,
-    praise="It takes a lot from the wide swings and little from the narrow ones.",
-    ghost=_drag_ghost,
+    praise="It removes much energy from wide swings, and little from narrow ones.",
+    picture=_swing_with,
 )
 
 tape = Prediction(
     question="In the practice recording, which adds more to the uncertainty of $g$?",
     choices={
-        "video": "One frame is crude, but hundreds of them time the swings very closely.",
+        "video": "One frame is imprecise, but hundreds of them time the swings very closely.",
         "tape": "Three millimetres in 600 is 0.5%, and the fit finds $k$ far better than that.",
-        "equal": "Compare the two percentages that the cell printed.",
+        "equal": "Compare the percentages that the cell printed.",
     },
     correct="tape",
     result="""

@@ -8,6 +8,7 @@ import tempfile
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import sympy as sp
@@ -31,6 +32,16 @@ _held = np.round(_PIVOT + _STRING * _DOWNWARDS * along(_RELEASE_ANGLE + TILT))
 PRACTICE_BOB = {"x": int(_held[0]), "y": int(_held[1])}
 
 
+t = sp.Symbol("t")
+theta = sp.Function("theta")(t)
+omega = theta.diff(t)
+
+
+@cache
+def pendulum(k: Any, friction: Any) -> pk.System:
+    return pk.System([sp.Eq(omega.diff(t), -k * sp.sin(theta) - friction)])
+
+
 def is_video(file: str | Path) -> bool:
     """Say whether a file's name is that of a video."""
     endings = ".mp4 .mov .m4v .avi .mkv .webm .mpg .mpeg .mts .wmv .3gp .ogv .gif"
@@ -40,12 +51,8 @@ def is_video(file: str | Path) -> bool:
 @cache
 def true_swing() -> pk.Motion:
     """Return the simulated pendulum's motion from the moment of release."""
-    t = sp.Symbol("t")
-    theta = sp.Function("theta")(t)
-    omega = theta.diff(t)
     friction = QUADRATIC * omega * abs(omega) + DRY * sp.sign(omega)
-    equation = sp.Eq(omega.diff(t), -G / LENGTH * sp.sin(theta) - friction)
-    system = pk.System(equations=[equation], coordinates=[theta])
+    system = pendulum(G / LENGTH, friction)
     return system.simulate(theta=_RELEASE_ANGLE, duration=_END - _RELEASE, tolerance=1e-8)
 
 
@@ -102,18 +109,14 @@ def practice_table() -> Path:
 @cache
 def practice_double() -> Path:
     """Return the path of a table of a simulated double pendulum's angles, in radians."""
-    t = sp.Symbol("t")
     theta1, theta2 = sp.Function("theta1")(t), sp.Function("theta2")(t)
     omega1, omega2, apart = theta1.diff(t), theta2.diff(t), theta1 - theta2
     p, q, k1, k2, b1, b2 = DOUBLE.values()
     elbow = b2 * (omega2 - omega1)
     upper = omega1.diff(t) + p * (omega2.diff(t) * sp.cos(apart) + omega2**2 * sp.sin(apart))
     lower = q * omega2.diff(t) + p * (omega1.diff(t) * sp.cos(apart) - omega1**2 * sp.sin(apart))
-    equations = [
-        upper + k1 * sp.sin(theta1) + b1 * omega1 - elbow,
-        lower + k2 * sp.sin(theta2) + elbow,
-    ]
-    system = pk.System(equations=equations, coordinates=[theta1, theta2])
+    upper += k1 * sp.sin(theta1) + b1 * omega1 - elbow
+    system = pk.System([upper, lower + k2 * sp.sin(theta2) + elbow])
     random = np.random.default_rng(2)
     times = np.arange(1600) / 100
     times = times[(random.random(len(times)) > 0.03) | (times == 0)]

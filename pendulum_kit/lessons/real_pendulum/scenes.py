@@ -1,35 +1,38 @@
 """Lesson 11's diagrams, scenes and sliders. What was measured is orange, and a model is blue."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import numpy as np
+import sympy as sp
 
 from pendulum_kit import Motion, Scene, Slider
-from pendulum_kit.lessons.common import sliders as shared
 from pendulum_kit.lessons.common.pendulum_drawing import DOWN, across, along
-from pendulum_kit.lessons.real_pendulum.recordings import true_swing
+
+from .recordings import LENGTH, G, omega, pendulum, true_swing
+from .timing import CAMERA, between_frames
 
 if TYPE_CHECKING:
     from pendulum_kit.measure.measurement import Measurement
 
-AGREEMENT = 5  # degrees: a prediction that misses by more has ended
-_COLOURS = ["blue", "green", "purple", "ink", "red", "grey"]
+AGREEMENT = 5  # degrees: a prediction that is further out has ended
+_K, _BETA = sp.symbols("k beta")
 
 sliders = {
+    "L": Slider(value=0.7, min=0.1, max=2, step=0.002, unit="m"),
+    "theta": Slider(value=50, min=-180, max=180, unit="°"),
+    "b": Slider(value=0.01, min=0, max=0.1, step=0.001, unit="N s/m"),
     "m": Slider(value=0.1, min=0.01, max=1, unit="kg", log=True),
-    "L": Slider(value=0.8, min=0.1, max=2, step=0.002, unit="m"),
-    "theta": shared.angle(-30),
-    "b": Slider(value=0, min=0, max=0.1, step=0.001, unit="N s/m"),
 }
 
 
-def opening() -> Scene:
-    run = true_swing()
-    times = np.arange(0, 12, 1 / 30)
-    noise = np.random.default_rng(0).normal(0, 0.002, len(times))
-    scene = comparison(run.at(np.linspace(0, 12, 721)), times, run.at(times).theta + noise)
-    scene.note("The orange measurements here are simulated. Yours can take their place.")
+def opening(L: float = LENGTH, theta: float = 0.87, b: float = 0.01, m: float = 0.1) -> Scene:
+    times = np.arange(0, 10, 1 / 30)
+    angles = true_swing().at(times).theta + np.random.default_rng(0).normal(0, 0.002, len(times))
+    run = pendulum(_K, _BETA * omega).simulate(k=G / L, beta=b / m, theta=theta, duration=10)
+    scene = comparison(run, times, angles, m)
+    scene.note("The measurements are simulated. Yours can take their place.")
     return scene
 
 
@@ -75,10 +78,15 @@ def free_body() -> Scene:
 
 
 def first_column(data: "Measurement") -> Scene:
-    """Plot the column that follows a table's times, to show where to trim it."""
-    scene = Scene(description="The table's first measured column against time.")
-    plot = scene.plot(data.columns[1], {}, x=data.t, x_label="t (s)")
-    plot.markers(data.t, data[1], color="orange", size=1.5)
+    """Plot the first few measured columns of a table against its times."""
+    scene = Scene(description="The table's first measured columns against time.")
+    for place in [p for p, name in enumerate(data.columns) if name != data.time_column][:3]:
+        with suppress(ValueError):  # It is a column of remarks.
+            values, plot = (
+                data[place],
+                scene.plot(data.columns[place], {}, x=data.t, x_label="t (s)"),
+            )
+            plot.markers(data.t, values, color="orange", size=1.5)
     return scene
 
 
@@ -86,15 +94,14 @@ def circle(x: np.ndarray, y: np.ndarray, x0: float, y0: float) -> Scene:
     """Draw the bob's places, with y up, on the circle about the pivot that was found."""
     distances = np.hypot(x - x0, y - y0)
     radius, angles = distances.mean(), np.arctan2(x - x0, y0 - y)
+    if distances.std() > 0.04 * np.ptp(x):
+        raise ValueError(f"These positions do not lie on a circle below a pivot. {CAMERA}")
     ends = angles.min() - 0.15, angles.max() + 0.15
     scene = Scene(description="The bob's place in each frame, on an arc about the fitted pivot.")
     scene.markers((x - x0) / radius, (y - y0) / radius, color="orange", size=2)
     scene.line((0, 0), *along(np.linspace(*ends, 60)).T, (0, 0), color="blue", width=1)
     scene.dot((0, 0), label="pivot (x₀, y₀)")
-    scene.note(
-        f"In your file's units, the radius is {radius:.4g}, and the dots miss the circle by "
-        f"about {distances.std():.2g}."
-    )
+    scene.note(f"Radius {radius:.4g}, and RMS residual {distances.std():.2g}, in the file's units.")
     return scene
 
 
@@ -115,7 +122,7 @@ def comparison(run: Motion, times: np.ndarray, angles: np.ndarray, m: float = 0.
         "Plots show both angles against time, and the difference between them.",
         x_limits=(-1.15, 1.15),
     )
-    real, model = along(_between_frames(run.t, times, angles)), along(run.theta)
+    real, model = along(between_frames(run.t, times, angles)), along(run.theta)
     scene.line((0, 0), real, color="orange", width=1)
     scene.ball(real, 0.085, color="orange")
     scene.line((0, 0), model, color="blue", width=1.5)
@@ -126,7 +133,7 @@ def comparison(run: Motion, times: np.ndarray, angles: np.ndarray, m: float = 0.
     misses = np.degrees(angles - np.interp(times, run.t, run.theta))
     scene.plot("Residual: measured − model", {}, unit="°").markers(times, misses, size=1.2)
     scene.readout("RMS residual", _rms(misses), unit="°")
-    scene.note("Only the angles are to scale: both strings are drawn 1 m long.")
+    scene.note("Both strings are drawn 1 m long.")
     return scene
 
 
@@ -139,7 +146,7 @@ def valleys(ks: np.ndarray, runs: Sequence[Motion], times: np.ndarray, angles: n
     }
     scene = Scene(
         description="The RMS residual against k. Over 2 s it has one wide valley. Over the whole "
-        "recording it has one narrow valley, with shallow dips on both sides."
+        "recording it has one narrow valley, with shallow minima on both sides."
     )
     scene.plot("RMS residual", curves, x=ks, x_label="k (1/s²)", unit="°", colors=["green", "blue"])
     return scene
@@ -149,7 +156,7 @@ def residuals(times: np.ndarray, misses: Mapping[str, np.ndarray], cut: float) -
     """Plot each law's residuals, which are a prediction from the time `cut` on."""
     scene = Scene(
         description="The residuals of each friction law against time. A dashed line divides the "
-        "stretch that was fitted from the stretch that is predicted."
+        "part that was fitted from the part that is predicted."
     )
     curves = {name: np.degrees(miss) for name, miss in misses.items()}
     reaches = sorted(np.abs(curve).max() for curve in curves.values())
@@ -161,7 +168,7 @@ def residuals(times: np.ndarray, misses: Mapping[str, np.ndarray], cut: float) -
         x_label="t (s)",
         unit="°",
         limits=(-reach, reach),
-        colors=_COLOURS,
+        colors=["blue", "green", "purple", "ink", "red", "grey"],
     )
     plot.line((cut, -reach), (cut, reach), color="grey", width=1, dashed=True)
     for name, curve in curves.items():
@@ -178,9 +185,9 @@ def double_comparison(
         t=run.t,
         speed=0.5,
         description="The predicted double pendulum in blue swings over the measured one in orange, "
-        "beside plots of the lower bar's angle and of the larger of the two misses.",
+        "beside plots of the lower bar's angle and of the larger of the two residuals.",
     )
-    real = [_between_frames(run.t, times, angles) for angles in (theta1, theta2)]
+    real = [between_frames(run.t, times, angles) for angles in (theta1, theta2)]
     for (upper, lower), colour, width in [
         (real, "orange", 9),
         ((run.theta1, run.theta2), "blue", 3),
@@ -192,7 +199,7 @@ def double_comparison(
     predicted = run.at(times)
     miss = np.degrees(np.fmax(abs(theta1 - predicted.theta1), abs(theta2 - predicted.theta2)))
     plot = scene.plot(
-        "Larger miss",
+        "Larger residual",
         {f"{AGREEMENT}°": AGREEMENT},
         unit="°",
         log=True,
@@ -205,13 +212,6 @@ def double_comparison(
     scene.note(f"Both angles stay within {AGREEMENT}° of the measurements {lasts}.")
     scene.note("Only the angles are to scale: each bar is drawn 1 m long.")
     return scene
-
-
-def _between_frames(wanted: np.ndarray, times: np.ndarray, angles: np.ndarray) -> np.ndarray:
-    """Interpolate measured angles, but leave the longer gaps as gaps."""
-    after = np.searchsorted(times, wanted).clip(1, len(times) - 1)
-    is_gap = times[after] - times[after - 1] > 3.5 * np.median(np.diff(times))
-    return np.where(is_gap, np.nan, np.interp(wanted, times, angles))
 
 
 def _rms(values: np.ndarray) -> float:

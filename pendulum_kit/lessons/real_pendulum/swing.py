@@ -8,7 +8,7 @@ import numpy as np
 import scipy
 
 from .columns import KINDS, choose_columns
-from .timing import CAMERA, FEWEST_SWINGS, angle_scale, passes, swings
+from .timing import CAMERA, FEWEST_SWINGS, angle_scale, between_frames, passes, swings
 
 if TYPE_CHECKING:
     from pendulum_kit.measure.measurement import Measurement
@@ -29,6 +29,10 @@ class Swing:
     measured: dict[str, np.ndarray]
     angle_error: float
 
+    def angle_at(self, times: np.ndarray) -> np.ndarray:
+        """Return the angles at other times, with NaN in the gaps and after the end."""
+        return between_frames(times, self.t, self.angles)
+
     def until(self, time: float) -> "Swing":
         """Return the part before a time."""
         rows = self.t < time
@@ -42,10 +46,8 @@ def free_swing(
     *,
     columns: Sequence[str | int] = (),
     kind: str = "",
-    start: float = -np.inf,
-    end: float = np.inf,
 ) -> Swing:
-    """Find the free swing between the times `start` and `end`, and print what was done.
+    """Find the free swing in a recording, and print what was done.
 
     `columns` and `kind` say what to use, where the headings do not. Positions are given to
     `angles_on_circle(x, y)` with y upwards.
@@ -59,8 +61,8 @@ def free_swing(
     print(f"Took {' and '.join(map(repr, columns))} as {KINDS[kind]}.")
     rows = np.array([data.t, *(data[column] for column in columns)])
     rows = rows[:, np.unique(rows[0], return_index=True)[1]]
-    rows = rows[:, np.isfinite(rows).all(axis=0) & (start <= rows[0]) & (rows[0] <= end)]
-    times, values = _trimmed(rows[0], rows[1:] * (np.pi / 180 if "°" in kind else 1), kind)
+    rows = rows[:, np.isfinite(rows).all(axis=0)]
+    times, values = _trimmed(rows[0], rows[1:] * (np.pi / 180 if "deg" in kind else 1), kind)
 
     if kind == "position":
         angles = angles_on_circle(*_upright(*values))
@@ -75,6 +77,10 @@ def free_swing(
     angles = angles - (np.interp(times, moments, middles) if "/s" in kind else middles.mean())
     periods, amplitudes = swings(times, angles)
     scale, error = angle_scale(periods, amplitudes)
+    # With part of each swing hidden, a slanted view can pass the check. k varies as A²/8.
+    steps = np.diff(times)
+    hidden = steps[(steps > 2.5 * np.median(steps)) & (steps < periods[0])].sum() / steps.sum()
+    error = np.hypot(error, 0.15 * hidden * np.mean(amplitudes**2) / 4)
     if scale != 1:
         print(
             f"Warning: the periods belong to swings {scale:.2f} times as wide as the measured ones."
@@ -97,20 +103,20 @@ def _trimmed(times: np.ndarray, values: np.ndarray, kind: str) -> tuple[np.ndarr
         if not is_sound.all():
             print(f"Left out {(~is_sound).sum()} rows that jump away from their neighbours.")
         times, values = times[is_sound], values[:, is_sound]
-        values = np.unwrap(values) if kind in ("rad", "°") else values
+        values = np.unwrap(values) if kind in ("rad", "deg") else values
         widest = np.ptp(np.percentile(values, [25, 75], axis=1), axis=0).argmax()
         moments = passes(times, values[widest])[0][: _MOST_SWINGS + 1]
     if len(moments) <= FEWEST_SWINGS + 1:
         raise ValueError(
-            f"These columns cover {span}, and do not show {FEWEST_SWINGS + 1} regular swings in a "
-            "row. Look at their plot: is it a pendulum's, and is it long enough?"
+            f"These columns cover {span}, and show too few regular swings in a row. Look at their "
+            "plot: it should show ten free swings or more, with the bob seen for most of each."
         )
     if (period := np.median(np.diff(moments))) > 60:
         raise ValueError(
             f"One swing takes {period:.0f} in the times of this file, so they are not in seconds. "
             'For milliseconds, read it with pk.read_measurement(file, time_unit="ms").'
         )
-    rows = (moments[0] <= times) & (times <= moments[-1] + period / 4)
+    rows = (moments[0] <= times) & (times <= moments[-1] + 0.45 * period)
     return times[rows], values[:, rows]
 
 

@@ -7,7 +7,7 @@ import scipy
 
 FEWEST_SWINGS = 4
 CAMERA = "A camera that does not face the plane of the swing has that effect."
-_USUAL_SCALE_ERROR = 0.075  # of a video's angles, taken when the periods cannot check them
+_USUAL_SCALE_ERROR = 0.1  # of a video's angles, taken when the periods cannot check them
 
 
 def passes(times: np.ndarray, values: np.ndarray) -> np.ndarray:
@@ -26,25 +26,27 @@ def passes(times: np.ndarray, values: np.ndarray) -> np.ndarray:
             return np.empty((3, 0))
         periods = [np.median(np.diff(moments[max(i - 3, 0) : i + 4])) for i in range(len(moments))]
         found = [_one_pass(times, values, *each) for each in zip(moments, periods, strict=True)]
-        moments, *columns, misfits, counts = np.transpose(found)
-    is_seen = counts > max(0.75 * np.median(counts), 5)
-    is_irregular = is_seen & (misfits > np.clip(3 * np.median(misfits), 0.1, 0.35))
-    runs, is_good = np.cumsum(is_irregular), is_seen & ~is_irregular
-    return np.array([moments, *columns])[:, is_good & (runs == np.bincount(runs, is_good).argmax())]
+        moments, sizes, middles, misfits = np.transpose(found)
+    is_seen = misfits >= 0
+    limit = np.clip(3 * np.median(misfits[is_seen]), 0.1, 0.35) if is_seen.any() else 0
+    runs, is_good = np.cumsum(misfits > limit), is_seen & (misfits <= limit)
+    is_kept = is_good & (runs == np.bincount(runs, is_good).argmax())
+    return np.array([moments, sizes, middles])[:, is_kept]
 
 
 def _one_pass(times: np.ndarray, values: np.ndarray, time: float, period: float) -> list[float]:
-    """Return a pass's time, amplitude and middle, how badly a sine fits, and to how many values."""
+    """Return a pass's time, amplitude and middle, and how badly a sine fits: -1 if it is unseen."""
     near = np.abs(times - time) < period / 2
     phase = 2 * np.pi * (times[near] - time) / period
-    if len(phase) <= 5:
-        return [time, 0, 0, 0, 0]
+    is_inside = times[0] + 0.4 * period < time < times[-1] - 0.4 * period
+    if len(phase) < 6 or not is_inside or np.diff(phase, append=phase[0] + 2 * np.pi).max() > 2.5:
+        return [time, 0, 0, -1]
     # After the sine and the middle come the decay, and the distortion of a wide swing.
     terms = [np.sin(phase), np.cos(phase), phase**0, phase * np.sin(phase), np.sin(3 * phase)]
     basis = np.transpose([*terms, np.cos(2 * phase)][: len(phase) // 2])
     sine, cosine, middle, *_ = best = np.linalg.lstsq(basis, values[near], rcond=None)[0]
     size, delay = np.hypot(sine, cosine), -np.arctan2(cosine, sine) * period / (2 * np.pi)
-    return [time + delay, size, middle, np.std(values[near] - basis @ best) / size, len(phase)]
+    return [time + delay, size, middle, np.std(values[near] - basis @ best) / size]
 
 
 def stopwatch(times: np.ndarray, angles: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -80,32 +82,41 @@ def angle_scale(periods: np.ndarray, amplitudes: np.ndarray) -> tuple[float, flo
         raise ValueError(
             f"These angles swing by {amplitudes.max():.3g} each way, so they are not in radians."
         )
-    scale, change, error, spare = 1.0, 0.0, np.inf, len(periods) - 2
-    for _ in range(4 if spare > 1 else 0):
-        stretch, slope = _stretch(scale * amplitudes)
-        (change, _), covariance = np.polyfit(slope, np.log(periods) - stretch, 1, cov=True)
-        error = np.sqrt(covariance[0, 0]) * (1 + 3 / spare)  # A few swings hide their scatter.
-        is_clear, effect = abs(change) > 3 * error, 2 * slope.mean()
-        if scale == 1 and not is_clear:
-            break
-        # In a narrow swing, the least disturbance of the period would pass for a large change.
-        if scale == 1 and abs(change) * effect < (0.002 if abs(change) < 0.25 else 0.01):
-            return 1.0, float(effect * np.hypot(error, change))
-        scale *= np.sqrt(np.clip(1 + 2 * change, 0.1, 10))
+    change, error, effect = _scale_change(periods, amplitudes)
+    if abs(change) < 3 * error:  # Weigh it against what is usual.
+        weight = 1 / (1 + (error / _USUAL_SCALE_ERROR) ** 2)
+        return 1, effect * np.hypot(weight * change, _USUAL_SCALE_ERROR * np.sqrt(1 - weight))
+    # In a narrow swing, the least disturbance of the period would pass for a large change.
+    if abs(change) < 0.03 or abs(change) * effect < (0.002 if abs(change) < 0.25 else 0.01):
+        return 1, effect * np.hypot(change, error)
+    scale = 1.0
+    for _ in range(3):
+        scale *= np.sqrt(max(1 + 2 * change, 0.1))  # The period grows with the amplitude squared.
         if not 0.5 < scale < min(2, 3 / amplitudes.max()):
             raise ValueError(
                 "The periods do not change with the amplitude as a pendulum's do, so these are "
                 f"not its angles in radians. Check what the columns hold. {CAMERA}"
             )
+        change, error, effect = _scale_change(periods, scale * amplitudes)
     # A slanted view also distorts the angles in ways that one factor cannot correct.
-    error = np.hypot(error, change + np.log(scale) / 4)
-    error = min(error, _USUAL_SCALE_ERROR) if scale == 1 else error
-    return float(scale), float(2 * error * _stretch(scale * amplitudes)[1].mean())
+    return scale, effect * np.hypot(error, np.log(scale) / 4)
 
 
-def _stretch(amplitudes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return the logarithm of the period, up to a constant, and its slope against log amplitude."""
-    here, wider = (
-        np.log(scipy.special.ellipk(np.sin(a / 2) ** 2)) for a in (amplitudes, 1.001 * amplitudes)
+def _scale_change(periods: np.ndarray, amplitudes: np.ndarray) -> tuple[float, float, float]:
+    """Return the relative change of scale that fits best, its error, and its effect on k."""
+    exact, wider = (
+        np.log(scipy.special.ellipk(np.sin(factor * amplitudes / 2) ** 2)) for factor in (1, 1.001)
     )
-    return here, (wider - here) / 0.001
+    slope = (wider - exact) / 0.001  # of the period's logarithm against the amplitude's
+    if len(periods) < FEWEST_SWINGS:
+        return 0, np.inf, 2 * slope.mean()
+    (change, _), covariance = np.polyfit(slope, np.log(periods) - exact, 1, cov=True)
+    widening = 1 + 3 / (len(periods) - 2)  # A few swings may hide their scatter.
+    return change, widening * np.sqrt(covariance[0, 0]), 2 * slope.mean()
+
+
+def between_frames(wanted: np.ndarray, times: np.ndarray, angles: np.ndarray) -> np.ndarray:
+    """Interpolate measured angles, but leave the longer gaps as gaps."""
+    after = np.searchsorted(times, wanted).clip(1, len(times) - 1)
+    is_gap = times[after] - times[after - 1] > 3.5 * np.median(np.diff(times))
+    return np.where(is_gap, np.nan, np.interp(wanted, times, angles, right=np.nan))
