@@ -1,6 +1,7 @@
 """The picture of one answer to each of lesson 09's exercises."""
 
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 import sympy as sp
@@ -12,16 +13,18 @@ from .blocks import draw_on_slope
 from .diagrams import PISTON, POSES
 from .scenes import CYCLE, ELBOW, draw_four_bar, draw_piston, slider_crank, t
 
-_TURN = {"t": CYCLE, "theta1": CYCLE + 0.8}
 
-
-def raised(x: sp.Expr) -> Scene:
-    run = Formulas(tip=[x, 0.12])(L1=0.2, L2=0.45, e=0.12, **_TURN)
-    scene = Scene(run, description="A crank drives a piston on a raised slide.")
+def _piston(x: sp.Expr, y: float, speed: float, **values: Any) -> Scene:
+    run = Formulas(tip=[x, y])(L1=0.2, e=y, **values)
+    scene = Scene(run, speed=speed, description="A crank drives a piston along its slide.")
     draw_piston(scene, run.tip, 0.08)
     draw_arm(scene, ELBOW, run.tip)
     scene.plot("Position", x, unit="m", colors=["orange"])
     return scene
+
+
+def raised(x: sp.Expr) -> Scene:
+    return _piston(x, 0.12, 1, t=CYCLE, theta1=CYCLE + 0.8, L2=0.45)
 
 
 @lru_cache(maxsize=4)
@@ -43,7 +46,7 @@ def ruler(height: sp.Expr, *, theta1: float, **lengths: float) -> Scene:
 
 
 def longest(crank: sp.Expr) -> Scene:
-    run = POSES(L1=float(crank), L2=1.3, L3=0.7, L4=1.05, **_TURN)
+    run = POSES(t=CYCLE, theta1=CYCLE + 0.8, L1=float(crank), L2=1.3, L3=0.7, L4=1.05)
     scene = Scene(run, description="A four-bar whose crank makes a revolution, if it can.")
     draw_four_bar(scene, run.elbow, run.tip, (1.05, 0))
     scene.note("A linkage is hidden wherever its loop cannot close.")
@@ -51,13 +54,8 @@ def longest(crank: sp.Expr) -> Scene:
 
 
 def steady(speed: sp.Expr) -> Scene:
-    angle = Formulas(speed=speed)(F=100, L1=0.2, L2=0.6, Q=6, b=1).speed * CYCLE / 2
-    run = POSES(t=CYCLE / 2, theta1=angle, L1=0.2, L2=0.6, L3=1, L4=1)
-    scene = Scene(run, speed=0.3, description="The engine runs at a steady speed.")
-    draw_piston(scene, run.piston, 0.1)
-    draw_arm(scene, run.elbow, run.piston)
-    scene.plot("Revolutions", angle / (2 * np.pi), colors=["green"])
-    return scene
+    rate = Formulas(rate=speed)(F=100, L1=0.2, L2=0.6, Q=6, b=1).rate
+    return _piston(PISTON[0], 0, 0.3, t=CYCLE / 2, theta1=rate * CYCLE / 2, L2=0.6)
 
 
 def uphill(acceleration: sp.Expr) -> Scene:

@@ -43,10 +43,7 @@ def _draw_centre(scene: Scene, centre: np.ndarray, points: list[np.ndarray], siz
 
 
 def slider_crank(times: np.ndarray, run: Any) -> Scene:
-    """Show the slider-crank with its velocities and instantaneous centre.
-
-    `run.lever` is the velocity coefficient.
-    """
+    """Show the slider-crank with its velocities and instantaneous centre."""
     if run.L2 <= run.L1:
         raise ValueError("For a full revolution, the rod L₂ must be longer than the crank L₁.")
     reach = run.L1 + run.L2
@@ -71,7 +68,7 @@ def slider_crank(times: np.ndarray, run: Any) -> Scene:
     return scene
 
 
-def drive(theta1: float, limits: np.ndarray) -> dict[str, np.ndarray]:
+def drive(theta1: float, limits: np.ndarray) -> dict[str, Any]:
     """Return one cycle of a crank whose angle, either side of +x, must lie between two limits.
 
     It starts at `theta1`, or at the nearest limit if it cannot get there.
@@ -79,17 +76,13 @@ def drive(theta1: float, limits: np.ndarray) -> dict[str, np.ndarray]:
     low, high = limits
     passes_right, passes_left = low < _ROUNDING, high > np.pi - _ROUNDING
     if passes_right and passes_left:
-        steady = np.ones_like(CYCLE)
-        return {"theta1": theta1 + _OFF_FLAT + CYCLE, "theta1_dot": steady, "side": steady}
+        return {"theta1": theta1 + _OFF_FLAT + CYCLE, "theta1_dot": 1, "side": 1}
     first = -high if passes_right else low
     last = 2 * np.pi - low if passes_left else high
     middle, swing = np.copysign((first + last) / 2, theta1), (last - first) / 2
     phase = np.arccos(np.clip((middle - theta1) / swing, -1, 1)) + _OFF_FLAT + CYCLE
-    return {
-        "theta1": middle - swing * np.cos(phase),
-        "theta1_dot": swing * np.sin(phase),
-        "side": np.sign(np.sin(phase)),
-    }
+    rate = swing * np.sin(phase)
+    return {"theta1": middle - swing * np.cos(phase), "theta1_dot": rate, "side": np.sign(rate)}
 
 
 def four_bar(run: Any, theta1: float) -> Scene:
@@ -116,7 +109,7 @@ def four_bar(run: Any, theta1: float) -> Scene:
     angles = {"crank": np.degrees(run.theta1), "rocker": np.degrees(rocker)}
     scene.plot("Angle", angles, unit="°", colors=["blue", "orange"])
     scene.note(_grashof({"crank": run.L1, "coupler": run.L2, "rocker": run.L3, "ground": run.L4}))
-    scene.note(f"The crank {'makes full revolutions' if min(run.side) > 0 else 'can only rock'}.")
+    scene.note("The crank can only rock." if np.ptp(run.side) else "The crank turns fully.")
     if abs(run.theta1[0] - theta1) > 10 * _OFF_FLAT:
         wanted, limit = np.degrees([theta1, run.theta1[0]])
         scene.note(f"It cannot reach θ₁ = {wanted:.0f}°, so it starts at its limit, {limit:.1f}°.")
@@ -170,6 +163,4 @@ def _fate(run: Motion) -> str:
     if moving[-1] < len(run.t) - 1:
         return f"The engine stalls at {run.t[moving[-1] + 1]:.2f} s, {gap:.0f}° from a dead centre."
     turns = (run.theta1[-1] - run.theta1[0]) / (2 * np.pi)
-    return (
-        f"After {run.t[-1]:g} s the crank has made {turns:.2f} revolutions, and is still turning."
-    )
+    return f"The crank has made {turns:.2f} revolutions by the end, and is still turning."

@@ -26,8 +26,8 @@ def oscillator() -> System:
 
 def opening(**block: float) -> Scene:
     frequencies = [5, 10, 15]
-    values = BLOCK | block | {"F": 2, "duration": 12, "tolerance": 1e-6}
-    runs = oscillator().simulate_many(progress=None, **values | {"omega": frequencies})
+    values: dict = BLOCK | block | {"F": 2, "omega": frequencies}
+    runs = oscillator().simulate_many(progress=None, duration=12, tolerance=1e-6, **values)
     scene = Scene(
         t=runs[0].t,
         description="Equal forces drive three identical blocks on springs, at three frequencies. "

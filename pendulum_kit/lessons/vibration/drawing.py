@@ -40,11 +40,13 @@ def draw_force(scene: Scene, x: Height, share: Height, size: float, *, across: f
     scene.arrow((across + 1.55 * size, x), (0, share), scale=1.2 * size)
 
 
-def block_scene(run: Motion, description: str, size: float, *, speed: float = 1) -> Scene:
-    """Return a scene of the block on the ground, with a line at its equilibrium position."""
+def block_scene(
+    run: Motion, description: str, size: float, speed: float = 1, y: Height = 0
+) -> Scene:
+    """Return a scene of the block on a support that has risen by `y`, and a line at x = 0."""
     scene = Scene(run, description=description, speed=speed)
     scene.line((-2.2 * size, 0), (2.2 * size, 0), color="grey", width=1, dashed=True)
-    draw_block(scene, run.x, size)
+    draw_block(scene, run.x, size, support=y)
     return scene
 
 

@@ -6,14 +6,13 @@ import sympy as sp
 from pendulum_kit import Scene
 
 from .diagrams import BLOCK, RECORD, oscillator
-from .drawing import CM, draw_absorber, draw_block, draw_force
+from .drawing import CM, block_scene, draw_absorber, draw_block, draw_force
 from .scenes import decay, evaluate
 
 
 def _block(note: str, size: float, **values: float) -> Scene:
     run = oscillator().simulate(**BLOCK | values)
-    scene = Scene(run, speed=0.5, description="A block moves on a spring and a damper.")
-    draw_block(scene, run.x, size, support=run.y)
+    scene = block_scene(run, "A block moves on a spring and a damper.", size, 0.5, run.y)
     scene.plot("Displacement", CM * run.x, unit="cm")
     scene.note(note)
     return scene

@@ -6,18 +6,15 @@ from typing import Any
 
 import numpy as np
 import sympy as sp
-from numpy.typing import ArrayLike
 
-from pendulum_kit import Formulas, Motion, Scene, Slider
+from pendulum_kit import Formulas, Motion, Scene
 
-from . import sliders
-from .drawing import CM, DEPTH, TOP, block_scene, draw_absorber, draw_block, draw_force, travel
+from .drawing import CM, DEPTH, TOP, block_scene, draw_absorber, draw_force, travel
 
 Values = Mapping[str, Any]
 t, m, L = sp.symbols("t m L")
-x, theta = sp.Function("x")(t), sp.Function("theta")(t)
+theta = sp.Function("theta")(t)
 _BOB = (L * sp.sin(theta), -L * sp.cos(theta))
-_OMEGA = "ω (rad/s)"
 
 
 @lru_cache(maxsize=32)
@@ -25,18 +22,21 @@ def _compiled(formula: sp.Expr) -> Formulas:
     return Formulas(value=formula)
 
 
-def evaluate(formula: sp.Expr, values: Values, **changes: ArrayLike) -> Any:
+def evaluate(formula: sp.Expr, values: Values, **changes: Any) -> Any:
     return _compiled(formula)(**{**values, **changes}).value[()]
 
 
-def _span(slider: Slider) -> np.ndarray:
-    return np.linspace(slider.min, slider.max, 361)
-
-
-def _finer_at_peaks(span: np.ndarray, heights: np.ndarray) -> np.ndarray:
-    """Add frequencies around each peak of a curve, which may be narrower than their spacing."""
+def _response(scene: Scene, title: str, curves: Values, values: Values, **axes: Any) -> Any:
+    """Plot formulas against the driving frequency, with a ring on the last one that sets it."""
+    *_, last = curves.values()
+    span = np.linspace(2, 20, 361)
+    heights = evaluate(last, values, omega=span)
     peaks = np.flatnonzero((heights[1:-1] > heights[:-2]) & (heights[1:-1] >= heights[2:]))
-    return np.union1d(span, np.linspace(span[peaks], span[peaks + 2], 61))
+    span = np.union1d(span, np.linspace(span[peaks], span[peaks + 2], 61))  # Peaks can be narrow.
+    series = {name: evaluate(each, values, omega=span) for name, each in curves.items()}
+    plot = scene.plot(title, series, x=span, x_label="ω (rad/s)", colors=["grey", "blue"], **axes)
+    plot.handle((values["omega"], evaluate(last, values)), "omega")
+    return plot
 
 
 def decay(run: Motion) -> Scene:
@@ -75,43 +75,36 @@ def forced(run: Motion, values: Values, amplitude: sp.Expr, lag: sp.Expr) -> Sce
     return scene
 
 
-def resonance(
-    run: Motion, values: Values, formulas: Sequence[sp.Expr], dots: Sequence[ArrayLike]
-) -> Scene:
+def resonance(run: Motion, values: Values, formulas: Sequence[sp.Expr], dots: Sequence) -> Scene:
     """Show a run beside the amplitude and lag formulas, and `dots`: frequencies, heights, lags."""
-    scene, span = _driven_scene(run), _span(sliders.frequency["omega"])
+    scene = _driven_scene(run)
     axes = [("Amplitude", "cm", CM), ("Phase lag", "°", 180 / np.pi)]
     for (title, unit, scale), formula, measured in zip(axes, formulas, dots[1:], strict=True):
-        curve = {"formula": scale * evaluate(formula, values, omega=span)}
-        plot = scene.plot(title, curve, unit=unit, x=span, x_label=_OMEGA, colors=["grey"])
+        plot = _response(scene, title, {"formula": scale * formula}, values, unit=unit)
         plot.markers(dots[0], scale * np.asarray(measured), color="blue", size=2, label="runs")
-        plot.handle((values["omega"], scale * evaluate(formula, values)), "omega")
     scene.readout("x", CM * run.x, unit="cm")
     return scene
 
 
 def ride(run: Motion, values: Values, road: sp.Expr, transmissibility: sp.Expr) -> Scene:
     """Show a corner of a car, from a camera that travels with it."""
-    scene = Scene(run, speed=0.5, description="A car's body rides on a wheel over a wavy road.")
     size, wheel = max(0.15, travel(run.x - run.y)), 0.2
+    scene = block_scene(run, "A car's body rides on a wheel over a wavy road.", size, 0.5, run.y)
     ground = -DEPTH * size - 2 * wheel
     ahead = np.linspace(-1.2, 1.2, 9)
     heights = ground + evaluate(road, values, t=run.t + ahead[:, None] / values["V"])
     scene.line(*zip(ahead, heights, strict=True), color="ink")
-    hub = ground + wheel + run.y
-    scene.ball((0, hub), wheel, color="grey")
-    scene.arrow((0.5, hub), (0.5, 0), color="green", label="V")
-    draw_block(scene, run.x, size, support=run.y)
+    scene.ball((0, ground + wheel + run.y), wheel, color="grey")
+    scene.arrow((0.5, run.x), (0.5, 0), color="green", label="V")
     curves = {"body x": CM * run.x, "road y": CM * run.y}
     scene.plot("Height", curves, unit="cm", colors=["blue", "grey"])
-    span, ratio = _span(sliders.car["V"]), evaluate(transmissibility, values)
+    span, ratio = np.linspace(1, 30, 361), evaluate(transmissibility, values)
     curve = evaluate(transmissibility, values, V=span)
     plot = scene.plot("Transmissibility", curve, x=span, x_label="V (m/s)")
     plot.path(span[[0, -1]], [1, 1], dashed=True, width=1)
     plot.handle((values["V"], ratio), "V")
     scene.note(f"By the formula, the body's steady amplitude is {ratio:.2f} times the road's.")
-    is_near_zero = run.road_push.min() < np.ptp(run.road_push) / 4  # Else no search is needed.
-    if is_near_zero and run.peak(lambda part: -part.road_push).value > 0:
+    if run.peak(lambda part: -part.road_push).value > 0:
         scene.note("In this run the road pulls the wheel down. A real wheel would leave the road.")
     return scene
 
@@ -124,7 +117,7 @@ def hammered(run: Motion, strikes: Sequence[float]) -> Scene:
     scene.line((0, head), (2.4 * size, 2 * size), color="grey", width=4)
     scene.box((0, head), 0.5 * size, 0.8 * size, color="red")
     scene.plot("Displacement", CM * run.x, unit="cm")
-    scene.plot("Velocity", x.diff(t), unit="m/s", colors=["green"])
+    scene.plot("Velocity", sp.Function("x")(t).diff(t), unit="m/s", colors=["green"])
     reach = CM * run.peak(lambda part: abs(part.x), start=strikes[-1]).value
     scene.note(f"After the second impulse, the block goes at most {reach:.2f} cm from x = 0.")
     return scene
@@ -132,28 +125,20 @@ def hammered(run: Motion, strikes: Sequence[float]) -> Scene:
 
 def absorbed(run: Motion, values: Values, alone: sp.Expr, together: sp.Expr) -> Scene:
     """Show the block with its absorber, beside its amplitude without and with it."""
-    scene = Scene(run, description="A small block on a spring rides on the driven block.")
     size = travel(run.x, (run.x2 - run.x) / 2)
-    draw_block(scene, run.x, size)
+    scene = block_scene(run, "A small block on a spring stands on the driven block.", size)
     draw_absorber(scene, run.x, run.x2, size)
     draw_force(scene, run.x, np.cos(values["omega"] * run.t), size)
     curves = {"absorber x₂": CM * run.x2, "block x": CM * run.x}
     scene.plot("Displacement", curves, unit="cm", colors=["orange", "blue"])
-    span, formulas = _span(sliders.absorber["omega"]), {"alone": alone, "with absorber": together}
-    span = _finer_at_peaks(span, evaluate(together, values, omega=span))
-    curves = {name: CM * evaluate(each, values, omega=span) for name, each in formulas.items()}
-    plot = scene.plot(
-        "Block's amplitude", curves, unit="cm", x=span, x_label=_OMEGA, colors=["grey", "blue"]
-    )
-    before, after = (CM * evaluate(each, values) for each in formulas.values())
-    plot.handle((values["omega"], after), "omega")
+    curves = {"alone": CM * alone, "with absorber": CM * together}
+    _response(scene, "Block's amplitude", curves, values, unit="cm")
+    before, after = (evaluate(each, values) for each in curves.values())
     scene.note(f"By the formula, the steady amplitude is {after:.2f} cm; alone, {before:.2f} cm.")
     return scene
 
 
-def leaning(
-    run: Motion, values: Values, linear: sp.Expr, swept: Values, dots: Sequence[ArrayLike]
-) -> Scene:
+def leaning(run: Motion, values: Values, linear: sp.Expr, swept: Values, dots: Sequence) -> Scene:
     """Show a driven pendulum. `dots`, found for `swept`, are frequencies and two sets of swings."""
     description = "A torque drives a pendulum, whose resonance peak bends to low frequencies."
     frame = (-1.1 * values["L"], 1.1 * values["L"])
@@ -162,13 +147,13 @@ def leaning(
     scene.line((0, 0), _BOB, color="grey", width=2)
     scene.mass(_BOB, m)
     scene.plot("Angle", np.degrees(run.theta), unit="°")
-    span = _span(sliders.pendulum["omega"])
+    span = np.linspace(1.5, 4.5, 361)
     curve = {"linear": np.degrees(evaluate(linear, values, omega=span))}
     hanging = 2 * np.pi * round(run.theta[-1] / (2 * np.pi))  # It may have made whole turns.
     swing = np.degrees(run.peak(lambda part: abs(part.theta - hanging), start=run.t[-1] - 5).value)
     top = min(1.5 * max(curve["linear"].max(), swing), 210)  # with room for the ring at 180°
     plot = scene.plot(
-        "Amplitude", curve, unit="°", x=span, x_label=_OMEGA, limits=(0, top), colors=["grey"]
+        "Amplitude", curve, unit="°", x=span, x_label="ω (rad/s)", limits=(0, top), colors=["grey"]
     )
     if all(np.isclose(values[name], value) for name, value in swept.items()):
         plot.markers(dots[0], np.degrees(dots[2]), color="orange", size=3.5, label="high start")
