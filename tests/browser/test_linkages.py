@@ -14,7 +14,7 @@ def test_machines_that_cannot_move_say_why(lab):
         four_bar.root.get_by_text("The loop cannot close").wait_for()
         assert "can only rock" in four_bar.text()
         four_bar.set("L₂", 1.5)
-        assert "turns fully" in four_bar.text()
+        assert "makes full revolutions" in four_bar.text()
 
         engine = notebook.explorer(notebook.find("pk.explore(show_engine")).show()
         engine.set("M", 0.5)

@@ -124,7 +124,7 @@ def test_a_four_bar_stays_closed_and_obeys_grashof_or_gets_a_message(steps, star
     can_start = abs(steps[1] - steps[2]) - 1e-9 <= diagonal <= steps[1] + steps[2] + 1e-9
     assert (curves(scene)["crank"][0] == approx(start, abs=0.06)) == can_start
     assert ("cannot reach" in text) != can_start
-    assert ("turns fully" in text) == turns
+    assert ("makes full revolutions" in text) == turns
     assert ("is met" in text, "is not met" in text) == (spare > 0, spare < 0)
 
 

@@ -75,9 +75,7 @@ def _tethered(run: Motion, mu_s: float, *, u: float = 0, **options: Any) -> Scen
     scene.arrow((run.x, 0.1 * size), (run.f, 0), scale=scale, label="f")
     for offset in np.arange(4) / 4 if u else ():
         share = (offset + u * run.t / (right - left)) % 1
-        share[np.diff(share, prepend=0) < 0] = (
-            np.nan
-        )  # A mark on the belt is hidden while it goes back.
+        share[np.diff(share, prepend=0) < 0] = np.nan  # Hide the belt's mark while it goes back.
         scene.dot((left + share * (right - left), -0.2 * size), size=3)
     return scene
 

@@ -43,7 +43,7 @@ def _draw_centre(scene: Scene, centre: np.ndarray, points: list[np.ndarray], siz
 
 
 def slider_crank(times: np.ndarray, run: Any) -> Scene:
-    """Show the slider-crank with its velocities and instantaneous centre."""
+    """Show the slider-crank with its velocities, its centre and its coefficient, `run.lever`."""
     if run.L2 <= run.L1:
         raise ValueError("For a full revolution, the rod L₂ must be longer than the crank L₁.")
     reach = run.L1 + run.L2
@@ -109,7 +109,7 @@ def four_bar(run: Any, theta1: float) -> Scene:
     angles = {"crank": np.degrees(run.theta1), "rocker": np.degrees(rocker)}
     scene.plot("Angle", angles, unit="°", colors=["blue", "orange"])
     scene.note(_grashof({"crank": run.L1, "coupler": run.L2, "rocker": run.L3, "ground": run.L4}))
-    scene.note("The crank can only rock." if np.ptp(run.side) else "The crank turns fully.")
+    scene.note(f"The crank {'can only rock' if np.ptp(run.side) else 'makes full revolutions'}.")
     if abs(run.theta1[0] - theta1) > 10 * _OFF_FLAT:
         wanted, limit = np.degrees([theta1, run.theta1[0]])
         scene.note(f"It cannot reach θ₁ = {wanted:.0f}°, so it starts at its limit, {limit:.1f}°.")
