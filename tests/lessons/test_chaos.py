@@ -14,7 +14,6 @@ from pendulum_kit.lessons import chaos
 from pendulum_kit.lessons.chaos import FlipMap, flip_times, ghosts
 from pendulum_kit.lessons.chaos import flips as chaos_map
 from pendulum_kit.lessons.chaos.flip_times import first_flip
-from pendulum_kit.lessons.chaos.map_scene import draw_map
 from tests.lessons.editing import corner, edited, marks
 from tests.lessons.pendulums import by_momenta, random_bodies, trust_of
 from tests.lessons.running import lesson
@@ -264,7 +263,7 @@ def test_map_takes_only_the_shortcuts_that_its_equations_allow(n, torque, symmet
     assert flips.times.ravel() == pytest.approx(singly, abs=1e-3)
 
 
-def test_interrupted_map_keeps_its_work_shows_the_rest_in_grey_and_carries_on(n, monkeypatch):
+def test_interrupted_map_keeps_its_work_says_so_and_carries_on(n, monkeypatch):
     said = []
 
     def report(share, text):
@@ -281,11 +280,7 @@ def test_interrupted_map_keeps_its_work_shows_the_rest_in_grey_and_carries_on(n,
     assert said[-1][1].startswith(f"Stopped. {done.sum()} of 400")
     assert np.isfinite(flips.times).any() and not done.all()
     assert flips.times[done] == pytest.approx(whole[done], abs=1e-3)
-    scene = pk.Scene()
-    draw_map(scene, flips)
-    grey = scene.encode()["plots"][0]["marks"][-1]["x"].reshape(-1, 3)
-    assert (grey[:, 1] - grey[:, 0]).sum() == pytest.approx(18 * (~done).sum())
-    assert "not solved yet" in scene.notes[0]
+    assert "others are blank" in chaos.flip_map(flips, n["best"]).notes[0]
     flips.compute()
     assert flips.times == pytest.approx(whole, abs=1e-3) and said[-1][0] == 1
 

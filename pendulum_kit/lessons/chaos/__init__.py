@@ -1,6 +1,5 @@
 """Lesson 05: Lagrange's method, normal modes and chaos, on the double pendulum."""
 
-from pendulum_kit.lessons.chaos.fan_runs import release
 from pendulum_kit.lessons.chaos.flips import FlipMap
 from pendulum_kit.lessons.chaos.map_scene import flip_map
 from pendulum_kit.lessons.chaos.scenes import *

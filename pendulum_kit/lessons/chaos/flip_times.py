@@ -26,16 +26,8 @@ def state_function(system: System, formula: Any, values: Mapping[str, float]) ->
     given = [symbol for symbol in formula.free_symbols if symbol.name in values]
     numbers = {symbol: sp.nsimplify(values[symbol.name], rational=True) for symbol in given}
     formulas = Formulas(value=formula.xreplace(numbers))
-    time = system.first_order.lhs.variables[0].name
-    angle1, rate1, angle2, rate2 = system.state
-
-    def evaluate(t: Any, state: Array) -> Array:
-        angles = {angle1: state[0], angle2: state[2]}
-        rates = {rate1: state[1], rate2: state[3]}
-        dotted = {f"{angle1}_dot": state[1], f"{angle2}_dot": state[3]}
-        return formulas(**{**angles, **rates, **dotted, time: t}).value
-
-    return evaluate
+    names = [*system.state, *(f"{name}_dot" for name in system.state[::2]), system.time.name]
+    return lambda t, y: formulas(**dict(zip(names, [*y, *y[1::2], t], strict=True))).value
 
 
 def first_flip(motion: Motion) -> float:

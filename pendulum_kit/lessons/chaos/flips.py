@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from contourpy import contour_generator
 from IPython import get_ipython
 from IPython.display import display
 
@@ -44,7 +45,9 @@ class FlipMap:
         self._energy = state_function(system, energy, values)
         self._starts = np.reshape(np.meshgrid(self.angles, self.angles), (2, -1))
 
-        t, state = _sample_states(self.duration)
+        random = np.random.default_rng(0)  # for states all over the map, from very slow to fast
+        t, state = random.uniform(0, duration, 2000), random.uniform(-np.pi, np.pi, (4, 2000))
+        state[1::2] *= 10 ** random.uniform(-2, 1, 2000)
         with np.errstate(all="ignore"):
             rates, mirrored = self._rates(t, state), self._rates(t, -state)
             self.symmetric = bool(np.allclose(rates, -mirrored, rtol=1e-12, atol=1e-12))
@@ -106,14 +109,10 @@ class FlipMap:
     @cached_property
     def boundary(self) -> list[Array]:
         """The curves within which energy forbids a flip, each as rows of θ1 and θ2."""
-        from matplotlib.figure import Figure
-
         angles = np.linspace(-np.pi, np.pi, 121)
         spare = self._potential(*np.meshgrid(angles, angles)) - self._barrier
-        if not spare.min() < 0 < spare.max():
-            return []
-        contours = Figure().subplots().contour(angles, angles, spare, [1e-9 * spare.min()])
-        return [curve.T for curve in contours.allsegs[0]]
+        curves: Any = contour_generator(angles, angles, spare).lines(-1e-9)
+        return [curve.T for curve in curves]
 
     def _potential(self, theta1: Array, theta2: Array) -> Array:
         return self._energy(0.0, np.array([theta1, 0 * theta1, theta2, 0 * theta2]))
@@ -132,14 +131,6 @@ class FlipMap:
         along, top = np.linspace(-np.pi, np.pi, 3601), np.full(3601, np.pi)
         edge = np.hstack([(along, top), (along, -top), (top, along), (-top, along)])
         return float(self._potential(*edge).min())
-
-
-def _sample_states(duration: float, count: int = 2000) -> tuple[Array, Array]:
-    """Return times and states all over the map, from very slow to very fast."""
-    random = np.random.default_rng(0)
-    state = random.uniform(-np.pi, np.pi, (4, count))
-    state[1::2] *= 10 ** random.uniform(-2, 1, count)
-    return random.uniform(0, duration, count), state
 
 
 def _progress_bar() -> Callable[[float, str], None]:

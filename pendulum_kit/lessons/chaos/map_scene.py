@@ -1,35 +1,11 @@
 """The picture of a flip map, with one of its starts playing beside it."""
 
-from typing import Any
-
 import numpy as np
 
 from pendulum_kit import Motion, Scene
 from pendulum_kit.lessons.chaos.flip_times import first_flip
 from pendulum_kit.lessons.chaos.flips import FlipMap
 from pendulum_kit.lessons.chaos.scenes import draw_pendulum
-
-
-def draw_map(scene: Scene, flips: FlipMap) -> Any:
-    """Add the map, its forbidden region, and grey over the starts that are not solved yet."""
-    side = (-180, 180)
-    plot = scene.plot(
-        "First flip (s)", {}, x_label="θ₁ across, θ₂ up (°)", limits=side, x_limits=side
-    )
-    levels = flips.duration * np.array([0, 0.1, 0.2, 0.3, 0.5, 1])
-    plot.heatmap(flips.times, x=side, y=side, levels=levels.tolist())
-    for curve in flips.boundary:
-        plot.path(*np.degrees(curve), color="ink", dashed=True)
-    # Each stretch of a row is a line from where it starts to where it stops, and then a gap.
-    rows, ends = np.nonzero(np.diff(np.isnan(flips.times), prepend=False, append=False))
-    if rows.size:
-        x, y = (
-            np.pad(part.reshape(-1, 2), [(0, 0), (0, 1)], constant_values=np.nan).ravel()
-            for part in (360 * ends / len(flips.angles) - 180, np.degrees(flips.angles[rows]))
-        )
-        plot.path(x, y, width=2)
-        scene.note("Grey starts are not solved yet. Run the cell above, then this one, to finish.")
-    return plot
 
 
 def flip_map(flips: FlipMap, motion: Motion) -> Scene:
@@ -44,7 +20,14 @@ def flip_map(flips: FlipMap, motion: Motion) -> Scene:
         y_limits=(-reach, reach),
     )
     draw_pendulum(scene, motion, flips.values)
-    plot, when = draw_map(scene, flips), first_flip(motion)
+    side, when, axes = (-180, 180), first_flip(motion), "θ₁ across, θ₂ up (°)"
+    plot = scene.plot("First flip (s)", {}, x_label=axes, limits=side, x_limits=side)
+    levels = flips.duration * np.array([0, 0.1, 0.2, 0.3, 0.5, 1])
+    plot.heatmap(flips.times, x=side, y=side, levels=levels.tolist())
+    for curve in flips.boundary:
+        plot.path(*np.degrees(curve), color="ink", dashed=True)
+    if np.isnan(flips.times).any():
+        scene.note(f"{flips} The others are blank. Run the cell above, then this one, to finish.")
     angles = np.array([motion.theta1, motion.theta2])
     point = np.where(motion.t <= when, np.degrees(angles), np.nan)
     plot.trail(point, seconds=1.5, color="red")

@@ -20,11 +20,6 @@ bird = Exercise(
     units=_UNITS,
     mistakes=[
         Mistake(
-            answer=-m3 * g * _BIRD_HEIGHT,
-            name="depth for height",
-            message="That grows as the bird goes down. Is $y$ positive below the pivot?",
-        ),
-        Mistake(
             answer=-m3 * g * L2 * cos(theta2) / 2,
             name="rod 1 left out",
             message="That measures the height from bob 1, which itself goes up and down.",
@@ -152,18 +147,6 @@ mixture = Exercise(
             name="equal shares",
             message="That mixes the two modes in equal shares. At $t = 0$, does it give "
             r"$\theta_2 = 0$?",
-        ),
-        Mistake(
-            answer=A * (SLOW - FAST) / 2,
-            name="equal angles in the slow mode",
-            message="The form is right, but it is too small by a constant factor. Find each mode's "
-            "share of the start, and then use its ratio.",
-        ),
-        Mistake(
-            answer=2 * A * (FAST - SLOW) / 3,
-            name="modes swapped",
-            message="That has the wrong sign, as if the two modes had changed places. In which one "
-            "does rod 2 follow rod 1?",
         ),
         Mistake(
             answer=2 * A * (sin(Omega1 * t) - sin(Omega2 * t)) / 3,
@@ -361,21 +344,9 @@ stiffer = Exercise(
             message="The spring twists rod 2. What does its other end do?",
         ),
         Mistake(
-            answer=K_GRAVITY - K_SPRING,
-            name="spring that bends the joint further",
-            message="With those signs the spring pushes the rods further out of line. A real "
-            "spring adds to the stiffness.",
-        ),
-        Mistake(
             answer=K_SPRING,
             name="gravity left out",
             message="That is the spring alone. Gravity still pulls the rods back too.",
-        ),
-        Mistake(
-            answer=K_GRAVITY + K_SPRING / 2,
-            name="half kept from the energy",
-            message="The spring's part is half of what it should be. What becomes of the half when "
-            r"you differentiate $\tfrac12 k \beta^2$?",
         ),
     ],
     hints=[

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from itertools import cycle
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 import sympy as sp
 
-from pendulum_kit import Formulas, Motion, Scene, Slider
-from pendulum_kit.lessons.chaos.fan_runs import release
+from pendulum_kit import Formulas, Motion, Scene, Slider, SolverError, System, checks
 from pendulum_kit.lessons.common import pendulum_formulas as model
 from pendulum_kit.lessons.common import sliders as shared
 from pendulum_kit.lessons.common.pendulum_drawing import DOWN, EXAMPLE, along
@@ -18,9 +18,10 @@ Array = np.ndarray
 Values = Mapping[str, float]
 
 APART = 0.1  # rad: the separation at which two pendulums plainly differ.
+_WORK_LIMIT = 20_000  # Evaluations: several times what a usual fan needs, in under a second.
 _COLORS = ["purple", "orange", "green", "blue", "red"]
-_system = cache(model.pendulum)
-_BOBS = sp.ImmutableMatrix([model.BOB1, model.BOB2])
+_system, _HIGH = cache(model.pendulum), np.radians(130)
+_BOBS = Formulas(bob1=model.BOB1, bob2=model.BOB2)
 _UPPER = {"m1": shared.mass(2), "L1": shared.length(1)}
 _LOWER = {"m2": shared.mass(1), "L2": shared.length(1.5)}
 mode_sliders = {**_UPPER, **_LOWER, "amplitude": Slider(value=10, min=1, max=120, unit="°")}
@@ -32,7 +33,7 @@ fan_sliders = {
     "nudge": Slider(value=1e-3, min=1e-7, max=1e-2, unit="rad", log=True),
     "duration": Slider(value=8, min=2, max=12, step=1, unit="s"),
 }
-opening_sliders = {name: fan_sliders[name] for name in ("theta1", "theta2", "m2")}
+opening_sliders = {name: fan_sliders[name] for name in ("theta1", "theta2", "duration")}
 spring_sliders = {
     "k": Slider(value=1, min=0.1, max=300, unit="N m/rad", log=True),
     "theta1": shared.angle(15),
@@ -40,23 +41,43 @@ spring_sliders = {
 }
 
 
+def release(
+    system: System, *, theta1: Any, theta2: Any, duration: float = 12, **values: Any
+) -> list[Motion]:
+    """Release one pendulum from rest for each pair of angles, and return runs with the same `t`.
+
+    Very quick pendulums reach a limit of work, and all their runs then end early.
+    """
+    angles1, angles2 = np.reshape(np.broadcast_arrays(theta1, theta2), (2, -1))
+    # In chaos each digit lasts about two seconds, and the errors must stay far below the nudge.
+    digits = 4 + checks.positive("duration", duration, "time in seconds") / 2
+    tolerance = max(min(1e-8, 10**-digits, 1e-4 * np.ptp(angles2)), 1e-11)
+    options = {"duration": duration, "tolerance": tolerance, "work_limit": _WORK_LIMIT, **values}
+    try:
+        return system.simulate_many(theta1=angles1, theta2=angles2, **options)
+    except SolverError as error:
+        if error.reason != "work-limit" or len(error.partial) < len(angles1):
+            raise
+        shortest = min(error.partial, key=lambda run: run.t[-1])
+        return [run.at(shortest.t) for run in error.partial]
+
+
 def draw_pendulum(scene: Scene, run: Any, values: Values, color: str = "", x: float = 0) -> None:
     """Draw a double pendulum whose pivot is at (x, 0), all in `color` if one is given."""
-    x1, y1, x2, y2 = run.evaluate(_BOBS)
-    bob1, bob2 = (x + x1, y1), (x + x2, y2)
+    pose = _BOBS(theta1=run.theta1, theta2=run.theta2, L1=values["L1"], L2=values["L2"])
+    bob1, bob2 = ((x + across, up) for across, up in (pose.bob1, pose.bob2))
     scene.line((x, 0), bob1, bob2, color=color or "grey", width=2)
     scene.mass(bob1, values["m1"], color=color or "blue")
     scene.mass(bob2, values["m2"], color=color or "orange")
     scene.dot((x, 0))
 
 
-def opening(theta1: float = np.radians(130), theta2: float = np.radians(130), **more: Any) -> Scene:
-    values = EXAMPLE | more
-    starts = theta2 + np.linspace(0, 0.001 / values["L2"], 5)
-    runs = release(_system(), theta1=theta1, theta2=starts, duration=9, **values)
+def opening(theta1: float = _HIGH, theta2: float = _HIGH, duration: float = 8) -> Scene:
+    starts = theta2 + np.linspace(0, 0.001 / EXAMPLE["L2"], 5)
+    runs = release(_system(), theta1=theta1, theta2=starts, duration=duration, **EXAMPLE)
     t, gap = runs[0].t, np.hypot(runs[0].theta1 - runs[-1].theta1, runs[0].theta2 - runs[-1].theta2)
     early = slice(_parting(gap))
-    return fan(runs, gap, np.polyfit(t[early], np.log(gap[early]), 1)[0], values)
+    return fan(runs, gap, np.polyfit(t[early], np.log(gap[early]), 1)[0], EXAMPLE)
 
 
 def diagram() -> Scene:
@@ -108,14 +129,13 @@ def modes(runs: Sequence[Sequence[Any]], values: Values) -> Scene:
         theory = np.outer(true[:, 0], np.cos(frequency * t))
         x = side * reach * (0.25 + np.sin(min(abs(true).max(), np.pi / 2)))
         for each, (theta1, theta2) in [(scene, true), (linear, theory)]:
-            draw_pendulum(each, Formulas()(theta1=theta1, theta2=theta2, **values), values, x=x)
+            draw_pendulum(each, SimpleNamespace(theta1=theta1, theta2=theta2), values, x=x)
             curves = {"θ₁": np.degrees(theta1), "θ₂": np.degrees(theta2)}
             each.plot(f"{name} mode", curves, unit="°")
         scene.text((x, -1.08 * reach), name, side="below")
         share = _error_of_theory(motion, frequency)
         size = f"{share:.{2 if share < 0.01 else 1}%}"
         errors.append(f"{size} in the {name.lower()} mode (Ω = {frequency:.3g} rad/s)")
-    scene.text((0, 0.12 * reach), " ")  # This leaves room for the timer and the ghost's name.
     scene.ghost(linear, label="linear theory")
     scene.note(
         "In the first period, the theory's largest error as a share of the amplitude is "

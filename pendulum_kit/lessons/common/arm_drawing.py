@@ -57,13 +57,6 @@ def draw_arm(scene: Scene, elbow: np.ndarray, tip: np.ndarray, color: str = "gre
     scene.dot(tip, size=5, color="orange")
 
 
-def draw_masses(scene: Scene, run: SimpleNamespace) -> None:
-    """Draw the masses at the elbow and the tip, each with a volume that shows its size."""
-    unit = 0.055 * (run.L1 + run.L2)
-    scene.ball(run.elbow, unit * run.m1 ** (1 / 3), color="blue")
-    scene.ball(run.tip, unit * run.m2 ** (1 / 3), color="orange")
-
-
 def draw_ring(scene: Scene, L1: float, L2: float) -> None:
     """Draw the two edges of the ring that the tip can reach."""
     for radius in (abs(L1 - L2), L1 + L2):

@@ -31,13 +31,16 @@ class Parts:
         self.plates = {j: s for j, s in enumerate(self.stages) if isinstance(s, Plate)}
         self.bobs = {j: s for j, s in enumerate(self.stages) if isinstance(s, Pendulum)}
         self.names = {stage: self._own_name(stage) for stage in self.stages}
+        self.labels = {s: name * (name != s.name) for s, name in self.names.items()}  # if numbered
         self.contact: Any = laws.contact if self.plates else None
         self.number = next(_NUMBERS)
         BY_NUMBER[self.number] = self
 
         # Each fixed part has a name, points along it, and half its thickness.
         self._fixed = [("rail", rail.surface(rail.every_2_mm), 0.0)]
-        self._fixed += [(self.names[p], p.midline(), THICKNESS / 2) for p in self.plates.values()]
+        for plate in self.plates.values():
+            along = np.linspace(-0.5, 0.5, 200) * plate.length * np.exp(1j * plate.tilt)
+            self._fixed.append((self.names[plate], plate.x + 1j * plate.y + along, THICKNESS / 2))
         self._refuse_overlaps()
         self.limits = {bob: self._free_swing(bob) for bob in self.bobs.values()}
         path = rail.point(np.arange(0, rail.length + 2 * RADIUS, 0.01))  # and round its tip

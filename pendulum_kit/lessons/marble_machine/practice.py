@@ -25,23 +25,6 @@ race = Exercise(
             message="That is a sliding point's time. A rolling ball must also gain spin.",
         ),
         Mistake(
-            answer=sqrt(D * (1 + k) / (g * sin(alpha))),
-            name="half left out",
-            message="That is too short, as if the distance were $a t^2$. Is a 2 missing under the "
-            "root?",
-        ),
-        Mistake(
-            answer=sqrt(D * (1 + k) / (2 * g * sin(alpha))),
-            name="final speed used throughout",
-            message="That is half of the right time: the ball would need its final speed all the "
-            "way. Check where the 2 belongs.",
-        ),
-        Mistake(
-            answer=sqrt(-2 * D * (1 + k) / (g * sin(alpha))),
-            name="ramp taken as uphill",
-            message=r"That is the root of a negative number. What sign has $\phi$ on the way down?",
-        ),
-        Mistake(
             answer=sqrt(2 * D / ((1 + k) * g * sin(alpha))),
             name="spin speeds the ball up",
             message="In your formula, a ball that is harder to spin arrives sooner. Should it?",
@@ -115,12 +98,6 @@ around = Exercise(
             answer=_push(_HEIGHT) - m * g * cos(phi),
             name="weight left out",
             message="That is the *net* force inwards, which is $N$ and part of the weight.",
-        ),
-        Mistake(
-            answer=_push(R * (1 + cos(phi))),
-            name="height measured from the top",
-            message=r"That puts the marble at the height $2R$ when $\phi = 0$, which is the "
-            "bottom. Check the sign of the cosine in the height.",
         ),
     ],
     hints=[
@@ -265,17 +242,6 @@ swing = Exercise(
             name="marble's remaining energy left out",
             message="That gives the bob all the energy that is not lost. Does the marble keep "
             "none?",
-        ),
-        Mistake(
-            answer=(1 + k) * _rise(1 + e),
-            name="bob taken as rolling",
-            message="The bob does not roll, so $k$ plays no part in its swing.",
-        ),
-        Mistake(
-            answer=2 * _rise(1 + e),
-            name="half left out",
-            message="That is twice the right height. Is a half missing? The bob's kinetic energy "
-            r"is $\tfrac12 m_2 v_2^2$.",
         ),
     ],
     hints=[

@@ -1,6 +1,5 @@
 """Lesson 07's diagrams, scenes and sliders."""
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -30,10 +29,7 @@ sliders = {
 }
 loop_sliders = {name: sliders[name] for name in ("h", "alpha", "R", "m1", "k")}
 opening_sliders = {name: sliders[name] for name in ("h", "beta", "m2")}
-defaults = {
-    name: math.radians(slider.value) if slider.unit == "°" else slider.value
-    for name, slider in sliders.items()
-}
+defaults = {name: slider.in_si(slider.value) for name, slider in sliders.items()}
 
 
 def example(extra: Sequence[Stage] = (), **changes: float) -> Run:
@@ -112,15 +108,13 @@ def diagram() -> Scene:
     scene.line(middle, (middle[0] + R, middle[1]), width=1, label="R")
     scene.line((x[-1], y[-1]), (x[-1] + 0.2, y[-1]), color="grey", width=1, dashed=True)
     scene.angle((x[-1], y[-1]), 0, beta, radius=0.11, label="β")
-    scene.ball(start, 0.03, color="blue")
-    scene.text((start[0], start[1] + 0.03), "m₁", side="above", color="blue")
+    scene.ball(start, 0.03, color="blue", label="m₁")
     scene.box((plate.x, plate.y), plate.length, 0.012, color="green")
     scene.text((plate.x + plate.length / 2, plate.y), "plate", side="right", color="green")
     for body, color, name, rod in [(bob, "orange", "m₂", "L"), (bell, "goldenrod", "bell", "")]:
         scene.line((body.x, body.y), (body.x, body.y + body.L), color="grey", label=rod)
         scene.dot((body.x, body.y + body.L))
-        scene.ball((body.x, body.y), body.radius, color=color)
-        scene.text((body.x, body.y - body.radius), name, side="below", color=color)
+        scene.ball((body.x, body.y), body.radius, color=color, label=name)
     scene.text((0.25, 0), "sand", side="above", color="grey")
     for mark in np.arange(0, 2.1, 0.5):
         scene.line((mark, 0), (mark, 0.02), color="grey", width=1)

@@ -38,17 +38,11 @@ def marble_path(run: Run) -> tuple[np.ndarray, ...]:
 
 
 def stage_depth(run: Run, stage: Plate | Pendulum) -> float:
-    """Return the z at which to draw a stage: that of what first hits it, or of the nearest rail."""
-    for hit in run.events:
-        if hit.stage is stage and hit.by is None:
-            return float(np.interp(hit.t, run.frames.t, marble_path(run)[2]))
-        if stage in (hit.stage, hit.by):
-            other = hit.by if hit.stage is stage else hit.stage
-            assert isinstance(other, Pendulum)  # It was moving, so something hit it earlier.
-            return stage_depth(run, other)
-    s = run.rail.every_2_mm[::5]
-    nearest = abs(run.rail.surface(s) - complex(stage.x, stage.y)).argmin()
-    return float(depth(run.rail, s[nearest]))
+    """Return the z at which to draw a stage: the marble's, where it first meets or nears it."""
+    x, y, z = marble_path(run)
+    hits = [event.t for event in run.events if event.stage is stage and not event.by]
+    nearest = np.hypot(x - stage.x, y - stage.y).argmin()
+    return float(np.interp(hits[0], run.frames.t, z) if hits else z[nearest])
 
 
 def moving_parts(run: Run) -> Iterator[Shape]:
@@ -62,7 +56,7 @@ def moving_parts(run: Run) -> Iterator[Shape]:
         z = stage_depth(run, bob)
         swing = {"t": t, "r": (bob.x, bob.y + bob.L, z), "R": about_z(angle)}
         centre, size = np.array([0, -bob.L, 0]), bob.radius
-        look = {"label": _label(run, bob), **swing}
+        look = {"label": run.labels[bob], **swing}
         if isinstance(bob, Bell):
             yield _ball(0.85 * size, (0, 0.15 * size - bob.L, 0), color=_GOLD, **look)
             yield Shape(
@@ -93,9 +87,9 @@ def fixed_parts(run: Run) -> Iterator[Shape]:
                 "box", length=stage.length, width=THICKNESS, height=0.16, color=_GREEN,
                 length_direction=along, width_direction=(-along[1], along[0], 0),
                 r=(stage.x, stage.y, z), r_shape=np.multiply(along, -stage.length / 2),
-                label=_label(run, stage),
+                label=run.labels[stage],
             )  # fmt: skip
-            yield _post(stage.x, stage.y - THICKNESS / 2, z - _ASIDE)
+            yield from _bracket(stage.x, stage.y - 1.5 * THICKNESS, z, 0, -_ASIDE)
         elif isinstance(stage, Pendulum):
             # The post stands off to one side, so that it cannot be taken for the rod.
             side = _side(stage)
@@ -157,19 +151,10 @@ def _rod(start: Any, end: Any, width: float, **look: Any) -> Shape:
     )  # fmt: skip
 
 
-def _post(x: float, top: float, z: float) -> Shape:
-    return _rod((x, 0, z), (x, max(top, 0.001), z), 0.02, color=_WOOD, specular=0.2)
-
-
 def _bracket(x: float, y: float, z: float, dx: float, dz: float) -> Iterator[Shape]:
     """Yield a level arm that holds a point, from a post that is `dx` and `dz` away."""
-    yield _post(x + dx, y + 0.012, z + dz)
+    yield _rod((x + dx, 0, z + dz), (x + dx, max(y + 0.012, 0.001), z + dz), 0.02, color=_WOOD)
     yield _rod((x, y, z), (x + dx, y, z + dz), 0.012, color=_WOOD)
-
-
-def _label(run: Run, stage: Plate | Pendulum) -> str:
-    """Label only the stages that the notes tell apart by a number."""
-    return run.names[stage] * (run.names[stage] != stage.name)
 
 
 def _side(bob: Pendulum) -> int:

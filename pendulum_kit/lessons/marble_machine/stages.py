@@ -53,10 +53,6 @@ class Plate:
     def penetration(self, place: Any) -> Any:
         return RADIUS + THICKNESS / 2 - abs(self.offset(place))
 
-    def midline(self) -> Any:
-        along = np.linspace(-self.length / 2, self.length / 2, 200)
-        return complex(self.x, self.y) + along * np.exp(1j * self.tilt)
-
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Custom:

@@ -20,7 +20,7 @@ def frames() -> Scene:
     scene.angle(r, 0, angle, radius=0.75, label="θ")
     scene.arrow(r, 1.2 * ex, color="red", label="x′")
     scene.arrow(r, 1.2 * ey, color="green", label="y′")
-    _outline(scene, start, angle, 1.4, 0.5, "blue")
+    scene.box(start + 0.7 * ex, 1.4, 0.5, angle=angle, color="blue")
     scene.arrow((0, 0), r, color="purple")
     scene.arrow(r, start - r, color="orange")
     scene.text(0.6 * r, "r", side="above", color="purple")
@@ -29,14 +29,6 @@ def frames() -> Scene:
     scene.text((0, 0), "world", side="below")
     scene.text(r + np.array([0.1, -0.05]), "body", side="below")
     return scene
-
-
-def _outline(
-    scene: Scene, start: np.ndarray, angle: float, length: float, width: float, color: str
-) -> None:
-    along, side = length * towards(angle), width / 2 * towards(angle + np.pi / 2)
-    corners = [start - side, start + along - side, start + along + side, start + side]
-    scene.line(*corners, corners[0], color=color, width=2)
 
 
 def diagram() -> Scene:
@@ -57,7 +49,7 @@ def diagram() -> Scene:
         ("₂", pin, theta1, theta1 + theta2, "orange"),
     ]:
         centre = start + 0.75 * towards(high)
-        _outline(scene, start, high, 1.5, 0.16, color)
+        scene.box(centre, 1.5, 0.16, angle=high, color=color)
         scene.angle(start, low, high, radius=1.1, color=color, label=f"θ{n}")
         scene.dot(start)
         scene.dot(centre, color=color)
@@ -80,7 +72,7 @@ def free_bodies() -> Scene:
         ("₂", np.array([2.7, 0]), 0.95, force, "orange"),
     ]:
         half = 0.75 * towards(angle)
-        _outline(scene, start, angle, 1.5, 0.16, color)
+        scene.box(start + half, 1.5, 0.16, angle=angle, color=color)
         scene.arrow(start, half, color=color)
         scene.text(start + 0.6 * half + 0.2 * towards(angle + np.pi / 2), f"h{n}", color=color)
         scene.arrow(start + half, (0, -0.7), color="purple", label=f"m{n}g")

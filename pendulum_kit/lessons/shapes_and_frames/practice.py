@@ -3,7 +3,7 @@
 import numpy as np
 import sympy as sp
 from scipy.spatial.transform import Rotation
-from sympy import cos, sin
+from sympy import cos
 
 from pendulum_kit import Exercise, Mistake, Prediction, Slider
 from pendulum_kit.lessons.shapes_and_frames import ghosts
@@ -271,34 +271,6 @@ single = Exercise(
             name="bar taken as thin",
             message="That is right for a bar with no width. Keep `I1`, so that it holds for ours.",
         ),
-        Mistake(
-            answer=-m1 * g * L1 / 2 * sin(theta1) / _ABOUT_PIN,
-            name="angle from the vertical",
-            message=r"Here $\theta_1 = 0$ is level, not hanging. Would your bar fall from there?",
-        ),
-        Mistake(
-            answer=2 * _WEIGHT_MOMENT / _ABOUT_PIN,
-            name="weight at the far end",
-            message="That is twice as large as it should be. Is a half missing? See where on the "
-            "bar its weight acts.",
-        ),
-        Mistake(
-            answer=_WEIGHT_MOMENT / (I1 + m1 * L1**2),
-            name="centre a whole length from the pin",
-            message="That denominator would be right if the centre were a whole length from the "
-            "pin. How far from the pin is it?",
-        ),
-        Mistake(
-            answer=_WEIGHT_MOMENT / (I1 + m1 * L1**2 / 2),
-            name="half taken only once",
-            message="One term of your denominator is twice as large as it should be. That term has "
-            "the square of the centre's distance from the pin, so the half is squared too.",
-        ),
-        Mistake(
-            answer=_WEIGHT_MOMENT / (I1 - m1 * L1**2 / 4),
-            name="sign of the centre's acceleration",
-            message="Check the signs in your denominator. Can more mass make a bar easier to turn?",
-        ),
     ],
     hints=[
         r"With no bar 2, $\mathbf{F}_2 = 0$. Find $\mathbf{F}_1$ from Newton's law, and put it "
@@ -349,11 +321,6 @@ damper = Exercise(
             answer=[-b * omega2, -b * omega2],
             name="reaction not reversed",
             message="Your two moments turn the same way. Newton's third law holds for moments too.",
-        ),
-        Mistake(
-            answer=[-b * omega2, b * omega2],
-            name="damper that adds energy",
-            message="Those moments would make the joint bend faster. Which belongs to which bar?",
         ),
         Mistake(
             answer=[b * (omega2 - omega1), -b * (omega2 - omega1)],

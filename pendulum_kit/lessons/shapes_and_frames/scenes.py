@@ -24,6 +24,7 @@ sliders = {
     "theta2": shared.angle(0),
     "d": Slider(value=EXAMPLE["d"], min=0, max=2, unit="N m s/rad"),
 }
+opening_sliders = {name: sliders[name] for name in ("theta1", "theta2", "L2")}
 place_sliders = {
     "r_x": Slider(value=2.5, min=-3, max=3, step=0.1, unit="m", label="r, x"),
     "r_y": Slider(value=1.5, min=0, max=3, step=0.1, unit="m", label="r, y"),
@@ -40,10 +41,6 @@ order_sliders = {
 }
 
 
-def _as_rotation(R: Rotation | np.ndarray) -> Rotation:
-    return R if isinstance(R, Rotation) else Rotation.from_matrix(R)
-
-
 def gallery(shapes: Iterable[Shape]) -> Scene:
     scene = Scene(description="A box, sphere, cylinder, cone, pipe, beam, gearwheel and spring.")
     scene.add(*shapes)
@@ -53,7 +50,7 @@ def gallery(shapes: Iterable[Shape]) -> Scene:
 
 def placement(box: Shape, r_shape: ArrayLike, frame: Mapping[str, Any]) -> Scene:
     """Show a turning box with arrows for r and r_shape, and the path of its centre."""
-    r, R = np.asarray(frame["r"], float), _as_rotation(frame["R"])
+    r, R = np.asarray(frame["r"], float), Rotation.from_matrix(frame["R"])
     scene = Scene(
         t=frame["t"],
         description="A fixed arrow r leads to the body's origin. From there the arrow r_shape, "
@@ -81,13 +78,11 @@ def directions(box: Shape, along: ArrayLike, across: ArrayLike) -> Scene:
     return scene
 
 
-def two_orders(
-    t: ArrayLike, shapes: Iterable[Shape], one: Rotation | np.ndarray, other: Rotation | np.ndarray
-) -> Scene:
+def two_orders(t: ArrayLike, shapes: Iterable[Shape], one: np.ndarray, other: np.ndarray) -> Scene:
     """Show two turning bodies, and say how far apart their rotations end."""
     scene = Scene(t=t, description="Two aeroplanes make the same two turns, in opposite orders.")
     scene.add(*shapes)
-    apart = np.degrees((_as_rotation(one[-1]).inv() * _as_rotation(other[-1])).magnitude())
+    apart = np.degrees(Rotation.from_matrix(one[-1].T @ other[-1]).magnitude())
     scene.note(
         "Blue turns about x first, and orange about y first. "
         f"The gap at the end is {apart:.1f}°: a single turn of that size would line them up."

@@ -2,4 +2,3 @@
 
 from pendulum_kit.lessons.steering.control import Controller
 from pendulum_kit.lessons.steering.scenes import *
-from pendulum_kit.lessons.steering.sliders import *

@@ -9,7 +9,7 @@ import sympy as sp
 from pendulum_kit import Formulas, Scene
 from pendulum_kit.lessons.common.arm_drawing import LENGTHS, ORIGIN, draw_arm, joints
 from pendulum_kit.lessons.steering.control import Controller, t, theta2
-from pendulum_kit.lessons.steering.scenes import CURVES, L1, L2, START, J, drawing, elbow, tip
+from pendulum_kit.lessons.steering.scenes import L1, L2, START, J, drawing, elbow, tip
 
 k, v = sp.symbols("k v", positive=True)
 
@@ -40,7 +40,7 @@ def outwards(elbow_rate: Any) -> Scene:
 
 def feedback(command: Any, k: float = 5) -> Scene:
     rates = (J.T * J + 0.1**2 * sp.eye(2)).LUsolve(J.T * command)
-    return _steered(rates, CURVES["line"], size=0.88, k=k)
+    return _steered(rates, (0.22 * t, 0), k=k)
 
 
 def wall(force: Any) -> Scene:

@@ -155,22 +155,10 @@ outwards = Exercise(
     units={**_UNITS, v: "m/s"},
     mistakes=[
         Mistake(
-            answer=-_ELBOW_RATE,
-            name="elbow bends to reach out",
-            message=r"That has the wrong sign. To reach further, does a positive $\theta_2$ grow "
-            "or shrink?",
-        ),
-        Mistake(
             answer=_ELBOW_RATE / _DISTANCE / 2,
             name="chain rule forgotten",
             message="A factor is missing. The law of cosines has $r^2$ in it, not $r$. What is the "
             "rate of change of $r^2$?",
-        ),
-        Mistake(
-            answer=_ELBOW_RATE / 2,
-            name="factor of two lost",
-            message="That is half of the right rate. After differentiating, is there a 2 on each "
-            "side?",
         ),
         Mistake(
             answer=-v / (L2 * sin(theta2)),
@@ -219,8 +207,7 @@ ceiling = Exercise(
         Mistake(
             answer=v / damping,
             name="half the denominator dropped",
-            message=r"That is twice the highest rate. At the peak, $\sigma^2$ and $\lambda^2$ both "
-            "count in the denominator.",
+            message=r"At the peak, $\sigma^2$ and $\lambda^2$ both count in the denominator.",
         ),
         Mistake(
             answer=0,
@@ -231,11 +218,6 @@ ceiling = Exercise(
             answer=1 / (2 * damping),
             name="speed left out",
             message="That is the highest rate for a pen that moves at 1 m/s. Where is `v`?",
-        ),
-        Mistake(
-            answer=v / (2 * damping**2),
-            name="top of the fraction dropped",
-            message="The denominator is right. What is above it, at the peak?",
         ),
     ],
     hints=[

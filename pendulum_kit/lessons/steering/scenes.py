@@ -1,14 +1,15 @@
-"""Lesson 06's diagrams and scenes."""
+"""Lesson 06's diagrams, scenes and sliders."""
 
 import math
-from collections.abc import Sequence
-from types import SimpleNamespace
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import sympy as sp
+from ipywidgets import Dropdown
 
-from pendulum_kit import Scene
+from pendulum_kit import Scene, Slider
 from pendulum_kit.lessons.common import arm_drawing as arm
 from pendulum_kit.lessons.common.arm_drawing import ORIGIN, draw_arm, draw_ring, joints
 from pendulum_kit.lessons.common.peaks import peak
@@ -20,14 +21,36 @@ tip = elbow + L2 * sp.Matrix([sp.cos(theta1 + theta2), sp.sin(theta1 + theta2)])
 J, _s = tip.jacobian([theta1, theta2]), sp.pi * t / 2
 _INVERSE = J.adjugate() / (L1 * L2 * sp.sin(theta2))
 _EXACT = Controller(rates=_INVERSE * sp.Matrix([vx, vy]), elbow=elbow, tip=tip)
-_KNOT = sp.Matrix([sp.sin(_s) + 2 * sp.sin(2 * _s), sp.cos(_s) - 2 * sp.cos(2 * _s)])
-CURVES = {"line": size * sp.Matrix([t / 4, 0]), "knot": size * _KNOT / 5}
+_KNOT = size / 5 * sp.Matrix([sp.sin(_s) + 2 * sp.sin(2 * _s), sp.cos(_s) - 2 * sp.cos(2 * _s)])
 START = {"theta1": np.radians(50), "theta2": np.radians(-120), **arm.LENGTHS}
 
+target_sliders = {
+    "X": Slider(value=1.1, min=-4, max=4, step=0.01, unit="m"),
+    "Y": Slider(value=0.6, min=-4, max=4, step=0.01, unit="m"),
+    "L1": arm.length(1),
+    "L2": arm.length(0.8),
+}
+push_sliders = {"m1": arm.mass(0), "L1": arm.length(1), "theta1": arm.angle(50)}
+push_sliders |= {"m2": arm.mass(0), "L2": arm.length(0.8), "theta2": arm.angle(-70)}
+push_sliders |= {"push": Slider(value=30, min=0, max=100, unit="N")}
+_ANGLES = {"theta1": arm.angle(50), "theta2": arm.angle(-120)}
+_SIZE = Slider(value=0.7, min=0.05, max=1.5, step=0.01, unit="m")
+opening_sliders = {"size": _SIZE, "L1": arm.length(1), "L2": arm.length(0.8)}
 
-def opening(curve: str = "knot", size: float = 0.7, **settings: float) -> Scene:
-    run = _EXACT.follow(CURVES[curve], size=size, **START | settings)
-    return drawing(run, draggable=bool(settings))
+
+def curve_sliders(curves: Iterable[str], chosen: int = 1) -> dict[str, Any]:
+    names = list(curves)
+    menu = Dropdown(options=names, index=min(chosen, len(names) - 1), description="curve")
+    return {"curve": menu, **_ANGLES, **opening_sliders}
+
+
+def damping_sliders(curves: Iterable[str]) -> dict[str, Any]:
+    damping = Slider(value=0.1, min=0.003, max=1, unit="m", label="λ", log=True)
+    return curve_sliders(curves, 0) | {"size": replace(_SIZE, value=0.88), "damping": damping}
+
+
+def opening(size: float = 0.7, **lengths: float) -> Scene:
+    return drawing(_EXACT.follow(_KNOT, size=size, **START | lengths), draggable=False)
 
 
 def diagram() -> Scene:
@@ -70,8 +93,7 @@ def reaching(X: float, Y: float, L1: float, L2: float, poses: Sequence[Any]) -> 
     names = []
     for pose, color, name in zip(poses, ["ink", "grey"], "AB", strict=False):
         draw_arm(scene, pose.elbow, pose.tip, color)
-        outside = pose.theta1 + pose.theta2 / 2 - math.copysign(math.pi / 2, pose.theta2)
-        scene.text(pose.elbow + 0.1 * (L1 + L2) * arm.towards(outside), name, color=color)
+        scene.dot(pose.elbow, size=0, color=color, label=name)
         exact = math.remainder(math.degrees(pose.theta1), 360), math.degrees(pose.theta2)
         angles = [round(angle, 1) + 0 for angle in exact]  # Adding 0 drops the sign of −0.0.
         chart.dot(angles, size=6, color=color, label=name)
@@ -194,7 +216,6 @@ def pushing(t: np.ndarray, run: Any, limit: float) -> Scene:
     """Show a push that turns round the tip, the force ellipse, and the torques that resist it."""
     reach, J = run.L1 + run.L2, run.J[..., 0]
     elbow, tip = arm.first(run.elbow), arm.first(run.tip)
-    still = SimpleNamespace(**vars(run) | {"elbow": elbow, "tip": tip})
     x, y = np.transpose([ORIGIN, elbow, tip - 0.5 * reach, tip + 0.5 * reach])
     scene = Scene(
         t=t,
@@ -211,9 +232,10 @@ def pushing(t: np.ndarray, run: Any, limit: float) -> Scene:
         key = "This pose is singular: a push along the arm adds no torque, however hard it is."
     scene.ellipse(tip, *0.4 * J.T, color="green", dashed=True)
     draw_arm(scene, elbow, tip)
-    arm.draw_masses(scene, still)
+    scene.mass(elbow, run.m1)
+    scene.mass(tip, run.m2)
     scene.arrow(tip, (run.P_x, run.P_y), scale=scale, label="P")
-    arm.add_tip_handle(scene, still)
+    arm.add_tip_handle(scene, run)
     tau1, tau2 = run.torques.round(9)
     effort = np.hypot(tau1, tau2)
     scene.plot("Torque", {"τ₁": tau1, "τ₂": tau2}, unit="N m")
