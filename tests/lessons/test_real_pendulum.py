@@ -1,7 +1,5 @@
 """Lesson 11's numbers and claims, on its simulated recordings and on real ones."""
 
-import contextlib
-import itertools
 import re
 
 import numpy as np
@@ -99,14 +97,12 @@ def test_long_window_has_false_minima_and_defeats_a_fit_that_does_not_grow():
     short, long = scene.plots["RMS residual"].series.values()
     dips = [np.count_nonzero(np.diff(np.sign(np.diff(curve))) > 0) for curve in (short, long)]
     assert dips[0] == 1 and dips[1] > 3
-    found = {True: [], False: []}
-    for factor, grow in itertools.product([0.6, 0.8, 1.5], found):
-        guess = {"k": factor * names["k_guess"], "beta": 0.05}
-        options = {"t": names["times"], "measured": names["recorded"].measured, "grow": grow}
-        with contextlib.suppress(ValueError):
-            found[grow].append(pk.fit(names["viscous"], guess=guess, **options).values["k"])
-    assert len(found[True]) == 3 > len(found[False])
-    assert np.array(found[True] + found[False]) == approx(names["result"].values["k"], abs=0.002)
+    options = {"t": names["times"], "measured": names["recorded"].measured}
+    options |= {"guess": names["poor"], "fixed": names["known"]}
+    found = pk.fit(names["viscous"], **options)
+    assert found.values["k"] == approx(names["result"].values["k"], abs=0.002)
+    with pytest.raises(ValueError, match="Let the window grow"):
+        pk.fit(names["viscous"], **options, grow=False)
 
 
 def test_rounded_part_of_the_friction_lasts_about_a_hundredth_of_a_second():
