@@ -54,7 +54,7 @@ _MOVE = """(root, index) => new Promise((resolve) => {
     const before = revision(), start = performance.now();
     const observer = new MutationObserver((changes) => {
         const answered = changes.some(({ target }) => target.matches(".pk-busy[hidden]"));
-        const failed = answered && root.querySelector(".pk-error:not([hidden])");
+        const failed = answered && root.querySelector(".pk-error:not(:empty)");
         if (!failed && [before, undefined].includes(revision())) return;
         observer.disconnect();
         requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start)));

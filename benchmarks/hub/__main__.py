@@ -8,6 +8,7 @@ import argparse
 import asyncio
 import math
 import os
+import re
 import sys
 import tempfile
 import threading
@@ -30,6 +31,7 @@ from tests.lab import FLAGS, NOTEBOOKS, Lab, find_browser
 LESSON = next(NOTEBOOKS.glob("01*.ipynb"))
 STAGE_LIMIT = 900  # s
 PAUSE = 400  # ms, between the moves in the browser
+ONE_USERS = re.compile(r"^[^/]|/(kernels|sessions|contents|workspaces)/")  # Paths not to repeat.
 SIZES = (30, 200, 1000)
 BUSY_SHARE = 0.5  # How much of its cores a server may use before moves begin to queue.
 
@@ -79,7 +81,7 @@ def measure(hub: Hub, playwright: Any, count: int, seconds: float) -> Iterator[R
             "performance.getEntriesByType('resource').map(e => e.name)"
         )
         paths = {url.removeprefix(reader.url) for url in fetched}
-        page_files = ["/lab", *(p for p in paths if p.startswith(("/static/", "/lab/extensions/")))]
+        page_files = ["/lab", *(path for path in paths if not ONE_USERS.search(path))]
         view = max(notebook.explorers(), key=lambda each: len(each.labels())).show()
         sliders = len(view.labels())
 
@@ -127,6 +129,8 @@ def measure(hub: Hub, playwright: Any, count: int, seconds: float) -> Iterator[R
         each, servers = megabytes(everyone) / count, megabytes(own[0] for own in theirs) / count
         measured = f"{each:.0f} MB: server {servers:.0f}, kernel {each - servers:.0f}"
         yield Row("Memory for a student (PSS)", measured, "under 250", each < 250)
+        real = megabytes(hub.processes_of(reader.name))
+        yield figure("Memory for the student in the browser", f"{real:.0f} MB")
         fixed = megabytes(hub.own_processes())
         yield figure("Memory of the hub and its proxy", f"{fixed:.0f} MB")
         for size in SIZES:

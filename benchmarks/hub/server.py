@@ -46,6 +46,8 @@ def running_hub(folder: Path) -> Iterator[Hub]:
     port, token = free_port(), secrets.token_hex(16)
     leave_out_nbgrader(folder / "config")
     environment = {name: os.environ.get(name, "") for name in ("PATH", "PYTHONPATH")}
+    # Lines that docs/teaching.md gives too. One arena, since each thread's own holds on to memory.
+    environment |= {"MALLOC_ARENA_MAX": "1", "MALLOC_TRIM_THRESHOLD_": "1000000"}
     environment |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
     environment |= {"JUPYTER_CONFIG_DIR": str(folder / "config")}
     environment |= {"JUPYTERHUB_ALLOW_TOKEN_IN_URL": "1"}  # How the browser logs in.

@@ -6,6 +6,7 @@ import random
 import shutil
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -57,7 +58,8 @@ class Student:
     async def open_lesson(self, page_files: Sequence[str]) -> None:
         """Fetch what a browser fetched to show JupyterLab, and connect to a new kernel."""
         for path in [*page_files, f"/api/contents/{self.lesson.name}"]:
-            await self.fetch(self.url + path)
+            with suppress(HTTPClientError):  # The browser was refused some of these too.
+                await self.fetch(self.url + path)
         request = {"path": self.lesson.name, "type": "notebook", "kernel": {"name": "python3"}}
         kernel = json.loads(await self.fetch(f"{self.url}/api/sessions", "POST", request))["kernel"]
         address = f"ws{self.url[4:]}/api/kernels/{kernel['id']}/channels?session_id={uuid4()}"

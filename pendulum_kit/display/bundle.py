@@ -4,7 +4,7 @@ import re
 from functools import cache
 from pathlib import Path
 
-_FOLDER = Path(__file__).with_name("player")
+FOLDER = Path(__file__).with_name("player")
 _IMPORT = re.compile(r'^import (?:\{[^}]*\} from )?"([\w./]+\.js)";\n', re.MULTILINE)
 # What need not travel: comments on lines of their own, indentation, and the word `export`.
 _SURPLUS = re.compile(r"^ */\*\*(?s:.*?)\*/\n|^ *//.*\n|^export (?!default)|^ +|^\n", re.MULTILINE)
@@ -25,7 +25,7 @@ def script(entry: str) -> str:
                 visit((path.parent / dependency).resolve())
             modules[path] = _SURPLUS.sub("", _IMPORT.sub("", source))
 
-    for path in [*_FOLDER.glob(f"jupyterlab/{entry}"), _FOLDER / entry]:
+    for path in [*FOLDER.glob(f"jupyterlab/{entry}"), FOLDER / entry]:
         visit(path.resolve())
     return "".join(modules.values())
 
@@ -33,5 +33,5 @@ def script(entry: str) -> str:
 @cache
 def stylesheet() -> str:
     """Return the styles of the player and its sliders."""
-    sheets = sorted(_FOLDER.rglob("*.css"))
+    sheets = sorted(FOLDER.rglob("*.css"))
     return "".join(_SURPLUS.sub("", sheet.read_text(encoding="utf-8")) for sheet in sheets)

@@ -6,6 +6,7 @@ The kernel remembers until it restarts. JupyterLab also keeps the settings in th
 
 from collections import defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -42,15 +43,12 @@ def recall() -> Memory:
         return Memory()
     place = _players_so_far[cell]
     _players_so_far[cell] += 1
-    match _request().get("pendulum_kit"):
-        case {"version": 1, "players": dict(players)}:
-            stored = players.get(str(place))
-        case _:
-            stored = None
-    match stored:
-        case {"sliders": dict(sliders), "pinned": dict() | None as pinned}:
-            return _memories.setdefault((cell, place), Memory(place, sliders, pinned))
-    return _memories.setdefault((cell, place), Memory(place))
+    memory = Memory(place)
+    with suppress(KeyError, TypeError, ValueError):  # Nothing is stored, or it was edited by hand.
+        stored = _request()["pendulum_kit"]["players"][str(place)]
+        memory.sliders = dict(stored["sliders"])
+        memory.pinned = dict(stored["pinned"])
+    return _memories.setdefault((cell, place), memory)
 
 
 def on_rerun(close: Callable[[], None]) -> None:

@@ -12,18 +12,15 @@ import numpy as np
 from pendulum_kit.scene.asset import Asset
 
 
-class _Times:
+class _Times(np.ndarray):
     """Times keep double precision: a 0.1 ms contact can come minutes into a run."""
-
-    def __init__(self, values: np.ndarray) -> None:
-        self.values = values
 
 
 def pack_scene(data: dict[str, Any]) -> tuple[bytes, dict[str, Asset]]:
     """Return the packet for an encoded scene, and the assets that it names but does not hold."""
 
     def exact(scene: dict[str, Any]) -> dict[str, Any]:
-        times = _Times(scene["t"])
+        times = scene["t"].view(_Times)
         plots = [{**plot, "x": times} if plot["timed"] else plot for plot in scene["plots"]]
         return {**scene, "t": times, "plots": plots, "ghosts": [*map(exact, scene["ghosts"])]}
 
@@ -44,21 +41,18 @@ def _pack(data: dict[str, Any]) -> tuple[bytes, dict[str, Asset]]:
         if isinstance(value, Asset):
             assets[value.key] = value
             return {"$asset": value.key}
-        if isinstance(value, _Times):
-            kind, array = "f8", value.values
-        elif isinstance(value, np.ndarray | np.generic):
-            if value.ndim == 0:
-                return value.item()
-            array = np.asarray(value)
-            kind = "f4" if array.dtype.kind == "f" else "u1" if array.itemsize == 1 else "u4"
-        else:
+        if not isinstance(value, np.ndarray | np.generic):
             raise ValueError(f"a scene holds only numbers and text, got {value!r:.80}")
+        if value.ndim == 0:
+            return value.item()
+        kind = "f4" if value.dtype.kind == "f" else "u1" if value.itemsize == 1 else "u4"
+        kind = "f8" if isinstance(value, _Times) else kind
         with np.errstate(over="ignore"):
-            raw = array.astype("<" + kind).tobytes()
+            raw = value.astype("<" + kind).tobytes()
         if raw not in offsets:
             offsets[raw] = len(body)
             body.extend(raw + bytes(-len(raw) % 8))
-        return {"$array": [kind, offsets[raw], array.size]}
+        return {"$array": [kind, offsets[raw], value.size]}
 
     header = json.dumps(data, default=refer, allow_nan=False, separators=(",", ":")).encode()
     header += b" " * (-(len(header) + 4) % 8)

@@ -1,6 +1,7 @@
 """What the player says of how long a run can be trusted."""
 
 import math
+from decimal import ROUND_FLOOR, Context
 from typing import TypedDict
 
 from pendulum_kit.scene.scene import Scene
@@ -29,17 +30,10 @@ def final_trust(scene: Scene) -> Trust | None:
         raise ValueError("trusted_until must give a time in seconds, got nan")
     if until >= scene.t[-1]:
         return {"until": None, "known": True, "text": "This run can be trusted to its end."}
-    until = max(_rounded_down(until), float(scene.t[0]))
+    # Three digits, and never more than was found.
+    until = max(float(Context(3, ROUND_FLOOR).create_decimal(repr(until))), float(scene.t[0]))
     text = (
         f"Trust this run only until t = {until:g} s. After that (the striped part), "
         "a difference as small as the solver's error is enough to change the motion."
     )
     return {"until": until, "known": True, "text": text}
-
-
-def _rounded_down(time: float) -> float:
-    """Keep three digits, and never promise more than was found."""
-    if time <= 0:
-        return time
-    last_digit = 10 ** (math.floor(math.log10(time)) - 2)
-    return float(f"{math.floor(time / last_digit + 1e-9) * last_digit:.3g}")

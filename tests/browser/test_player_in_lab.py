@@ -84,6 +84,18 @@ def test_typed_text_is_taken_as_meant_or_explained(read_typed, text, value, rema
     assert read_typed(text) == {"value": value, "remark": remark}
 
 
+def test_sliders_keep_their_rows_of_three_on_a_narrow_window(view):
+    try:
+        for width in (1024, 720):
+            view.page.set_viewport_size({"width": width, "height": 768})
+            view.show()
+            tops = [round(view.slider(label).bounding_box()["y"]) for label in "vcxy"]
+            assert tops[0] == tops[1] == tops[2] < tops[3]
+            assert view.slider("v").locator(".noUi-base").bounding_box()["width"] > 100
+    finally:
+        view.page.set_viewport_size({"width": 1366, "height": 768})
+
+
 def test_typing_replaces_the_number_in_a_box(notebook, view):
     view.set("x", "−20")
     view.set("y", "1,5")

@@ -31,7 +31,8 @@ def page(lab):
 def play(page):
     def play(scene, dark=False):
         theme = f'data-jp-theme-light="{str(not dark).lower()}"'
-        page.set_content(f"<body {theme}>{saved_output(scene.encode())['text/html']}</body>")
+        html = saved_output(scene.encode(), still=False)["text/html"]
+        page.set_content(f"<body {theme}>{html}</body>")
         view = Explorer(page.locator("body")).show()
         view.pause_at(0)
         return view

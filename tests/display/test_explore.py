@@ -103,7 +103,7 @@ def test_bad_sliders_name_the_cause(action, message):
 @pytest.mark.parametrize("entry", ["widget.js", "saved.js"])
 def test_joined_modules_share_no_names_and_can_stand_in_a_page(entry):
     script = bundle.script(entry)
-    sources = "\n".join(path.read_text("utf-8") for path in bundle._FOLDER.rglob("*.js"))
+    sources = "\n".join(path.read_text("utf-8") for path in bundle.FOLDER.rglob("*.js"))
     names = re.findall(r"^(?:export )?(?:const|let|class|function) (\w+)", sources, re.MULTILINE)
     assert len(names) == len(set(names)) > 20
     assert not re.search(r"^import |</script|<!--|https?://", script, re.MULTILINE)

@@ -1,8 +1,8 @@
+import { element } from "./controls.js";
 import { imageOf } from "./flat/images.js";
 import { Instant } from "./instant.js";
 import { Labels } from "./labels.js";
 import { shortNumber, timeUnit } from "./numbers.js";
-import { listenForPinch } from "./pinch.js";
 import { clipTo, PlotView } from "./flat/plot.js";
 import { StageView } from "./flat/stage.js";
 import { SpaceView } from "./space/view.js";
@@ -18,7 +18,7 @@ const SPACE_SHARE = 1.4;
 
 /** The one canvas on which all the views are laid out, and the pointer that goes to them. */
 export class Board {
-  canvas = document.createElement("canvas");
+  canvas = element("canvas", { tabIndex: 0, role: "img" });
   /** @type {{view: View, rect: Rect}[]} */
   placed = [];
   /** @type {PlotView[]} */
@@ -35,9 +35,7 @@ export class Board {
   constructor(requestDraw, onDrag) {
     this.requestDraw = requestDraw;
     this.onDrag = onDrag;
-    this.stage = new StageView(null, onDrag);
-    this.canvas.tabIndex = 0;
-    this.canvas.setAttribute("role", "img");
+    this.stage = new StageView(onDrag);
     this.listen();
   }
 
@@ -53,10 +51,9 @@ export class Board {
     if (scene.yDown) imageOf(scene.marks[0]).decoded.then(this.requestDraw);
     if (this.solid) this.space ??= new SpaceView(this.requestDraw);
     this.pictures = [scene.marks.length && this.stage, this.solid && this.space].filter(Boolean);
-    this.plots = scene.plots.map(
-      (_, index) => this.plots[index] ?? new PlotView(index, this.onDrag),
-    );
-    for (const view of [...this.pictures, ...this.plots]) view.setScene(scene, ghosts);
+    for (const view of this.pictures) view.setScene(scene, ghosts);
+    this.plots = scene.plots.map((_, index) => this.plots[index] ?? new PlotView(this.onDrag));
+    this.plots.forEach((view, index) => view.setScene(scene, ghosts, scene.plots[index]));
     this.canvas.setAttribute("aria-label", scene.description);
     // In 3D a swipe up or down scrolls the page, and one that starts sideways turns the camera.
     this.canvas.style.touchAction = this.solid ? "pan-y" : "auto";
@@ -147,69 +144,53 @@ export class Board {
     });
   }
 
-  /**
-   * @param {MouseEvent} event
-   * @returns {View | undefined}
-   */
-  viewUnder({ offsetX: x, offsetY: y }) {
-    return this.placed.find(
-      ({ rect }) =>
-        x >= rect.x && x < rect.x + rect.width && y >= rect.y && y < rect.y + rect.height,
-    )?.view;
-  }
-
   listen() {
     const { canvas } = this;
-    canvas.addEventListener("pointerdown", (event) => {
-      const view = this.viewUnder(event);
-      if (event.button || !event.isPrimary) return;
+    /** A listener gets the view under the pointer, and returns true if the board must be drawn. */
+    const on = (type, listener) => {
+      const onEvent = (event) => {
+        const { offsetX: x, offsetY: y } = event;
+        const under = ({ rect }) => x < rect.x + rect.width && y < rect.y + rect.height;
+        if (listener(event, this.placed.find(under)?.view, x, y)) this.requestDraw();
+      };
+      canvas.addEventListener(type, onEvent, { passive: false });
+    };
+    on("pointerdown", (event, view, x, y) => {
+      if (event.button || !event.isPrimary) return false;
       // A finger on a flat view scrolls the page, unless it is on a handle.
       const touch = event.pointerType === "touch" && view !== this.space;
-      this.swiping = touch && !view?.handleAt(event.offsetX, event.offsetY, false);
-      if (this.swiping || !view?.pointerDown?.(event.offsetX, event.offsetY)) return;
-      this.active = view;
+      this.swiping = touch && !view?.handleAt(x, y, false);
+      if (this.swiping || !view?.pointerDown(x, y)) return false;
       canvas.setPointerCapture(event.pointerId);
-      this.requestDraw();
+      return (this.active = view);
     });
-    const holdPage = (/** @type {TouchEvent} */ event) => {
-      if (this.active?.held && event.cancelable) event.preventDefault();
-    };
-    canvas.addEventListener("touchstart", holdPage, { passive: false });
-    canvas.addEventListener("click", (event) => {
-      // A finger that did not swipe after all has tapped, which picks a point as a click does.
-      const view = this.viewUnder(event);
-      if (this.swiping && view?.pointerDown?.(event.offsetX, event.offsetY)) view.pointerUp();
-    });
-    canvas.addEventListener("pointermove", (event) => {
-      const view = this.viewUnder(event);
-      const grabs = view && (view === this.space || view.handleAt(event.offsetX, event.offsetY));
+    // A finger that did not swipe after all has tapped, which picks a point as a click does.
+    on("click", (_, view, x, y) => this.swiping && view?.pointerDown(x, y) && view.pointerUp());
+    on("pointermove", (event, view, x, y) => {
+      const grabs = view && (view === this.space || view.handleAt(x, y));
       canvas.style.cursor = this.active ? "grabbing" : grabs ? "grab" : "";
-      if (!this.active || !event.isPrimary) return;
-      this.active.pointerMove(event.offsetX, event.offsetY);
-      this.requestDraw();
+      if (event.isPrimary) this.active?.pointerMove(x, y);
+      return this.active;
     });
-    canvas.addEventListener("pointercancel", () => this.active?.cancelDrag?.());
-    listenForPinch(canvas, (factor) => {
-      if (!this.solid) return false;
-      this.space.pinch(factor);
-      this.requestDraw();
-      return true;
-    });
-    canvas.addEventListener("lostpointercapture", () => {
+    on("pointercancel", () => this.active?.cancelDrag?.());
+    on("lostpointercapture", () => {
       this.active?.pointerUp();
       this.active = undefined;
-      this.requestDraw();
+      return true;
     });
-    canvas.addEventListener("dblclick", (event) => {
-      this.viewUnder(event)?.reset?.();
-      this.requestDraw();
-    });
-    const zoom = (/** @type {WheelEvent} */ event) => {
-      // Only after a click, or scrolling down a lesson would stop at every 3D view.
-      if (!canvas.matches(":focus") || !this.viewUnder(event)?.wheel?.(event.deltaY)) return;
-      event.preventDefault();
-      this.requestDraw();
+    const onTouch = (event) => {
+      const pinched = this.solid && this.space.pinch(event);
+      if ((pinched || this.active?.held) && event.cancelable) event.preventDefault();
+      return pinched;
     };
-    canvas.addEventListener("wheel", zoom, { passive: false });
+    for (const type of ["touchstart", "touchmove"]) on(type, onTouch);
+    on("dblclick", (_, view) => view?.reset?.() ?? true);
+    on("wheel", (event, view) => {
+      // Only after a click, or scrolling down a lesson would stop at every 3D view.
+      if (!canvas.matches(":focus") || !view?.wheel) return false;
+      event.preventDefault();
+      view.wheel(event.deltaY);
+      return true;
+    });
   }
 }

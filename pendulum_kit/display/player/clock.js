@@ -32,6 +32,11 @@ export class Clock {
     this.seek(this.wanted && !sameDrag ? this.start : this.time);
   }
 
+  /** @type {(time: number) => number} From 0 at the start to 1 at the end. */
+  share(time) {
+    return (time - this.start) / (this.end - this.start);
+  }
+
   /** @param {number} time */
   seek(time) {
     this.time = Math.max(this.start, Math.min(this.end, time));
@@ -51,8 +56,7 @@ export class Clock {
   /** @param {number} seconds Of real time. */
   advance(seconds) {
     if (!this.playing) return;
-    this.seek(
-      this.time >= this.end ? this.start : this.time + seconds * this.speed * this.sceneSpeed,
-    );
+    if (this.time >= this.end) this.time = this.start;
+    else this.seek(this.time + seconds * this.speed * this.sceneSpeed);
   }
 }

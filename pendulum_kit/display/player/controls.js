@@ -4,12 +4,12 @@
 
 const SCRUB_STEPS = 1000;
 const ICONS = {
-  play: "M4 2l10 6-10 6z",
-  pause: "M3 2h4v12H3zM9 2h4v12H9z",
-  back: "M3 3h2v10H3zM13 3v10L6 8z",
-  forward: "M11 3h2v10h-2zM3 3v10l7-5z",
-  enlarge: "M1 1h5v2H3v3H1zM15 1v5h-2V3h-3V1zM1 15v-5h2v3h3v2zM15 15h-5v-2h3v-3h2z",
-  shrink: "M6 6H1V4h3V1h2zM10 6V1h2v3h3v2zM6 10v5H4v-3H1v-2zM10 10h5v2h-3v3h-2z",
+  Play: "M4 2l10 6-10 6z",
+  Pause: "M3 2h4v12H3zM9 2h4v12H9z",
+  "Step back": "M3 3h2v10H3zM13 3v10L6 8z",
+  "Step forward": "M11 3h2v10h-2zM3 3v10l7-5z",
+  "Full screen": "M1 1h5v2H3v3H1zM15 1v5h-2V3h-3V1zM1 15v-5h2v3h3v2zM15 15h-5v-2h3v-3h2z",
+  "Leave full screen": "M6 6H1V4h3V1h2zM10 6V1h2v3h3v2zM6 10v5H4v-3H1v-2zM10 10h5v2h-3v3h-2z",
 };
 
 /**
@@ -35,13 +35,11 @@ export function setText(node, text) {
 
 /**
  * @param {HTMLElement} button
- * @param {keyof ICONS} icon
- * @param {string} name
+ * @param {keyof ICONS} name
  */
-function setIcon(button, icon, name) {
-  button.innerHTML = `<svg viewBox="0 0 16 16" aria-hidden="true"><path d="${ICONS[icon]}"/></svg>`;
-  button.title = name;
-  button.setAttribute("aria-label", name);
+function setIcon(button, name) {
+  button.innerHTML = `<svg viewBox="0 0 16 16" aria-hidden="true"><path d="${ICONS[name]}"/></svg>`;
+  button.title = button.ariaLabel = name;
 }
 
 export class Controls {
@@ -58,8 +56,8 @@ export class Controls {
 
     this.play = button("", "", () => clock.toggle());
     const [back, forward] = [-1, 1].map((steps) => button("", "", () => clock.step(steps)));
-    setIcon(back, "back", "Step back");
-    setIcon(forward, "forward", "Step forward");
+    setIcon(back, "Step back");
+    setIcon(forward, "Step forward");
     this.scrub = element("input", { type: "range", min: 0, max: SCRUB_STEPS, ariaLabel: "Time" });
     this.scrub.oninput = act(() => {
       clock.wanted = false;
@@ -93,27 +91,23 @@ export class Controls {
     this.screen = button("", "", () => player.surface.toggleFullScreen());
     this.screen.hidden = !document.fullscreenEnabled;
 
-    this.timed = [this.play, back, forward, timeline, speed, this.loop, this.video];
-    const transport = [this.play, back, forward, timeline, speed, this.loop];
+    this.transport = [this.play, back, forward, timeline, speed, this.loop];
     const live = player.hasSliders ? [this.unpin, pin, reset] : [];
     const tools = [...live, this.view, picture, this.video, data, this.screen];
-    this.root = element("div", { className: "pk-controls" }, ...transport, ...tools);
+    this.root = element("div", { className: "pk-controls" }, ...this.transport, ...tools);
   }
 
   /** @param {number | null} until The time from which to stripe the timeline, if any. */
   markTrust(until) {
-    const { start, end } = this.player.clock;
     this.untrusted.hidden = until === null;
-    if (until !== null) this.untrusted.style.left = `${(100 * (until - start)) / (end - start)}%`;
+    if (until !== null) this.untrusted.style.left = `${100 * this.player.clock.share(until)}%`;
   }
 
   /** Brings the bar up to date, touching the page only where something has changed. */
   update() {
     const { clock, board, pinned, recorder, hasSliders, surface } = this.player;
     const moving = clock.end > clock.start;
-    const position = Math.round(
-      (SCRUB_STEPS * (clock.time - clock.start)) / (clock.end - clock.start),
-    );
+    const position = Math.round(SCRUB_STEPS * clock.share(clock.time));
     // Moving the thumb makes the browser lay the page out, which costs more than our whole frame.
     const behind = Math.abs(position - Number(this.scrub.value));
     if (behind >= (clock.playing ? SCRUB_STEPS / 100 : 1)) this.scrub.value = position;
@@ -121,13 +115,11 @@ export class Controls {
     const state = [moving, board.solid, ...pressed].join();
     if (state === this.state) return;
     this.state = state;
-    for (const control of this.timed) control.hidden = !moving;
+    for (const control of [...this.transport, this.video]) control.hidden = !moving;
     this.view.hidden = !board.solid;
     this.root.hidden = !(moving || board.solid || hasSliders);
-    if (clock.playing) setIcon(this.play, "pause", "Pause");
-    else setIcon(this.play, "play", "Play");
-    if (surface.fullScreen) setIcon(this.screen, "shrink", "Leave full screen");
-    else setIcon(this.screen, "enlarge", "Full screen");
+    setIcon(this.play, clock.playing ? "Pause" : "Play");
+    setIcon(this.screen, surface.fullScreen ? "Leave full screen" : "Full screen");
     this.loop.ariaPressed = String(clock.loop);
     this.unpin.hidden = !pinned;
     this.video.ariaPressed = String(Boolean(recorder));

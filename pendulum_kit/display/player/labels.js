@@ -1,6 +1,6 @@
 // The words on the board. Each goes to the nearest place where it covers no other word and no bob.
 
-import { shortNumber } from "./numbers.js";
+import { clamp, shortNumber } from "./numbers.js";
 
 /** @import {Rect, Theme} from "./types.js" */
 
@@ -61,13 +61,11 @@ export class Labels {
 
   /** @type {(label: Label, across: number, up: number) => object} Given half its two sides. */
   place({ x, y, rect, side = [0, 0], fixed }, across, up) {
-    const within = (value, start, length, margin) =>
-      Math.max(start + margin, Math.min(start + length - margin, value));
-    x += 4 * side[0] + across * Math.max(-1, Math.min(1, 1.5 * side[0]));
+    x += 4 * side[0] + across * clamp(1.5 * side[0], -1, 1);
     y += 12 * side[1];
     const boxAt = ([dx, dy]) => ({
-      x: within(x + dx, rect.x, rect.width, across + 3),
-      y: within(y + dy, rect.y, rect.height, up + 2),
+      x: clamp(x + dx, rect.x + across + 3, rect.x + rect.width - across - 3),
+      y: clamp(y + dy, rect.y + up + 2, rect.y + rect.height - up - 2),
       across,
       up,
       radius: 0,

@@ -2,6 +2,11 @@
 
 /** @import {Range} from "./types.js" */
 
+/** @type {(value: number, low: number, high: number) => number} */
+export function clamp(value, low, high) {
+  return Math.max(low, Math.min(high, value));
+}
+
 /**
  * @param {number} least
  * @returns {number} The first of 1, 2, 5, 10, 20... times a power of ten that is at least this.

@@ -39,14 +39,14 @@ export class Player {
     };
     this.board = new Board(() => this.requestDraw(), sendDrag && onDrag);
     this.controls = new Controls(this);
-    this.error = element("div", { className: "pk-error", role: "alert", hidden: true });
+    this.error = element("div", { className: "pk-error", role: "alert" });
     this.busy = element("div", { className: "pk-busy", hidden: true }, "Solving…");
     this.notes = element("span", { className: "pk-notes", role: "status" });
     this.trust = element("span", { className: "pk-trust" });
     this.restored = element("em", { className: "pk-restored" });
     const { canvas } = this.board;
     this.surface = new Surface(canvas, this);
-    this.remark = element("div", { className: "pk-remark", role: "alert", hidden: true });
+    this.remark = element("div", { className: "pk-remark", role: "alert" });
     this.surface.root.append(this.busy);
     // Messages go below the controls, so that they cover nothing and move nothing under a hand.
     const sentences = element("div", {}, this.notes, " ", this.trust, " ", this.restored);
@@ -86,7 +86,6 @@ export class Player {
    */
   setStatus(busy, error) {
     this.busy.hidden = !busy;
-    this.error.hidden = !error;
     this.surface.root.classList.toggle("pk-outdated", Boolean(error));
     const text = error && `${error.replace(/\.$/, "")}. The last good run is still shown.`;
     setText(this.error, text);
@@ -95,9 +94,8 @@ export class Player {
   /** @param {string} text Shown for a few seconds, or not at all if it is empty. */
   say(text) {
     setText(this.remark, text);
-    this.remark.hidden = !text;
     clearTimeout(this.remarkTimer);
-    this.remarkTimer = setTimeout(() => (this.remark.hidden = true), REMARK_MS);
+    this.remarkTimer = setTimeout(() => setText(this.remark, ""), REMARK_MS);
   }
 
   /** Draws no more of the old run for a moment: the new one's messages would queue behind it. */

@@ -1,7 +1,8 @@
 // What a reader can take away: a picture, a video and the numbers.
 
 import { Board } from "./board.js";
-import { shortNumber, withUnit } from "./numbers.js";
+import { element } from "./controls.js";
+import { withUnit } from "./numbers.js";
 import { readTheme } from "./theme.js";
 
 /** @import {Scene, Theme, Track} from "./types.js" */
@@ -11,9 +12,7 @@ import { readTheme } from "./theme.js";
  * @param {string} name
  */
 function download(blob, name) {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(blob);
-  link.download = name;
+  const link = element("a", { href: URL.createObjectURL(blob), download: name });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
@@ -42,51 +41,32 @@ export function stillOf(scene, pinned) {
 }
 
 /**
- * @param {CanvasRenderingContext2D} context
- * @param {string[]} phrases None of which is split.
- * @param {number} width
- * @returns {string[]} Lines.
- */
-function wrap(context, phrases, width) {
-  const lines = [];
-  for (const phrase of phrases) {
-    const longer = `${lines.at(-1)} ${phrase}`;
-    if (lines.length && context.measureText(longer).width <= width) lines.splice(-1, 1, longer);
-    else lines.push(phrase);
-  }
-  return lines;
-}
-
-/**
- * Saves the frame on show, above the sliders' settings and any limit to the run's trust.
+ * Saves the frame on show, above the settings of the sliders and those of any pinned run.
  * @param {Board} board
  * @param {Scene | undefined} pinned
  * @param {Theme} theme
  */
 export function savePicture({ canvas, ratio, scene }, pinned, theme) {
-  const listed = (phrases) => phrases.map((each, i) => each + (i < phrases.length - 1 ? "," : ""));
   const settings = settingsOf(scene);
   const changed = pinned ? settingsOf(pinned).filter((each) => !settings.includes(each)) : [];
-  const until = scene.trust?.until ?? null;
-  const paragraphs = [
-    listed(settings),
-    changed.length ? ["Pinned run:", ...listed(changed)] : [],
-    until === null ? [] : [`Trust this run only until t = ${shortNumber(until)} s.`],
-  ];
-
+  const phrases = [...settings, ...changed.map((each) => `pinned: ${each}`)];
   const picture = document.createElement("canvas");
   const context = picture.getContext("2d");
   const [font, margin, lineHeight] = [theme.font(13 * ratio), 8 * ratio, 18 * ratio];
   context.font = font;
-  const lines = paragraphs.flatMap((phrases) => wrap(context, phrases, canvas.width - 2 * margin));
+  // A table, with as many columns as the longest phrase allows.
+  const pitch = 3 * margin + Math.max(0, ...phrases.map((each) => context.measureText(each).width));
+  const columns = Math.max(1, Math.floor(canvas.width / pitch));
+  const rows = Math.ceil(phrases.length / columns);
   picture.width = canvas.width;
-  picture.height = canvas.height + (lines.length && margin + lines.length * lineHeight);
+  picture.height = canvas.height + (rows && margin + rows * lineHeight);
   context.fillStyle = theme.background;
   context.fillRect(0, 0, picture.width, picture.height);
   context.drawImage(canvas, 0, 0);
   Object.assign(context, { font, fillStyle: theme.ink });
-  lines.forEach((line, row) => {
-    context.fillText(line, margin, canvas.height + (row + 1) * lineHeight);
+  phrases.forEach((phrase, index) => {
+    const [column, row] = [index % columns, Math.floor(index / columns)];
+    context.fillText(phrase, margin + column * pitch, canvas.height + (row + 1) * lineHeight);
   });
   picture.toBlob((blob) => download(blob, "motion.png"));
 }

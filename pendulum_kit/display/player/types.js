@@ -85,7 +85,7 @@
  * @property {() => void} [pointerUp]
  * @property {() => void} [cancelDrag] The browser has taken a touch for scrolling.
  * @property {(x: number, y: number, anywhere?: boolean) => Mark | undefined} [handleAt]
- * @property {(deltaY: number) => boolean} [wheel]
+ * @property {(deltaY: number) => void} [wheel]
  * @property {(key: string) => boolean} [key]
  * @property {() => void} [reset]
  */

@@ -17,8 +17,8 @@ import { FAR_PIXELS, visiblePolylines } from "./polyline.js";
 const GHOST_OPACITY = 0.5;
 const FULL_TURN = 2 * Math.PI;
 const TRAIL_FADES = 8;
-/** Half the width of the stroke that ends an error bar. */
-const CAP_PIXELS = 2.5;
+/** Half the width, in pixels, of the stroke that ends an error bar. */
+const CAP = 2.5;
 
 /**
  * @param {CanvasRenderingContext2D} context
@@ -74,10 +74,8 @@ export class Pen {
   trace(count, pointAt) {
     const { context } = this;
     for (const corners of visiblePolylines(count, (index) => this.toPixels(...pointAt(index)))) {
-      context.moveTo(corners[0][0], corners[0][1]);
-      for (let index = 1; index < corners.length; index++) {
-        context.lineTo(corners[index][0], corners[index][1]);
-      }
+      context.moveTo(...corners[0]);
+      for (const [x, y] of corners.slice(1)) context.lineTo(x, y);
     }
   }
 
@@ -124,34 +122,17 @@ export class Pen {
       const [left, top] = toPixels(x, y);
       if (!Number.isFinite(left + top)) return;
       const [across, up] = mark.errors.map((error) => error[index] ?? error);
-      for (const sign of [-1, 1]) {
-        if (across) this.errorBar(left, top, toPixels(x + sign * across, y)[0], top);
-        if (up) this.errorBar(left, top, left, toPixels(x, y + sign * up)[1]);
-      }
       context.beginPath();
+      for (const sign of [-1, 1]) {
+        // A bar that passes zero on a logarithmic axis has no end.
+        const toX = Math.max(toPixels(x + sign * across, y)[0] || -FAR_PIXELS, -FAR_PIXELS);
+        const toY = Math.min(toPixels(x, y + sign * up)[1] || FAR_PIXELS, FAR_PIXELS);
+        if (across) context.stroke(new Path2D(`M${left},${top} H${toX} v-${CAP} v${2 * CAP}`));
+        if (up) context.stroke(new Path2D(`M${left},${top} V${toY} h-${CAP} h${2 * CAP}`));
+      }
       context.arc(left, top, mark.pixels, 0, FULL_TURN);
       context.fill();
     });
-  }
-
-  /**
-   * Half of a level or upright error bar, in pixels.
-   * @param {number} left
-   * @param {number} top
-   * @param {number} endLeft Not finite if the bar passes zero on a logarithmic axis.
-   * @param {number} endTop Likewise.
-   */
-  errorBar(left, top, endLeft, endTop) {
-    const { context } = this;
-    if (!Number.isFinite(endLeft)) endLeft = -FAR_PIXELS;
-    if (!Number.isFinite(endTop)) endTop = FAR_PIXELS;
-    const [capX, capY] = endLeft === left ? [CAP_PIXELS, 0] : [0, CAP_PIXELS];
-    context.beginPath();
-    context.moveTo(left, top);
-    context.lineTo(endLeft, endTop);
-    context.moveTo(endLeft - capX, endTop - capY);
-    context.lineTo(endLeft + capX, endTop + capY);
-    context.stroke();
   }
 
   /** @param {Mark} mark */
@@ -248,13 +229,8 @@ export class Pen {
     const centre = this.toPixels(...this.now.point(mark.at));
     context.arc(...centre, 11, 0, FULL_TURN);
     this.labels.avoid(...centre, 11);
-    for (const [color, width] of [
-      [this.theme.background, 4],
-      [this.theme.ink, 1.5],
-    ]) {
-      [context.strokeStyle, context.lineWidth] = [color, width];
-      context.stroke();
-    }
+    Object.assign(context, { strokeStyle: this.theme.background, lineWidth: 4 }).stroke();
+    Object.assign(context, { strokeStyle: this.theme.ink, lineWidth: 1.5 }).stroke();
   }
 
   /**

@@ -3,7 +3,7 @@ import { FlatView } from "./view.js";
 import { Instant } from "../instant.js";
 import { Pen } from "./pen.js";
 
-/** @import {Frame, Mark, Plot, Rect, View} from "../types.js" */
+/** @import {Frame, Mark, Plot, Rect, Scene, View} from "../types.js" */
 
 /**
  * @param {CanvasRenderingContext2D} context
@@ -28,10 +28,9 @@ function curvesOf(plot) {
 export class PlotView extends FlatView {
   backdrop = document.createElement("canvas");
 
-  /** @type {View["setScene"]} */
-  setScene(scene, ghosts) {
-    this.scene = scene;
-    this.plot = scene.plots[this.plotIndex];
+  /** @type {(scene: Scene, ghosts: Scene[], plot: Plot) => void} */
+  setScene(scene, ghosts, plot) {
+    Object.assign(this, { scene, plot });
     const fixed = (mark) => ["image", "path", "markers"].includes(mark.kind);
     this.fixedMarks = this.plot.marks.filter(fixed);
     this.marks = this.plot.marks.filter((mark) => !fixed(mark));

@@ -14,16 +14,12 @@ export class FlatView {
   projection;
   /** @type {Instant | undefined} As last drawn. */
   now;
+  /** A plot or a photograph is a map to pick from: a press anywhere brings a handle there. */
+  picksAnywhere = true;
 
-  /**
-   * @param {number | null} plotIndex Null for the stage.
-   * @param {((drag: Drag) => void) | undefined} onDrag Absent when there is no kernel to ask.
-   */
-  constructor(plotIndex, onDrag) {
-    this.plotIndex = plotIndex;
+  /** @param {((drag: Drag) => void) | undefined} onDrag Absent when there is no kernel to ask. */
+  constructor(onDrag) {
     this.onDrag = onDrag;
-    /** A plot or a photograph is a map to pick from: a press anywhere brings a handle there. */
-    this.picksAnywhere = plotIndex !== null;
   }
 
   /** @type {(x: number, y: number, anywhere?: boolean) => Mark | undefined} */

@@ -17,8 +17,8 @@
  * @property {boolean} axes
  */
 
-/** Fill `into` with the row at a fractional `sample`. Rows of four are quaternions. */
-function blendRows(rows, sample, into) {
+/** Fill and return `into` with the row at a fractional `sample`. Rows of four are quaternions. */
+export function blendRows(rows, sample, into) {
   const width = into.length;
   const last = rows.length - width;
   const start = Math.min(Math.floor(sample) * width, last);
@@ -34,6 +34,7 @@ function blendRows(rows, sample, into) {
     after = ((cosine < 0 ? -1 : 1) * Math.sin(after * angle)) / Math.sin(angle);
   }
   for (let i = 0; i < width; i++) into[i] = before * rows[start + i] + after * rows[end + i];
+  return into;
 }
 
 export class SpaceBody {
@@ -76,6 +77,26 @@ export class SpaceBody {
         placement[row + i] = row < 9 ? turned : turned + position[i];
       }
     }
+  }
+
+  /**
+   * Write a mesh's vertices, at this body's size, into an array.
+   * @param {{vertices: Float32Array, spine?: Float32Array}} mesh
+   * @param {Float64Array} placement The shape's, in the axes that are wanted.
+   * @param {Float64Array | number[]} points Takes each x, y and z, from `at`, `stride` apart.
+   * @returns {number} Where they end.
+   */
+  placeMesh({ vertices, spine }, placement, points, at, stride) {
+    const { size } = this;
+    for (let i = 0; i < vertices.length; i += 3, at += stride) {
+      const x = vertices[i] * size[0] + (spine ? spine[i] * size[3] : 0);
+      const y = vertices[i + 1] * size[1] + (spine ? spine[i + 1] * size[4] : 0);
+      const z = vertices[i + 2] * size[2] + (spine ? spine[i + 2] * size[5] : 0);
+      points[at] = x * placement[0] + y * placement[3] + z * placement[6] + placement[9];
+      points[at + 1] = x * placement[1] + y * placement[4] + z * placement[7] + placement[10];
+      points[at + 2] = x * placement[2] + y * placement[5] + z * placement[8] + placement[11];
+    }
+    return at;
   }
 
   /**

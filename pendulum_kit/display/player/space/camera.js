@@ -1,16 +1,17 @@
 // A perspective camera that orbits a target, with y up.
 
+import { clamp } from "../numbers.js";
+
 /** The eye's distance in scene radii; a smaller number exaggerates the perspective. */
 const EYE_DISTANCE = 4.5;
 /** The part of the view's width or height that a newly framed scene fills. */
 const FRAME_FILL = 0.86;
 
-/** @typedef {{azimuth?: number, elevation?: number, zoom?: number, grid?: number}} CameraStart */
+export const HOME = { azimuth: 0.55, elevation: 0.38, zoom: 1 };
 
 export class OrbitCamera {
   constructor() {
-    this.home = { azimuth: 0.55, elevation: 0.38, zoom: 1 };
-    this.azimuth = this.elevation = this.zoom = 0.5;
+    this.home = HOME;
     this.target = new Float64Array(3);
     this.radius = 1;
     // Half the framed scene's width and height, measured at the target.
@@ -24,28 +25,18 @@ export class OrbitCamera {
     return EYE_DISTANCE * this.radius;
   }
 
-  /** @param {CameraStart} start */
-  setHome(start) {
-    const { azimuth, elevation, zoom } = start;
-    this.home = { azimuth: azimuth ?? 0.55, elevation: elevation ?? 0.38, zoom: zoom ?? 1 };
-    this.goHome();
-  }
-
   goHome() {
     Object.assign(this, this.home);
   }
 
   orbit(azimuthChange, elevationChange) {
     this.azimuth += azimuthChange;
-    this.elevation = Math.max(
-      -Math.PI / 2,
-      Math.min(Math.PI / 2, this.elevation + elevationChange),
-    );
+    this.elevation = clamp(this.elevation + elevationChange, -Math.PI / 2, Math.PI / 2);
   }
 
   magnify(factor) {
     const { zoom } = this.home;
-    this.zoom = Math.max(zoom / 10, Math.min(zoom * 40, this.zoom * factor));
+    this.zoom = clamp(this.zoom * factor, zoom / 10, zoom * 40);
   }
 
   /** The focal length, in the units of `rect`, at a zoom of 1. */
@@ -118,28 +109,20 @@ export class OrbitCamera {
   outline(points) {
     this.aim(this.home);
     const { view, distance } = this;
-    let left = Infinity;
-    let right = -Infinity;
-    let low = Infinity;
-    let high = -Infinity;
+    const seen = new Float64Array(points.length);
     for (let i = 0; i < points.length; i += 3) {
-      const x = points[i];
-      const y = points[i + 1];
-      const z = points[i + 2];
+      const [x, y, z] = [points[i], points[i + 1], points[i + 2]];
       const depth = view[8] * x + view[9] * y + view[10] * z + view[11];
       const scale = distance / Math.max(depth, distance * 1e-6);
-      const across = scale * (view[0] * x + view[2] * z + view[3]);
-      const up = scale * (view[4] * x + view[5] * y + view[6] * z + view[7]);
-      left = Math.min(left, across);
-      right = Math.max(right, across);
-      low = Math.min(low, up);
-      high = Math.max(high, up);
+      seen[i] = scale * (view[0] * x + view[2] * z + view[3]);
+      seen[i + 1] = scale * (view[4] * x + view[5] * y + view[6] * z + view[7]);
     }
-    return { left, right, low, high };
+    const { low, high } = boundsOfPoints(seen);
+    return { left: low[0], right: high[0], low: low[1], high: high[1] };
   }
 }
 
-/** The lowest height, the centre and the half diagonal of the box around flat x, y, z points. */
+/** The corners, the centre and the half diagonal of the box around flat x, y, z points. */
 export function boundsOfPoints(points) {
   const low = [Infinity, Infinity, Infinity];
   const high = [-Infinity, -Infinity, -Infinity];
@@ -147,9 +130,7 @@ export function boundsOfPoints(points) {
     if (points[i] < low[i % 3]) low[i % 3] = points[i];
     if (points[i] > high[i % 3]) high[i % 3] = points[i];
   }
-  return {
-    lowest: low[1],
-    centre: low.map((value, axis) => (value + high[axis]) / 2),
-    radius: Math.hypot(...low.map((value, axis) => high[axis] - value)) / 2 || 1,
-  };
+  const centre = low.map((value, axis) => (value + high[axis]) / 2);
+  const radius = Math.hypot(...low.map((value, axis) => high[axis] - value)) / 2 || 1;
+  return { low, high, centre, radius };
 }

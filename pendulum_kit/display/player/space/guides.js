@@ -3,7 +3,8 @@
 import { fillArrowhead } from "../flat/pen.js";
 import { gridLabel } from "../labels.js";
 import { roundStep } from "../numbers.js";
-import { POINT } from "./raster.js";
+import { blendRows } from "./body.js";
+import { parseColor, POINT } from "./raster.js";
 
 /** @import {Arrow, Frame, Rect} from "../types.js" */
 /** @import {Instant} from "../instant.js" */
@@ -45,7 +46,7 @@ export class SpaceGuides {
 
   setPen(color, width, dashed, hiddenOpacity) {
     const { raster } = this;
-    raster.color = raster.parseColor(color);
+    raster.color = parseColor(color);
     raster.lineWidth = width * this.density;
     raster.dash = dashed ? 6 * this.density : 0;
     raster.travelled = 0;
@@ -99,14 +100,8 @@ export class SpaceGuides {
     this.setPen(this.theme.color(curve.color), curve.width, curve.dashed || ghost, 0);
     if (ghost) this.opacity = 0.5;
     for (let index = 0; index < until + 1; index++) {
-      if (index <= until) {
-        this.extendLine(points, 3 * index);
-      } else {
-        for (let i = 0, at = 3 * index; i < 3; i++, at++) {
-          this.point[i] = points[at] + (index - until) * (points[at - 3] - points[at]);
-        }
-        this.extendLine(this.point, 0);
-      }
+      if (index <= until) this.extendLine(points, 3 * index);
+      else this.extendLine(blendRows(points, until, this.point), 0);
       if (index) this.raster.line(this.start, this.end);
     }
   }

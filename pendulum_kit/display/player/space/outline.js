@@ -1,5 +1,6 @@
 // A few points that outline all that a scene does in 3D, for the camera to frame.
 
+import { clamp } from "../numbers.js";
 import { boundsOfPoints } from "./camera.js";
 
 /** @import {Scene} from "../types.js" */
@@ -11,9 +12,10 @@ const MOST_ARROW_SAMPLES = 200;
 const BODY_SAMPLES = 60;
 /** Steps of the golden ratio cannot fall in time with a periodic motion. */
 const GOLDEN_RATIO = 0.618034;
-const DIRECTION_PARTS = [-2, -1, 0, 1, 2];
+const PARTS = [-2, -1, 0, 1, 2];
+const PROBE_DIRECTIONS = PARTS.flatMap((x) => PARTS.flatMap((y) => PARTS.map((z) => [x, y, z])));
 
-/** @type {WeakMap<object, number[]>} */
+/** @type {WeakMap<object, object>} */
 const outermostOfMesh = new WeakMap();
 
 /**
@@ -23,14 +25,14 @@ const outermostOfMesh = new WeakMap();
 export function outlineOfLayers([own, ...ghosts]) {
   const points = outlineOf(own);
   if (!points.length) points.push(0, 0, 0);
-  const { lowest, centre, radius } = boundsOfPoints(points);
+  const { low, centre, radius } = boundsOfPoints(points);
   // A ghost that flies off must not shrink the real motion to a speck.
   const reach = GHOST_REACH * radius;
   ghosts.flatMap(outlineOf).forEach((value, index) => {
     const middle = centre[index % 3];
-    points.push(Math.max(middle - reach, Math.min(middle + reach, value)));
+    points.push(clamp(value, middle - reach, middle + reach));
   });
-  return { points, ground: Math.min(0, lowest) };
+  return { points, ground: Math.min(0, low[1]) };
 }
 
 /**
@@ -45,7 +47,7 @@ function outlineOf({ scene, bodies }) {
   for (const body of bodies) {
     for (const sample of framingSamples(body.shape)) {
       body.pose(sample);
-      appendOutermost(body, points);
+      body.placeMesh(outermost(body.shape.mesh), body.placement, points, points.length, 3);
     }
   }
   for (const { points: curve } of scene.curves) {
@@ -84,57 +86,24 @@ function framingSamples({ position, rotation, size }) {
 }
 
 /**
- * @param {SpaceBody} body As posed.
- * @param {number[]} points Gains the x, y, z of the vertices that stand in for its mesh.
- */
-function appendOutermost({ shape, size, placement }, points) {
-  const { vertices, spine } = shape.mesh;
-  for (const at of outermostVertices(shape.mesh)) {
-    const x = vertices[at] * size[0] + (spine ? spine[at] * size[3] : 0);
-    const y = vertices[at + 1] * size[1] + (spine ? spine[at + 1] * size[4] : 0);
-    const z = vertices[at + 2] * size[2] + (spine ? spine[at + 2] * size[5] : 0);
-    points.push(
-      x * placement[0] + y * placement[3] + z * placement[6] + placement[9],
-      x * placement[1] + y * placement[4] + z * placement[7] + placement[10],
-      x * placement[2] + y * placement[5] + z * placement[8] + placement[11],
-    );
-  }
-}
-
-/**
  * @param {SpaceBody["shape"]["mesh"]} mesh
- * @returns {number[]} Offsets of the few vertices that stick out furthest in some direction.
+ * @returns {object} A mesh of the few vertices that stick out furthest in some direction.
  */
-function outermostVertices(mesh) {
+function outermost(mesh) {
   if (!outermostOfMesh.has(mesh)) {
     const { vertices, spine } = mesh;
     const points = spine ? vertices.map((value, i) => value / 9 + spine[i]) : vertices;
-    const found = new Set();
-    for (const x of DIRECTION_PARTS) {
-      for (const y of DIRECTION_PARTS) {
-        for (const z of DIRECTION_PARTS) found.add(furthestAlong(points, x, y, z));
+    const furthestAlong = ([x, y, z]) => {
+      let [best, furthest] = [0, -Infinity];
+      for (let i = 0; i < points.length; i += 3) {
+        const reach = x * points[i] + y * points[i + 1] + z * points[i + 2];
+        if (reach > furthest) [best, furthest] = [i, reach];
       }
-    }
-    outermostOfMesh.set(mesh, [...found]);
+      return best;
+    };
+    const found = [...new Set(PROBE_DIRECTIONS.map(furthestAlong))];
+    const pick = (rows) => rows && found.flatMap((i) => [...rows.subarray(i, i + 3)]);
+    outermostOfMesh.set(mesh, { vertices: pick(vertices), spine: pick(spine) });
   }
   return outermostOfMesh.get(mesh);
-}
-
-/**
- * @param {Float32Array} points Flat x, y, z.
- * @param {number} x
- * @param {number} y
- * @param {number} z
- * @returns {number} The offset of the point that lies furthest in that direction.
- */
-function furthestAlong(points, x, y, z) {
-  let best = 0;
-  let furthest = -Infinity;
-  for (let i = 0; i < points.length; i += 3) {
-    const reach = x * points[i] + y * points[i + 1] + z * points[i + 2];
-    if (reach <= furthest) continue;
-    furthest = reach;
-    best = i;
-  }
-  return best;
 }

@@ -41,9 +41,7 @@ export class BodyPainter {
 
   /** Take the level plane at `height` as the floor. Returns whether the eye is above it. */
   useGround(height) {
-    this.floor.fill(0);
-    this.floor[1] = 1;
-    this.floor[3] = -height;
+    this.floor.set([0, 1, 0, -height]);
     return this.eyeIsAboveFloor();
   }
 
@@ -100,8 +98,7 @@ export class BodyPainter {
   transform(body) {
     const { eyePlacement } = this;
     const { view } = this.camera;
-    const { placement, size } = body;
-    const { vertices, spine } = body.shape.mesh;
+    const { placement, shape } = body;
     for (let row = 0; row < 12; row += 3) {
       for (let i = 0; i < 3; i++) {
         let sum = row < 9 ? 0 : view[4 * i + 3];
@@ -109,25 +106,8 @@ export class BodyPainter {
         eyePlacement[row + i] = sum;
       }
     }
-    const points = this.raster.reserve(vertices.length / 3);
-    let at = POINT.FIRST;
-    for (let i = 0; i < vertices.length; i += 3, at += POINT.SIZE) {
-      let x = vertices[i] * size[0];
-      let y = vertices[i + 1] * size[1];
-      let z = vertices[i + 2] * size[2];
-      if (spine) {
-        x += spine[i] * size[3];
-        y += spine[i + 1] * size[4];
-        z += spine[i + 2] * size[5];
-      }
-      points[at + POINT.X] =
-        x * eyePlacement[0] + y * eyePlacement[3] + z * eyePlacement[6] + eyePlacement[9];
-      points[at + POINT.Y] =
-        x * eyePlacement[1] + y * eyePlacement[4] + z * eyePlacement[7] + eyePlacement[10];
-      points[at + POINT.DEPTH] =
-        x * eyePlacement[2] + y * eyePlacement[5] + z * eyePlacement[8] + eyePlacement[11];
-    }
-    return at;
+    const points = this.raster.reserve(shape.mesh.vertices.length / 3);
+    return body.placeMesh(shape.mesh, eyePlacement, points, POINT.FIRST, POINT.SIZE);
   }
 
   /** Give each transformed vertex its tone and its place on screen. The lamps move with the eye. */

@@ -28,6 +28,11 @@ export function packPixel(red, green, blue) {
   return (255 << 24) | (blue << 16) | (green << 8) | red;
 }
 
+/** Pack a colour that is written as `#rrggbb`. */
+export function parseColor(hex) {
+  return packPixel(...[1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16)));
+}
+
 /** Blend two packed colours; `part` runs from 0 (all `under`) to 256 (all `over`). */
 export function mixPixels(under, over, part) {
   const rest = 256 - part;
@@ -50,8 +55,6 @@ export class Raster {
     this.pixels = new Int32Array(1);
     this.nearness = new Float32Array(1);
     this.points = new Float64Array(POINT.FIRST + 2 * POINT.SIZE);
-    /** @type {Map<string, number>} */
-    this.parsed = new Map();
     this.width = this.height = 0;
     this.focal = this.near = 0.5;
     // How to draw; set these before calling triangle() or line().
@@ -63,19 +66,6 @@ export class Raster {
     this.dash = 0.5; // length of a dash in pixels, or 0
     this.travelled = 0.5; // pixels along the dashed line so far
     this.hiddenOpacity = 0.5; // of the parts of a line that lie behind a surface
-  }
-
-  /** @param {string} css */
-  parseColor(css) {
-    if (!this.parsed.has(css)) {
-      this.context.fillStyle = "white";
-      this.context.fillRect(0, 0, 1, 1);
-      this.context.fillStyle = css;
-      this.context.fillRect(0, 0, 1, 1);
-      const [red, green, blue] = this.context.getImageData(0, 0, 1, 1).data;
-      this.parsed.set(css, packPixel(red, green, blue));
-    }
-    return this.parsed.get(css);
   }
 
   /** Start a picture. `focal` is in pixels; nothing nearer than `near` metres is drawn. */
@@ -240,8 +230,6 @@ export class Raster {
           nearness[at] = near * (1 - 3e-5);
           pixels[at] = mixPixels(pixels[at], 0, 85);
         }
-      } else if (end - at > 32) {
-        pixels.fill(this.color, at, end);
       } else {
         for (; at < end; at++) pixels[at] = this.color;
       }

@@ -1,12 +1,13 @@
 // The 3D view: shapes and curves over a ground grid, seen through a camera that the reader moves.
 
 import { Instant } from "../instant.js";
+import { clamp } from "../numbers.js";
 import { SpaceBody } from "./body.js";
-import { boundsOfPoints, OrbitCamera } from "./camera.js";
+import { boundsOfPoints, HOME, OrbitCamera } from "./camera.js";
 import { AXIS_LENGTH, SpaceGuides } from "./guides.js";
 import { outlineOfLayers } from "./outline.js";
 import { BodyPainter } from "./painter.js";
-import { mixPixels, PAINT, Raster } from "./raster.js";
+import { mixPixels, PAINT, parseColor, Raster } from "./raster.js";
 
 /** @import {Rect, View} from "../types.js" */
 
@@ -18,15 +19,15 @@ const AT_REST_MS = 200;
 const MOST_FLOORS = 3;
 const RADIANS_PER_PIXEL = 0.008;
 /** Changes of azimuth and elevation, and a factor on the zoom. The scene follows the arrow. */
-const CAMERA_KEYS = new Map([
-  ["ArrowLeft", [0.1, 0, 1]],
-  ["ArrowRight", [-0.1, 0, 1]],
-  ["ArrowUp", [0, -0.1, 1]],
-  ["ArrowDown", [0, 0.1, 1]],
-  ["+", [0, 0, 1.2]],
-  ["=", [0, 0, 1.2]],
-  ["-", [0, 0, 1 / 1.2]],
-]);
+const CAMERA_KEYS = {
+  ArrowLeft: [0.1, 0, 1],
+  ArrowRight: [-0.1, 0, 1],
+  ArrowUp: [0, -0.1, 1],
+  ArrowDown: [0, 0.1, 1],
+  "+": [0, 0, 1.2],
+  "=": [0, 0, 1.2],
+  "-": [0, 0, 1 / 1.2],
+};
 
 /** @implements {View} */
 export class SpaceView {
@@ -58,7 +59,7 @@ export class SpaceView {
     this.layers = [scene, ...ghosts].map((each) => ({ scene: each, bodies: bodiesOf(each) }));
     this.bodies = this.layers[0].bodies;
     this.floors = floorsAmong(this.bodies);
-    if (restart) camera.setHome(scene.camera);
+    if (restart) camera.home = { ...HOME, ...scene.camera };
     if (restart || !this.rect) return this.reset();
 
     this.hurried = true;
@@ -99,7 +100,7 @@ export class SpaceView {
     const coarseness = this.hurried ? this.coarseness + 1 : moving ? this.coarseness : 0;
     const density = DENSITIES[coarseness] ?? DENSITIES.at(-1);
     // On a dark page the view is a little lighter, or shadows could not show.
-    const backdrop = mixPixels(raster.parseColor(theme.background), 0xffffff, theme.dark ? 24 : 0);
+    const backdrop = mixPixels(parseColor(theme.background), 0xffffff, theme.dark ? 24 : 0);
     this.rect = rect;
     camera.aim();
     raster.begin(
@@ -170,10 +171,8 @@ export class SpaceView {
 
   pointerMove(x, y) {
     if (!this.pointer) return;
-    this.camera.orbit(
-      (this.pointer.x - x) * RADIANS_PER_PIXEL,
-      (y - this.pointer.y) * RADIANS_PER_PIXEL,
-    );
+    const [across, down] = [x - this.pointer.x, y - this.pointer.y];
+    this.camera.orbit(-across * RADIANS_PER_PIXEL, down * RADIANS_PER_PIXEL);
     this.pointer = { x, y };
   }
 
@@ -187,26 +186,26 @@ export class SpaceView {
     this.pointerUp();
   }
 
-  /** @param {number} factor */
-  pinch(factor) {
+  /** @type {(event: TouchEvent) => boolean} Whether there are two fingers, which then zoom. */
+  pinch({ type, targetTouches: [one, other] }) {
+    if (!other) return false;
+    const gap = Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY) || 1;
     this.cancelDrag();
-    this.camera.magnify(factor);
-  }
-
-  wheel(deltaY) {
-    this.camera.magnify(Math.exp(-Math.max(-150, Math.min(150, deltaY)) / 600));
+    if (type === "touchmove" && this.lastGap) this.camera.magnify(gap / this.lastGap);
+    this.lastGap = gap;
     return true;
   }
 
+  wheel(deltaY) {
+    this.camera.magnify(Math.exp(-clamp(deltaY, -150, 150) / 600));
+  }
+
   key(key) {
-    const move = CAMERA_KEYS.get(key);
-    if (move) {
-      this.camera.orbit(move[0], move[1]);
-      this.camera.magnify(move[2]);
-    } else if (key === "0") {
-      this.reset();
-    }
-    return Boolean(move) || key === "0";
+    const [azimuth, elevation, zoom] = CAMERA_KEYS[key] ?? [0, 0, 1];
+    this.camera.orbit(azimuth, elevation);
+    this.camera.magnify(zoom);
+    if (key === "0") this.reset();
+    return key === "0" || key in CAMERA_KEYS;
   }
 }
 
