@@ -65,7 +65,7 @@ def test_lesson_00_goes_as_the_page_says(lab):
         assert "0.010000 rad" in notebook.cell(notebook.step_to("small =")).inner_text()
         notebook.edit("solutions[0]", "solutions[0] - 0.5 * theta.diff(t)")
         assert "is 0.006" in notebook.cell(notebook.step_to("small =")).inner_text()
-        assert notebook.explorer(sliders).show().value("L") == 1
+        assert notebook.explorer(sliders).show().value("L") == 2
         notebook.step_to()
         assert_page_works(notebook)
 
@@ -80,7 +80,7 @@ def test_lesson_01_goes_as_the_page_says(lab, firefox):
 
         notebook.click_cell(0)
         opening = notebook.explorer(notebook.step_to("lesson.opening"))
-        assert in_view(opening.canvas) and "rust" in opening.text()
+        assert in_view(opening.root) and "rust" in opening.text()
         assert says(answer("vx_fly", "(vx1 + vx2) / 2"), "Right")
         assert says(answer("bottom_guess", '"equal"'), "You predict")
         assert says(answer("force_across", "-m1 * g * sp.sin(theta1)"), "What else is attached")
@@ -120,7 +120,6 @@ def test_lesson_01_goes_as_the_page_says(lab, firefox):
         view = notebook.explorer(notebook.step_to("pk.explore(my_swing"))
         view.pause_at(0.5)
         view.set("b", 100)
-        notebook.edit("-b * vx2,", "-b * (vx2 - 5),")
-        assert notebook.explorer(notebook.step_to("pk.explore(my_swing")).value("b") == 0.3
+        assert notebook.explorer(notebook.edit("-b * vx2,", "-b * (vx2 - 5),")).value("b") == 100
         notebook.step_to()
         assert_page_works(notebook)

@@ -33,6 +33,7 @@ def reset(view):
 
 def test_a_student_gets_through_the_bouncing_ball(lab):
     with opened(lab, "02_bouncing_ball_contact.ipynb") as notebook:
+        assert in_view(notebook.explorer(notebook.step_to("lesson.opening")).root)
         verdict = notebook.answer("catching_force = ...", "catching_force = m*u**2/(2*D)")
         assert "net" in verdict.inner_text() and in_view(verdict)
         assert is_right(notebook.answer("m*u**2/(2*D)", "m*u**2/(2*D) + m*g"))
@@ -68,6 +69,7 @@ def test_a_student_gets_through_the_bouncing_ball(lab):
 
 def test_a_student_gets_through_the_jacobian(lab):
     with opened(lab, "03_two_link_jacobian.ipynb") as notebook:
+        assert in_view(notebook.explorer(notebook.step_to("lesson.opening")).root)
         verdict = notebook.answer("elbow_degrees = ...", "elbow_degrees = -25")
         assert "From which line" in verdict.inner_text() and in_view(verdict)
         assert is_right(notebook.answer("elbow_degrees = -25", "elbow_degrees = -95"))

@@ -7,6 +7,7 @@ from scipy.special import ellipk
 
 from tests.lessons.editing import marks
 from tests.lessons.pendulums import trust_of
+from tests.lessons.reading import scene_of
 from tests.lessons.running import Lesson, lesson, read
 
 
@@ -48,9 +49,12 @@ def test_an_edited_position_moves_the_bob_and_the_added_arrow_is_longest_at_the_
     assert np.hypot(*marks(after, "arrow")[-1]["shift"]).argmax() == height.argmin()
 
 
-def test_pendulum_balanced_upright_is_not_trusted_once_rounding_has_toppled_it():
-    swing = lesson("00").names["swing"]
-    assert trust_of(swing(m=1, L=0.1, theta=np.pi)) < 5 < trust_of(swing(m=1, L=0.1, theta=3)) == 10
+def test_pendulum_balanced_upright_is_said_to_be_so_and_is_not_trusted_for_long():
+    upright, tilted = (scene_of(lesson("00").explorers[0], L=0.1, theta=a) for a in (180, 172))
+    assert "balanced" in upright.notes[0] and not tilted.notes
+    assert trust_of(upright) < 5 < trust_of(tilted) == 10
+    angle = upright.plots["Angle"]
+    assert angle.series["Angle"][angle.x < trust_of(upright)] == pytest.approx(180, abs=3)
 
 
 def test_broken_installation_stops_on_a_line_that_says_what_to_do(monkeypatch):

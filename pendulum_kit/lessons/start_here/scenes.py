@@ -26,7 +26,10 @@ _PENDULUM = pendulum(-g * sp.sin(theta) / L)
 
 
 def opening(**settings: float) -> Scene:
-    return animation(_PENDULUM.simulate(g=G, duration=10, **settings), settings)
+    scene = animation(_PENDULUM.simulate(g=G, duration=10, **settings), settings)
+    if abs(settings.get("theta", 0)) == np.pi:
+        scene.note("Exactly upright, the bob is balanced, but the smallest push would topple it.")
+    return scene
 
 
 def animation(run: Motion, values: Values) -> Scene:
