@@ -118,6 +118,15 @@ def test_cart_and_pole_from_the_docs_keeps_its_momentum_and_energy():
     assert names["view"].scene is not before
 
     run = names["system"].simulate(M=2, m=3, L=1, g=9.8, theta=0.2)
-    assert np.ptp(run.x) > 0.5 and np.ptp(2 * run.x + 3 * run.px) < 1e-7
+    px, py = run.x - np.sin(run.theta), np.cos(run.theta)
+    assert np.ptp(run.x) > 0.5 and np.ptp(2 * run.x + 3 * px) < 1e-7
     vx, vy = run.x_dot - np.cos(run.theta) * run.theta_dot, -np.sin(run.theta) * run.theta_dot
-    assert np.ptp(run.x_dot**2 + 1.5 * (vx**2 + vy**2) + 3 * 9.8 * run.py) < 1e-5
+    assert np.ptp(run.x_dot**2 + 1.5 * (vx**2 + vy**2) + 3 * 9.8 * py) < 1e-5
+
+
+def test_the_readmes_pendulum_draws_an_angle_that_decays():
+    page = (Path(__file__).parents[2] / "README.md").read_text(encoding="utf-8")
+    names = {}
+    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names)
+    (angle,) = names["swing"](L=1, b=1).plots["Angle"].series.values()
+    assert angle[0] == pytest.approx(np.degrees(1)) and abs(angle[-60:]).max() < 1
