@@ -26,7 +26,7 @@ def write_torus(path: Path, entity: str, triangles: int) -> None:
 
 def seconds_to_load(path: Path, triangles: int) -> float:
     """Return the CPU time, which a busy computer disturbs less than the clock's."""
-    dxf._recent.clear()
+    dxf._load.cache_clear()
     gc.collect()
     start = time.process_time()
     shape = Shape.from_dxf(path)

@@ -13,7 +13,6 @@ from matplotlib.image import imread
 from matplotlib.patches import Circle, Patch
 from matplotlib.scale import LogScale
 from matplotlib.text import Annotation
-from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Affine2D
 
 from pendulum_kit.display.still_space import flatten
@@ -39,17 +38,6 @@ class _Still(Figure):
         stream = BytesIO()
         self.savefig(stream, format="png", dpi=90)
         return stream.getvalue()
-
-
-class _FewTicks(MaxNLocator):
-    """Round values, and none outside the axis: ticks are most of the cost of a figure."""
-
-    def __init__(self, intervals: int) -> None:
-        super().__init__(intervals, steps=[1, 2, 2.5, 5, 10])
-
-    def tick_values(self, vmin: float, vmax: float) -> Any:
-        values, slack = np.array(super().tick_values(vmin, vmax)), 1e-9 * abs(vmax - vmin)
-        return values[(values >= min(vmin, vmax) - slack) & (values <= max(vmin, vmax) + slack)]
 
 
 def draw(data: dict[str, Any], time: float) -> _Still:
@@ -88,6 +76,7 @@ def _draw(data: dict[str, Any], time: float) -> _Still:
         left = cell.x0 if data["marks"] else 0
         _draw_space(figure.add_axes((left, 0, cell.x1 - left, 1)), data, time)
     for axes in figure.axes:
+        axes.tick_params(labelsize=8)
         _separate_labels(axes)
     return figure
 
@@ -119,20 +108,13 @@ def _frame_stage(axes: Axes, data: dict[str, Any], time: float) -> None:
     unit = "pixels" if data["yDown"] else "m"
     axes.set(xlabel=f"x ({unit})", ylabel=f"y ({unit})")
     axes.set_title(f"t = {time:.4g} s", fontsize=10, loc="left", y=1)
-    _add_ticks(axes)
-
-
-def _add_ticks(axes: Axes) -> None:
-    axes.tick_params(labelsize=8)
-    axes.xaxis.set_major_locator(_FewTicks(5))
-    axes.yaxis.set_major_locator(_FewTicks(5 if axes.get_position().height > 0.5 else 3))
 
 
 def _frame_plot(axes: Axes, plot: dict[str, Any], below: list[dict[str, Any]]) -> None:
     title = f"{plot['title']} ({plot['unit']})" if plot["unit"] else plot["title"]
     axes.set_title(title, fontsize=9, loc="left", y=1, pad=4)
     axes.set_xlabel(plot["xLabel"] or "Time (s)", fontsize=9)
-    _add_ticks(axes)
+    axes.locator_params(nbins=5, steps=[1, 2, 2.5, 5, 10])
     if below and all(each["timed"] and not each["fixed"][0] for each in (plot, below[0])):
         axes.xaxis.set_visible(False)  # The next plot's times serve for both.
     for axis, name, log in [(axes.xaxis, "xscale", "logX"), (axes.yaxis, "yscale", "log")]:
@@ -156,15 +138,9 @@ def _frame_plot(axes: Axes, plot: dict[str, Any], below: list[dict[str, Any]]) -
 
 def _draw_series(axes: Axes, plot: dict[str, Any], ghost: bool) -> None:
     for series in plot["series"]:
-        axes.plot(
-            plot["x"],
-            series["y"],
-            "--" if ghost or series["dashed"] else "-",
-            color=_shade(series["color"]),
-            alpha=0.45 if ghost else 1,
-            linewidth=1.2,
-            label=None if ghost else series["name"],
-        )
+        line = "--" if ghost or series["dashed"] else "-"
+        style: dict[str, Any] = {"alpha": 0.45} if ghost else {"label": series["name"]}
+        axes.plot(plot["x"], series["y"], line, color=_shade(series["color"]), lw=1.2, **style)
 
 
 def _draw_marks(axes: Axes, marks: list[Mark], t: np.ndarray, time: float, ghost: bool) -> None:

@@ -14,8 +14,10 @@ PALETTE = {
 
 def checked_color(color: str) -> str:
     """Return a palette name as it is, and any other matplotlib colour as ``#rrggbb``."""
-    if isinstance(color, str) and color in PALETTE:
-        return color
+    return color if isinstance(color, str) and color in PALETTE else hexadecimal(color)
+
+
+def hexadecimal(color: str) -> str:
     from matplotlib.colors import is_color_like, to_hex
 
     if not is_color_like(color):

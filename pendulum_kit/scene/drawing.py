@@ -58,15 +58,12 @@ def _curve(name: str, x: ArrayLike, y: ArrayLike) -> list[np.ndarray]:
 
 def _errors(name: str, value: ArrayLike, count: int) -> Track:
     """Return the reach of error bars; one that is not finite gets no bar."""
-    errors = numbers(name, value)
-    if errors.shape not in ((), (count,)):
+    errors = np.nan_to_num(numbers(name, value), posinf=0)
+    if errors.shape not in ((), (count,)) or (errors < 0).any():
         raise ValueError(
-            f"{name} must be one number, or one for each of the {count} markers, "
-            f"got shape {errors.shape}"
+            f"{name} must not be negative, and must be one number or one for each of the "
+            f"{count} markers, got {value!r:.80}"
         )
-    if (errors < 0).any():
-        raise ValueError(f"{name} must not be negative, got {np.nanmin(errors):g}")
-    errors = np.where(np.isfinite(errors), errors, 0.0)
     return errors if errors.ndim else float(errors)
 
 

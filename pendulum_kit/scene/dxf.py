@@ -4,13 +4,13 @@ The file is measured before it is parsed, and its blocks are counted before they
 that a few lines which ask for a billion triangles are refused at once.
 """
 
-import hashlib
 import io
 import os
 import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -47,9 +47,6 @@ _METRES = {
     21: 1200 / 3937, 22: 100 / 3937, 23: 3600 / 3937, 24: 6336000 / 3937,
 }  # fmt: skip
 
-# A slider's function may load the same parts at every move.
-_recent: dict[bytes, tuple[Mesh, str]] = {}
-
 
 class _Refusal(ValueError):
     """What is wrong with a file, worded to follow the file's name."""
@@ -62,20 +59,18 @@ def read_mesh(path: str | os.PathLike[str]) -> tuple[Mesh, str]:
         raise FileNotFoundError(f"there is no file {file.absolute()}; check its name and folder")
     with file.open("rb") as stream:
         data = stream.read(MAX_BYTES + 1)
-    key = hashlib.sha256(data).digest()
     try:
-        mesh, skipped = _recent[key] = _recent.pop(key) if key in _recent else _load(data)
+        mesh, skipped = _load(data)
     except _Refusal as refusal:
         raise ValueError(f"{file.name} {refusal}") from None
     except Exception as error:  # a damaged file fails inside ezdxf in a great many ways
         raise ValueError(
             f"{file.name} is a damaged DXF file; save it again from your CAD program ({error})"
         ) from error
-    if len(_recent) > 16:
-        del _recent[next(iter(_recent))]
     return mesh, skipped and f"{file.name}: skipped {skipped}. Only visible meshes are drawn."
 
 
+@lru_cache(maxsize=8)  # A slider's function may load the same parts at every move.
 def _load(data: bytes) -> tuple[Mesh, str]:
     drawing = _parse(data)
     survey = _Survey(drawing)

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from numbers import Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pendulum_kit import checks
 from pendulum_kit.scene.bounds import Range, checked_range, extremes, finite_range
 from pendulum_kit.scene.colors import PALETTE, checked_color
 from pendulum_kit.scene.drawing import Drawing, Handle, Point, is_spatial, numbers
@@ -15,6 +15,7 @@ from pendulum_kit.scene.formulas import Queue, takes_formulas
 from pendulum_kit.scene.picture import checked_pixels, compressed
 from pendulum_kit.scene.plot import Plot
 from pendulum_kit.scene.shape import Shape
+from pendulum_kit.scene.shape_motion import sample_times
 from pendulum_kit.scene.sizing import Sizes
 from pendulum_kit.scene.space import in_space
 
@@ -22,23 +23,12 @@ from pendulum_kit.scene.space import in_space
 class Scene(Drawing):
     """Marks in 2D, shapes in 3D and plots, all on one clock.
 
-    Parameters
-    ----------
-    run
-        What `simulate` returned. It gives the scene its times and its limit of trust, and lets
-        marks, plots and shapes take formulas in the system's symbols.
-    t
-        Without a run: the times of the samples in seconds, in rising order. Leave out both for a
-        still picture.
-    description
-        What a reader who cannot see the picture should be told.
-    speed
-        Simulated seconds for each real second; below 1 is slow motion.
-    x_limits, y_limits
-        The part of the plane to show, in metres. By default everything fits.
-    trusted_until
-        The time in seconds after which the run may be wrong, in place of the run's own. If it is
-        a function, it is called only once the slider is at rest.
+    Give it a ``run``, and every mark, plot and shape takes formulas in that system's symbols. Or
+    give it only times ``t`` in seconds, or neither for a still picture.
+
+    ``description`` is for a reader who cannot see the picture. ``speed`` below 1 is slow motion.
+    The limits, in metres, are the part of the plane to show. ``trusted_until`` replaces the run's
+    own time after which it may be wrong; a function there is called only once the sliders rest.
     """
 
     _has_3d_view = True
@@ -63,20 +53,16 @@ class Scene(Drawing):
             t = np.atleast_1d(getattr(run, "t", 0))
             if trusted_until is None and "trusted_until" in dir(run):  # Reading it is slow.
                 trusted_until = partial(getattr, run, "trusted_until")
-        times = np.zeros(1) if t is None else numbers("t", t)
-        if times.ndim != 1 or not times.size or not np.isfinite(times).all():
-            raise ValueError("t must be a list of finite times in seconds, such as motion.t")
-        if (np.diff(times) < 0).any():
-            raise ValueError("t must be in rising order: sort the times first")
-        if not 0 < speed < np.inf:
-            raise ValueError(f"speed must be positive (1 is real time), got {speed}")
+        if trusted_until is not None and not callable(trusted_until):
+            trusted_until = checks.between(0, np.inf, "trusted_until", trusted_until)
+        times = sample_times([0] if t is None else t)
         super().__init__(len(times), Queue(run), [])
         self.t = times
         self._description = str(description)
-        self._speed = float(speed)
+        self._speed = checks.positive("speed", speed, "number (1 is real time)")
         self._limits: list[Range | None] = []
         self._frame(x_limits, y_limits)
-        self.trusted_until = _checked_trust(trusted_until)
+        self.trusted_until = trusted_until
         self._plots: list[Plot] = []
         self._readouts: list[dict[str, Any]] = []
         self.notes: list[str] = []  # The sentences under the picture.
@@ -221,19 +207,15 @@ class Scene(Drawing):
         grid: float | None = None,
     ) -> None:
         """Set where the 3D view starts (radians), and the height of its ground grid (metres)."""
-        given = {"azimuth": azimuth, "elevation": elevation, "zoom": zoom, "grid": grid}
-        chosen = {name: float(value) for name, value in given.items() if value is not None}
-        for name, value in chosen.items():
-            if not np.isfinite(value) or (name == "zoom" and value <= 0):
-                raise ValueError(f"{name} must be finite, and a zoom positive, got {value}")
-        self._camera = chosen
+        given = {"azimuth": azimuth, "elevation": elevation, "grid": grid}
+        self._camera = {name: checks.number(name, x) for name, x in given.items() if x is not None}
+        self._camera["zoom"] = 1 if zoom is None else checks.positive("zoom", zoom)
 
-    def encode(self) -> dict[str, Any]:
-        """Return the scene as plain data, in the form that the player's types.js describes."""
-        return self._encoded(like=None)
+    def encode(self, like: Sizes | None = None) -> dict[str, Any]:
+        """Return the scene as plain data, in the form that the player's types.js describes.
 
-    def _encoded(self, like: Sizes | None) -> dict[str, Any]:
-        """Encode a scene, or a ghost that is drawn to its scene's sizes and has no ghosts."""
+        A ghost is drawn ``like`` its scene, to the same sizes, and has no ghosts of its own.
+        """
         self._queue.finish()
         sizes = Sizes(self._marks, self._shapes, self.t, self._limits, like)
         flat = [mark for mark in self._marks if not is_spatial(mark)]
@@ -259,7 +241,7 @@ class Scene(Drawing):
             "arrows": space["arrows"],
             "camera": self._camera,
             "ghosts": [
-                {**ghost._encoded(like=sizes), "label": label}
+                {**ghost.encode(like=sizes), "label": label}
                 for ghost, label in ([] if like else self._ghosts)
             ],
         }
@@ -276,14 +258,3 @@ class Scene(Drawing):
         kind = f"An animation of {np.ptp(self.t):.3g} s" if len(self.t) > 1 else "A picture"
         titles = ", ".join(plot._axes["title"] for plot in self._plots)
         return f"{kind}, with plots of {titles}." if titles else f"{kind}."
-
-
-def _checked_trust(time: Any) -> float | Callable[[], float] | None:
-    if time is None or callable(time):
-        return time
-    if isinstance(time, bool) or not isinstance(time, Real) or np.isnan(float(time)):
-        raise ValueError(
-            "trusted_until must be a time in seconds, or a function that returns one, "
-            f"such as lambda: run.trusted_until; got {time!r:.80}"
-        )
-    return float(time)

@@ -18,6 +18,7 @@ from scipy.spatial.transform import Rotation
 
 from pendulum_kit import checks
 from pendulum_kit.scene import meshes, shape_motion
+from pendulum_kit.scene.colors import hexadecimal
 from pendulum_kit.scene.formulas import formulas_in
 from pendulum_kit.scene.meshes import Floats, Mesh
 from pendulum_kit.scene.shape_motion import numbers
@@ -35,39 +36,13 @@ _OWN_ARGUMENT = {
 class Shape:
     """A body for the 3D view. Lengths are in metres.
 
-    Parameters
-    ----------
-    kind
-        "box", "sphere", "cylinder", "cone", "pipe", "beam", "gearwheel" or "spring".
-    length, width, height
-        Edges or diameters. `width` defaults to 0.25 (a sphere's to its length) and `height` to
-        the width. A spring's width is its coil's diameter, taken at the middle of the wire, and
-        its height is twice the wire's width (by default a fifth of the coil).
-    length_direction, width_direction, r_shape
-        How the shape lies in the body and where it starts, in the body's axes.
-    r, R
-        The body's position in the world, and its rotation from body to world: a SciPy `Rotation`
-        or a 3 × 3 matrix. Each of `r`, `R` and `length` is a constant, a function of one time,
-        or an array with a sample for each time in `t`; `r` may be ``(x_array, y_array, 0)``.
-        In the scene of a run, formulas can stand for all the sizes, directions and positions.
-    t
-        The times of those samples in seconds, such as ``motion.t``.
-    color
-        (red, green, blue) from 0 to 255, or a matplotlib colour name.
-    specular
-        How much light the surface mirrors, from 0 (matt) to 1.
-    label, axes
-        Text to draw beside the body, and whether to draw the body's axes at `r`.
-    stripe
-        Whether a cylinder has a line that shows its spin.
-    tip_ratio
-        A cone's tip diameter over its base diameter; 0 by default.
-    inner_ratio
-        A pipe's inner diameter over its outer diameter; 0.6 by default.
-    teeth
-        A gearwheel's number of teeth, negative for an internal gear; 20 by default.
-    turns
-        A spring's number of turns; 8 by default.
+    `kind` is "box", "sphere", "cylinder", "cone", "pipe", "beam", "gearwheel" or "spring", and
+    `length`, `width` and `height` are its edges or diameters. `r` is the body's position in the
+    world, and `R` its rotation from body to world: a 3 × 3 matrix or a SciPy `Rotation`.
+
+    In the scene of a run, any size, direction or position may be a formula. Otherwise each of `r`,
+    `R` and `length` is a constant, a function of one time, or samples at the times `t`.
+    docs/shapes.md describes every argument.
     """
 
     def __init__(
@@ -209,10 +184,7 @@ class Shape:
         elif self._kind == "spring":
             wire = np.minimum(height / 2, length)
             columns = (wire, height / 2, height / 2, length - wire, width, width)
-        sizes = np.empty((len(length), 6))
-        for index, column in enumerate(columns):
-            sizes[:, index] = column
-        return sizes
+        return np.column_stack(np.broadcast_arrays(length, *columns)[1:])
 
 
 def _mesh(kind: str, **own: Any) -> Mesh:
@@ -273,12 +245,7 @@ def _direction(name: str, value: ArrayLike) -> Floats:
 def _rgb(color: Any) -> list[float]:
     meaning = '(red, green, blue) from 0 to 255, or a matplotlib colour name such as "orange"'
     if isinstance(color, str):
-        from matplotlib.colors import to_rgb
-
-        try:
-            return [round(255 * part) for part in to_rgb(color)]
-        except ValueError:
-            raise ValueError(f"color must be {meaning}, got {color!r}") from None
+        return list(bytes.fromhex(hexadecimal(color)[1:]))
     parts = numbers("color", color, meaning, (3,)).tolist()
     if min(parts) < 0 or max(parts) > 255:
         raise ValueError(f"color must be {meaning}, got {color!r}")

@@ -20,8 +20,3 @@ def along(angle: ArrayLike) -> np.ndarray:
 def across(angle: float | np.ndarray) -> np.ndarray:
     """Return the unit vector at right angles to a rod, in the direction of growing angle."""
     return np.array([np.cos(angle), np.sin(angle)])
-
-
-def bob_radius(mass: float, reach: float) -> float:
-    """Return the radius at which to draw a bob, so that its volume shows its mass."""
-    return 0.032 * reach * mass ** (1 / 3)
