@@ -8,7 +8,8 @@ def map_cells():
     """Return the derivation and the map, without the pictures and exercises in between."""
     cells = [cell.source for cell in read("05").cells if cell.cell_type == "code"]
     end = next(index for index, cell in enumerate(cells) if "pk.System(" in cell)
-    derivation = [cell for cell in cells[: end + 1] if "pk.show(" not in cell]
+    lines = "\n".join(cells[: end + 1]).splitlines()
+    derivation = [line for line in lines if not line.startswith(("pk.show(", "pk.explore("))]
     return ["\n".join(derivation), *(cell for cell in cells if "flips" in cell)]
 
 

@@ -25,17 +25,6 @@ bird = Exercise(
             message="That measures the height from bob 1, which itself goes up and down.",
         ),
         Mistake(
-            answer=-m3 * g * (L1 * cos(theta1) + L2 * cos(theta2)) / 2,
-            name="both rods halved",
-            message="That uses half of bob 2's height, so it halves both rods. The whole of rod 1 "
-            "lies between the pivot and the bird.",
-        ),
-        Mistake(
-            answer=-m3 * g * (L1 * cos(theta1) + L2 * cos(theta2)),
-            name="whole rod used",
-            message="That puts the bird on bob 2. It is only halfway along the rod.",
-        ),
-        Mistake(
             answer=m3 * g * (_BIRD_HEIGHT + L1 + L2 / 2),
             name="zero at the bottom",
             message="That would give the right motion, but it is zero at the bird's lowest point. "
@@ -72,11 +61,6 @@ coil = Exercise(
             name="absolute angle for relative",
             message=r"$\theta_2$ is measured from the vertical, not from rod 1. With both rods at "
             "30° the spring is not bent, yet your term is not zero.",
-        ),
-        Mistake(
-            answer=k * (theta1 + theta2),
-            name="angles added",
-            message="With the rods in line the two angles are equal, and the bend must be zero.",
         ),
         Mistake(
             answer=k * delta,
@@ -342,11 +326,6 @@ stiffer = Exercise(
             answer=K_GRAVITY + sp.Matrix([[0, 0], [-k, k]]),
             name="no reaction on rod 1",
             message="The spring twists rod 2. What does its other end do?",
-        ),
-        Mistake(
-            answer=K_SPRING,
-            name="gravity left out",
-            message="That is the spring alone. Gravity still pulls the rods back too.",
         ),
     ],
     hints=[

@@ -24,11 +24,6 @@ race = Exercise(
             name="rolling taken as sliding",
             message="That is a sliding point's time. A rolling ball must also gain spin.",
         ),
-        Mistake(
-            answer=sqrt(2 * D / ((1 + k) * g * sin(alpha))),
-            name="spin speeds the ball up",
-            message="In your formula, a ball that is harder to spin arrives sooner. Should it?",
-        ),
     ],
     hints=[
         r"Downhill, $\phi = -\alpha$. The acceleration $a$ is then constant and positive.",

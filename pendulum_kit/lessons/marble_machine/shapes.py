@@ -47,8 +47,7 @@ def stage_depth(run: Run, stage: Plate | Pendulum) -> float:
 
 def moving_parts(run: Run) -> Iterator[Shape]:
     """Yield the marble and the pendulums."""
-    t = run.frames.t
-    turn = about_z(-run.frames.turn * (run.k > 0))
+    t, turn = run.frames.t, about_z(-run.frames.turn * (run.k > 0))
     marble = {"t": t, "r": marble_path(run)}
     yield _ball(RADIUS, (0, 0, 0), color=_BLUE, **marble)
     yield _rod((-0.005, 0, 0), (0.005, 0, 0), 2.03 * RADIUS, color="white", R=turn, **marble)
@@ -73,10 +72,9 @@ def moving_parts(run: Run) -> Iterator[Shape]:
 
 def fixed_parts(run: Run) -> Iterator[Shape]:
     """Yield the sand, the rail, the plates and all that holds them up."""
-    reach = np.array([*run.rail.point(run.rail.joints).real, *run.frames.x[[-1]]])
-    reach = np.append(reach, [getattr(stage, "x", reach[0]) for stage in run.stages])
-    reach = np.append(reach, [bob.x - _ARM for bob in run.bobs.values()])
-    left, right = reach.min() - 0.08, reach.max() + _ARM + 0.04
+    reach = [*run.rail.point(run.rail.joints).real, run.frames.x[-1]]
+    reach += [p.x for p in run.plates.values()] + [bob.x for bob in run.bobs.values()]
+    left, right = min(reach) - _ARM - 0.04, max(reach) + _ARM + 0.04
     sand = {"length": right - left, "width": 0.025, "height": 0.44, "specular": 0}
     yield _shape("box", r=(left, -0.0125, -0.03), color=_SAND, **sand)
     yield from _rail(run.rail)

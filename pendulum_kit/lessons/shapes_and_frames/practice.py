@@ -221,11 +221,6 @@ climb = Exercise(
             "the aeroplane's size. How are two turns combined in step 4?",
         ),
         Mistake(
-            answer=_TURN * _RAISE.T,
-            name="nose lowered",
-            message="That lowers the nose. Which way does a positive turn about $z$ take $x'$?",
-        ),
-        Mistake(
             answer=_TURN * _ROLL,
             name="roll for climb",
             message="That rolls the aeroplane about its nose. Along which axis do the wings lie?",

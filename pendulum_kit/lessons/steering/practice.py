@@ -155,12 +155,6 @@ outwards = Exercise(
     units={**_UNITS, v: "m/s"},
     mistakes=[
         Mistake(
-            answer=_ELBOW_RATE / _DISTANCE / 2,
-            name="chain rule forgotten",
-            message="A factor is missing. The law of cosines has $r^2$ in it, not $r$. What is the "
-            "rate of change of $r^2$?",
-        ),
-        Mistake(
             answer=-v / (L2 * sin(theta2)),
             name="speed taken along link 1",
             message="That gives the tip a speed $v$ along link 1. It should have that speed along "
@@ -309,11 +303,6 @@ feedback = Exercise(
     units={**_UNITS, X: "m", Y: "m", vx: "m/s", vy: "m/s", k: "1/s"},
     mistakes=[
         Mistake(
-            answer=_WANTED - k * _ERROR,
-            name="steers away",
-            message="If the goal is to the right of the pen, which way does your correction point?",
-        ),
-        Mistake(
             answer=k * _ERROR,
             name="goal's velocity left out",
             message="Your pen moves only once it has fallen behind. The goal is moving too.",
@@ -327,12 +316,6 @@ feedback = Exercise(
             answer=_WANTED + k * Matrix([X, Y]),
             name="goal for error",
             message="Your correction is there even when the pen is on its goal. Where is `tip`?",
-        ),
-        Mistake(
-            answer=_WANTED + k * Matrix([X, Y]) - tip,
-            name="brackets left out",
-            message="Your `k` multiplies the goal's position, but not `tip`. Put brackets round "
-            "the whole error.",
         ),
     ],
     hints=[
