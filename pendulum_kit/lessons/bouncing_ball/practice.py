@@ -28,21 +28,10 @@ catch = Exercise(
             "speed.",
         ),
         Mistake(
-            answer=m * u**2 / (2 * D) - m * g,
-            name="weight helps the hand",
-            message="Does gravity help you to stop a falling ball, or work against you?",
-        ),
-        Mistake(
             answer=m * g - m * u**2 / (2 * D),
             name="acceleration taken along the motion",
             message="That is less than the weight, so the ball would speed up. Which way must it "
             "accelerate?",
-        ),
-        Mistake(
-            answer=m * g + m * u**2 / D,
-            name="first speed taken as the mean",
-            message="The term that stops the ball is twice as large as it should be. Is a half "
-            "missing, from the kinetic energy or from the mean speed?",
         ),
     ],
     hints=[
@@ -106,12 +95,6 @@ deepest = Exercise(
             answer=_SAG - sp.sqrt(_SAG**2 + 2 * _SAG * h),
             name="wrong root",
             message="That root of the quadratic is negative. Is the ball in the floor there?",
-        ),
-        Mistake(
-            answer=-_SAG + sp.sqrt(_SAG**2 + 2 * _SAG * h),
-            name="penetration taken off the fall",
-            message="That would be right if the ball fell by $h$ *minus* its penetration. Check "
-            "how far it falls, and the signs in the quadratic formula.",
         ),
         Mistake(
             answer=(_SAG + sp.sqrt(_SAG**2 + 4 * _SAG * h)) / 2,

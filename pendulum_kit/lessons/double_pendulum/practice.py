@@ -50,11 +50,6 @@ fly = Exercise(
             "lies between the pivot and the fly.",
         ),
         Mistake(
-            answer=L1 * cos(theta1) * omega1 + L2 * cos(theta2) * omega2,
-            name="whole rod used",
-            message="That is bob 2's velocity. The fly is only halfway along the rod.",
-        ),
-        Mistake(
             answer=L1 * sin(theta1) + L2 * sin(theta2) / 2,
             name="position for velocity",
             message="That is the fly's position. Differentiate it with respect to time.",
@@ -112,18 +107,6 @@ across = Exercise(
             "does rod 2 make with *rod 1*?",
         ),
         Mistake(
-            answer=T2 * cos(delta) - m1 * g * sin(theta1),
-            name="part along the rod for the part across",
-            message="With the rods in line, $T_2$ has no part across rod 1, yet your answer gives "
-            "it its full size there. Should that cosine be a sine?",
-        ),
-        Mistake(
-            answer=T2 * sin(delta) - m1 * g * sin(theta1),
-            name="rod 2 pulls the wrong way",
-            message=r"The $T_2$ term has the wrong sign. When $\theta_2 > \theta_1$, which way "
-            "does rod 2 pull bob 1?",
-        ),
-        Mistake(
             answer=-T2 * sin(delta) + m1 * g * sin(theta1),
             name="weight does not restore",
             message=r"Does the weight drive $\theta_1$ away from zero, or back towards it?",
@@ -163,20 +146,10 @@ start = Exercise(
             "MathWorks program?",
         ),
         Mistake(
-            answer=sp.Matrix([-20, 1.5, 60, 0]),
-            name="degrees for radians",
-            message="The order is right, but the program would read those angles as radians.",
-        ),
-        Mistake(
             answer=sp.Matrix([60, 0, -20, 1.5]),
             name="our order, in degrees",
             message="There are two errors. The MathWorks program puts rod 2 first, and it reads "
             "angles as radians.",
-        ),
-        Mistake(
-            answer=sp.Matrix([-sp.pi / 9, -1.5, sp.pi / 3, 0]),
-            name="anticlockwise taken as negative",
-            message="That starts rod 2 turning clockwise. Which way does an angle grow?",
         ),
     ],
     hints=[
@@ -285,12 +258,6 @@ vertical = Exercise(
             name="rod 2's tension taken as weight",
             message="Rod 2 pulls with $m_2 g$ only while bob 2 has no vertical acceleration.",
         ),
-        Mistake(
-            answer=(m1 + m2) * (g + w1**2 / L1) + m2 * w2**2 / L2,
-            name="rate used as a speed",
-            message="That divides by the lengths. In $v^2/r$, $v$ is a speed: how fast is the end "
-            "of a rod that turns at `w1` rad/s?",
-        ),
     ],
     hints=[
         "Put both angles to zero in `ay1` and `ay2`. Only the centripetal terms remain.",
@@ -327,12 +294,6 @@ drag = Exercise(
     expected=-b * SPEED2_SQUARED,
     units={**UNITS, b: "kg/s"},
     mistakes=[
-        Mistake(
-            answer=b * SPEED2_SQUARED,
-            name="drag that adds energy",
-            message="That rate is never negative, so the energy would grow. Drag takes energy "
-            "away.",
-        ),
         Mistake(
             answer=-b * (L2 * omega2) ** 2,
             name="motion of bob 1 left out",

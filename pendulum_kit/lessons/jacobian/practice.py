@@ -25,11 +25,6 @@ bend = Exercise(
             "angle measured?",
         ),
         Mistake(
-            answer=95,
-            name="clockwise taken as positive",
-            message="The size is right. From link 1 to link 2, which way do you turn?",
-        ),
-        Mistake(
             answer=-45,
             name="below taken as above",
             message="That would leave link 2 pointing 25° *above* the horizontal.",
@@ -50,11 +45,6 @@ bend = Exercise(
             name="inside angle, taken clockwise",
             message="The sign is right, but 85° is the angle inside the elbow. A straight arm's "
             "bend is 0°, not 180°.",
-        ),
-        Mistake(
-            answer=265,
-            name="outside the range",
-            message="That is the right pose. Now give it as an angle between −180° and 180°.",
         ),
     ],
     hints=[
@@ -94,38 +84,10 @@ telescope = Exercise(
     units={r: "m", phi: "rad"},
     mistakes=[
         Mistake(
-            answer=Matrix([[cos(phi), sin(phi)], [-r * sin(phi), r * cos(phi)]]),
-            name="rows for columns",
-            message="Your matrix is transposed. Does a row belong to an output or an input?",
-        ),
-        Mistake(
-            answer=Matrix([[-r * sin(phi), cos(phi)], [r * cos(phi), sin(phi)]]),
-            name="inputs in the other order",
-            message="Your first column belongs to the angle. Put the length first.",
-        ),
-        Mistake(
-            answer=Matrix([[cos(phi), -sin(phi)], [sin(phi), cos(phi)]]),
-            name="length left out",
-            message="Your second column has no $r$. If a long arm and a short one swing through "
-            "the same angle, do their tips move equally far?",
-        ),
-        Mistake(
-            answer=Matrix([[cos(phi), r * sin(phi)], [sin(phi), r * cos(phi)]]),
-            name="derivative of cosine",
-            message="One sign is wrong. As the arm swings up from the $x$ axis, does $x$ grow or "
-            "shrink?",
-        ),
-        Mistake(
             answer=Matrix([[sin(phi), r * cos(phi)], [-cos(phi), r * sin(phi)]]),
             name="angle from the vertical",
             message=r"That would be right with $\phi$ measured from the downward vertical, as for "
             r"a pendulum. Where is this arm's tip when $\phi = 0$?",
-        ),
-        Mistake(
-            answer=Matrix([[sin(phi), r * cos(phi)], [cos(phi), -r * sin(phi)]]),
-            name="x and y exchanged",
-            message="Your two rows are exchanged. The top row belongs to $x$: does $x$ "
-            "hold the sine or the cosine?",
         ),
     ],
     hints=[
@@ -259,11 +221,6 @@ fastest = Exercise(
             name="cross term lost",
             message="A term is missing under the root. The first column's length is a sum, and "
             "$(a + b)^2$ has three terms.",
-        ),
-        Mistake(
-            answer=(L1 + L2) ** 2 + L2**2,
-            name="root left out",
-            message="That is the square of a speed.",
         ),
     ],
     hints=[
