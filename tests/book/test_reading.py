@@ -208,7 +208,7 @@ def test_without_scripts_every_figure_is_a_still(book):
 
 
 def test_a_dark_page_prints_in_dark_ink_with_every_figure_and_nothing_cut_off(book, tmp_path):
-    require(shutil.which("pdfimages"), "pdfimages")
+    require(shutil.which("pdftotext"), "pdftotext")
     with reading(book, PAGE, color_scheme="dark") as page:
         figures = page.locator(".pk-player").count()
         page.evaluate(OPEN_FOLDS)
@@ -217,11 +217,14 @@ def test_a_dark_page_prints_in_dark_ink_with_every_figure_and_nothing_cut_off(bo
         )
         blocks = page.locator(".cell_output pre, .pk-fold pre").count()
         page.evaluate(
-            """addEventListener("beforeprint", () => {
-            window.ink = getComputedStyle(document.querySelector(".pk-fold p")).color; })"""
+            f"""addEventListener("beforeprint", () => {{
+            window.ink = getComputedStyle(document.querySelector(".pk-fold p")).color;
+            window.colours = [...document.querySelectorAll(".pk-player canvas")].map({COLOURS});
+            }})"""
         )
         page.pdf(path=tmp_path / "handout.pdf")
         assert max(map(int, re.findall(r"\d+", page.evaluate("ink")))) < 100
+        assert [count > 8 for count in page.evaluate("colours")] == [True] * figures
         assert page.locator("html").get_attribute("data-theme") == "dark"
 
         page.set_viewport_size({"width": 680, "height": 800})  # A4, less the margins
@@ -229,9 +232,7 @@ def test_a_dark_page_prints_in_dark_ink_with_every_figure_and_nothing_cut_off(bo
         right_edges = "(all) => all.map((formula) => formula.getBoundingClientRect().right)"
         assert max(page.locator("mjx-math").evaluate_all(right_edges)) < 680
         assert not page.evaluate(SCROLLING, "article *")
-    run = partial(subprocess.check_output, cwd=tmp_path, text=True)
-    images = [row.split() for row in run(["pdfimages", "-list", "handout.pdf"]).splitlines()[2:]]
-    assert sum(row[2] == "image" and int(row[3]) > 400 for row in images) == figures
-    text = run(["pdftotext", "handout.pdf", "-"])
+        assert page.locator(".pk-player canvas:visible").count() == figures
+    text = subprocess.check_output(["pdftotext", "handout.pdf", "-"], cwd=tmp_path, text=True)
     assert text.count("ENDOFLINE") == blocks > 3
     assert "double pendulum" in text and not re.search("Video|Download the notebook", text)

@@ -17,6 +17,6 @@ def test_top_sleeps_or_falls_from_upright_and_a_wrong_spin_is_drawn(lab):
         assert "greatest tilt is 93.3°" in top.text() and "trusted to its end" in top.text()
 
         index = notebook.edit("least_spin = ...", "least_spin = sp.sqrt(I1 * m * g * L) / I3")
-        assert "half of the least" in notebook.cell(index).locator(".pk-feedback").inner_text()
+        assert "constant factor" in notebook.cell(index).locator(".pk-feedback").inner_text()
         assert "at 10.9 rad/s" in notebook.explorer(index).text()
         assert_page_works(notebook)

@@ -11,8 +11,6 @@ L1, L2, s, F, Q, b, m, g, k, u = sp.symbols("L1 L2 s F Q b m g k u", positive=Tr
 mu_s, mu_k = sp.symbols("mu_s mu_k", positive=True)
 theta1, alpha, e = sp.symbols("theta1 alpha e", real=True)
 
-_CREAK = 2 * (mu_s - mu_k) * m * g / (k * u)
-
 halfway = Prediction(
     question="With the crank at 90°, how much of its stroke has the piston covered?",
     choices={
@@ -38,12 +36,6 @@ raised = Exercise(
             name="other way of closing",
             message="That closes the loop too, but with the piston to the left of the elbow.",
         ),
-        Mistake(
-            answer=L1 * cos(theta1) + sqrt(L2**2 - (L1 * sin(theta1)) ** 2 - e**2),
-            name="difference squared term by term",
-            message=r"That has $(L_1 \sin\theta_1)^2 + e^2$ where the square of the elbow's height "
-            "above the slide belongs. What is that height?",
-        ),
     ],
     hints=[
         "Draw a right-angled triangle with the rod as its hypotenuse, and one side on the slide.",
@@ -67,12 +59,6 @@ ruler = Exercise(
     expected=s * tan(theta1),
     units={s: "m", L1: "m", L2: "m"},
     mistakes=[
-        Mistake(
-            answer=-s / tan(theta1),
-            name="line along the velocity",
-            message="That has the slope of the elbow's velocity. The line to $C$ is at right "
-            "angles to that velocity.",
-        ),
         Mistake(
             answer=s / cos(theta1),
             name="distance for height",
@@ -161,12 +147,6 @@ steady = Exercise(
             message="That is the speed if the torque is always $F L_1$, but it falls to zero at "
             "the dead centres. How much work is done in one revolution?",
         ),
-        Mistake(
-            answer=(F * L1 / pi - Q) / b,
-            name="half of the piston's travel",
-            message="That is the speed if the steam pushes through $2 L_1$ per revolution. It "
-            "pushes on both strokes, and each is $2 L_1$ long.",
-        ),
     ],
     hints=[
         "Work is force times distance. How far does the piston travel in one revolution?",
@@ -238,7 +218,7 @@ uphill = Exercise(
 
 creak = Exercise(
     title="Time spent stuck",
-    expected=_CREAK,
+    expected=2 * (mu_s - mu_k) * m * g / (k * u),
     units={m: "kg", g: "m/s^2", k: "N/m", u: "m/s"},
     mistakes=[
         Mistake(
@@ -246,12 +226,6 @@ creak = Exercise(
             name="gripping at x = 0",
             message="That is the time until the first slip, which starts with the spring relaxed. "
             "Where does the block stick again after a slip?",
-        ),
-        Mistake(
-            answer=_CREAK / 2,
-            name="gripping at the middle of the swing",
-            message=r"That is the time from $k x = \mu_k m g$, where the block is moving backwards "
-            "fastest. It moves further back before it sticks.",
         ),
         Mistake(
             answer=2 * mu_s * m * g / (k * u),

@@ -24,18 +24,6 @@ ant = Exercise(
             name="turning left out",
             message="That is the velocity seen from the turntable, which also carries the ant.",
         ),
-        Mistake(
-            answer=sp.Matrix([V + Omega * y, -Omega * x, 0]),
-            name="cross product reversed",
-            message=r"That is for a clockwise turn, or $\mathbf{u} \times \boldsymbol\omega$. "
-            "Which way does an anticlockwise turn carry a point on the $x'$ axis?",
-        ),
-        Mistake(
-            answer=sp.Matrix([V, Omega * V, 0]),
-            name="velocity crossed in place of position",
-            message=r"That has $\boldsymbol\omega \times (V, 0, 0)$ as its second term. To get a "
-            "velocity, the rule must be applied to the *position*.",
-        ),
     ],
     hints=[
         "Apply the rule to the position. Seen from the turntable, it changes at $(V, 0, 0)$.",
@@ -73,17 +61,6 @@ motor = Exercise(
     units=_UNITS,
     mistakes=[
         Mistake(
-            answer=m * Omega**2 * r * r.diff(t),
-            name="half of the power",
-            message="That is half of the power: enough for the gain in speed along the rod, or "
-            "across it, but not both. How large is the real force, $N$?",
-        ),
-        Mistake(
-            answer=2 * m * Omega * r.diff(t) ** 2,
-            name="speed along the rod used",
-            message=r"That is $N \dot r$. But $N$ acts across the rod, and $\dot r$ is along it.",
-        ),
-        Mistake(
             answer=sp.S.Zero,
             name="a smooth rod taken to do no work",
             message="That is true of a rod at rest. This one moves in the direction of its force.",
@@ -109,11 +86,6 @@ spring = Exercise(
     expected=Omega**2 * r - k * (r - L0) / m,
     units=_UNITS,
     mistakes=[
-        Mistake(
-            answer=-k * (r - L0) / m,
-            name="turning left out",
-            message=r"That is for a rod at rest. On a rotating one, $\ddot r$ has another term.",
-        ),
         Mistake(
             answer=-(Omega**2) * r - k * (r - L0) / m,
             name="centripetal term on the wrong side",
@@ -147,11 +119,6 @@ bearings = Exercise(
             name="steady turning taken to need no moment",
             message=r"That would be right if $\mathbf{H}$ stood still. But it is not parallel to "
             r"$\boldsymbol\omega$, so it rotates with the book.",
-        ),
-        Mistake(
-            answer=(I1 - I2) * omega[0] * omega[1],
-            name="moment on the bearings",
-            message="That is the book's moment on the bearings, the opposite of theirs on it.",
         ),
     ],
     hints=[
@@ -202,11 +169,6 @@ precession = Exercise(
     definitions=ghosts.DISC,
     mistakes=[
         Mistake(
-            answer=g * L / (rho**2 * s),
-            name="hoop for disc",
-            message=r"That is the rate for a hoop. A disc has $I_3 = \tfrac12 m \rho^2$.",
-        ),
-        Mistake(
             answer=g * L / ((rho**2 / 4 + L**2) * s),
             name="wrong moment of inertia",
             message="That is $m g L / (I_1 s)$. Which moment of inertia belongs to the spin about "
@@ -235,14 +197,6 @@ sleeping = Exercise(
     title="The least spin of a sleeping top",
     expected=2 * sp.sqrt(I1 * m * g * L) / I3,
     units=_UNITS,
-    mistakes=[
-        Mistake(
-            answer=sp.sqrt(I1 * m * g * L) / I3,
-            name="the discriminant's 4 left out",
-            message="That is half of the least spin. It makes $B^2 = AC$, but the quadratic "
-            "$A p^2 + B p + C = 0$ has no real roots until $B^2 = 4AC$.",
-        ),
-    ],
     hints=[
         r"Upright, $\cos\theta = 1$, and the quadratic is $I_1 p^2 - I_3 s\,p + m g L = 0$.",
         "$A p^2 + B p + C = 0$ has real roots as long as $B^2 - 4AC$ is not negative.",

@@ -31,7 +31,7 @@ def opening(**block: float) -> Scene:
     scene = Scene(
         t=runs[0].t,
         description="Equal forces drive three identical blocks on springs, at three frequencies. "
-        "The block whose force is nearest to its natural frequency moves far more than the others.",
+        "With light damping, one that is driven at its natural frequency moves much further.",
     )
     size = travel(*(run.x for run in runs))
     for place, (omega, run) in enumerate(zip(frequencies, runs, strict=True)):

@@ -39,12 +39,6 @@ critical = Exercise(
             name="one spring only",
             message="That is critical damping for one spring. How stiff is the pair?",
         ),
-        Mistake(
-            answer=4 * sqrt(k * m),
-            name="damping doubled with stiffness",
-            message=r"That is twice one spring's critical damping. But in $\zeta$, the stiffness "
-            "is under a square root.",
-        ),
     ],
     hints=[
         "Raise the block by $x$. What force do the two springs give together?",
@@ -203,12 +197,6 @@ blow = Exercise(
             name="speed for distance",
             message="That is the speed just after the impulse. How far does the block then move?",
         ),
-        Mistake(
-            answer=J * sqrt(m / k),
-            name="impulse taken as a speed",
-            message="That would be the distance if the block started at the speed $J$. But $J$ is "
-            "its momentum.",
-        ),
     ],
     hints=[
         "Just after the impulse, the block has not moved yet, but its momentum is $J$.",
@@ -229,19 +217,6 @@ stroke = Exercise(
     expected=F / (m2 * omega**2),
     definitions={k2: m2 * omega**2},
     units=_UNITS,
-    mistakes=[
-        Mistake(
-            answer=F / k,
-            name="main spring used",
-            message="That is how far $F$ would stretch the large block's spring, but that block "
-            "is still. Which spring balances the force?",
-        ),
-        Mistake(
-            answer=2 * F / (m2 * omega**2),
-            name="whole travel for amplitude",
-            message="That is from top to bottom. The amplitude is measured from the middle.",
-        ),
-    ],
     hints=[
         "Put $x = 0$ into the large block's equation. Which two forces are left?",
         r"They must cancel at every instant, and the tuning says that $k_2 = m_2\omega^2$.",
