@@ -377,7 +377,8 @@ def test_stiff_spring_straightens_the_slow_mode_and_tames_chaos(n):
 
 
 def test_mixture_of_modes_follows_the_full_equations(n):
-    assert np.abs(curves(ghosts.mixture(n["practice"].mixture.expected), 2)).max() < 0.5  # degrees
+    theory, full = curves(ghosts.mixture(n["practice"].mixture.expected), 2)
+    assert theory == pytest.approx(full, abs=0.5)  # degrees
 
 
 def test_only_the_right_spring_term_keeps_the_energy(n):

@@ -28,8 +28,8 @@ def mixture(theta2: Any) -> Scene:
     modes = Formulas(theta1=A * (SLOW + 2 * FAST) / 3, theta2=theta2)
     theory = modes(t=full.t, A=0.1, Omega1=4.9**0.5, Omega2=19.6**0.5, **EXAMPLE)
     scene = animation(theory, EXAMPLE)
-    error = np.degrees(theory.theta2 - full.theta2)
-    scene.plot("θ₂ minus that of the full equations", error, unit="°", colors=["ink"])
+    both = {"two modes": np.degrees(theory.theta2), "full equations": np.degrees(full.theta2)}
+    scene.plot("θ₂", both, unit="°", colors=["orange", "ink"])
     return scene
 
 

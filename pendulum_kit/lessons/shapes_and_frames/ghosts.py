@@ -51,6 +51,7 @@ def beacon(in_body: Callable[..., Any]) -> Scene:
     drawn = r + R.apply(np.array(seen, float).reshape(-1, 3))
     scene.add(*_aeroplane(t=_TIMES, r=r, R=R))
     scene.line(r, drawn, color="orange", width=1)
+    scene.text(p, "beacon")
     scene.ball(drawn, 0.15, color="orange")
     scene.note("The ball is where the coordinates lead, along the aeroplane's axes.")
     return scene

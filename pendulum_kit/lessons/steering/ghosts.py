@@ -27,7 +27,7 @@ def mirror(other_pose: Callable[..., Any]) -> Scene:
 
 def _steered(rates: Any, curve: Any, **constants: float) -> Scene:
     run = Controller(rates=rates, elbow=elbow, tip=tip).follow(curve, **START, **constants)
-    return drawing(run, draggable=False)
+    return drawing(run, draggable=False, error_axis_mm=100)
 
 
 def outwards(elbow_rate: Any) -> Scene:

@@ -130,8 +130,8 @@ def _pen(run: Any, description: str = "") -> Scene:
     return scene
 
 
-def _plot_error(scene: Scene, run: Any) -> None:
-    height = max(1100 * run.error.max(), 1)
+def _plot_error(scene: Scene, run: Any, least_mm: float = 1) -> None:
+    height = max(1100 * run.error.max(), least_mm)
     limits = (-0.05 * height, height)
     scene.plot("Tracking error", 1000 * run.error, unit="mm", colors=["ink"], limits=limits)
 
@@ -162,7 +162,7 @@ def report(scene: Scene, run: Any, *, draggable: bool = True) -> None:
     _warn_if_out_of_reach(scene, run)
 
 
-def drawing(run: Any, *, draggable: bool = True) -> Scene:
+def drawing(run: Any, *, draggable: bool = True, error_axis_mm: float = 1) -> Scene:
     """Show an arm following a curve, beside its joint rates and its tracking error."""
     scene = _pen(run, "An arm draws a curve, beside plots of its joint rates and tracking error.")
     shoulder, elbow = np.degrees(run.rates)
@@ -170,7 +170,7 @@ def drawing(run: Any, *, draggable: bool = True) -> Scene:
     top = 10 * np.median(_speed(run))
     limits = (-top, top) if run.ran_away and 0 < top < np.inf else None
     scene.plot("Joint rate", {"ω₁": shoulder, "ω₂": elbow}, unit="°/s", limits=limits)
-    _plot_error(scene, run)
+    _plot_error(scene, run, error_axis_mm)
     report(scene, run, draggable=draggable)
     return scene
 
