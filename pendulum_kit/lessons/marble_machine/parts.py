@@ -109,7 +109,7 @@ def _plate_forces(parts: Parts, place: complex, velocity: complex) -> tuple[floa
     force, power = 0j, 0.0
     for plate in parts.plates.values():
         if (p := plate.penetration(place)) > 0:
-            normal = plate.offset(place) / abs(plate.offset(place))
+            normal = (offset := plate.offset(place)) / abs(offset)
             pdot = -(velocity / normal).real
             push, spring, _ = parts.contact(p, pdot, plate.c, plate.d, plate.n)
             force, power = force + push * normal, power + (push - spring) * pdot

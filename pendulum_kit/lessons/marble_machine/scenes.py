@@ -51,10 +51,6 @@ def picture(run: Run, speed: float = 0.5, **camera: float) -> Scene:
     scene.add(*shapes.moving_parts(run), *shapes.fixed_parts(run))
     scene.curve(*shapes.marble_path(run), color="blue", width=1, trail=True)
     scene.camera(**{"azimuth": 0.35, "elevation": 0.25, "zoom": 1.05, "grid": _GRID} | camera)
-    if ring := run.rang:
-        bell: Any = ring.stage if isinstance(ring.stage, Bell) else ring.by
-        height = np.where(scene.t >= ring.t, bell.y - 0.12, np.nan)
-        scene.text((bell.x + 0.05, height, 0), "Ding!", color="red")
     scene.note(outcome)
     return scene
 

@@ -57,8 +57,10 @@ def placement(box: Shape, r_shape: ArrayLike, frame: Mapping[str, Any]) -> Scene
         "which turns with the body, leads to a box. A dashed line is the path of the box's centre.",
     )
     scene.add(box)
-    scene.arrow((0, 0, 0), r, color="purple", label="r")
-    scene.arrow(r, R.apply(r_shape), color="orange", label="r_shape")
+    turned = R.apply(r_shape)
+    for tail, step, color, name in [(0 * r, r, "purple", "r"), (r, turned, "orange", "r_shape")]:
+        scene.arrow(tail, step, color=color)
+        scene.text(tail + step / 2, name, color=color)
     centre = R[0].inv().apply(box.vertices(frame["t"][0]).mean(axis=0) - r)
     scene.curve(*(r + R.apply(centre)).T, dashed=True)
     scene.note(f"The centre of the box is {np.linalg.norm(centre):.2f} m from the body's origin.")
