@@ -274,10 +274,10 @@ def assert_plays_by_itself(page):
 
 def save_with_speed(notebook, view, speed):
     view.set("v", speed)
+    view.text()
     view.page.keyboard.press("Control+s")
     for _ in range(300):
-        text = notebook.path.read_text(encoding="utf-8")
-        if f"v (m/s) = {speed}," in text and "Checking how long" not in text:
+        if f"v (m/s) = {speed}," in notebook.path.read_text(encoding="utf-8"):
             return
         view.page.wait_for_timeout(100)
     pytest.fail("The file does not hold the last run.")

@@ -130,11 +130,7 @@ export class Player {
     this.clock.seek(this.clock.start);
     this.clock.wanted = true;
     this.draw();
-    try {
-      this.recorder = recordVideo(this.board.canvas);
-    } catch {
-      this.say("This browser cannot record video: try Firefox or Chrome.");
-    }
+    this.recorder = recordVideo(this.board.canvas);
     this.requestDraw();
   }
 
@@ -192,7 +188,7 @@ export class Player {
     const { dataset } = this.root;
     const { surface } = this;
     if (surface.printing || ((surface.visible || this.recorder) && surface.width)) {
-      this.theme ??= readTheme(surface.root, this.scene.palette);
+      this.theme ??= readTheme(surface.root, this.scene.palette, surface.printing);
       this.board.draw(surface.size(this.scene.plots.length), this.clock.time, this.theme);
     }
     this.controls.update();
@@ -205,6 +201,5 @@ export class Player {
     this.surface.dispose();
     this.stopRecording();
     cancelAnimationFrame(this.frame);
-    this.root.remove();
   }
 }

@@ -90,14 +90,6 @@ export function recordVideo(canvas) {
 }
 
 /**
- * @param {string} text
- * @returns {string} A CSV field that no spreadsheet takes for a formula.
- */
-function csvText(text) {
-  return `"${text.replace(/^(?=\s*[=+\-@])/, "'").replaceAll('"', '""')}"`;
-}
-
-/**
  * Saves the time, the named points, each shape's r, the readouts, every curve, whether each row
  * can be trusted and last the sliders' settings, one column each.
  * @param {Scene} scene
@@ -148,7 +140,9 @@ export function saveData(scene) {
   };
   const length = Math.max(...columns.map(([, track]) => track.length ?? 1));
   const rows = Array.from({ length }, (_, row) => columns.map(([, track]) => field(track, row)));
-  const lines = [columns.map(([name]) => csvText(name)), ...rows].map((row) => `${row.join()}\r\n`);
+  // An apostrophe keeps a spreadsheet from taking a name for a formula.
+  const heading = ([name]) => `"${name.replace(/^(?=\s*[=+\-@])/, "'").replaceAll('"', '""')}"`;
+  const lines = [columns.map(heading), ...rows].map((row) => `${row.join()}\r\n`);
   // The byte-order mark is what makes Excel read θ as θ.
   download(new Blob(["\ufeff", ...lines], { type: "text/csv" }), "motion.csv");
 }

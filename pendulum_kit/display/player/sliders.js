@@ -21,12 +21,6 @@ function scaleOf(slider) {
   return { label: slider.get("description"), value: slider.get("value"), min, max, step, log };
 }
 
-/** @param {HTMLElement} box */
-function startTyping(box) {
-  box.focus();
-  getSelection().selectAllChildren(box);
-}
-
 export class SliderKeys {
   /** @type {any[]} The model of each control in the panel. */
   models = [];
@@ -57,11 +51,11 @@ export class SliderKeys {
     listen("mousedown", (event, { box }) => {
       if (event.target !== box || box.matches(":focus")) return;
       event.preventDefault(); // The click would put a caret in place of the selection.
-      startTyping(box);
+      box.focus();
     });
     listen("focusin", ({ target }, { box }) => {
       this.edited = false;
-      if (target === box) startTyping(box);
+      if (target === box) getSelection().selectAllChildren(box);
     });
     listen("input", () => (this.edited = true));
     listen("blur", (event, { slider, box }) => {
@@ -97,7 +91,7 @@ export class SliderKeys {
     if (!["Enter", "Escape"].includes(event.key) || event.isComposing) return;
     event.preventDefault();
     event.stopPropagation();
-    // Shift+Enter after typing means "take this number": running the cell would lose it.
+    // Shift+Enter after typing means "take this number", and not "run the cell".
     const forJupyter = !this.edited && (event.shiftKey || event.ctrlKey || event.metaKey);
     if (event.key === "Escape") this.edited = false;
     handle.focus();
@@ -112,7 +106,7 @@ export class SliderKeys {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (/^[\d.,−-]$/.test(event.key)) {
       event.stopPropagation(); // To Jupyter, a digit turns the cell into a heading.
-      startTyping(box);
+      box.focus();
     } else if (Object.hasOwn(DIRECTIONS, event.key)) {
       event.preventDefault();
       event.stopPropagation();

@@ -38,18 +38,14 @@ export class Surface {
     // No frame is drawn while a page prints, so every player draws at once, seen or not.
     const onPrint = ({ type }) => {
       this.printing = type === "beforeprint";
-      this.root.classList.toggle("pk-printing", this.printing);
       player.restyle();
       player.draw();
     };
     for (const type of ["beforeprint", "afterprint"]) {
       window.addEventListener(type, onPrint, { signal });
     }
-    const onFullScreen = () => {
-      if (!this.fullScreen) this.gap?.style.removeProperty("min-height");
-      player.requestDraw();
-    };
-    document.addEventListener("fullscreenchange", onFullScreen, { signal });
+    const closeGap = () => this.fullScreen || this.gap?.style.removeProperty("min-height");
+    document.addEventListener("fullscreenchange", closeGap, { signal });
   }
 
   /** @returns {boolean} */
@@ -58,10 +54,7 @@ export class Surface {
   }
 
   toggleFullScreen() {
-    if (this.fullScreen) {
-      document.exitFullscreen();
-      return;
-    }
+    if (this.fullScreen) return document.exitFullscreen();
     const whole = this.root.closest(".pk-explorer, .pk-saved");
     // The page behind keeps its length, and so the reader's place.
     this.gap = whole.parentElement;

@@ -4,11 +4,12 @@
  * The page's theme, as player.css has detected it. Outside the page it is the light one.
  * @param {HTMLElement} root
  * @param {Scene["palette"]} palette
+ * @param {boolean} [onPaper] Paper is light, whatever the page is.
  * @returns {Theme}
  */
-export function readTheme(root, palette) {
+export function readTheme(root, palette, onPaper) {
   const style = getComputedStyle(root);
-  const dark = style.getPropertyValue("--pk-theme").trim() === "pk-dark";
+  const dark = !onPaper && style.getPropertyValue("--pk-theme").trim() === "pk-dark";
   const family = style.fontFamily || "sans-serif";
   /** @param {string} name */
   const color = (name) => palette[name]?.[Number(dark)] ?? name;

@@ -49,15 +49,16 @@ function renderWidget(link, { model, el }) {
   listen(link, ["trust"], () => player.showTrust());
   listen(link, ["pinned"], () => player.setPinned(link.pinned));
   listen(link, ["lost"], showStatus);
-  listen(window, ["pointerdown", "pointerup", "pointercancel"], ({ type, target }) => {
-    const held = type === "pointerdown" && Boolean(target.closest?.(".pk-explorer")?.contains(el));
-    if (held === link.holding) return;
+  // A menu can swallow the end of a press, which a move with no button down then shows.
+  const inputs = ["pointerdown", "pointermove", "pointerup", "pointercancel", "keydown"];
+  listen(window, inputs, (event) => {
+    const inside = (part) => part?.contains(event.target);
+    const pressed = event.type === "pointerdown" && inside(el.closest(".pk-explorer"));
+    const held = Boolean(event.buttons && (pressed || link.holding));
+    const moving = (event.key || held) && inside(sliders());
+    if (moving) player.expectScene();
+    if (!moving && held === link.holding) return;
     link.holding = held;
-    link.awaitRest();
-  });
-  listen(window, ["keydown", "pointermove"], (event) => {
-    if (!(event.key || event.buttons) || !sliders()?.contains(event.target)) return;
-    player.expectScene();
     link.awaitRest();
   });
   new SliderKeys(model, el, (remark) => player.say(remark), watching.signal);

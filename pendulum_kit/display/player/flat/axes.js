@@ -2,18 +2,10 @@
 
 import { multiples, roundStep, shortNumber, timeUnit, widened, withUnit } from "../numbers.js";
 
-/** @import {Mark, Plot, Range, Rect, Theme} from "../types.js" */
+/** @import {Plot, Range, Rect, Theme} from "../types.js" */
 /** @import {Projection} from "./pen.js" */
 
 const LEGEND_ROW = 16;
-
-/**
- * @param {Plot} plot
- * @returns {Mark[]}
- */
-export function markersOf(plot) {
-  return plot.marks.filter((mark) => mark.kind === "markers");
-}
 
 /**
  * @param {Plot} plot
@@ -75,8 +67,8 @@ function drawHeading(context, rect, plot, theme) {
   let y = rect.y + 10;
   context.font = theme.font(12);
   const named = plot.series.filter((series) => series.name !== plot.title);
-  const markers = markersOf(plot)
-    .filter((mark) => mark.label)
+  const markers = plot.marks
+    .filter((mark) => mark.kind === "markers" && mark.label)
     .map(({ label, color }) => ({ name: label, color, round: true }));
   for (const entry of [...named, ...markers, ...plot.key]) {
     const width = 28 + context.measureText(entry.name).width;

@@ -1,9 +1,9 @@
-import { drawAxes, markersOf } from "./axes.js";
+import { drawAxes } from "./axes.js";
 import { FlatView } from "./view.js";
 import { Instant } from "../instant.js";
 import { Pen } from "./pen.js";
 
-/** @import {Frame, Mark, Plot, Rect, Scene, View} from "../types.js" */
+/** @import {Frame, Plot, Rect, Scene, View} from "../types.js" */
 
 /**
  * @param {CanvasRenderingContext2D} context
@@ -14,14 +14,6 @@ export function clipTo(context, { x, y, width, height }, margin = 0) {
   context.beginPath();
   context.rect(x - margin, y - margin, width + 2 * margin, height + 2 * margin);
   context.clip();
-}
-
-/**
- * @param {Plot} plot
- * @returns {Mark[]}
- */
-function curvesOf(plot) {
-  return plot.series.map((series) => ({ ...series, kind: "path", x: plot.x, width: 1.6 }));
 }
 
 /** One graph. Its axes and curves are drawn once for each run; a frame adds only the cursor. */
@@ -70,22 +62,18 @@ export class PlotView extends FlatView {
    */
   drawBackdrop({ theme, labels }, rect, ratio) {
     const { backdrop } = this;
-    const [width, height] = [Math.ceil(rect.width * ratio), Math.ceil(rect.height * ratio)];
-    if (backdrop.width !== width || backdrop.height !== height) {
-      Object.assign(backdrop, { width, height });
-    }
+    [backdrop.width, backdrop.height] = [rect.width * ratio, rect.height * ratio].map(Math.ceil);
     const context = backdrop.getContext("2d");
-    context.fillStyle = theme.background;
-    context.fillRect(0, 0, width, height);
-    context.save();
     context.scale(ratio, ratio);
     context.translate(-rect.x, -rect.y);
     this.projection = drawAxes(context, rect, this.plot, this.ghosts, theme);
     clipTo(context, this.projection.rect);
     const pen = new Pen({ context, theme, labels }, this.projection, this.now);
+    const curvesOf = ({ x, series }) =>
+      series.map((each) => ({ ...each, kind: "path", x, width: 1.6 }));
+    const markersOf = ({ marks }) => marks.filter((mark) => mark.kind === "markers");
     pen.draw([...this.fixedMarks, ...curvesOf(this.plot)]);
     pen.ghost = true;
     pen.draw(this.ghosts.flatMap((ghost) => [...markersOf(ghost), ...curvesOf(ghost)]));
-    context.restore();
   }
 }

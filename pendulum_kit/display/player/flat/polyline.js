@@ -31,14 +31,20 @@ export function visiblePolylines(count, pixelAt) {
       pixel[1] *= FAR_PIXELS / distance;
     }
     const last = corners.length - 1;
+    if (heading) {
+      // The last segment is drawn on to this pixel, if that needs no corner.
+      const [start, end] = [corners[last - 1], corners[last]];
+      const aside = (pixel[0] - start[0]) * heading[1] - (pixel[1] - start[1]) * heading[0];
+      const onward = (pixel[0] - end[0]) * heading[0] + (pixel[1] - end[1]) * heading[1];
+      if (Math.abs(aside) < TOLERANCE_PIXELS && onward >= 0) {
+        corners[last] = pixel;
+        continue;
+      }
+    }
     if (last < 0) {
       polylines.push(corners);
-    } else if (heading && continues(corners[last - 1], corners[last], heading, pixel)) {
-      corners[last] = pixel;
-      continue;
     } else {
-      const dx = pixel[0] - corners[last][0];
-      const dy = pixel[1] - corners[last][1];
+      const [dx, dy] = [pixel[0] - corners[last][0], pixel[1] - corners[last][1]];
       const length = Math.sqrt(dx * dx + dy * dy);
       if (length < TOLERANCE_PIXELS && index < count - 1) continue;
       heading = [dx / length, dy / length];
@@ -46,17 +52,4 @@ export function visiblePolylines(count, pixelAt) {
     corners.push(pixel);
   }
   return polylines;
-}
-
-/**
- * @param {Pixel} start
- * @param {Pixel} end
- * @param {Pixel} heading
- * @param {Pixel} next
- * @returns {boolean} Whether the segment can be drawn on to `next` without a corner.
- */
-function continues(start, end, heading, next) {
-  const aside = (next[0] - start[0]) * heading[1] - (next[1] - start[1]) * heading[0];
-  const onward = (next[0] - end[0]) * heading[0] + (next[1] - end[1]) * heading[1];
-  return Math.abs(aside) < TOLERANCE_PIXELS && onward >= 0;
 }

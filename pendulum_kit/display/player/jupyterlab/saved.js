@@ -12,11 +12,7 @@ host.withFrame = (selector) => `${selector}, .jp-OutputArea-child:has(> * > ${se
 
 host.whenNeeded = (output, mount) => {
   const standsIn = [...output.classList].some((name) => name.startsWith("pk-saved-"));
-  if (!standsIn || !document.querySelector(".jp-NotebookPanel")) {
-    mount();
-    host.reveal(output);
-    return;
-  }
+  if (!standsIn || !document.querySelector(".jp-NotebookPanel")) return mount();
   output.hidden = true;
   const wake = new IntersectionObserver((entries) => {
     if (!entries.at(-1).isIntersecting) return;

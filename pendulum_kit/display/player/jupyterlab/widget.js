@@ -22,11 +22,6 @@ host.notebookOf = (link) => {
 
 /** @implements {Notebook} */
 class OpenNotebook {
-  /** Whether the last save came before the run was judged, and so must be repeated. */
-  savedEarly = false;
-  /** Whether JupyterLab is writing the file. A second save now would look like a conflict. */
-  writing = false;
-
   /**
    * @param {Link} link
    * @param {any} context JupyterLab's hold on the notebook's file.
@@ -105,13 +100,8 @@ class OpenNotebook {
 
   /** @type {(context: any, state: "started" | "completed" | "failed") => void} */
   onSaveState(_context, state) {
-    this.writing = state === "started";
-    if (this.writing) {
-      this.keep();
-      this.updateCopy();
-      this.savedEarly = this.link.unjudged;
-    }
-    const saveAgain = () => this.savedEarly && !this.writing && this.context.save();
-    if (this.savedEarly) this.link.judged().then(() => setTimeout(saveAgain));
+    if (state !== "started") return;
+    this.keep();
+    this.updateCopy();
   }
 }

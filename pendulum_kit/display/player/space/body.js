@@ -106,20 +106,16 @@ export class SpaceBody {
   mayShade(floor) {
     // The other kinds are not held within the box of their size.
     if (["spring", "beam", "cone", "gearwheel", "dxf"].includes(this.shape.kind)) return true;
-    const gap = (axis) => Math.abs(this.centre(axis) - floor.centre(axis));
-    return [0, 2].every((axis) => gap(axis) <= this.reach(axis) + floor.reach(axis));
+    return [0, 2].every((axis) => {
+      const [own, other] = [this.span(axis), floor.span(axis)];
+      return Math.abs(own.centre - other.centre) <= own.reach + other.reach;
+    });
   }
 
-  /** The centre of the box of the body's size, along one of the world's axes. */
-  centre(axis) {
-    return this.placement[9 + axis] + (this.size[0] * this.placement[axis]) / 2;
-  }
-
-  /** How far that box reaches from its centre. */
-  reach(axis) {
-    const { size, placement } = this;
-    let extent = 0;
-    for (let i = 0; i < 3; i++) extent += size[i] * Math.abs(placement[3 * i + axis]);
-    return extent / 2;
+  /** The centre of the box of the body's size along one of the world's axes, and its reach. */
+  span(axis) {
+    const sides = [0, 1, 2].map((side) => this.size[side] * this.placement[3 * side + axis]);
+    const reach = sides.reduce((sum, side) => sum + Math.abs(side) / 2, 0);
+    return { centre: this.placement[9 + axis] + sides[0] / 2, reach };
   }
 }

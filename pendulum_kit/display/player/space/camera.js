@@ -10,23 +10,17 @@ const FRAME_FILL = 0.86;
 export const HOME = { azimuth: 0.55, elevation: 0.38, zoom: 1 };
 
 export class OrbitCamera {
-  constructor() {
-    this.home = HOME;
-    this.target = new Float64Array(3);
-    this.radius = 1;
-    // Half the framed scene's width and height, measured at the target.
-    this.halfWidth = this.halfHeight = 1;
-    /** World to eye: three rows (right, up, ahead) of three factors and a constant. */
-    this.view = new Float64Array(12);
-    this.goHome();
-  }
+  home = HOME;
+  target = new Float64Array(3);
+  radius = 1;
+  /** Half the framed scene's width and height, measured at the target. */
+  halfWidth = 1;
+  halfHeight = 1;
+  /** World to eye: three rows (right, up, ahead) of three factors and a constant. */
+  view = new Float64Array(12);
 
   get distance() {
     return EYE_DISTANCE * this.radius;
-  }
-
-  goHome() {
-    Object.assign(this, this.home);
   }
 
   orbit(azimuthChange, elevationChange) {
@@ -66,9 +60,7 @@ export class OrbitCamera {
   /** Write the world point at `world[from]` into the raster's point at `at`. */
   place(raster, at, world, from) {
     const { view } = this;
-    const x = world[from];
-    const y = world[from + 1];
-    const z = world[from + 2];
+    const [x, y, z] = [world[from], world[from + 1], world[from + 2]];
     for (let axis = 0, row = 0; axis < 3; axis++, row += 4) {
       raster.points[at + axis] =
         view[row] * x + view[row + 1] * y + view[row + 2] * z + view[row + 3];
@@ -80,10 +72,9 @@ export class OrbitCamera {
    * Centre the points in the picture as seen from home, and fill it with them.
    * @param {number[]} points flat x, y, z
    * @param {{centre: number[], radius: number}} bounds
-   * @param {boolean} onlyWiden never show less than now
    */
-  frame(points, bounds, onlyWiden) {
-    this.radius = Math.max(bounds.radius, onlyWiden ? this.radius : 0);
+  frame(points, bounds) {
+    this.radius = bounds.radius;
     this.target.set(bounds.centre);
     const { left, right, low, high } = this.outline(points);
     for (let axis = 0; axis < 3; axis++) {
@@ -92,8 +83,8 @@ export class OrbitCamera {
     }
     const centred = this.outline(points);
     const least = this.radius / 20;
-    this.halfWidth = Math.max(-centred.left, centred.right, onlyWiden ? this.halfWidth : least);
-    this.halfHeight = Math.max(-centred.low, centred.high, onlyWiden ? this.halfHeight : least);
+    this.halfWidth = Math.max(-centred.left, centred.right, least);
+    this.halfHeight = Math.max(-centred.low, centred.high, least);
   }
 
   /** Whether all the points are in the picture as seen from home. */

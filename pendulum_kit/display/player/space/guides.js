@@ -40,10 +40,6 @@ export class SpaceGuides {
     this.overlay = [];
   }
 
-  finish() {
-    for (const draw of this.overlay) draw();
-  }
-
   setPen(color, width, dashed, hiddenOpacity) {
     const { raster } = this;
     raster.color = parseColor(color);
@@ -111,25 +107,22 @@ export class SpaceGuides {
     const [tail, shade] = [now.point(at), this.theme.color(color)];
     this.setPen(shade, 2.6, ghost, 0.5);
     if (ghost) this.opacity = 0.5;
-    this.shaft(tail, now.point(shift));
-    this.head(this.shaftInView(), ARROW_HEAD, shade, ghost ? "" : label);
+    this.head(this.shaft(tail, now.point(shift)), ARROW_HEAD, shade, ghost ? "" : label);
   }
 
-  /** Draw the world's axes, and their directions in a corner if any is out of sight. */
   worldAxes() {
     this.setPen(WORLD_AXIS_COLOR, 1.3, false, 0.4);
     const shafts = [0, 1, 2].map((axis) => this.axisShaft(WORLD, axis, 1));
     const { context, rect, camera, theme } = this;
     const [x, y] = [rect.x + 42, rect.y + rect.height - 42];
     shafts.forEach((shaft, axis) => {
-      this.head(shaft, AXIS_HEAD, WORLD_AXIS_COLOR, "xyz"[axis], theme.ink);
-      if (shafts.every(Boolean)) return;
-      const tip = [x + 24 * camera.view[axis], y - 24 * camera.view[4 + axis]];
-      this.overlay.push(() => {
+      // If any axis is out of sight, the three directions are named in a corner instead.
+      if (!shafts.every(Boolean)) {
+        shaft = [[x, y], [x + 24 * camera.view[axis], y - 24 * camera.view[4 + axis]]];
         Object.assign(context, { strokeStyle: WORLD_AXIS_COLOR, lineWidth: 1.3 });
-        context.stroke(new Path2D(`M${[x, y]} L${tip}`));
-      });
-      this.head([[x, y], tip], AXIS_HEAD, WORLD_AXIS_COLOR, "xyz"[axis], theme.ink);
+        this.overlay.push(() => context.stroke(new Path2D(`M${shaft}`)));
+      }
+      this.head(shaft, AXIS_HEAD, WORLD_AXIS_COLOR, "xyz"[axis], theme.ink);
     });
   }
 
@@ -154,20 +147,17 @@ export class SpaceGuides {
   axisShaft({ position, axes }, axis, share) {
     const length = (share * AXIS_LENGTH * this.camera.radius) / Math.max(this.camera.zoom, 1);
     const vector = axes.slice(3 * axis, 3 * axis + 3).map((part) => length * part);
-    this.shaft(position, vector);
-    return this.shaftInView();
+    return this.shaft(position, vector);
   }
 
-  /** Draw a line from a point of the world along a vector. It shows faintly through solids. */
+  /**
+   * Draw a line from a point of the world along a vector. It shows faintly through solids.
+   * @returns {number[][] | undefined} Its ends on the canvas, if its tip is in view.
+   */
   shaft(tail, vector) {
-    const tip = vector.map((part, axis) => tail[axis] + part);
-    this.extendLine(tail, 0);
-    this.extendLine(tip, 0);
+    const beyond = vector.map((part, axis) => tail[axis] + part);
+    for (const point of [tail, beyond]) this.extendLine(point, 0);
     this.raster.line(this.start, this.end);
-  }
-
-  /** @returns {number[][] | undefined} The latest line's ends on the canvas, if its tip shows. */
-  shaftInView() {
     const { start, end, density } = this;
     const { points, near } = this.raster;
     const tip = this.onCanvas(points[end + POINT.COLUMN], points[end + POINT.ROW]);

@@ -8,10 +8,8 @@ import { boundsOfPoints } from "./camera.js";
 
 /** How far from the scene's centre, in its radii, the camera makes room for a ghost. */
 const GHOST_REACH = 3;
-const MOST_ARROW_SAMPLES = 200;
-const BODY_SAMPLES = 60;
-/** Steps of the golden ratio cannot fall in time with a periodic motion. */
-const GOLDEN_RATIO = 0.618034;
+/** Fractions of a run. Steps of the golden ratio cannot fall in time with a periodic motion. */
+const SHARES = [1, ...Array.from({ length: 80 }, (_, index) => (index * 0.618034) % 1)];
 const PARTS = [-2, -1, 0, 1, 2];
 const PROBE_DIRECTIONS = PARTS.flatMap((x) => PARTS.flatMap((y) => PARTS.map((z) => [x, y, z])));
 
@@ -44,8 +42,11 @@ function outlineOf({ scene, bodies }) {
   const add = (x, y, z) => {
     if (Number.isFinite(x + y + z)) points.push(x, y, z);
   };
+  const samples = new Set(SHARES.map((share) => Math.round(share * (scene.t.length - 1))));
   for (const body of bodies) {
-    for (const sample of framingSamples(body.shape)) {
+    const { position, rotation, size } = body.shape;
+    const isStill = position.length === 3 && rotation.length === 4 && size.length === 6;
+    for (const sample of isStill ? [0] : samples) {
       body.pose(sample);
       body.placeMesh(outermost(body.shape.mesh), body.placement, points, points.length, 3);
     }
@@ -54,35 +55,13 @@ function outlineOf({ scene, bodies }) {
     for (let at = 0; at < curve.length; at += 3) add(curve[at], curve[at + 1], curve[at + 2]);
   }
   for (const { at, shift } of scene.arrows) {
-    const stride = Math.ceil(scene.t.length / MOST_ARROW_SAMPLES);
-    for (let sample = 0; sample < scene.t.length; sample += stride) {
+    for (const sample of samples) {
       const [x, y, z, dx, dy, dz] = [...at, ...shift].map((track) => track[sample] ?? track);
       add(x, y, z);
       add(x + dx, y + dy, z + dz);
     }
   }
   return points;
-}
-
-/**
- * @param {SpaceBody["shape"]} shape
- * @returns {Iterable<number>} Samples spread over the run, and those of its extreme positions.
- */
-function framingSamples({ position, rotation, size }) {
-  const count = Math.max(position.length / 3, rotation.length / 4, size.length / 6);
-  if (count === 1) return [0];
-  const samples = new Set([count - 1]);
-  for (let i = 0; i < BODY_SAMPLES; i++) samples.add(Math.floor(((i * GOLDEN_RATIO) % 1) * count));
-  for (let axis = 0; axis < 3; axis++) {
-    let least = axis;
-    let most = axis;
-    for (let i = axis; i < position.length; i += 3) {
-      if (position[i] < position[least]) least = i;
-      if (position[i] > position[most]) most = i;
-    }
-    samples.add(Math.floor(least / 3)).add(Math.floor(most / 3));
-  }
-  return samples;
 }
 
 /**

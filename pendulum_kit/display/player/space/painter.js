@@ -99,12 +99,10 @@ export class BodyPainter {
     const { eyePlacement } = this;
     const { view } = this.camera;
     const { placement, shape } = body;
-    for (let row = 0; row < 12; row += 3) {
-      for (let i = 0; i < 3; i++) {
-        let sum = row < 9 ? 0 : view[4 * i + 3];
-        for (let j = 0; j < 3; j++) sum += view[4 * i + j] * placement[row + j];
-        eyePlacement[row + i] = sum;
-      }
+    for (let at = 0; at < 12; at++) {
+      const [row, eye] = [at - (at % 3), 4 * (at % 3)];
+      eyePlacement[at] = row < 9 ? 0 : view[eye + 3];
+      for (let j = 0; j < 3; j++) eyePlacement[at] += view[eye + j] * placement[row + j];
     }
     const points = this.raster.reserve(shape.mesh.vertices.length / 3);
     return body.placeMesh(shape.mesh, eyePlacement, points, POINT.FIRST, POINT.SIZE);

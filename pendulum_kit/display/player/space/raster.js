@@ -206,13 +206,7 @@ export class Raster {
       let at = row * stride + column;
       let near = near0 + (column + 0.5 - x0) * nearPerX + (y - y0) * nearPerY;
       let tone = tone0 + (column + 0.5 - x0) * tonePerX + (y - y0) * tonePerY;
-      if (paint === PAINT.SOLID && tonePerX === 0) {
-        for (const color = ramp[tone | 0]; at < end; at++, near += nearPerX) {
-          if (near <= nearness[at]) continue;
-          nearness[at] = near;
-          pixels[at] = color;
-        }
-      } else if (paint === PAINT.SOLID) {
+      if (paint === PAINT.SOLID) {
         for (; at < end; at++, near += nearPerX, tone += tonePerX) {
           if (near <= nearness[at]) continue;
           nearness[at] = near;

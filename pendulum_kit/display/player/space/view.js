@@ -11,8 +11,8 @@ import { mixPixels, PAINT, parseColor, Raster } from "./raster.js";
 
 /** @import {Rect, View} from "../types.js" */
 
-/** Raster pixels along one CSS pixel. A computer too slow for the first steps down while moving. */
-const DENSITIES = [2, 1.5, 1];
+/** Raster pixels along one CSS pixel. A slow computer uses fewer while the picture moves. */
+const FULL_DENSITY = 2;
 const FRAME_BUDGET_MS = 9;
 const AT_REST_MS = 200;
 /** Each floor costs one more pass over every mesh. */
@@ -39,15 +39,9 @@ export class SpaceView {
     this.guides = new SpaceGuides(this.raster, this.camera);
     /** @type {Rect | undefined} Where the view was last drawn. */
     this.rect = undefined;
-    this.coarseness = 0;
-    /** Whether the next frame answers a slider, and so is a step coarser to come sooner. */
-    this.hurried = false;
-    this.frameCost = 0;
-    this.lastDrawn = -Infinity;
-    this.sharpen = () => {
-      this.lastDrawn = -Infinity;
-      requestDraw();
-    };
+    this.requestDraw = requestDraw;
+    /** The density that recent frames have had time for. */
+    this.affordable = FULL_DENSITY;
   }
 
   /** @type {View["setScene"]} */
@@ -62,23 +56,23 @@ export class SpaceView {
     if (restart) camera.home = { ...HOME, ...scene.camera };
     if (restart || !this.rect) return this.reset();
 
-    this.hurried = true;
+    this.answering = true; // The frame that answers a slider is coarser, to come sooner.
     // A slider leaves the camera and the ground alone unless the new motion needs more room.
     const { points, ground } = outlineOfLayers(this.layers);
     this.ground = scene.camera.grid ?? Math.min(this.ground, ground);
     const zoomedByReader = camera.zoom !== camera.home.zoom;
-    if (!zoomedByReader && !camera.contains(points, this.rect)) this.frame(points, true);
+    if (!zoomedByReader && !camera.contains(points, this.rect)) this.frame(points);
   }
 
   reset() {
     const { points, ground } = outlineOfLayers(this.layers);
     this.ground = this.scene.camera.grid ?? ground;
-    this.camera.goHome();
-    this.frame(points, false);
+    Object.assign(this.camera, this.camera.home);
+    this.frame(points);
   }
 
   /** Frame the points, with the ground under them and the world's axes if those are near. */
-  frame(points, onlyWiden) {
+  frame(points) {
     const { centre, radius } = boundsOfPoints(points);
     if (Math.abs(centre[1] - this.ground) < 4 * radius)
       points.push(centre[0], this.ground, centre[2]);
@@ -87,7 +81,7 @@ export class SpaceView {
     const bounds = boundsOfPoints(points);
     const tip = (AXIS_LENGTH * bounds.radius) / Math.max(this.camera.home.zoom, 1);
     if (originIsNear) points.push(tip, 0, 0, 0, tip, 0, 0, 0, tip);
-    this.camera.frame(points, bounds, onlyWiden);
+    this.camera.frame(points, bounds);
   }
 
   /** @type {View["draw"]} */
@@ -96,9 +90,8 @@ export class SpaceView {
     if (rect.width < 1 || rect.height < 1) return;
     const { raster, camera, guides } = this;
     const started = performance.now();
-    const moving = started - this.lastDrawn < AT_REST_MS;
-    const coarseness = this.hurried ? this.coarseness + 1 : moving ? this.coarseness : 0;
-    const density = DENSITIES[coarseness] ?? DENSITIES.at(-1);
+    const moving = this.sharpening ? Math.round(2 * this.affordable) / 2 : FULL_DENSITY;
+    const density = this.answering ? Math.max(1, this.affordable - 0.5) : moving;
     // On a dark page the view is a little lighter, or shadows could not show.
     const backdrop = mixPixels(parseColor(theme.background), 0xffffff, theme.dark ? 24 : 0);
     this.rect = rect;
@@ -125,13 +118,17 @@ export class SpaceView {
     guides.worldAxes();
     for (const body of this.bodies) guides.annotate(body);
     raster.show(context, rect);
-    guides.finish();
+    for (const draw of guides.overlay) draw();
 
-    this.lastDrawn = performance.now();
-    if (moving && !this.hurried) this.adaptDensity(this.lastDrawn - started);
-    this.hurried = false;
+    // Small steps, so that one hiccup does not count as a slow computer.
+    const step = performance.now() - started > FRAME_BUDGET_MS ? -0.06 : 0.01;
+    this.affordable = clamp(this.affordable + step, 1, FULL_DENSITY);
+    this.answering = false;
     clearTimeout(this.sharpening);
-    if (density < DENSITIES[0]) this.sharpening = setTimeout(this.sharpen, AT_REST_MS);
+    this.sharpening = setTimeout(() => {
+      this.sharpening = 0;
+      if (density < FULL_DENSITY) this.requestDraw();
+    }, AT_REST_MS);
   }
 
   /** @param {number} groundShadow A packed colour. */
@@ -149,17 +146,6 @@ export class SpaceView {
       }
     }
     this.guides.grid(this.ground);
-  }
-
-  /** Choose the next frame's density from the time that recent frames took. */
-  adaptDensity(milliseconds) {
-    // The cap keeps one hiccup from counting as a slow computer.
-    this.frameCost += (Math.min(milliseconds, 2 * FRAME_BUDGET_MS) - this.frameCost) / 8;
-    const step =
-      this.frameCost > FRAME_BUDGET_MS ? 1 : this.frameCost < 0.4 * FRAME_BUDGET_MS ? -1 : 0;
-    if (!step || !DENSITIES[this.coarseness + step]) return;
-    this.coarseness += step;
-    this.frameCost = 0.7 * FRAME_BUDGET_MS;
   }
 
   pointerDown(x, y) {
