@@ -195,6 +195,7 @@ def red_discs(pdf):
 
 def test_every_figure_prints_round_and_without_buttons_seen_or_not(lab, notebook, tmp_path):
     notebook.run_cell(3, "speed.check(3)")
+    notebook.render_every_cell()
     notebook.command("docmanager:save")
     # JupyterLab's Print command prints this page with its scripts off; an export has them on.
     address = f"{lab.url}/nbconvert/html/{notebook.path.name}?token={lab.token}"

@@ -55,11 +55,12 @@ class OpenNotebook {
 
   keep() {
     const { model, scene } = this.link;
-    const { cell } = this.findCopy();
+    const { cell, index } = this.findCopy();
     if (!cell) return;
     if (scene.kept) this.keepSettings(cell, model.get("pinned"));
     // Printing and exporting save first only if the notebook has changed.
-    if (scene.revision !== (this.copiedRevision ?? 1)) this.context.model.dirty = true;
+    const copied = cell.outputs.get(index).data["image/png"] && (this.copiedRevision ?? 1);
+    if (copied !== scene.revision) this.context.model.dirty = true;
     clearTimeout(this.copyTimer);
     this.copyTimer = setTimeout(() => this.updateCopy(), COPY_AFTER_MS);
   }
