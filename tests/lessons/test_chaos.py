@@ -172,7 +172,7 @@ def test_error_of_the_linear_theory_is_its_true_maximum(n, seed):
 
 def test_every_player_says_how_long_it_is_trusted(n):
     opening, *others = (trust_of(explorer.scene) for explorer in lesson("05").explorers)
-    assert opening > 8 and others == [6, 8, 10, 10]
+    assert opening == 8 and others == [6, 8, 10, 10]
     assert 15 < trust_of(chaos.trust(n["best"], n["runs"], n["separation"], n["values"])) < 24
     assert trust_of(n["in_each_mode"](radians(120), m1=2, m2=10, L1=0.1, L2=0.1)) < 6
     assert trust_of(n["fan"](HIGH, HIGH, 1e-3, duration=8, L1=0.25, L2=0.25)) < 8
