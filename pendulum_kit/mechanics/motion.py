@@ -1,6 +1,6 @@
 """The result of a run, and the error for a run that could not be finished."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -34,7 +34,6 @@ class Source:
     phases: Mapping[str, Field] = field(default_factory=dict)
     trust: Callable[[], float] | None = None
     work: int = 0
-    steps: Callable[[], ArrayLike] = list
 
 
 class Occurrence(NamedTuple):
@@ -101,7 +100,8 @@ class Motion:
         """
         shape = np.broadcast_shapes(*map(np.shape, states.values() if states else [self._times]))
         given = {key: np.broadcast_to(row, shape).ravel() for key, row in (states or {}).items()}
-        form, rows = self._source.evaluate(formula, self._times.ravel(), self._states, given)
+        with np.errstate(all="ignore"):
+            form, rows = self._source.evaluate(formula, self._times.ravel(), self._states, given)
         return form.shaped(rows.reshape(len(rows), *shape))
 
     def during(self, phase: str) -> NDArray[np.bool_]:
@@ -134,7 +134,7 @@ class Motion:
             values = getattr(motion, field) if isinstance(field, str) else field(motion)
             return np.broadcast_to(np.asarray(values, dtype=float), motion._times.shape)
 
-        known = np.union1d(self._times, self._source.steps())
+        known = np.unique(self._times)
         times = np.array([start, *known[(known > start) & (known < end)], end])
         return find_peak(
             times, read(self.at(times)), lambda t: read(self.at(t.ravel())).reshape(t.shape)
@@ -199,12 +199,3 @@ class SolverError(ValueError):
     def __init__(self, message: str, partial: Any = None, reason: str = "stalled") -> None:
         super().__init__(message)
         self.partial, self.reason = partial, reason
-
-
-def state_fields(names: Sequence[str]) -> dict[str, Field]:
-    """Return fields that read the rows of the states, in the order of `names`."""
-
-    def row(index: int) -> Field:
-        return lambda _, states: states[index]
-
-    return {name: row(index) for index, name in enumerate(names)}

@@ -3,42 +3,51 @@
 The state holds each coordinate followed by its rate, and then the first-order states.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
 from typing import Any
 
+import numpy as np
 import sympy as sp
 
 from pendulum_kit import checks
 
 from .equations import inputs
 from .equations.model import Model
-from .equations.soundness import checked_derivative
 from .equations.symbolic import Variables
 from .event import Event
-from .simulation import Simulation
+from .motion import Array, Motion, SolverError
+from .solve import accuracy, integrator, many, sampling
+from .solve.limits import WORK_LIMIT, Limits
+from .solve.mode import Mode
+from .solve.record import Layout, Record, Segment
+from .solve.run import Phase, Run
+from .solve.start import Answers, checked_derivative
+from .trial import may_be_on_trial
 
 
-class System(Simulation):
+class System:
     """Equations of motion, solved for their accelerations and unknown forces, ready to simulate.
+
+    Whatever is not listed is read from the equations. A function of time is a coordinate if its
+    second derivative occurs, a state if only its first does, and otherwise an unknown force. Every
+    other symbol is a parameter. The system keeps each argument as an attribute, completed.
 
     Parameters
     ----------
     equations
-        One for each coordinate and each state: `sp.Eq`, or an expression equal to 0. They must be
-        linear in the accelerations, the states' rates and the unknowns.
-    coordinates
-        Functions of time whose equations are of the second order, such as `sp.Function("x")(t)`.
-    states
-        Functions of time whose equations are of the first order.
+        One for each coordinate, state and unknown: `sp.Eq`, or an expression equal to 0. They must
+        be linear in the accelerations, the states' rates and the unknowns.
+    coordinates, states
+        Functions of time, such as `sp.Function("x")(t)`, in the order that the state is to have.
     unknowns
-        Forces to be found, such as tensions. Each becomes a field of the motion.
+        Plain symbols that are forces to be found, such as tensions. Each becomes a field.
     constraints
-        One for each unknown: an equation in the positions, or one that is linear in the rates.
+        Equations in the positions, or linear in the rates. They may also stand among the others.
     events
         A list of `Event`.
     parameters
-        The symbols whose values are given to `simulate`.
+        Symbols whose values are given to `simulate`. List one that is not in the equations.
     rates
         Names for the coordinates' rates. The rate of `x` is `x_dot` unless named here.
     outputs
@@ -52,7 +61,7 @@ class System(Simulation):
     --------
     >>> t, k = sp.symbols("t k")
     >>> x = sp.Function("x")(t)
-    >>> spring = System(equations=[sp.Eq(x.diff(t, 2), -k * x)], coordinates=[x], parameters=[k])
+    >>> spring = System([sp.Eq(x.diff(t, 2), -k * x)])
     >>> print(spring.simulate(k=1, x=1).at(1).x.round(4))
     0.5403
     """
@@ -95,36 +104,149 @@ class System(Simulation):
         laws = [variables.plain(f, f"Equation {i}") for i, f in enumerate(equations, 1)]
         ties = [variables.plain(f, f"Constraint {i}") for i, f in enumerate(constraints, 1)]
         inputs.check_count(len(laws) + len(ties), moving, unknowns, parameters)
-        if any(law.has(*variables.solved) for law in laws):
-            for row in reversed(
-                [i for i, law in enumerate(laws) if not law.has(*variables.solved)]
-            ):
-                ties.insert(0, laws.pop(row))
-                constraints.insert(0, equations.pop(row))
+        for number in (n for n, tie in enumerate(ties, 1) if tie.has(*variables.solved)):
+            raise ValueError(
+                f"Constraint {number} holds a force or acceleration: it belongs under equations."
+            )
+        outputs_and_forces = dict(zip(forces, unknowns, strict=True)) | dict(outputs)
+        model = Model(variables, names, laws + ties, events, outputs_and_forces, integrals)
 
+        are_laws = [law.has(*variables.solved) for law in laws]
+        constraints[:0] = [f for f, is_law in zip(equations, are_laws, strict=True) if not is_law]
+        equations = [f for f, is_law in zip(equations, are_laws, strict=True) if is_law]
         self.time = variables.time
         self.equations, self.constraints = tuple(equations), tuple(constraints)
         self.coordinates, self.states, self.unknowns = map(tuple, (coordinates, states, unknowns))
         self.rates, self.events = names[1 : 2 * len(coordinates) : 2], tuple(events)
         self.outputs, self.integrals, self.functions = map(dict, (outputs, integrals, functions))
+        self._join({"": model}, is_complete=not any(event.go_to for event in events))
 
-        def plain(kind: str, formulas: Mapping[str, Any]) -> dict[str, Any]:
-            return {n: variables.plain(f, f"The {kind} {n!r}") for n, f in formulas.items()}
+    @may_be_on_trial
+    def simulate(
+        self,
+        *,
+        duration: float = 10,
+        tolerance: float = 1e-10,
+        work_limit: float = WORK_LIMIT,
+        **values: float,
+    ) -> Motion:
+        """Solve from t = 0 for `duration` seconds, and return the motion.
 
-        fields = dict(zip(forces, variables.unknowns, strict=True)) | plain("output", outputs)
-        model = Model(variables, names, laws, ties, events, fields, plain("integral", integrals))
-        model.written_outputs = {name: sp.sympify(f) for name, f in outputs.items()}
-        super().__init__({"": model})
-        if not any(event.go_to for event in events):
-            _ = self._phases  # so that a faulty event is refused here, and not at the first run
+        Give every parameter by name, and any starting coordinate, rate or state that is not 0.
+        `tolerance` is the error allowed in one step. A run that blows up, stalls, or evaluates
+        the equations more than `work_limit` times raises `SolverError`.
+        """
+        return self._run([values], Limits.checked(duration, tolerance, work_limit))[0]
+
+    def simulate_many(
+        self,
+        *,
+        duration: float = 10,
+        tolerance: float = 1e-10,
+        work_limit: float = WORK_LIMIT,
+        progress: many.Progress | None = None,
+        **values: Any,
+    ) -> list[Motion]:
+        """Return a run for each entry of the values that are lists; the other values are shared.
+
+        `progress(done, total)` is called as runs finish; by default a slow call prints its count.
+        If it is interrupted or fails, the exception's `partial` lists the runs that there are.
+        """
+        cases, limits = many.one_by_one(values), Limits.checked(duration, tolerance, work_limit)
+        report, size = progress or many.PrintedProgress(), len(self._layout.names)
+        many.require_room(len(cases), limits.frames, size)
+        runs: list[Motion] = []
+        try:
+            for group in self._groups(cases, limits):
+                if not runs:
+                    many.require_room(len(cases), len(group[0].t), size)
+                runs += group
+                report(len(runs), len(cases))
+        except KeyboardInterrupt:
+            stop = KeyboardInterrupt(f"Stopped after {len(runs)} of {len(cases)} runs.")
+            vars(stop)["partial"] = runs
+            raise stop from None
+        except SolverError as error:
+            unfinished = error.partial if isinstance(error.partial, list) else [error.partial]
+            error.partial = runs + [run for run in unfinished if run is not None]
+            raise
+        return runs
+
+    def solve(
+        self,
+        values: Mapping[str, float],
+        times: Array,
+        *,
+        tolerance: float = 1e-10,
+        work_limit: float = WORK_LIMIT,
+        whole: bool = False,
+    ) -> Motion:
+        """Return a run from the first of these rising times, at just those, as a fit needs.
+
+        One that an event stops is read where it stopped, at all the times that come after.
+        A `whole` run covers the same span, with the samples that `simulate` would choose.
+        """
+        limits, model = (
+            Limits(float(times[-1]), tolerance, work_limit, float(times[0])),
+            self._model,
+        )
+        if whole or not self._is_smooth:
+            (run,) = self._run([values], limits)
+            return run if whole else run.at(times.clip(max=run.t[-1]))
+        parameters, start = self._start(values, limits.start)
+        mode = Mode(model, model.constants(parameters, limits.span), {})
+        sizes = np.full(len(model.stored), min(max(map(abs, start)) or 1.0, 1.0))
+        problem = accuracy.problem(model, limits, sizes, 1e30)._replace(derivative=mode.derivative)
+        found = integrator.solve(problem, start, times, work_limit)
+        if found.trouble:
+            raise limits.error(found.trouble, found.times[-1], None)
+        segment = Segment("", mode, problem, times, found.states)
+        return Record(self._layout, [segment], limits, work=found.work).motion()
+
+    def assemble(
+        self, *, guess: Mapping[str, float] | None = None, **values: float
+    ) -> dict[str, float]:
+        """Return these values, with the rest of a start that meets every constraint.
+
+        Give the parameters, and the coordinates and rates to hold. `guess` is where the search for
+        the others begins, and so chooses between a linkage's ways of closing.
+        """
+        return self.assemble_at(0.0, values, inputs.named("guess", guess, '{"phi": 1}'))
+
+    def assemble_at(
+        self, t: float, values: Mapping[str, float], guess: Mapping[str, float]
+    ) -> dict[str, float]:
+        """Do as `assemble` does, at another time than 0."""
+        model, given = self._model, {**guess, **values}
+        parameters = inputs.parameter_values(self.parameters, given, self.state)
+        settings = partial(model.settings, model.constants(parameters), t)
+        free = [row for row, name in enumerate(self.state) if name not in values]
+        try:
+            start = model.constraints.assemble(settings, self._padded(given), free, t)
+        except ValueError as error:
+            held = ", ".join(f"{name} = {value:g}" for name, value in values.items())
+            raise ValueError(
+                f"The mechanism cannot be assembled with {held}. At best it breaks {error}."
+            ) from None
+        return parameters | dict(zip(self.state, start, strict=False))
+
+    def free_entries(
+        self, t: float, values: Mapping[str, float], held: Collection[str]
+    ) -> list[str]:
+        """Name the entries of an assembled start that can be chosen freely, besides the `held`."""
+        model, start = self._model, self._padded(values)
+        settings = model.settings(model.constants(values), t, start)
+        rows = [row for row, name in enumerate(self.state) if name not in held]
+        dependent = model.constraints.dependent(settings, t, start, rows)
+        return [self.state[row] for row in rows if row not in dependent]
 
     @cached_property
     def first_order(self) -> Any:
         """The equation that is integrated: d/dt of the state equals a function of the state."""
-        model = self._first
+        model = self._model
         variables = model.variables
         column = list(variables.written_state)
-        for row in model.rate_rows:
+        for row in range(1, 2 * len(self.rates), 2):
             column[row] = sp.Function(self.state[row])(variables.time)
         originals = variables.originals | dict(zip(variables.state, column, strict=True))
         right = sp.ImmutableMatrix(model.right_side_as_written()).xreplace(originals)
@@ -140,15 +262,108 @@ class System(Simulation):
                 f"state must hold {len(self.state)} numbers ({', '.join(self.state)}), got {state}"
             )
         y = self._padded(dict(zip(self.state, entries, strict=True)))
-        values = list(inputs.parameter_values(self.parameters, parameters, ()).values())
-        return checked_derivative(self._first, values, checks.number("t", t), y)[: len(entries)]
+        model, t = self._model, checks.number("t", t)
+        constants = model.constants(inputs.parameter_values(self.parameters, parameters, ()))
+        return checked_derivative(model, model.settings(constants, t, y), t, y)[: len(entries)]
 
     def __repr__(self) -> str:
         parameters = ", ".join(p.name for p in self.parameters) or "none"
         return f"<System with state {', '.join(self.state)}; parameters {parameters}>"
 
+    def _join(self, models: Mapping[str, Model], *, is_complete: bool = True) -> None:
+        """Take these phases. Faulty events are refused now, unless they wait for other phases."""
+        self._layout, self._model = Layout(models), next(iter(models.values()))
+        self._is_smooth = len(models) == 1 and not (self._model.switches or self._model.events)
+        self.state = self._model.names
+        self.parameters = tuple(dict.fromkeys(p for m in models.values() for p in m.parameters))
+        self._phases = self._checked_phases() if is_complete else {}
 
-class Phases(Simulation):
+    def _checked_phases(self) -> dict[str, Phase]:
+        models = self._layout.models
+        for event in (event for model in models.values() for event in model.events):
+            if event.go_to is not None and event.go_to not in models:
+                raise ValueError(
+                    f"The event {event.name!r} goes to {event.go_to!r}, but there is no such "
+                    f"phase. Join the systems, as in pk.Phases(first=..., {event.go_to}=...)."
+                )
+        return {
+            name: Phase.of(model, [models[event.go_to or name] for event in model.events])
+            for name, model in models.items()
+        }
+
+    def _padded(self, values: Mapping[str, Any]) -> list[float]:
+        start = [checks.number(name, values.get(name, 0)) for name in self.state]
+        return start + [0.0] * (self._model.size - len(start))
+
+    def _start(self, values: Mapping[str, Any], t: float) -> tuple[dict[str, float], list[float]]:
+        """Return the parameters and the solver's first vector, checked to be a possible start."""
+        model, start = self._model, self._padded(values)
+        parameters = inputs.parameter_values(self.parameters, values, self.state)
+        settings = model.settings(model.constants(parameters), t, start)
+        try:
+            start = model.constraints.nearest(settings, t, start)
+        except ValueError as error:
+            raise ValueError(
+                f"The start breaks {error}. Choose values that meet it, or let "
+                "system.assemble(...) find them."
+            ) from None
+        checked_derivative(model, settings, t, start)
+        return parameters, start
+
+    def _run(self, cases: Sequence[Mapping[str, float]], limits: Limits) -> list[Motion]:
+        """Make one run, or several smooth ones side by side."""
+        model, layout, phases = self._model, self._layout, self._phases or self._checked_phases()
+        starts = [self._start(values, limits.start) for values in cases]
+        parameters, start = starts[0]
+        answers = Answers(
+            model,
+            model.settings(model.constants(parameters), limits.start, start),
+            limits.start,
+            start,
+        )
+
+        def alone(place: int, sizes: Array, limits: Limits, start: list[float]) -> Record:
+            return Run(phases, layout, starts[place][0], limits, sizes).record(start)
+
+        def solve(limits: Limits, sizes: Array) -> list[Record]:
+            if len(starts) > 1:
+                return many.together(layout, starts, limits, sizes)
+            return [alone(0, sizes[0], limits, start)]
+
+        sizes = np.tile(accuracy.first_sizes(layout.kinds, limits), (len(starts), 1))
+        records, sizes = accuracy.to_scale(solve, limits, sizes)
+        answers.require_the_same()
+        samples, runs = sampling.choose(records, sizes), []
+        for place, (record, own) in enumerate(zip(records, sizes, strict=True)):
+            trust = partial(accuracy.trusted_until, record, partial(alone, place, own), own[0])
+            if self._is_smooth:  # Its other knots are no better to start from, and take memory.
+                record.times, record.states = record.times[samples], record.states[:, samples]
+            runs.append(record.motion(slice(None) if self._is_smooth else samples, trust))
+        if trouble := records[0].trouble:
+            raise limits.error(trouble, records[0].times[-1], runs if len(runs) > 1 else runs[0])
+        return runs
+
+    def _groups(self, cases: list[dict[str, Any]], limits: Limits) -> Iterator[list[Motion]]:
+        """Solve smooth runs side by side, and any others, or a group in trouble, one at a time."""
+        size = many.group_size(self._model.size, limits) if self._is_smooth else 1
+        for first in range(0, len(cases), size):
+            group = cases[first : first + size]
+            try:
+                if len(group) > 1:
+                    yield self._run(group, limits)
+                    continue
+            except SolverError as error:
+                if error.reason == "work-limit":
+                    raise
+            for number, values in enumerate(group, first + 1):
+                try:
+                    yield self._run([values], limits)
+                except SolverError as error:
+                    error.args = (f"Run {number} of {len(cases)} failed. {error}",)
+                    raise
+
+
+class Phases(System):
     """Systems that hand over to each other, by events with `go_to`. A run begins in the first.
 
     The next phase's state comes from the event's `then`, or else from the state or the output of
@@ -160,14 +375,12 @@ class Phases(Simulation):
     """
 
     def __init__(self, **phases: System) -> None:
-        if not phases or not all(isinstance(system, System) for system in phases.values()):
+        if not phases or not all(type(system) is System for system in phases.values()):
             raise ValueError(
                 "Give each phase a name and a System, as in Phases(a=first, b=second)."
             )
         vars(self).update(vars(next(iter(phases.values()))))
-        vars(self).pop("_phases", None)
-        super().__init__({name: system._first for name, system in phases.items()})
-        _ = self._phases
+        self._join({name: system._model for name, system in phases.items()})
 
     def __repr__(self) -> str:
-        return f"<Phases {', '.join(self._models)}, starting from {', '.join(self.state)}>"
+        return f"<Phases {', '.join(self._layout.models)}, starting from {', '.join(self.state)}>"

@@ -102,7 +102,6 @@ def test_an_impossible_value_is_named(name, value):
         ("omega2", inf),
         ("duration", 0),
         ("duration", -1),
-        ("duration", 1e9),
         ("tolerance", 0),
         ("work_limit", nan),
     ],

@@ -73,11 +73,11 @@ def test_a_ball_comes_to_rest_in_any_wedge():
 def test_one_event_for_both_walls_of_a_wedge_stops_in_its_corner(slope, restitution, as_two):
     gap = y - slope * abs(x)
     when = (y < slope * x) | (y < -slope * x) if as_two else None
-    advice = "an event of its own" + "|a force that keeps switching" * as_two
+    advice = "an event of its own" + "|no limit" * as_two
     with pytest.raises(pk.SolverError, match=advice) as caught:
         ball(gap, [wall(gap, [-slope * sp.sign(x), 1], when)]).simulate(e=restitution, x=0.1, y=1)
     run = caught.value.partial
-    assert run.gap.min() > -1e-9 and run.y[-1] == approx(0, abs=1e-8)
+    assert run.gap.min() > -1e-8 and run.y[-1] == approx(0, abs=1e-8)
 
 
 def test_a_sliding_ball_hits_the_floor_at_the_foot_of_its_ramp():

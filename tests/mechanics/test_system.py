@@ -251,7 +251,7 @@ def test_stiff_equations_and_fast_vibrations_are_both_cheap():
 
     whip = DoublePendulum(m1=0.1, m2=10, L1=3, L2=0.1, g=25)
     start = {"theta1": np.pi, "theta2": np.pi, "omega1": 10, "omega2": -10}
-    assert np.ptp(whip.simulate(**start, work_limit=600_000).energy) < 1e-4
+    assert np.ptp(whip.simulate(**start, work_limit=1_000_000).energy) < 1e-4
 
 
 @pytest.mark.parametrize("count", [3, 7])

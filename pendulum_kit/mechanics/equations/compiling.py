@@ -3,14 +3,17 @@
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial, reduce
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 import sympy as sp
+from numpy.typing import NDArray
 from scipy import special
 from scipy.linalg.lapack import dgesv
 from sympy.core.function import AppliedUndef
 
+Array = NDArray[np.float64]
 Steps = Mapping[Any, Any]  # named intermediate results: a symbol, and its formula
 Compiled = Callable[..., list[Any]]
 NO_VALUE = (ArithmeticError, ValueError, TypeError)  # what a formula raises outside its domain
@@ -41,13 +44,17 @@ def compile_formulas(
         "_Min": np.minimum if arrays else min,
         "_solution": _solutions if arrays else _solution,
         "_entry": lambda values, index: values[index],
-        "_floor": np.floor if arrays else math.floor,
         "_power": math.pow,
         "_capped": partial(np.minimum if arrays else min, _LARGEST_EXPONENT),
     }
     if arrays:  # NumPy lacks these.
         names |= {"erf": special.erf, "erfc": special.erfc, "gamma": special.gamma}
         names |= {"lgamma": special.gammaln, "factorial": special.factorial}
+        for name in (
+            "logical_and",
+            "logical_or",
+        ):  # Its own `reduce` cannot mix arrays and numbers.
+            names[name] = SimpleNamespace(reduce=partial(reduce, getattr(np, name)))
     for call in lines.atoms(sp.Function):
         if hasattr(call, "numerical"):
             function = call.numerical
@@ -69,13 +76,16 @@ def compile_formulas(
     signature, unpacking = _as_names(arguments)
     program = unpacking + _needed(results, shared), results
     modules = [names, np if arrays else "math"]
-    return sp.lambdify(signature, results, modules, cse=lambda _: program, docstring_limit=0)
-
-
-def on_arrays(function: Compiled, settings: Sequence[Any], t: Any, states: Any) -> list[Any]:
-    """Call a function that was compiled for arrays, with a column of `states` for each time."""
-    with np.errstate(all="ignore"):  # A Piecewise also evaluates the branches it discards.
-        return function([np.float64(value) for value in settings], t, states)
+    function = sp.lambdify(signature, results, modules, cse=lambda _: program, docstring_limit=0)
+    for name in {type(call).__name__ for call in lines.atoms(sp.Function)} - {
+        *function.__globals__
+    }:
+        if name in function.__code__.co_names:
+            raise ValueError(
+                f"The formulas use {name}, which cannot be evaluated as a number. "
+                "Write it with elementary functions or Piecewise."
+            )
+    return function
 
 
 def as_symbols(formula: Any) -> Any:

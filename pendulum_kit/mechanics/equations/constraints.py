@@ -9,19 +9,20 @@ import sympy as sp
 from scipy.linalg import qr
 from scipy.optimize import least_squares
 
-from ..motion import Array
-from .compiling import NO_VALUE, Compiled, on_arrays
+from .compiling import NO_VALUE, Array, Compiled
 from .symbolic import Variables
 
-_RECOVERY = 10  # 1/s: how fast a drift off a constraint dies away (Baumgarte's method)
 _ROUNDING = 1e-6  # a start this near, as a share of its size, is moved onto the constraint
 
 
-def damped(derivatives: Sequence[Any]) -> Any:
-    """Given g and its derivatives, return what must be zero for g to return to zero and stay."""
+def damped(derivatives: Sequence[Any], recovery: Any) -> Any:
+    """Given g and its derivatives, return what must be zero for g to return to zero and stay.
+
+    This is Baumgarte's method. `recovery` is the rate, in 1/s, at which a drift dies away.
+    """
     if len(derivatives) == 2:
-        return derivatives[1] + _RECOVERY * derivatives[0]
-    return derivatives[2] + 2 * _RECOVERY * derivatives[1] + _RECOVERY**2 * derivatives[0]
+        return derivatives[1] + recovery * derivatives[0]
+    return derivatives[2] + 2 * recovery * derivatives[1] + recovery**2 * derivatives[0]
 
 
 def differentiated(
@@ -33,10 +34,10 @@ def differentiated(
         chain = [constraint.xreplace(explicit)]
         while len(chain) < 3 and not chain[-1].has(*variables.solved):
             chain.append(variables.rate_of(chain[-1]).xreplace(explicit))
-        if len(chain) == 1 or not chain[-1].has(*variables.solved):
+        if not chain[-1].has(*variables.solved):
             raise ValueError(
                 f"Constraint {number} must tie positions, or their rates, that the forces can "
-                "change. A relation that holds an acceleration or a force belongs under equations."
+                "change."
             )
         chains.append(chain)
     return chains
@@ -65,25 +66,21 @@ class Constraints:
             if numbers:
                 rows = sp.Matrix([self._chains[n][-depth] for n in numbers])
                 table = rows.row_join(rows.jacobian(self._state))
-                levels.append((numbers, moves, self._compile(table)))
+                levels.append((numbers, moves, self._compile(tuple(table))))
         return levels
 
     @cached_property
     def _gradients(self) -> Compiled:
         rates = [y for y, is_rate in zip(self._state, self._is_rate, strict=True) if is_rate]
         on_rates = sp.Matrix([chain[-2] for chain in self._chains])
-        return self._compile(on_rates.jacobian(rates), arrays=True)
+        return self._compile(tuple(on_rates.jacobian(rates)), arrays=True)
 
     def independence(self, settings: list[float], t: Array, states: Array) -> Array:
         """Return the volume that the gradients span at each time: 0 where constraints coincide."""
-        entries = np.broadcast_arrays(t, *on_arrays(self._gradients, settings, t, states))[1:]
+        with np.errstate(all="ignore"):
+            entries = np.broadcast_arrays(t, *self._gradients(np.array(settings), t, states))[1:]
         gradients = np.transpose(entries).reshape(len(t), len(self._chains), -1)
         return np.sqrt(np.abs(np.linalg.det(gradients @ gradients.swapaxes(1, 2))))
-
-    def may_coincide(self, settings: list[float], t: Array, states: Array) -> bool:
-        """Say whether the constraints could have coincided between two of these samples."""
-        volume = self.independence(settings, t, states)
-        return bool((np.minimum(volume[:-1], volume[1:]) < 2 * np.abs(np.diff(volume))).any())
 
     def nearest(
         self, settings: list[float], t: float, state: list[float], drift: float = 0.0

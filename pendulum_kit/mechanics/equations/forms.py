@@ -5,14 +5,13 @@ move. Its decimal numbers are therefore taken out, so that only a new form has t
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 import sympy as sp
-from numpy.typing import NDArray
 
-from .compiling import Compiled, as_symbols, compile_formulas
+from .compiling import Array, Compiled, as_symbols, compile_formulas
 
 
 class Form(NamedTuple):
@@ -23,15 +22,15 @@ class Form(NamedTuple):
     shape: tuple[int, ...]
 
     @property
-    def symbols(self) -> list[Any]:
-        return [_number(index) for index in range(len(self.numbers))]
+    def symbols(self) -> tuple[Any, ...]:
+        return tuple(map(_number, range(len(self.numbers))))
 
     @property
     def blank(self) -> "Form":
         """The same for all formulas that differ only in their numbers."""
         return Form(self.entries, (0.0,) * len(self.numbers), ())
 
-    def shaped(self, rows: NDArray[np.float64]) -> Any:
+    def shaped(self, rows: Array) -> Any:
         """Arrange a row of values for each entry. A matrix has its samples first."""
         values = rows.reshape((*self.shape, *rows.shape[1:]))
         return np.moveaxis(values, (0, 1), (-2, -1)) if len(self.shape) == 2 else values[()]
@@ -51,7 +50,7 @@ def form_of(formula: Any, kept: frozenset[float] = frozenset()) -> Form:
         ) from None
 
 
-def stacked(values: Sequence[Any], samples: tuple[int, ...]) -> NDArray[np.float64]:
+def stacked(values: Sequence[Any], samples: tuple[int, ...]) -> Array:
     """Give each of a compiled function's values a row. One that is not real is NaN."""
     rows = np.empty((len(values), *samples))
     for row, value in enumerate(values):
@@ -62,7 +61,7 @@ def stacked(values: Sequence[Any], samples: tuple[int, ...]) -> NDArray[np.float
 
 def by_name(
     form: Form, known: Iterable[str], value_of: Callable[[str], Any], samples: tuple[int, ...]
-) -> NDArray[np.float64]:
+) -> Array:
     """Evaluate a form, taking each symbol, function of time and rate by its name."""
     names, function = _compiled_by_name(form.blank)
     if missing := [name for name in names if name not in known]:
@@ -79,6 +78,7 @@ def not_in_run(missing: Iterable[str], known: Iterable[str]) -> ValueError:
     )
 
 
+@cache
 def _number(index: int) -> Any:
     return sp.Symbol(f"_number{index}", real=True)
 

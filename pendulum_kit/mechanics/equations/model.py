@@ -1,317 +1,308 @@
 """One set of equations, compiled.
 
 Every compiled function is `f(settings, t, y)` and returns a list. `y` is the state, then the
-integrals, then the pacers. `settings` is the parameters, each switch's mode, each switch's blow,
-and how much the holds add to each acceleration and unknown force.
+integrals, then the step limiter if there is one. `settings` is the parameters, the constraints'
+rate of recovery, and then each switch's side, each one's sign and each one's extra.
 """
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property, lru_cache
-from typing import Any, NamedTuple
+from enum import IntEnum
+from functools import cache, lru_cache
+from typing import Any
 
 import numpy as np
 import sympy as sp
+from sympy.core.function import AppliedUndef
 
 from ..event import Event
-from ..solve.accuracy import Row
-from ..solve.integrator import FRAME
-from . import forms, linear
+from . import linear
 from .compiling import NO_VALUE, Compiled, compile_formulas
 from .constraints import Constraints, damped, differentiated
-from .forms import Form
-from .soundness import require_every_column, require_independence
+from .features import edges, features
+from .forms import Form, not_in_run
 from .switches import Switches
 from .symbolic import Variables
 
-_UNSEEN_DETAIL = 1e-3  # s: the longest step beside a Python function, whose corners are hidden
+_RECOVERY = sp.Symbol("_recovery", real=True)
 
 
-class Reading(NamedTuple):
-    """A formula that feels the holds, and the switches whose modes it has in it."""
+class Kind(IntEnum):
+    """What an entry of the solver's vector holds."""
 
-    function: Compiled
-    switches: set[int]
+    POSITION = 0
+    STATE = 1  # of the first order
+    RATE = 2
+    INTEGRAL = 3
+    LIMITER = 4
 
 
 class Model:
-    """Equations, constraints, events and fields, all in the plain symbols of `variables`."""
+    """Equations, constraints, events and fields, all in the plain symbols of `variables`.
+
+    An equation that holds no acceleration and no unknown force is a constraint.
+    """
 
     def __init__(
         self,
         variables: Variables,
         names: Sequence[str],
         equations: Sequence[Any],
-        constraints: Sequence[Any],
         events: Sequence[Event],
         outputs: Mapping[str, Any],
         integrals: Mapping[str, Any],
     ) -> None:
         self.variables, self.names, self.events = variables, tuple(names), list(events)
-        self.integrals = tuple(integrals)
+        self.stored = (*names, *integrals)  # the names of the entries of y
         self.parameters = [variables.originals[p] for p in variables.parameters]
-        self.rate_rows = [variables.state.index(r) for r in variables.rates if r in variables.state]
-        self.highest_rows = [variables.rates.index(rate) for rate in variables.highest]
-        self._written = equations, constraints
         self.numbers = frozenset(abs(float(n)) for n in sp.Tuple(*equations).atoms(sp.Float))
+        self.compiled = lru_cache(maxsize=256)(self._compile)
+        self.reading = lru_cache(maxsize=64)(self._reading)
+        self.chain, self.normal = cache(self._chain), cache(self._normal)
+        self._equations, self._written = equations, dict(outputs)
+        outputs = {name: variables.plain(f, f"The output {name!r}") for name, f in outputs.items()}
+        integrands = [variables.plain(f, f"The integral {name!r}") for name, f in integrals.items()]
+        whens = [variables.plain(e.when, f"The event {e.name!r}", condition=True) for e in events]
 
         self.switches = switches = Switches(variables)
-        equations = [self._frozen_equation(row, formula) for row, formula in enumerate(equations)]
-        constraints = [switches.freeze(formula) for formula in constraints]
-        integrands = [switches.freeze(formula) for formula in integrals.values()]
-        laws = sp.Tuple(*equations, *constraints, *integrands)
+        frozen = [self._frozen_equation(row, formula) for row, formula in enumerate(equations)]
+        self.integrands = sp.Tuple(*map(switches.freeze, integrands))
+        laws = sp.Tuple(*frozen)
         for switch in switches:
-            switch.acts = laws.has(switch.mode)
-            switch.has_own_law = any(test.has(switch.mode) for test in laws.atoms(sp.Eq, sp.Ne))
-        switches.mark_pulses(laws)
-        switches.mark_walls(laws)
-        self.conditions = [
-            switches.freeze(variables.plain(e.when, f"The event {e.name!r}", condition=True))
-            for e in events
+            switch.acts = laws.has(switch.side, switch.sign)
+        self.conditions = [switches.freeze(when) for when in whens]
+        limiter = self._find_features(integrands, whens, list(outputs.values()))
+        self.outputs = {name: switches.freeze(formula) for name, formula in outputs.items()}
+        self.surfaces = sp.Tuple(*(switch.g for switch in switches))
+        self.is_nested = self.surfaces.has(
+            *variables.solved, *(x for s in switches if s.acts for x in (s.side, s.sign))
+        )
+
+        can_hold = any(s.acts for s in switches) or any(e.then for e in events)
+        limiters = [limiter] * (limiter != 0 or can_hold)
+        self.right_side = sp.Tuple(*variables.rates, *self.integrands, *limiters)
+        self.size, pairs = len(self.right_side), len(variables.state) - len(variables.highest)
+        self.y = [*variables.state, *sp.symbols(f"_i:{self.size - len(names)}")]
+        kinds = [Kind.POSITION, Kind.RATE] * pairs + [Kind.STATE] * (len(names) - 2 * pairs)
+        self.kinds = np.array(
+            kinds + [Kind.INTEGRAL] * len(integrals) + [Kind.LIMITER] * len(limiters)
+        )
+        in_forces = self.surfaces.has(*variables.solved)
+        self.watched = [
+            i for i, z in enumerate(variables.state) if in_forces or self.surfaces.has(z)
         ]
-        switches.mark_pulses(sp.Tuple(*(switch.surface for switch in switches)))
-        self.longest_step = self._pace_given_functions(laws, sp.Tuple(*outputs.values()))
-        for formula in outputs.values():
-            switches.mark_output(formula)
-        switches.close()
-        if any(s.acts for s in switches) or any(e.then and not e.go_to for e in events):
-            switches.pacers.append(sp.S.Zero)  # The last row is for the weights of any holds.
 
-        self._explicit = self._explicit_rates(equations) if constraints or switches else {}
-        chains = differentiated(constraints, variables, self._explicit)
-        mass, forcing = linear.split([*equations, *map(damped, chains)], variables.solved)
-        require_every_column(self, mass)
+        first_order = variables.rates[2 * pairs :]
+        self.explicit = linear.explicit_rates(frozen, variables.solved, first_order)
+        self.is_constrained = not all(equation.has(*variables.solved) for equation in frozen)
+        if not any(equation.has(*variables.solved) for equation in frozen):
+            self._require_every_column(sp.zeros(1, len(variables.solved)))
+        rows, chains = self._with_constraints(frozen)
+        mass, forcing = linear.split(rows, variables.solved)
         self._steps: dict[Any, Any] = {}
-        self._shifts = sp.symbols(f"_e:{len(variables.solved)}", real=True) if switches else ()
-        self._y = [*variables.state, *sp.symbols(f"_i:{len(integrands) + len(switches.pacers)}")]
-        self.size = len(self._y)
-        self.rows = np.full(self.size, Row.PACER)
-        self.rows[: len(names) + len(integrals)] = Row.INTEGRAL
-        self.rows[: len(names)] = Row.POSITION
-        self.rows[self.rate_rows] = Row.RATE
-        self.mass = self.compile(mass)
-        require_independence(self)
+        self.mass = self.compiled(tuple(mass))
+        self._require_every_column(mass)
+        self._require_independence()
         self._steps = linear.as_steps(mass, forcing, variables.solved, variables.positive)
+        self._cases = sp.Tuple(*frozen, *self._steps.values()).atoms(sp.Piecewise)
+        self.derivative, self._surfaces = map(self.compiled, (self.right_side, self.surfaces))
+        self.truths = self.compiled(tuple(sp.Piecewise((1, c), (0, True)) for c in self.conditions))
+        self.constraints = Constraints(chains, variables, self.explicit, self.compiled)
 
-        self._right_side = [*variables.rates, *integrands, *switches.pacers]
-        self.derivative = self.compile(self._right_side)
-        self.constraints = Constraints(chains, variables, self._explicit, self.compile)
-        self.is_constrained = bool(constraints)
-        self.formulas = dict(zip([*names, *integrals], self._y, strict=False)) | dict(outputs)
-        self.written_outputs: Mapping[str, Any] = {}
-        self._fields: dict[str, Reading] = {}
-        self.reading = lru_cache(maxsize=64)(self._reading_of)
-        self._approaches: dict[int, Compiled] = {}
-        self._normals: dict[tuple[int, int], Compiled] = {}
-        self._copies: dict[int, Compiled] = {}
+    def constants(self, values: Mapping[str, float], duration: float = 10) -> list[float]:
+        """Return the first settings. A quick recovery would make a long run stiff."""
+        return [*(values[symbol.name] for symbol in self.parameters), min(10, 1200 / duration)]
 
-    def compile(
-        self,
-        formulas: Iterable[Any],
-        *,
-        arrays: bool = False,
-        more: Sequence[Any] = (),
-        numbers: Any = None,
-    ) -> Compiled:
-        switches, variables = self.switches, self.variables
-        modes, blows = [s.mode for s in switches], [s.blow for s in switches]
-        settings = [*variables.parameters, *modes, *blows, *self._shifts]
-        arguments = [settings, variables.t, [*self._y, *more]]
-        arguments = arguments if numbers is None else [numbers, *arguments]
-        return compile_formulas(arguments, formulas, steps=self._steps, arrays=arrays, capped=True)
+    def settings(self, constants: list[float], t: float, y: list[float]) -> list[float]:
+        """Return the settings with which the formulas are as if nothing were frozen."""
+        count = len(self.switches)
+        settings = [*constants[: len(self.parameters) + 1], *[0.0] * (3 * count)]
+        for _ in range(2 * count):
+            found, before = self.surface_values(settings, t, y), settings[-3 * count :]
+            sides = [float((g > 0) - (g < 0)) for g in found]
+            extras = [
+                extra + round(g) if switch.is_counter and math.isfinite(g) else extra
+                for switch, g, extra in zip(self.switches, found, settings[-count:], strict=True)
+            ]
+            settings[-3 * count :] = [*sides, *sides, *extras]
+            if settings[-3 * count :] == before:
+                break
+        return settings
 
-    def settings(
-        self, parameters: Sequence[float], modes: Sequence[float] = (), *, blow: int | None = None
+    def surface_values(
+        self, settings: list[float], t: float, y: list[float], *variant: Any
     ) -> list[float]:
-        blows = [float(index == blow) for index in range(len(modes))]
-        return [*parameters, *modes, *blows, *[0.0] * len(self._shifts)]
-
-    def tolerance(self, asked: float) -> float:
-        """Return the tolerance to solve with: errors that break a constraint add up."""
-        return asked / 10 if self.is_constrained else asked
-
-    def field(self, name: str) -> Reading:
-        """Return an output, compiled for arrays."""
-        if name not in self._fields:
-            formula = self.switches.freeze(self.formulas[name])
-            self._fields[name] = self._reading(formula, arrays=True)
-        return self._fields[name]
-
-    @cached_property
-    def surfaces_in_forces(self) -> dict[int, Reading]:
-        return self._those_in_forces([switch.surface for switch in self.switches])
-
-    @cached_property
-    def integrands_in_forces(self) -> dict[int, Reading]:
-        first = len(self.names)
-        return self._those_in_forces(self._right_side[first : first + len(self.integrals)], first)
-
-    @cached_property
-    def solved(self) -> Compiled:
-        """The accelerations and the unknown forces."""
-        return self.compile(self.variables.solved)
-
-    @cached_property
-    def derivative_of_many(self) -> Compiled:
-        return self.compile(self._right_side, arrays=True)
-
-    def derivative_of_copies(self, count: int) -> Compiled:
-        """Write smooth equations out `count` times in one function, for runs with equal parameters.
-
-        The copies share the terms that hold only parameters, and the cost of a call.
-        """
-        if count not in self._copies:
-            own = set(self._y)  # and then every step that depends on the state
-            while more := {s for s, f in self._steps.items() if s not in own and f.has(*own)}:
-                own |= more
-            steps: dict[Any, Any] = {}
-            states, rates = [], []
-            for copy in range(count):
-                renamed = {symbol: sp.Symbol(f"{symbol.name}_{copy}") for symbol in own}
-                steps |= {s.xreplace(renamed): f.xreplace(renamed) for s, f in self._steps.items()}
-                states += [renamed[symbol] for symbol in self._y]
-                rates += [rate.xreplace(renamed) for rate in self._right_side]
-            arguments = [self.variables.parameters, self.variables.t, states]
-            self._copies[count] = compile_formulas(arguments, rates, steps=steps, capped=True)
-        return self._copies[count]
-
-    @cached_property
-    def truths(self) -> Compiled:
-        """Whether each event's condition holds, which depends on the settings alone."""
-        return self.compile([sp.Piecewise((1, when), (0, True)) for when in self.conditions])
-
-    def surfaces(self, settings: list[float], t: float, y: list[float]) -> list[float]:
-        """Return each switch's `g`, or NaN for one in a branch that has no value here."""
+        """Return each switch's g, or NaN for one in a case that has no value here."""
         try:
-            return self._all_surfaces(settings, t, y)
+            function = self.compiled(self.surfaces, *variant) if variant else self._surfaces
+            return function(settings, t, y)
         except NO_VALUE:
             values = [math.nan] * len(self.switches)
-            for index, surface in enumerate(self._each_surface):
+            for index, g in enumerate(self.surfaces):
                 with suppress(*NO_VALUE):
-                    (values[index],) = surface(settings, t, y)
+                    (values[index],) = self.compiled((g,), *variant)(settings, t, y)
             return values
-
-    def approach(self, index: int) -> Compiled:
-        """Return `f(settings, t, y + dy/dt)`, which gives a switch's g and its derivatives.
-
-        There is one derivative for a surface in rates, two for one in positions, and none for one
-        in forces.
-        """
-        if index not in self._approaches:
-            variables, chain = self.variables, [self.switches[index].surface]
-            if not chain[0].has(*variables.solved):
-                chain.append(variables.rate_of(chain[0]))
-                speed = chain[1].xreplace(self._explicit)
-                if not speed.has(*variables.solved):
-                    chain.append(variables.rate_of(speed))
-            given = sp.symbols(f"_d:{self.size}", real=True)
-            rates = {
-                r: d for r, d in zip(variables.rates, given, strict=False) if r in variables.highest
-            }
-            if len(chain) > 1:
-                chain = [formula.xreplace(rates) for formula in chain]
-            self._approaches[index] = self.compile(chain, more=given)
-        return self._approaches[index]
-
-    def normal(self, index: int, order: int) -> Compiled:
-        """Return the gradient of a switch's g; or for order 2, of dg/dt while g stays the same."""
-        if (index, order) not in self._normals:
-            g = self.switches[index].surface
-            if order == 1:
-                slopes = [g.diff(z) for z in self._y]
-            else:
-                speed = self.variables.rate_of(g).xreplace(self._explicit)
-                slopes = [0 if g.has(z) else speed.diff(z) for z in self._y]
-            self._normals[index, order] = self.compile(slopes)
-        return self._normals[index, order]
-
-    def sides(self, parameters: list[float], t: float, y: list[float]) -> list[float]:
-        """Return the modes that the formulas would have if nothing were frozen."""
-        modes = [0.0] * len(self.switches)
-        for _ in range(len(modes)):
-            surfaces = self.surfaces(self.settings(parameters, modes), t, y)
-            before, modes = modes, [float((g > 0) - (g < 0)) for g in surfaces]
-            if modes == before:
-                break
-        return modes
 
     def right_side_as_written(self) -> list[Any]:
         """Return the rate of each entry of the state, as one formula with nothing frozen."""
-        variables, (equations, constraints) = self.variables, self._written
-        explicit = self._explicit_rates(equations) if constraints else {}
-        chains = differentiated(constraints, variables, explicit)
-        mass, forcing = linear.split([*equations, *(c[-1] for c in chains)], variables.solved)
-        solved = dict(zip(variables.solved, linear.as_formulas(mass, forcing), strict=True))
-        return [rate.xreplace(solved) for rate in variables.rates]
+        solved = self.variables.solved
+        rows = [row.xreplace({_RECOVERY: 0}) for row in self._with_constraints(self._equations)[0]]
+        found = dict(zip(solved, linear.as_formulas(*linear.split(rows, solved)), strict=True))
+        return [rate.xreplace(found) for rate in self.variables.rates]
 
-    @cached_property
-    def _all_surfaces(self) -> Compiled:
-        return self.compile([switch.surface for switch in self.switches])
+    def _compile(
+        self,
+        formulas: Sequence[Any],
+        blended: frozenset[int] = frozenset(),
+        with_rates: bool = False,
+        arrays: bool = False,
+        more: tuple[Any, ...] = (),
+    ) -> Compiled:
+        """Compile formulas. `with_rates` takes dy/dt after y, and then come any `more` symbols.
 
-    @cached_property
-    def _each_surface(self) -> list[Compiled]:
-        return [self.compile([switch.surface]) for switch in self.switches]
-
-    def _reading_of(self, form: Form, absent: frozenset[str]) -> Reading:
-        """Compile a user's formulas. Names of outputs count, and those `absent` are NaN."""
-        variables, entries = self.variables, form.entries
-        stored = dict(zip(self.integrals, self._y[len(self.names) :], strict=False))
-        named = dict(zip(self.names, variables.written_state, strict=True)) | stored
-        named |= {variables.originals[u].name: variables.originals[u] for u in variables.unknowns}
-        named |= {**dict.fromkeys(absent, sp.Symbol("_absent")), **named, **self.written_outputs}
-        parts = entries.free_symbols | entries.atoms(sp.core.function.AppliedUndef)
-        parts = {p for p in parts - set(form.symbols) if not variables.knows(p)}
-        if missing := {p.name for p in parts} - named.keys():
-            raise forms.not_in_run(missing, [*(p.name for p in self.parameters), *self.formulas])
-        blank = [
-            entry.has(*(p for p in parts if named[p.name] == sp.Symbol("_absent")))
-            for entry in entries
+        For the `blended` switches, each Piecewise of the equations mixes its cases on either side.
+        """
+        switches, variables, swaps = self.switches, self.variables, {}
+        for piecewise in self._cases if blended else ():
+            swaps[piecewise] = piecewise
+            for switch in (switches[i] for i in blended if piecewise.has(switches[i].side)):
+                sides = ({switch.side: sp.S(way), switch.sign: sp.S(way)} for way in (1, -1))
+                above, below = map(swaps[piecewise].xreplace, sides)
+                swaps[piecewise] = ((1 + switch.sign) * above + (1 - switch.sign) * below) / 2
+        steps = {name: formula.xreplace(swaps) for name, formula in self._steps.items()}
+        rates = sp.symbols(f"_d:{self.size * with_rates}", real=True)
+        given = {
+            r: d for r, d in zip(variables.rates, rates, strict=False) if r in variables.highest
+        }
+        formulas = sp.Tuple(*formulas).xreplace(swaps).xreplace(given)
+        frozen = [getattr(s, part) for part in ("side", "sign", "extra") for s in switches]
+        arguments = [
+            [*variables.parameters, _RECOVERY, *frozen],
+            variables.t,
+            [*self.y, *rates, *more],
         ]
-        entries = entries.xreplace({p: named[p.name] for p in parts})
-        formulas = [
-            sp.nan if is_blank else self.switches.freeze(variables.plain(entry, "The formula"))
-            for entry, is_blank in zip(entries, blank, strict=True)
-        ]
-        pairs = zip(variables.solved, self._shifts, strict=False)
-        shifted = sp.Tuple(*formulas).xreplace({symbol: symbol + shift for symbol, shift in pairs})
-        modes = {index for index, switch in enumerate(self.switches) if shifted.has(switch.mode)}
-        return Reading(self.compile(shifted, arrays=True, numbers=form.symbols), modes)
+        return compile_formulas(arguments, formulas, steps=steps, arrays=arrays, capped=True)
 
-    def _those_in_forces(self, formulas: Sequence[Any], first: int = 0) -> dict[int, Reading]:
-        numbered = enumerate(formulas, first)
-        return {row: self._reading(f) for row, f in numbered if f.has(*self.variables.solved)}
+    def _reading(self, form: Form, elsewhere: frozenset[str]) -> Any:
+        """Return a user's formulas, frozen. One with a name that is only `elsewhere` is NaN."""
+        variables = self.variables
+        named = dict(
+            zip(self.stored, [*variables.written_state, *self.y[len(self.names) :]], strict=False)
+        )
+        named |= {name: sp.sympify(formula) for name, formula in self._written.items()}
+        parts = (form.entries.free_symbols | form.entries.atoms(AppliedUndef)) - {*form.symbols}
+        parts = {part for part in parts if not variables.knows(part)}
+        if missing := {part.name for part in parts} - named.keys() - elsewhere:
+            raise not_in_run(missing, [*(p.name for p in self.parameters), *named])
+        absent = [part for part in parts if part.name not in named]
+        own = {part: named.get(part.name, part) for part in parts}
+        entries = (sp.nan if entry.has(*absent) else entry.xreplace(own) for entry in form.entries)
+        return sp.Tuple(*(self.switches.freeze(variables.plain(f, "The formula")) for f in entries))
 
-    def _reading(self, formula: Any, *, arrays: bool = False) -> Reading:
-        pairs = zip(self.variables.solved, self._shifts, strict=False)
-        shifted = formula.xreplace({symbol: symbol + shift for symbol, shift in pairs})
-        modes = {index for index, switch in enumerate(self.switches) if formula.has(switch.mode)}
-        return Reading(self.compile([shifted], arrays=arrays), modes)
+    def _chain(self, index: int) -> Compiled | None:
+        """Compile a switch's g and its derivatives, up to the first that holds an acceleration.
+
+        There is none for a g that holds a force or a Python function.
+        """
+        variables, chain = self.variables, [self.switches[index].g]
+        if chain[0].has(*variables.solved) or any(map(_is_python, chain[0].atoms(sp.Function))):
+            return None
+        chain.append(variables.rate_of(chain[0]))
+        if not (speed := chain[1].xreplace(self.explicit)).has(*variables.solved):
+            with suppress(ValueError):  # The speed may hold a Python function.
+                chain.append(variables.rate_of(speed))
+        return self.compiled(tuple(chain), frozenset(), True)
+
+    def _normal(self, index: int, order: int) -> Compiled:
+        """Compile the gradient of a switch's g; or for order 2, of dg/dt while g stays the same."""
+        g, rates = self.switches[index].g, self.variables.rates
+        target = g if order == 1 else self.variables.rate_of(g).xreplace(self.explicit)
+        # A state whose rate is 0 is a memory, such as a heater's setting, and cannot be pushed.
+        moving = [z for z, rate in zip(self.y, rates, strict=False) if self.explicit.get(rate) != 0]
+        moving = [z for z in moving if order == 1 or not g.has(z)]
+        return self.compiled(tuple(target.diff(z) if z in moving else 0 for z in self.y))
 
     def _frozen_equation(self, row: int, formula: Any) -> Any:
         frozen = self.switches.freeze(formula)
-        if any(switch.surface.has(*self.variables.highest) for switch in self.switches):
+        if any(switch.g.has(*self.variables.highest) for switch in self.switches):
             raise linear.not_linear(row)
         return frozen
 
-    def _explicit_rates(self, equations: Sequence[Any]) -> dict[Any, Any]:
-        variables = self.variables
-        first_order = variables.rates[2 * len(self.rate_rows) :]
-        return linear.explicit_rates(equations, variables.solved, first_order)
+    def _with_constraints(self, equations: Sequence[Any]) -> tuple[list[Any], list[list[Any]]]:
+        """Put each constraint in terms of accelerations. Return the equations, and the chains."""
+        ties = [f for f in equations if not f.has(*self.variables.solved)]
+        explicit = (
+            linear.explicit_rates(equations, self.variables.solved, [*self.explicit])
+            if ties
+            else {}
+        )
+        chains = differentiated(ties, self.variables, explicit)
+        rows = {tie: damped(chain, _RECOVERY) for tie, chain in zip(ties, chains, strict=True)}
+        return [rows.get(equation, equation) for equation in equations], chains
 
-    def _pace_given_functions(self, laws: Any, outputs: Any) -> float:
-        """Make sure that no step passes over a row of a table, and return the longest step."""
-        longest = FRAME
-        surfaces = sp.Tuple(*(switch.surface for switch in self.switches))
-        tables = {f for f in outputs.atoms(sp.Function) if getattr(f, "spacing", 0) > 0}
-        for call in sp.ordered((laws + surfaces).atoms(sp.Function) | tables):
-            if math.isnan(spacing := getattr(call, "spacing", math.inf)):
-                # A function of the state in a mere condition is a distance, and the search for a
-                # crossing follows that between the steps.
-                if laws.has(call) or call.has(self.variables.t):
-                    longest = min(longest, _UNSEEN_DETAIL)
-            elif call.args == (self.variables.t,):
-                longest = min(longest, spacing)
-            elif spacing < math.inf:
-                self.switches.pacers.append(sp.sin(call.args[0] / spacing))
-        return longest
+    def _find_features(self, integrands: list[Any], whens: list[Any], outputs: list[Any]) -> Any:
+        """Close the switches, note what the samples must resolve, and return the step limiter."""
+        variables, switches = self.variables, self.switches
+        changing = {variables.t, *variables.state, *variables.solved}
+        for output in outputs:
+            if edges(output, changing) > 1:
+                switches.freeze(output.replace(sp.DiracDelta, lambda *_: sp.S.Zero))
+        switches.is_open = False
+
+        # The solver's own control of errors follows a wave in the state that drives the state.
+        forces = [*features(sp.Tuple(*self._equations), changing, changing - {variables.t})]
+        powers, tests, shown = (
+            [*features(sp.Tuple(*f), changing, set())] for f in (integrands, whens, outputs)
+        )
+        laws = sp.Tuple(*self._equations, *integrands)
+        given = [f for f in (laws + sp.Tuple(*whens)).atoms(sp.Function) if hasattr(f, "spacing")]
+        self.spacing = min(
+            (f.spacing for f in given if f.args == (variables.t,) and f.spacing > 0),
+            default=math.inf,
+        )
+        # A Python function of the state in a mere condition is a distance, with no hidden corners.
+        self.is_opaque = any(
+            math.isnan(f.spacing) and (laws.has(f) or f.has(variables.t)) for f in given
+        )
+        self.python_calls = tuple(map(switches.freeze, sp.ordered(filter(_is_python, given))))
+        self.forcing = tuple(
+            f for f in self.python_calls if f.free_symbols & changing == {variables.t}
+        )
+        self.phases = tuple(sp.ordered({feature.phase for feature in forces + powers + shown}))
+        limiters = sp.ordered({sp.S(feature.limiter) for feature in forces + powers + tests})
+        return sp.Add(*map(switches.freeze, limiters))
+
+    def _require_every_column(self, mass: Any) -> None:
+        for column, symbol in enumerate(self.variables.solved):
+            if all(entry == 0 for entry in mass.col(column)):
+                written = self.variables.originals[symbol]
+                if symbol in self.variables.unknowns:
+                    raise ValueError(f"No equation holds the unknown {written.name}.")
+                name = written.expr.name
+                if written.derivative_count == 1:
+                    raise ValueError(f"No equation holds the rate of {name}, which is a state.")
+                raise ValueError(
+                    f"No equation holds the acceleration of {name}. If its equation is of the "
+                    f"first order, list {name} under states, not under coordinates."
+                )
+
+    def _require_independence(self) -> None:
+        """Try the mass matrix at a few arbitrary values, which is far quicker than simplifying."""
+        random, verdicts = np.random.default_rng(0), []
+        for _ in range(8):
+            settings = random.uniform(0.5, 2, len(self.parameters) + 1).tolist()
+            settings += random.choice([-1.0, 1.0], len(self.switches)).tolist() * 3
+            t, *y = random.uniform(0.1, 1, 1 + self.size).tolist()
+            with suppress(*NO_VALUE):
+                verdicts.append(linear.is_singular(self.mass(settings, t, y)))
+        if verdicts and all(verdicts):
+            raise ValueError(
+                "The equations are not independent: their mass matrix is singular, so they do "
+                "not fix every acceleration. Look for one that repeats or combines the others."
+            )
+
+
+def _is_python(call: Any) -> bool:
+    """Say whether this is a call of a given Python function. A table has a finite spacing."""
+    return not math.isfinite(getattr(call, "spacing", 0))

@@ -12,8 +12,8 @@ import numpy as np
 from pendulum_kit import checks
 
 from ..equations.forms import Form, by_name, form_of
-from ..motion import Array, Field, Motion, SolverError, Source
-from ..solve import integrator
+from ..motion import Array, Field, Motion, Source
+from ..solve.limits import Limits
 from ..trial import may_be_on_trial
 from .contact import Pressing
 from .floors import ElastoGap, Floor, Restitution
@@ -92,8 +92,7 @@ class BouncingBall:
         """
         height = checks.number("height", height, "height in metres")
         velocity = checks.number("velocity", velocity, "velocity in m/s")
-        duration = integrator.checked_duration(duration)
-        work = checks.at_least(1, "work_limit", work_limit)
+        limits = Limits.checked(duration, 1e-10, work_limit)
 
         floor = self.floor
         pressing = None if isinstance(floor, Restitution) else Pressing(floor, self.m, self.g)
@@ -104,7 +103,7 @@ class BouncingBall:
                 f"rest. Heights are of its centre: give at least {self.radius - deepest:.12g} m."
             )
         start = [min(self.radius - height, deepest), -velocity, 0.0]
-        timeline = Timeline(self.m, self.g, start, duration, work)
+        timeline = Timeline(self.m, self.g, start, limits.end, limits.work)
         if pressing:
             timeline.bounce_on(pressing)
         elif isinstance(floor, Restitution):
@@ -115,16 +114,11 @@ class BouncingBall:
         bounce = Bounce(timeline, self._fields(timeline, pressing), constants)
         if trouble is None:
             return bounce
-        if trouble == integrator.OUT_OF_WORK:
-            trouble += (
-                ", because the ball bounces or shivers too often. "
-                "Try a softer floor, more damping, a larger gap or a shorter duration"
-            )
-        raise SolverError(
-            f"The run stopped at t = {timeline.end:.4g} s of {duration:g} s: {trouble}.",
-            bounce if timeline.end > 0 else None,
-            integrator.reason_for(trouble),
+        advice = (
+            ", because the ball bounces or shivers too often. "
+            "Try a softer floor, more damping, a larger gap or a shorter duration"
         )
+        raise limits.error(trouble, timeline.end, bounce, advice)
 
     def _fields(self, timeline: Timeline, pressing: Pressing | None) -> dict[str, Field]:
         weight = self.m * self.g

@@ -13,7 +13,8 @@ from scipy.integrate import quad
 from scipy.optimize import brentq
 
 from ..motion import Array, SolverError
-from ..solve import integrator
+from ..solve.integrator import Problem, Solution, solve
+from ..solve.limits import Trouble
 from .floors import Floor
 
 _STILL = 1e-6  # m: a ball that can move no further than this is held at rest
@@ -42,7 +43,7 @@ class Stretch(NamedTuple):
     states: Array
     lift_off: tuple[float, list[float]] | None  # the time and state, if the contact ends
     work: int
-    trouble: str | None
+    trouble: Trouble | None
 
 
 class Pressing:
@@ -73,12 +74,12 @@ class Pressing:
         roots = np.sqrt(np.append(0, penetrations.clip(min=0) / deepest)).round(14)
         roots, places = np.unique(roots, return_inverse=True)
         size = abs(self.force(deepest, 0.0)) or 1.0
-        found = integrator.solve(
-            lambda u, _: [2 * u * self.force(deepest * u * u, 0.0) / size], [0.0], roots,
-            rtol=1e-11, atol=1e-13, longest_step=0.1,
-        )  # fmt: skip
+        work = Problem(
+            lambda u, _: [2 * u * self.force(deepest * u * u, 0.0) / size], 1e-11, 1e-13, 0.1
+        )
+        found = solve(work, [0.0], roots, 1e6)
         if found.trouble:
-            raise SolverError(f"The energy in the floor could not be found: {found.trouble}.")
+            raise SolverError(f"The energy in the floor could not be found: {found.trouble.text}.")
         return size * deepest * found.states[0, places[1:]]
 
     def settled(self, state: list[float]) -> list[float] | None:
@@ -98,7 +99,7 @@ class Pressing:
 
     def solve(
         self, state: list[float], times: Array, scale: Scale, work_limit: float = 1e6
-    ) -> integrator.Solution:
+    ) -> Solution:
         """Integrate from `state` at the first of `times`."""
         law, m, g = self.law, self.m, self.g
 
@@ -112,15 +113,13 @@ class Pressing:
         # Begin just inside, so that a law that jumps at the surface starts on its smooth side.
         state = [state[0] or _TOUCHING, *state[1:]]
         sizes = np.array([scale.depth, scale.speed, m * scale.speed**2])
-        return integrator.solve(
-            derivative, state, times, rtol=_TOLERANCE, atol=_TOLERANCE * sizes,
-            work_limit=work_limit,
-        )  # fmt: skip
+        problem = Problem(derivative, _TOLERANCE, _TOLERANCE * sizes, 1 / 60)
+        return solve(problem, state, times, work_limit)
 
     def stretch(self, state: list[float], span: float, scale: Scale, work_limit: float) -> Stretch:
         """Follow the ball for `span` seconds, or until it leaves the floor."""
         times = span * _GRID
-        states, work, trouble = self.solve(state, times, scale, work_limit)
+        _, states, work, trouble = self.solve(state, times, scale, work_limit)
         # The margin keeps rounding from ending the contact of a ball that only just comes up.
         clear = states[0] < -1e-6 * scale.depth
         if not clear.any():

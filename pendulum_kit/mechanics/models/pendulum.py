@@ -13,7 +13,7 @@ import sympy as sp
 from pendulum_kit import checks
 
 from ..motion import Motion
-from ..solve import integrator
+from ..solve.limits import WORK_LIMIT
 from ..system import System
 from ..trial import may_be_on_trial
 
@@ -48,7 +48,7 @@ class DoublePendulum:
         omega2: float = 0,
         duration: float = 10,
         tolerance: float = 1e-10,
-        work_limit: float = integrator.WORK_LIMIT,
+        work_limit: float = WORK_LIMIT,
     ) -> Motion:
         """Swing for `duration` seconds from these angles (rad) and rates (rad/s).
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..motion import Array, SolverError
-from ..solve import integrator
+from ..solve.limits import Limits, Trouble
 from .contact import LONGEST_STRETCH, Pressing, Scale, Stretch
 
 _LOWEST_BOUNCE = 1e-12  # m: ideal bounces lower than this are summed, not listed
@@ -41,7 +41,7 @@ class Timeline:
     def __init__(self, m: float, g: float, state: list[float], end: float, work: float) -> None:
         self.m, self.g, self.end = m, g, end
         self.contacts: list[Contact] = []
-        self.trouble: str | None = None
+        self.trouble: Trouble | None = None
         self.resting_from = math.inf
         self._t, self._state, self._work_left = 0.0, state, work
         self._phases = [_Phase(0.0, state, g)]
@@ -56,7 +56,7 @@ class Timeline:
             t, (_, speed, lost) = self._t, self._state
             self._work_left -= _WORK_PER_BOUNCE
             if self._work_left < 0:
-                self.end, self.trouble = t, integrator.OUT_OF_WORK
+                self.end, self.trouble = t, Trouble("work-limit")
                 return
             if speed > 0:
                 self.contacts.append(
@@ -93,14 +93,14 @@ class Timeline:
                 found = self._pressing.solve(state, clock, scale)
                 if found.trouble:
                     raise SolverError(
-                        f"No value could be found after {start:g} s: {found.trouble}."
+                        f"No value could be found after {start:g} s: {found.trouble.text}."
                     )
                 states[:, group] = found.states[:, places[1:]]
         return states
 
     def samples(self) -> tuple[Array, Array]:
         """Return times and states that show the whole run, the briefest contact included."""
-        frames = np.linspace(0, self.end, integrator.frame_count(self.end) + 1)
+        frames = np.linspace(0, self.end, Limits(self.end or 1).frames + 1)
         times = np.append(frames, self._instants)
         times = times[times <= self.end]
         states, solved, _ = self._closed_form(times)

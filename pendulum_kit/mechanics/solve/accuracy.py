@@ -1,105 +1,125 @@
-"""How closely to solve and to sample a motion, and how long the result can be trusted."""
+"""How closely to solve a motion, whatever its size, and how long the result can be trusted."""
 
-from collections.abc import Callable
-from enum import IntEnum
-from typing import Protocol, TypedDict, TypeVar
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from ..motion import Array
-from .integrator import Limits
+from ..equations.compiling import Array
+from ..equations.model import Kind, Model
+from .integrator import Problem
+from .limits import Limits
+from .record import Record
 
-LARGEST_STEP = 0.15  # rad between samples
-SAMPLES_PER_FRAME = 32  # at most
-MOST_SAMPLES = 250_000  # beyond this, a long run gets fewer samples per frame
-_SMALL = 1e-3  # a motion smaller than this is solved again, to tolerances of its own size
-ROUNDING = 1e-13
+SMALL = 1e-3  # Tolerances are for a size within this factor of the motion's own.
+_ROUNDING = 1e-13
+_UNSEEN_DETAIL = 0.06  # frames: the longest step beside a Python function, whose corners are hidden
 _HARD_WORK = 100_000  # evaluations
 _APART = 0.01  # rad between two solves; the promise is 0.05, as neither of them is the truth
 
 
-class Row(IntEnum):
-    """What an entry of the solver's vector holds."""
-
-    POSITION = 0  # a coordinate or a first-order state
-    RATE = 1
-    INTEGRAL = 2
-    PACER = 3  # integrated only so that the steps resolve it
-
-
-class Attempt(Protocol):
-    @property
-    def work(self) -> int: ...
-    @property
-    def trouble(self) -> str | None: ...
-
-
-Found = TypeVar("Found", bound=Attempt)
-
-
-class Tolerances(TypedDict):
-    rtol: Array
-    atol: Array
-
-
-def tolerances(rows: Array, tolerance: float, sizes: Array | float) -> Tolerances:
-    """Return odeint's `rtol` and `atol`."""
+def problem(model: Model, limits: Limits, sizes: Array, huge: float) -> Problem:
+    """Return the tolerances for a motion of these sizes. The derivative is still to be given."""
+    # Errors that break a constraint add up.
+    tolerance = limits.tolerance / 10 if model.is_constrained else limits.tolerance
+    atol = np.full(model.size, min(max(limits.tolerance / 10, 1e-12), 1e-8) * limits.span)
+    atol[: len(sizes)] = tolerance * sizes
+    if model.switches:  # A contact can be far shallower than the motion, and restarts add errors.
+        atol[: len(model.names)] /= 100
+    longest = min(limits.frame * (_UNSEEN_DETAIL if model.is_opaque else 1), model.spacing)
     # A fast whirl is ruled by the relative tolerance, and needs the margin to keep its energy.
-    rtol = np.full(len(rows), max(tolerance / 10, 3e-14))
-    return {"rtol": rtol, "atol": np.where(rows == Row.PACER, 1e-8, tolerance * sizes)}
+    return Problem(
+        model.derivative, max(tolerance / 10, 3e-14), atol, limits.caution * longest, huge
+    )
 
 
-def at_own_size(
-    solve: Callable[[Limits, Array], Found],
-    amplitudes_of: Callable[[Found], Array],
-    limits: Limits,
-    sizes: Array,
-) -> tuple[Found, Array]:
-    """Solve, and again for as long as the motion proves too small for the `sizes` solved with."""
+def huge_rate(
+    model: Model, values: Mapping[str, float], limits: Limits, start: list[float]
+) -> float:
+    """Return the size of rate that means a blow-up."""
+    settings = model.settings(model.constants(values), limits.start, start)
+    return 1e30 * max(
+        1, 1 / limits.span, *map(abs, model.derivative(settings, limits.start, start))
+    )
+
+
+def first_sizes(kinds: Array, limits: Limits) -> Array:
+    return np.where(kinds == Kind.RATE, min(1, 1000 / limits.span), 1.0)
+
+
+def to_scale(
+    solve: Callable[[Limits, Array], list[Record]], limits: Limits, sizes: Array
+) -> tuple[list[Record], Array]:
+    """Solve, and again for as long as a motion proves too small for the `sizes` solved with.
+
+    There is a row of sizes for each of the runs that are solved together.
+    """
     found = solve(limits, sizes)
-    while not found.trouble:
-        amplitudes = amplitudes_of(found)
-        largest = amplitudes.max(axis=-1, keepdims=True)
-        # Rounding in the large entries leaks into the small ones, and no step can follow that.
-        fitting = np.maximum(amplitudes, 1e-5 * largest).clip(1e-100, sizes)
-        if not ((fitting < _SMALL * sizes) & (amplitudes > ROUNDING * largest)).any():
+    for _ in range(5):
+        trouble, work = found[0].trouble, found[0].work
+        fitting, are_tiny = map(np.array, zip(*map(_fitting, found, sizes), strict=True))
+        if not (fitting < SMALL * sizes).any() or (trouble and trouble.reason == "work-limit"):
             break
         # A wholly tiny motion is wrong until it is solved again. Otherwise the first is usable,
         # and what seemed a tiny motion may be rounding, on which no amount of work would help.
-        is_needed = ROUNDING < largest.min() < _SMALL
-        work = limits.work if is_needed else min(limits.work, 10 * found.work + 50_000)
-        closer = solve(limits._replace(work=work), fitting)
-        if closer.trouble and not is_needed:
+        allowed = limits.work if are_tiny.any() else min(limits.work, 10 * work + 50_000)
+        closer = solve(limits._replace(work=allowed), fitting)
+        if (worse := closer[0].trouble) and worse.reason != "start" and not are_tiny.any():
             break
         found, sizes = closer, fitting
     return found, sizes
 
 
-def largest_steps(rows: Array, ranges: Array) -> Array:
-    """Return how far each entry may move between two samples."""
-    # A small, fast vibration matters as much as a large swing, but rounding noise does not.
-    steps = np.maximum(ranges / 8, max(1e-7 * min(ranges.max(), 1), 1e-13))
-    steps[rows == Row.POSITION] = steps[rows == Row.POSITION].clip(max=LARGEST_STEP)
-    return np.where(rows <= Row.RATE, steps, np.inf)
+def _fitting(record: Record, sizes: Array) -> tuple[Array, bool]:
+    """Return the sizes that suit a run, and whether all of it is tiny but more than rounding."""
+    kinds, span = record.layout.kinds, record.limits.span
+    amplitudes = np.fmax.reduce(np.abs(record.states[1:]), axis=1, initial=0)
+    position, state, rate = (amplitudes[kinds == kind].max(initial=0) for kind in range(3))
+    # Rounding in the large entries leaks into the small ones, and no step can follow that.
+    largest = np.array([position, max(position, state), max(rate, 10 * position / span), 0])[kinds]
+    fitting = np.maximum(amplitudes, 1e-5 * largest).clip(1e-100, sizes)
+    is_real = (amplitudes > _ROUNDING * largest) & (kinds != Kind.INTEGRAL)
+    # A body that its weight presses on a floor may have been put a rounding error below it.
+    pulls = [
+        np.abs(s.mode.model.derivative(s.mode.settings, s.times[0], s.states[:, 0].tolist()))[
+            s.mode.model.kinds == Kind.RATE
+        ]
+        for s in record.segments[-2:]
+        if s.mode.holds
+    ]
+    fall = span**2 * np.concatenate([[0], *pulls]).max()
+    if not (is_real & (fitting < SMALL * sizes)).any() or max(position, state) < 1e-12 * fall:
+        return sizes, False
+    is_tiny = _ROUNDING < (position or state) < SMALL
+    return np.where((kinds == Kind.INTEGRAL) | (largest == 0), sizes, fitting), is_tiny
 
 
-def for_checking(limits: Limits, work: int) -> Limits:
-    """Return the limits of the solve that checks a run: tighter, if rounding allows it."""
+def trusted_until(
+    record: Record, solve: Callable[[Limits, list[float]], Record], size: float
+) -> float:
+    """Solve again, more carefully, and return the last time before the two runs' positions part."""
+    limits, work, end = record.limits, record.work, float(record.times[-1])
     # In a hard run a hundredth is near rounding, and would take four times the work.
-    tighter = 0.01 if work < _HARD_WORK else 0.1
-    factor = tighter if limits.tolerance >= 1e-12 else 30
-    return limits._replace(tolerance=factor * limits.tolerance, work=5 * work + 50_000)
+    factor = 30 if limits.tolerance < 1e-12 else 0.01 if work < _HARD_WORK else 0.1
+    careful = limits._replace(
+        tolerance=factor * limits.tolerance, work=8 * work + 50_000, caution=0.43
+    )
+    # A change in the last digits of the start finds out a balance that depends on them.
+    start = record.segments[0].states[:, 0]
+    other = solve(careful, (start * (1 + 3e-14 * np.cos(np.arange(len(start)) ** 2))).tolist())
 
-
-def nudged(start: Array) -> Array:
-    """Change a start in its last digits, so that a balance which hangs on them is found out."""
-    return start * (1 + 3e-14 * np.cos(np.arange(len(start)) ** 2))
-
-
-def trusted_until(times: Array, shown: Array, checked: Array) -> float:
-    """Return the last time before two solves' positions part. `checked` may stop short."""
-    ranges = np.nan_to_num(np.fmax.reduce(shown, axis=1) - np.fmin.reduce(shown, axis=1))
-    allowed = max(_APART * min(ranges.max(), 1), 1e-6 * ranges.max(), 1e-9)
-    parted = (np.abs(shown[:, : checked.shape[1]] - checked) > allowed).any(axis=0)
-    agreeing = parted.argmax() if parted.any() else checked.shape[1]
-    return float(times[max(agreeing - 1, 0)])
+    # A value that jumps differs at the very instant, so keep clear of a clock's round times.
+    offset = 0.382 if any(segment.mode.sides for segment in record.segments) else 0
+    times = limits.start + limits.frame * (np.arange(limits.frames + 1) + offset)
+    times = times[times <= min(end, reached := float(other.times[-1])) * (1 + 1e-14)]
+    shown, checked = (run.positions(times) for run in (record, other))
+    ranges = np.fmax.reduce(shown, axis=1, initial=-np.inf) - np.fmin.reduce(
+        shown, axis=1, initial=np.inf
+    )
+    extent = ranges.max(initial=0)
+    parted = (
+        np.abs(shown - checked) > max(_APART * min(extent, 1), 1e-6 * extent, 1e-9 * size)
+    ).any(axis=0)
+    parted[:-1] &= parted[1:] | (not offset)
+    if parted.any():
+        return float(times[max(parted.argmax() - 1, 0)])
+    return end if reached >= end - 1e-4 * (end - limits.start) - 1e-7 * limits.span else reached

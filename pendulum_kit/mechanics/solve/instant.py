@@ -1,269 +1,321 @@
-"""What happens at one instant: switches take their sides, blows land, and bodies stick or rest."""
+"""Choose the mode at one instant: each switch takes a side, lies on its surface, or is held."""
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from ..equations.compiling import NO_VALUE
-from ..motion import Array
-from . import integrator
-from .accuracy import Tolerances
-from .push import Jump, Push
-from .regime import Hold, Regime
+from .integrator import Problem, solve
+from .limits import Trouble
+from .mode import Hold, Mode
+from .stepper import Watch
 
 _NEAR = 10  # A state is on a surface if it is within this many times the error in g.
-_FAR = 1e5  # Beyond this many, it cannot just have crossed.
+_FAR = 1e5  # Beyond this many, g has jumped past zero.
 _LOWEST_BOUNCE = 100  # A bounce lower than this many times the error in g is taken as rest.
-_GLANCE = 1e-3  # s: a motion is leaving a surface if it would be clear of the error by then
-ONE_EVENT_A_WALL = "A body can rest against two walls only if each has an event of its own"
+_SLACK = 1e-9  # by which a sliding switch's sign may pass 1
 
 
-class Stuck(Exception):
-    """The run cannot go on from this instant."""
+class Margin(NamedTuple):
+    """`way * value + offset` stays positive. When it runs out, the switch heads for `side`."""
+
+    value: int  # the place in `Mode.surfaces`
+    way: float
+    offset: float
+    switch: int
+    side: float
 
 
 class Instant:
-    """A time, a state and a regime, which the methods change in place."""
+    """A time, a state and a mode, which the methods change in place.
 
-    def __init__(self, regime: Regime, t: float, y: list[float], tolerances: Tolerances) -> None:
-        self.regime, self.t, self.y = regime, t, y
-        self._tolerances = tolerances
-        self._touching: dict[int, float] = {}  # g on the surfaces that the solver stopped at
-        self._shaken: list[tuple[Hold, float]] = []  # where a body rested until now, and its side
+    The motion is leaving a surface if it would be clear of the error in g after a `glance`.
+    """
+
+    def __init__(
+        self, mode: Mode, t: float, y: list[float], problem: Problem, glance: float
+    ) -> None:
+        self.mode, self.t, self.y, self.model = mode, t, y, mode.model
+        self.came_from = mode.sides.copy()
+        self.near: list[int] = []  # the switches whose surfaces the state is on
+        self._problem, self._glance = problem, glance
+        self._hints: dict[int, float] = {}  # where the solver saw a switch heading
+        self._gaps = self._surfaces()
+        # A switch that was held, or that the solver stopped at, is on its surface despite drift.
+        self.drift = {index: abs(self._gaps[index]) for index in mode.holds}
 
     @cached_property
     def errors(self) -> list[float]:
-        """How far each g could be out, given the solver's tolerances and rounding in the time."""
-        t, y, surfaces = self.t, self.y, self.regime.surfaces
-        slack = (self._tolerances["atol"] + self._tolerances["rtol"] * np.abs(y)).tolist()
-        moved = [surfaces(t * (1 + 2e-15), y)]
-        for index in range(len(self.regime.model.names)):
-            moved.append(surfaces(t, [*y[:index], y[index] + slack[index], *y[index + 1 :]]))
-        columns = zip(surfaces(t, y), *moved, strict=True)
-        return [
-            sum(abs(new - g) for new in near if not math.isnan(new - g)) for g, *near in columns
-        ]
+        """How far each g could be out, given the solver's tolerances and rounding."""
+        mode, model, problem = self.mode, self.model, self._problem
+        settings, t, y = mode.inputs(self.t, self.y)
+        here, atol = model.surface_values(settings, t, y, *mode.variant), problem.atol.tolist()
 
-    def on_surfaces(self) -> list[int]:
-        """Return the switches whose side the state is too near to tell."""
-        surfaces = self.regime.surfaces(self.t, self.y)
-        return [index for index, g in enumerate(surfaces) if self._is_near(index, g)]
+        def changes(way: int) -> list[float]:
+            moved = [model.surface_values(settings, t * (1 + way * 2e-15), y, *mode.variant)]
+            for row in model.watched:
+                other = y.copy()
+                other[row] += way * (atol[row] + problem.rtol * abs(y[row]))
+                moved.append(model.surface_values(settings, t, other, *mode.variant))
+            columns = zip(here, *moved, strict=True)
+            return [sum(abs(x - g) for x in near if not math.isnan(x - g)) for g, *near in columns]
+
+        # A Python function may jump, but only on one side of the state.
+        errors = list(map(min, changes(1), changes(-1))) if model.python_calls else changes(1)
+        if stuck := {i: 1.0 for i, side in enumerate(mode.sides) if not side and model.is_nested}:
+            # Forces that cancel on a stuck body leave their rounding behind.
+            free = model.surface_values(mode.changed(stuck).settings, t, self.y)
+            errors = [
+                e + 1e-11 * np.nan_to_num(abs(f - g))
+                for e, f, g in zip(errors, free, here, strict=True)
+            ]
+        return errors
 
     def truths(self, supposed: Mapping[int, float] | None = None) -> list[bool]:
-        """Say which events' conditions hold, or would if some switches were in other modes."""
-        regime = self.regime
-        others = {hold.switch: 0.0 for hold in regime.holds if hold.push is None}
-        others |= supposed or {}
-        modes = [others.get(index, mode) for index, mode in enumerate(regime.modes)]
-        settings = regime.model.settings(regime.parameters, modes)
-        return [bool(truth) for truth in regime.model.truths(settings, self.t, self.y)]
+        """Say which events' conditions hold, or would if some switches were on other sides."""
+        mode = self.mode.changed(supposed) if supposed else self.mode
+        found = self.model.truths(mode.settings, self.t, self.y)
+        for index, hold in mode.holds.items():  # A wall does not fire for a body at rest on it.
+            if hold.push:
+                found[hold.event] = self.truths({**(supposed or {}), index: hold.outside})[
+                    hold.event
+                ]
+        return list(map(bool, found))
 
-    def cross(self, switch: int, side: float) -> None:
-        """The solver has found the motion passing through a surface, towards `side`."""
-        g = self.regime.surfaces(self.t, self.y)[switch]
-        if side * g > _FAR * self.errors[switch] > 0:  # It had no value, and has come into being.
-            self.settle()
-            return
-        self._touching[switch] = abs(g)
-        model, before = self.regime.model, self._left_over()
-        for hold in self.regime.holds:  # A body may have slid off the edge of what it rests on.
-            if hold.event is not None and model.conditions[hold.event].has(
-                model.switches[switch].mode
-            ):
-                self.regime = self.regime.changed(hold.switch, self.regime.modes[hold.switch])
-        self._choose_side(switch, side)
-        # What it is held on may have a step or a corner there.
-        self._find_sides(self._let_go(before))
-
-    def release(self, hold: Hold, side: float) -> None:
-        """A hold can no longer be kept, and the motion leaves towards `side`."""
-        self._touching[hold.switch] = abs(self.regime.surfaces(self.t, self.y)[hold.switch])
-        self.regime = self.regime.changed(hold.switch, side)
+    def arrive(self, margin: Margin, is_touch: bool) -> None:
+        """The solver has found that a margin has run out."""
+        index, side = margin.switch, -margin.side if is_touch else margin.side
+        gap, error = abs(self._gaps[index]), self.errors[index]
+        if index in self.mode.holds:
+            self.y = self.mode.at_rest(self.t, self.y)
+            self.mode = self.mode.changed({index: side})
+        elif is_touch:
+            self.came_from[index] = -side
+        elif not self.mode.sides[index] and gap < error / 2:  # It was only rounding.
+            side = 0.0
+        if is_touch or gap <= _FAR * error:
+            self.drift[index] = gap
+        self._hints[index] = side
         self.settle()
 
     def jump(self, y: list[float]) -> None:
-        """Take a new state, and work out afresh which side of each surface it is heading for."""
-        before = self._left_over()
+        """Take a new state, and work out afresh where it is heading."""
         self.y = y
+        self._hints = {
+            i: side for i, side in self._hints.items() if self.model.switches[i].is_clock
+        }
         self.__dict__.pop("errors", None)
-        self._let_go(before)
-        self._find_sides(range(len(self.regime.modes)))
+        self.settle()
 
     def settle(self) -> None:
-        """Bring the modes and holds into line, since a change in one can move the others' g."""
-        for _ in range(4 * len(self.regime.modes) + 1):
-            if not (self._correct_a_mode() or self._drop_a_hold()):
-                return
-        raise Stuck("no choice among the cases of the equations is consistent there")
-
-    def strike(self, switch: int) -> list[float]:
-        """Return the state after the blow of a DiracDelta, which acts too briefly for all else."""
-        regime, t = self.regime, self.t
-        model, speed = regime.model, abs(self._approach(regime, switch)[1])
-        struck = model.settings(regime.parameters, regime.modes, blow=switch)
-
-        def during(_: float, y: list[float]) -> list[float]:
-            with_blow, without = (model.derivative(s, t, y) for s in (struck, regime.settings))
-            return [(a - b) / speed for a, b in zip(with_blow, without, strict=True)]
-
-        found = integrator.solve(
-            during, self.y, np.array([0.0, 1.0]), **self._tolerances, longest_step=1
-        )
-        if found.trouble:
-            raise Stuck(found.trouble)
-        return found.states[:, -1].tolist()
-
-    def touch(self, event: int) -> int:
-        """Count the surfaces of an event's condition that are close, and take the state as on them.
-
-        After rattling, a body may have sunk into one by more than its error.
-        """
-        model, surfaces = self.regime.model, self.regime.surfaces(self.t, self.y)
-        gaps = {i: abs(surfaces[i]) for i in model.switches.within(model.conditions[event])}
-        close = {i: gap for i, gap in gaps.items() if gap <= _LOWEST_BOUNCE * self.errors[i]}
-        self._touching |= close
-        return len(close)
-
-    def rest_if_spent(self, event: int, jump: Jump, headings: list[float]) -> None:
-        """Hold the motion on a surface if an event would otherwise fire again without end.
-
-        So it is after a bounce too low to tell from none, and at a stop such as a ratchet's.
-        `headings` are the modes in which the event fired.
-        """
-        model = self.regime.model
-        for switch in self.on_surfaces():
-            if not model.conditions[event].has(model.switches[switch].mode):
-                continue
-            free = self._with_shaken_holds().changed(switch, self.regime.modes[switch])
-            chain = self._approach(free, switch)
-            if len(chain) == 3 and self._is_spent(switch, chain[1], chain[2]):
-                order = 2
-            elif len(chain) > 1 and self._presses_on(free, switch, event, jump):
-                order = 1
-            else:
-                continue
-            outside = -1.0 if chain[order] > 0 else 1.0
-            if outside == headings[switch]:  # It is drawn away, as a ball is from a ceiling.
-                continue
-            push = Push(model, switch, order, outside, jump)
-            if push.repels(free.settings, self.t, self.y):
-                self._begin(free.changed(switch, outside, Hold(switch, order, event, push)))
-                self.jump(self.y)
-
-    def _left_over(self) -> dict[int, Array]:
-        """Return what each hold keeps at zero: its switch's g, and for order 2 dg/dt too."""
-        regime = self.regime
-        return {
-            h.switch: np.array(self._approach(regime, h.switch)[: h.order]) for h in regime.holds
-        }
-
-    def _let_go(self, before: Mapping[int, Array]) -> list[int]:
-        """End the holds that the motion has been moved off, and return their switches."""
-        changes = {i: abs(now - before.get(i, now)).max() for i, now in self._left_over().items()}
-        moved = [h for h in self.regime.holds if changes[h.switch] > _NEAR * self.errors[h.switch]]
-        for hold in moved:
-            if hold.push and hold.order == 2:
-                self._shaken.append((hold, self.regime.modes[hold.switch]))
-            self.regime = self.regime.changed(hold.switch, 0.0)
-        return [hold.switch for hold in moved]
-
-    def _find_sides(self, switches: Collection[int]) -> None:
-        self.settle()
-        if not switches:
-            return
-        for switch in self.on_surfaces():
-            if switch in switches and all(hold.switch != switch for hold in self.regime.holds):
-                self._choose_side(switch, 0.0)
-        self.settle()
-
-    def _with_shaken_holds(self) -> Regime:
-        """Take up again the holds that were barely left, or a body would rattle in a corner."""
-        regime = self.regime
-        for hold, outside in self._shaken:
-            g, speed, acceleration = self._approach(regime, hold.switch)
-            if self._is_near(hold.switch, g) and self._is_spent(hold.switch, speed, acceleration):
-                regime = regime.changed(hold.switch, outside, hold)
-        return regime
-
-    def _presses_on(self, regime: Regime, switch: int, event: int, jump: Jump) -> bool:
-        """Say whether the motion heads back into a condition, and the event would not slow it."""
-        speed = self._approach(regime, switch)[1]
-        if not speed or not self.truths({switch: math.copysign(1, speed)})[event]:
-            return False
-        again = Instant(regime, self.t, jump(regime.settings, self.t, self.y), self._tolerances)
-        return math.isclose(again._approach(regime, switch)[1], speed, rel_tol=1e-6)
-
-    def _is_near(self, switch: int, g: float) -> bool:
-        return abs(g) <= _NEAR * self.errors[switch] + self._touching.get(switch, 0)
-
-    def _is_spent(self, switch: int, speed: float, acceleration: float) -> bool:
-        height = _LOWEST_BOUNCE * self.errors[switch]
-        return acceleration != 0 and speed**2 <= 2 * abs(acceleration) * height
-
-    def _approach(self, regime: Regime, switch: int) -> list[float]:
-        try:
-            return regime.approach(switch, self.t, self.y, regime.derivative(self.t, self.y))
-        except NO_VALUE:
-            return [0.0]
-
-    def _correct_a_mode(self) -> bool:
-        regime = self.regime
-        held = [hold.switch for hold in regime.holds]
-        for index, g in enumerate(regime.surfaces(self.t, self.y)):
-            side = float((g > 0) - (g < 0))
+        """Choose every switch's side. Then take away what speed is left on a body that sticks."""
+        self._choose_all()
+        mode = self.mode
+        for index in self.near:
+            switch = self.model.switches[index]
             if (
-                side
-                and side != regime.modes[index]
-                and index not in held
-                and not self._is_near(index, g)
+                switch.acts
+                and self.came_from[index]
+                and not (mode.sides[index] or index in mode.holds)
             ):
-                self.regime = regime.changed(index, side)
-                return True
-        return False
+                mode = mode.holding(index, Hold(1)) if self.model.chain(index) else mode
+        if mode.holds and (y := mode.at_rest(self.t, self.y)) != self.y:
+            self.y = y
+            self._choose_all()
 
-    def _drop_a_hold(self) -> bool:
-        regime = self.regime
-        weights = regime.blend(self.t, self.y).weights if regime.holds else []
-        for hold, weight in zip(regime.holds, weights, strict=True):
-            too_much = weight > 1 + 1e-9 and hold.push is None
-            if too_much or weight < -1e-9:
-                side = 1.0 if too_much else regime.modes[hold.switch]
-                self.regime = regime.changed(hold.switch, side)
-                return True
-        return False
+    def can_rest(self, index: int, hold: Hold) -> bool:
+        """Say whether the body is pressed against a wall, with no speed worth another bounce."""
+        _, *rates = self.chain(self.mode.changed({index: hold.outside}), index)
+        is_pressed = len(rates) >= hold.order and rates[hold.order - 1] * hold.outside < 0
+        return is_pressed and (hold.order == 1 or self.is_spent(index, *rates))
 
-    def _choose_side(self, switch: int, heading: float) -> None:
-        """Set the mode of a switch whose surface the state is on. `heading` is 0 if unknown."""
-        regime, kind = self.regime, self.regime.model.switches[switch]
-        if kind.has_own_law and not (heading and regime.modes[switch] == 0):
-            level = regime.changed(switch, 0.0)
-            if self._approach(level, switch)[1:2] == [0]:
-                self.regime = level
-                return
-        if heading and not kind.acts:
-            self.regime = regime.changed(switch, heading)
-            return
-        below, above = (
-            self._approach(regime.changed(switch, side), switch) for side in (-1.0, 1.0)
+    def is_spent(self, index: int, speed: float, acceleration: float) -> bool:
+        return speed**2 <= 2 * abs(acceleration) * _LOWEST_BOUNCE * self.errors[index]
+
+    def chain(self, mode: Mode, index: int) -> list[float]:
+        """Return a switch's g and its derivatives under a mode."""
+        t, y = self.t, self.y
+        try:
+            rates = mode.derivative(t, y)
+            if chain := mode.chain(index, t, y, rates):
+                return chain
+            step = 1e-4 * self._glance  # With no formula for dg/dt, take a small step.
+            later = [value + step * rate for value, rate in zip(y, rates, strict=True)]
+            g = mode.surfaces(t, y)[index]
+            return [g, (mode.surfaces(t + step, later)[index] - g) / step]
+        except NO_VALUE:
+            return [0.0, 0.0]
+
+    def after_impulse(self, index: int) -> list[float]:
+        """Return the state after a DiracDelta, which acts too briefly for any other force."""
+        model, t, speed = self.model, self.t, abs(self.chain(self.mode, index)[1])
+
+        def effect(mode: Mode, y: list[float]) -> list[float]:
+            struck, idle = (
+                model.derivative(m.settings, t, y) for m in (mode.with_extra(index, 1), mode)
+            )
+            return [(a - b) / speed for a, b in zip(struck, idle, strict=True)]
+
+        during = self._problem._replace(
+            derivative=lambda _, y: effect(self.mode, y), longest_step=1
         )
-        error = self.errors[switch]
-        for order in range(1, min(len(below), len(above))):
-            slower = min(below[order], -above[order])
-            if slower > 0 and (order == 1 or self._is_spent(switch, above[1], slower)):
-                if not kind.acts:  # It is only the surface of another hold that turns here.
-                    raise Stuck(f"it has come to rest in a corner. {ONE_EVENT_A_WALL}")
-                self._begin(regime.changed(switch, -1.0, Hold(switch, order)))
-                return
-        for order in range(1, min(len(below), len(above))):
-            least = error / _GLANCE**order
-            if not heading and above[order] > least and below[order] >= -least:
-                heading = 1.0
-            if not heading and below[order] < -least:
-                heading = -1.0
-        self.regime = regime.changed(switch, heading)
+        found = solve(during, self.y, np.array([0.0, 1.0]), 100_000)
+        y = found.states[:, -1].tolist()
+        after = Mode(model, model.settings(self.mode.settings, t, y), {})
+        after = after.changed(
+            {i: self.mode.sides[i] for i in self.near if model.switches[i].is_clock}
+        )
+        if found.trouble or not np.allclose(effect(after, y), effect(self.mode, y), 1e-6, 0):
+            raise found.trouble or Trouble(
+                "switching",
+                "the effect of a DiracDelta changes while it acts, as when friction stops a body "
+                "during a blow. Use a pk.Event whose then gives the rates after the blow",
+            )
+        return y
 
-    def _begin(self, regime: Regime) -> None:
-        """Start on a regime's holds, with no speed left over along their directions."""
-        self.regime, self.y = regime, regime.at_rest(self.t, self.y)
+    def watch(self, touchable: set[int]) -> tuple[Watch, list[Margin]]:
+        """Return what must stay positive for the mode to last."""
+        mode, errors, switches = self.mode, self.errors, self.model.switches
+        gaps, table, surfaces = self._gaps, [], mode.surfaces
+        for i, side in enumerate(mode.sides):
+            if side:
+                table.append(Margin(i, side, 0.0, i, -side))
+                table += [Margin(i, -side, 1.0, i, side)] * switches[i].is_counter
+            elif i not in mode.holds:
+                band = errors[i] + (0.0 if math.isnan(gaps[i]) else abs(gaps[i]))
+                table += [Margin(i, -way, band, i, way) for way in (1.0, -1.0)]
+        for place, (i, hold) in enumerate(mode.holds.items(), len(switches)):
+            sliding = [Margin(place, -way, 1 + _SLACK, i, way) for way in (1.0, -1.0)]
+            table += [Margin(place, 1.0, 0.0, i, hold.outside)] if hold.push else sliding
+
+        def margins(t: float, y: list[float]) -> list[float]:
+            values = surfaces(t, y)
+            return [way * values[place] + offset for place, way, offset, _, _ in table]
+
+        floors = [
+            min(0.0, way * gaps[place] + offset) - (errors[i] if mode.sides[i] else 0.0)
+            for place, way, offset, i, _ in table
+        ]
+        touching = [n for n, m in enumerate(table) if m.switch in touchable and not m.offset]
+        clocks = [n for n, margin in enumerate(table) if switches[margin.switch].is_clock]
+        return Watch(margins, floors, touching, clocks), table
+
+    def _surfaces(self) -> list[float]:
+        """Return each g, after measuring every counter from its nearest whole number."""
+        gaps = self.mode.surfaces(self.t, self.y)
+        for index, switch in enumerate(self.model.switches):
+            if switch.is_counter and 0.6 < abs(gaps[index]) < math.inf:
+                self.came_from[index] = side = -math.copysign(1, gaps[index])
+                self.mode = self.mode.with_extra(index, round(gaps[index])).changed({index: side})
+                gaps = self.mode.surfaces(self.t, self.y)
+        return gaps
+
+    def _is_near(self, index: int, g: float) -> bool:
+        return abs(g) <= _NEAR * self.errors[index] + self.drift.get(index, 0.0)
+
+    def _choose_all(self) -> None:
+        """Correct one switch at a time, since a change in one can alter the others."""
+        switches, chosen = self.model.switches, -1
+        for _ in range(12 * len(switches) + 1):
+            self._gaps = gaps = self._surfaces()
+            self.near = [i for i in range(len(switches)) if self._is_near(i, gaps[i])]
+            for index in range(len(switches)):
+                if index in self.near:
+                    side, hold = (
+                        self._choose(index)
+                        if index != chosen
+                        else (self.mode.sides[index], self.mode.holds.get(index))
+                    )
+                else:
+                    side, hold = (
+                        (gaps[index] > 0) - (gaps[index] < 0) or self.mode.sides[index],
+                        None,
+                    )
+                if (side, hold) != (self.mode.sides[index], self.mode.holds.get(index)):
+                    self.mode = (
+                        self.mode.holding(index, hold)
+                        if hold
+                        else self.mode.changed({index: float(side)})
+                    )
+                    chosen = index
+                    if self.model.is_nested and switches[index].acts:
+                        self.__dict__.pop("errors", None)
+                    break
+            else:
+                if not self._leave_an_ended_wall():
+                    return
+                chosen = -1
+        raise Trouble("switching", "no choice among the cases of the equations is consistent there")
+
+    def _leave_an_ended_wall(self) -> bool:
+        """End a contact if the body has slid off the edge of what it rests on."""
+        for index, hold in self.mode.holds.items():
+            level = {i: side for i, side in enumerate(hold.sides) if not self.mode.sides[i]}
+            if hold.push and not self.truths(level)[hold.event]:
+                self.mode = self.mode.changed({index: hold.outside})
+                return True
+        return False
+
+    def _choose(self, index: int) -> tuple[float, Hold | None]:
+        """Return the side and the hold of a switch whose surface the state is on."""
+        switch, hint = self.model.switches[index], self._hints.get(index, 0.0)
+        hold = self.mode.holds.get(index)
+        if hold and hold.push and self.can_rest(index, hold):
+            return 0.0, hold
+        if hint and (switch.is_clock or (self.near == [index] and not switch.acts)):
+            return hint, None
+        if switch.g.has(*self.model.python_calls) and index not in self.drift:
+            return 0.0, None  # A Python function may jump here. The solver will find its way.
+        may_stick = switch.acts and not switch.is_clock and self.model.chain(index)
+        below = above = self._trial(index, -1.0 if may_stick else hint or 1.0)
+        if may_stick:
+            above = self._trial(index, 1.0)
+        for order in range(1, min(len(below), len(above))):
+            low, high = below[order], above[order]
+            is_slow = order == 1 or self.is_spent(index, above[1], min(abs(low), abs(high)))
+            if low != high and is_slow and (stuck := self._sticking(index, order, low, high)):
+                return stuck
+        for order in range(1, min(len(below), len(above))):
+            least = self.errors[index] / self._glance**order
+            ways = [
+                way for way, chain in ((1.0, above), (-1.0, below)) if way * chain[order] > least
+            ]
+            if ways:
+                return ways[0] if len(ways) == 1 else hint or self._tilt(index, order), None
+        return hint, None
+
+    def _sticking(
+        self, index: int, order: int, low: float, high: float
+    ) -> tuple[float, Hold | None] | None:
+        """Say how a switch stays on its surface, given g's derivative on each side, if it does.
+
+        A case that is written for the surface itself comes first.
+        """
+        rounding = 1e-12 * max(abs(low), abs(high))
+        own_low, own_high = (self._trial(index, 0.0, sign)[order] for sign in (-1.0, 1.0))
+        # With no force at all, any law holds the body, but only for this instant.
+        is_unloaded = low > 0 > high and abs(low + high) <= rounding
+        if max(abs(own_low), abs(own_high)) <= rounding and not is_unloaded:
+            return 0.0, None
+        if own_low >= -rounding and own_high <= rounding and own_low - own_high > rounding:
+            return 0.0, Hold(order)
+        return (0.0, Hold(order, blends=True)) if low > 0 > high else None
+
+    def _tilt(self, index: int, order: int) -> float:
+        """Return the side to which the law on the surface itself leads."""
+        return float(np.sign(self._trial(index, 0.0)[order]))
+
+    def _trial(self, index: int, side: float, sign: float | None = None) -> list[float]:
+        """Return a switch's chain on one side, once those that depend on it have followed."""
+        mode = self.mode.changed({index: side}, sign)
+        others = [i for i in range(len(mode.sides)) if i != index and i not in mode.holds]
+        for _ in others if self.model.is_nested else ():
+            gaps = mode.surfaces(self.t, self.y)
+            wrong = [i for i in others if gaps[i] * mode.sides[i] <= 0]
+            if not (wrong := [i for i in wrong if not self._is_near(i, gaps[i])]):
+                break
+            mode = mode.changed({i: math.copysign(1, gaps[i]) for i in wrong})
+        return self.chain(mode, index)

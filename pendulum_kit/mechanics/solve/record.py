@@ -1,273 +1,280 @@
-"""The samples of a joined run, and the motion that is made of them.
+"""The segments of a solved run, and everything that is read from them.
 
-A column of the motion's states holds the number of its piece, and then that piece's own state,
-padded with NaN.
+A column of a record's states holds the number of its segment, and then a value for each name in
+the layout. A name that a phase lacks is NaN there, but an integral keeps its value.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..equations.model import Model
-from ..motion import Array, Field, Motion, Occurrence, SolverError, Source
-from . import accuracy, integrator
-from .accuracy import MOST_SAMPLES, SAMPLES_PER_FRAME, Row, Tolerances
-from .integrator import FRAME
-from .regime import Regime
+from ..equations import forms
+from ..equations.compiling import Array
+from ..equations.model import Kind, Model
+from ..equations.transition import row_of
+from ..motion import Motion, Occurrence, Source
+from .integrator import Problem, solve
+from .limits import Limits, Trouble
+from .mode import Mode
 
-_JUST_BEFORE = 1 - 1e-12  # The state before a jump is sampled at this share of its time.
-
-
-def field_names(models: Any) -> dict[str, Any]:
-    moving = [
-        n for m in models for n, row in zip(m.names, m.rows, strict=False) if row == Row.POSITION
-    ]
-    states = {name for model in models for name in model.names}
-    others = [name for model in models for name in model.formulas if name not in states]
-    return {"coordinates": tuple(dict.fromkeys(moving)), "outputs": tuple(dict.fromkeys(others))}
+_JUST_BEFORE = 1 - 1e-12  # The state before a jump is kept at this share of its time.
+_LONGEST_RESUME = 64  # knots
 
 
-class _Piece(NamedTuple):
-    """A part of a run under one regime."""
+class Layout:
+    """The names in all the phases of a system, and each phase's rows among them."""
+
+    def __init__(self, models: Mapping[str, Model]) -> None:
+        self.models, each = models, models.values()
+        kinds = {n: k for m in reversed([*each]) for n, k in zip(m.stored, m.kinds, strict=False)}
+        self.names = list(dict.fromkeys(name for model in each for name in model.stored))
+        self.kinds = np.array([kinds[name] for name in self.names])
+        self.rows = {key: np.array([*map(self.names.index, m.stored)]) for key, m in models.items()}
+        self.coordinates = tuple(name for name in self.names if kinds[name] <= Kind.STATE)
+        self.fields = tuple(dict.fromkeys(n for m in each for n in (*m.stored, *m.outputs)))
+        self.outputs = tuple(n for n in self.fields if kinds.get(n, Kind.INTEGRAL) == Kind.INTEGRAL)
+        self.symbols = frozenset([*self.fields, *(p.name for m in each for p in m.parameters)])
+        self.numbers = frozenset().union(*(model.numbers for model in each))
+
+
+class Segment(NamedTuple):
+    """A part of a run in one mode. One with a single time is a state beside an event."""
 
     phase: str
-    regime: Regime
-    tolerances: Tolerances
-    totals: Mapping[str, float]  # the integrals that only other phases add to
-    times: list[float]
-    states: list[list[float]]
-
-    def states_at(self, times: Array, states: Array, wanted: Array) -> Array:
-        solver = partial(
-            integrator.solve, self.regime.derivative, longest_step=self.regime.model.longest_step,
-            **self.tolerances,
-        )  # fmt: skip
-        return integrator.resume(solver, times, states, wanted)
+    mode: Mode
+    problem: Problem
+    times: Any
+    states: Array
 
 
 class Record:
-    """Collects the pieces of a run as they are solved."""
+    """A run's knots, the times at which its state is known, from which any other is solved."""
 
-    def __init__(self, models: Mapping[str, Model], duration: float) -> None:
-        self.work = 0
-        self.trouble: str | None = None
-        self._models, self._duration = models, duration
-        self._pieces: list[_Piece] = []
-        self._events: list[tuple[str, int, int]] = []  # a name, and the pieces on either side
-        self._height = 1 + max(model.size for model in models.values())
+    def __init__(
+        self, layout: Layout, segments: Sequence[Segment], limits: Limits,
+        events: Sequence[tuple[str, int, int]] = (), work: int = 0, trouble: Trouble | None = None,
+    ) -> None:  # fmt: skip
+        self.layout, self.limits, self.work, self.trouble = layout, limits, work, trouble
+        self._events, self._inputs_of = events, (np.empty(0), list[Any]())
+        lengths = np.array([len(segment.times) for segment in segments])
+        times, ends = np.concatenate([s.times for s in segments]), lengths.cumsum() - 1
+        states = np.full((1 + len(layout.names), len(times)), np.nan)
+        states[0] = owners = np.repeat(np.arange(len(segments)), lengths)
+        for phase, rows in layout.rows.items():
+            if blocks := [s.states[: len(rows)] for s in segments if s.phase == phase]:
+                places = np.flatnonzero(np.array([s.phase == phase for s in segments])[owners])
+                states[np.ix_(1 + rows, places) if len(layout.rows) > 1 else slice(1, None)] = (
+                    np.hstack(blocks)
+                )
+        for row in 1 + np.flatnonzero(layout.kinds == Kind.INTEGRAL):
+            latest = np.maximum.accumulate(np.arange(len(times)) * ~np.isnan(states[row]))
+            states[row] = np.nan_to_num(states[row, latest])
+        self._ends = times[ends], states[:, ends]
+        self.segments = [
+            s._replace(times=s.times[:1], states=s.states[:, :1].copy()) for s in segments
+        ]
 
-    def note(
-        self,
-        phase: str,
-        regime: Regime,
-        tolerances: Tolerances,
-        totals: Mapping[str, float],
-        t: float,
-        y: list[float],
-    ) -> int:
-        """Begin a piece, and return its number."""
-        self._pieces.append(_Piece(phase, regime, tolerances, totals, [t], [y]))
-        return self.latest()
+        is_kept, solved = lengths[owners] > 1, ends[lengths > 1]
+        if solved.size and np.array_equal(states[1:, solved[-1]], states[1:, -1], equal_nan=True):
+            solved = solved[:-1]  # Nothing jumped at the end, so one knot is enough.
+        else:
+            is_kept[-1] = True
+        times[solved] = np.maximum(
+            times[solved] * _JUST_BEFORE, (times[solved - 1] + times[solved]) / 2
+        )
+        times, states = times[is_kept], states[:, is_kept]
+        times[-1] = limits.end if times[-1] > limits.end * (1 - 2e-14) else times[-1]
+        is_distinct = np.append(np.diff(times) > 0, True)
+        self.times, self.states = (
+            (times, states) if is_distinct.all() else (times[is_distinct], states[:, is_distinct])
+        )
 
-    def latest(self) -> int:
-        return len(self._pieces) - 1
-
-    def extend(self, times: list[float], states: list[list[float]]) -> None:
-        self._pieces[-1].times.extend(times)
-        self._pieces[-1].states.extend(states)
-
-    def add_event(self, name: str, before: int, after: int) -> None:
-        self._events.append((name, before, after))
-
-    @property
-    def has_events(self) -> bool:
-        return bool(self._events)
-
-    def amplitudes(self, names: list[str]) -> Array:
-        """Return the largest size of each of these entries of the phases' states."""
-        found = dict.fromkeys(names, 0.0)
-        for phase, states in self._states_by_phase.items():
-            sizes = np.abs(states).max(axis=0).tolist()
-            for name, size in zip(self._models[phase].names, sizes, strict=False):
-                found[name] = max(size, found[name])
-        return np.array([*found.values()])
-
-    def motion(self, trust: Callable[[], float] | None = None) -> Motion:
-        times, states = self._samples
-        fields: dict[str, Field] = {
-            name: partial(self._field, name)
-            for model in self._models.values()
-            for name in model.formulas
-        }
-
-        def moment(number: int, place: int) -> Motion:
-            piece = self._pieces[number]
-            columns = self._columns(number, [piece.states[place]])
-            return Motion(np.array(piece.times[place]), columns, source)
+    def motion(
+        self, samples: Any = slice(None), trust: Callable[[], float] | None = None
+    ) -> Motion:
+        """Return the run as the user sees it, at these knots."""
+        layout = self.layout
 
         def events() -> list[Occurrence]:
+            times, states = self._ends
+            moments = [
+                [Motion(np.array(times[n]), states[:, [n]], source) for n in pair]
+                for _, *pair in self._events
+            ]
             return [
-                Occurrence(name, self._pieces[after].times[0], moment(before, -1), moment(after, 0))
-                for name, before, after in self._events
+                Occurrence(e[0], float(times[e[2]]), *pair)
+                for e, pair in zip(self._events, moments, strict=True)
             ]
 
-        phases = {name: partial(self._is_in, name) for name in self._models if name}
-
-        def steps() -> list[float]:
-            return [t for piece in self._pieces for t in piece.times[1:-1]]
-
         source = Source(
-            fields=fields, states_at=self._states_at, end=times[-1], begin=times[0], events=events,
-            phases=phases, trust=trust and cache(trust), steps=steps, work=self.work,
-            evaluate=self._evaluate, **field_names(self._models.values()),
+            fields={name: partial(self._field, name) for name in layout.fields},
+            phases={name: partial(self._is_in, name) for name in layout.models if name},
+            states_at=self.states_at, begin=self.times[0], end=self.times[-1], work=self.work,
+            coordinates=layout.coordinates, outputs=layout.outputs, evaluate=self._evaluate,
+            events=cache(events), trust=trust and cache(trust),
         )  # fmt: skip
-        return Motion(times, states, source)
+        return Motion(self.times[samples], self.states[:, samples], source)
 
-    def _evaluate(self, formula: Any, t: Array, states: Array, given: Any) -> Any:
-        models = self._models.values()
-        absent = frozenset(
-            n for m in models for n in (*m.formulas, *(p.name for p in m.parameters))
+    def states_at(self, wanted: Array, reach: int = _LONGEST_RESUME) -> Array:
+        """Return the states at the rising `wanted` times, solved from the knots before them."""
+        slack = 1e-14 * wanted  # odeint refuses to start on an interval as short as rounding.
+        before = (np.searchsorted(self.times, wanted + slack, side="right") - 1).clip(min=0)
+        result = self.states[:, before]
+        pending = np.flatnonzero(wanted - self.times[before] > slack)
+        # Starting afresh costs as much as solving past a few knots, so neighbours share a start.
+        origins = before[pending]
+        apart = (
+            (np.diff(origins) > 12)
+            | (np.diff(origins // reach) > 0)
+            | (np.diff(result[0, pending]) > 0)
         )
-        kept, found, order = frozenset().union(*(m.numbers for m in models)), [], []
-        owners = states[0, : 1 if given else None].astype(int)
-        for piece, places in self._by_piece(self._first_alike[owners]):
-            y = states[1 : 1 + piece.regime.model.size, places]
-            form, rows = piece.regime.evaluate(formula, t[places], y, given, absent, kept)
-            found.append(rows)
-            order.append(places)
-        return form, rows if given else np.hstack(found)[:, np.argsort(np.concatenate(order))]
-
-    def agrees_until(self, other: "Record") -> float:
-        """Return the time until which another solve of the same run shows the same positions."""
-        times, states = self._samples
-        end = other._samples[0][-1]
-        # A value that jumps differs between two solves at the very instant of the jump.
-        edges = np.flatnonzero(np.diff(states[0]))
-        is_plain = ~np.isin(np.arange(len(times)), [0, *edges, *(edges + 1), len(times) - 1])
-        wanted = is_plain & (times < end)
-        names = {
-            name
-            for model in self._models.values()
-            for name, row in zip(model.names, model.rows, strict=False)
-            if row == Row.POSITION
-        }
-        if wanted.any():
-            t, theirs = times[wanted], other._states_at(times[wanted])
-            shown = np.array([self._field(name, t, states[:, wanted]) for name in names])
-            checked = np.array([other._field(name, t, theirs) for name in names])
-            if (agreed := accuracy.trusted_until(t, shown, checked)) < t[-1]:
-                return agreed
-        return float(times[-1] if end >= times[-1] * (1 - 1e-4) - 1e-6 else end)
-
-    @cached_property
-    def _states_by_phase(self) -> dict[str, Array]:
-        found: dict[str, list[list[float]]] = {}
-        for piece in self._pieces:
-            found.setdefault(piece.phase, []).extend(piece.states)
-        return {phase: np.array(states) for phase, states in found.items()}
-
-    @cached_property
-    def _first_alike(self) -> np.ndarray:
-        """For each piece, the first whose fields have the same formulas: one call serves both."""
-        first: dict[object, int] = {}
-        laws = [
-            (piece.phase, *piece.regime.modes, *piece.regime.holds, *piece.totals.items())
-            for piece in self._pieces
-        ]
-        return np.array([first.setdefault(law, number) for number, law in enumerate(laws)])
-
-    @cached_property
-    def _samples(self) -> tuple[Array, Array]:
-        """Thin each piece's steps, and join the pieces at strictly rising times."""
-        allowed = {
-            phase: accuracy.largest_steps(self._models[phase].rows, np.ptp(states, axis=0))
-            for phase, states in self._states_by_phase.items()
-        }
-        times, columns = [], []
-        for number, piece in enumerate(self._pieces):
-            if len(piece.times) > 1:
-                t, y = self._resampled(piece, allowed[piece.phase])
-                t[-1] = max(t[-1] * _JUST_BEFORE, (t[-2] + t[-1]) / 2)
-                times.append(t)
-                columns.append(self._columns(number, y))
-        end = self._pieces[-1].times[0]
-        if times and self._pieces[-1].states[0] == self._pieces[int(columns[-1][0, 0])].states[-1]:
-            times[-1][-1] = end  # Nothing jumped at the end, so one sample is enough.
-        else:
-            times.append(np.array([end]))
-            columns.append(self._columns(self.latest(), self._pieces[-1].states))
-        joined = np.concatenate(times)
-        if self._duration - end < 1e-14 * self._duration:
-            joined[-1] = self._duration
-        distinct = np.append(np.diff(joined) > 0, True)
-        return joined[distinct], np.hstack(columns)[:, distinct]
-
-    def _resampled(self, piece: _Piece, allowed: Array) -> tuple[Array, Array]:
-        """Keep the steps that a picture needs, and fill in those that are too long for one."""
-        t, y = np.array(piece.times), np.array(piece.states)
-        closest = max(FRAME / SAMPLES_PER_FRAME, self._duration / MOST_SAMPLES)
-        closest = min(closest, (t[-1] - t[0]) / SAMPLES_PER_FRAME)
-        widest, gaps = min(FRAME, self._duration / 60), np.diff(t)
-        moves = np.maximum((np.abs(np.diff(y, axis=0)) / allowed).max(axis=1), gaps / widest)
-        moves = np.minimum(moves, gaps / closest).tolist()
-        keep, extra, travel = [0], [], 0.0
-        for step, move in enumerate(moves):
-            if travel and travel + move > 1:
-                keep.append(step)
-                travel = 0.0
-            travel += move
-            if move > 1.5:
-                extra.append(np.linspace(t[step], t[step + 1], int(move) + 2)[1:-1])
-        keep.append(len(moves))
-        if not extra:
-            return t[keep], y[keep]
-        wanted = np.unique(np.concatenate([t[keep], *extra]))
-        return wanted, piece.states_at(t, y.T, wanted).T
-
-    def _columns(self, number: int, states: Array | list[list[float]]) -> Array:
-        columns = np.full((self._height, len(states)), np.nan)
-        columns[0] = number
-        columns[1 : 1 + len(states[0])] = np.transpose(states)
-        return columns
-
-    def _by_piece(self, numbers: Array) -> Iterator[tuple[_Piece, np.ndarray]]:
-        order = np.argsort(numbers, kind="stable")
-        for places in np.split(order, np.flatnonzero(np.diff(numbers[order])) + 1):
-            if places.size:
-                yield self._pieces[int(numbers[places[0]])], places
-
-    def _states_at(self, wanted: Array) -> Array:
-        times, states = self._samples
-        result = states[:, np.searchsorted(times, wanted + 1e-14 * times[-1], side="right") - 1]
-        for piece, places in self._by_piece(result[0]):
-            own = slice(*np.searchsorted(states[0], result[0, places[0]] + np.array([0, 1])))
-            rows = slice(1, 1 + piece.regime.model.size)
-            # The last sample of a piece stands for the rounding-sized gap before the next.
-            inside = wanted[places].clip(times[own][0], times[own][-1])
-            try:
-                found = piece.states_at(times[own], states[rows, own], inside)
-            except SolverError:  # From a distant sample, a blow-up can come sooner than in the run.
-                found = piece.states_at(np.array(piece.times), np.transpose(piece.states), inside)
-            result[rows, places] = found
+        for group in np.split(pending, np.flatnonzero(apart) + 1) if pending.size else ():
+            origin = before[group[0]]
+            segment = self.segments[int(self.states[0, origin])]
+            rows = 1 + self.layout.rows[segment.phase]
+            start = self._vector(segment.phase, self.states[:, [origin]])[:, 0]
+            found = solve(segment.problem, start, np.append(self.times[origin], wanted[group]), 1e6)
+            if not found.trouble:
+                result[rows[:, None], group] = found.states[: len(rows), 1:]
+            elif reach > 1:  # From a distant knot, a blow-up can come sooner than in the run.
+                result[:, group] = self.states_at(wanted[group], 1)
         return result
 
+    def positions(self, times: Array) -> Array:
+        states = self.states_at(times)
+        return np.array([self._field(name, times, states) for name in self.layout.coordinates])
+
+    def features(self, part: str) -> Iterator[tuple[Any, Array]]:
+        """Yield the places of each phase's knots, and its model's `phases` or `forcing` there."""
+        for phase, model in self.layout.models.items():
+            if (formulas := getattr(model, part)) and (
+                is_in := self._is_in(phase, self.times, self.states)
+            ).any():
+                places = slice(None) if is_in.all() else is_in
+                t, states = self.times[places], self.states[:, places]
+                function = model.compiled(formulas, frozenset(), False, True)
+                settings = self._settings(phase, states)
+                yield (
+                    places,
+                    forms.stacked(function(settings, t, self._vector(phase, states)), t.shape),
+                )
+
+    def _vector(self, phase: str, states: Array) -> Array:
+        """Return a phase's own vector at each column. The step limiter's value does not matter."""
+        rows, size = 1 + self.layout.rows[phase], self.layout.models[phase].size
+        return states[np.append(rows, [0] * (size - len(rows))).astype(int)]
+
+    def _settings(self, phase: str, states: Array) -> list[Any]:
+        numbers, places = (
+            np.unique(states[0], return_inverse=True)
+            if self.layout.models[phase].switches
+            else (states[0, :1], [0])
+        )
+        table = np.array([self.segments[int(number)].mode.settings for number in numbers]).T
+        varies = (table != table[:, :1]).any(axis=1)
+        return [
+            row[places] if is_varied else row[0]
+            for row, is_varied in zip(table, varies, strict=True)
+        ]
+
+    @cached_property
+    def _laws(self) -> tuple[list[Any], np.ndarray]:
+        """The different ways in which formulas are compiled, and which one each segment has."""
+        laws = [(segment.phase, segment.mode.variant) for segment in self.segments]
+        different = list(dict.fromkeys(laws))
+        return different, np.array([*map(different.index, laws)])
+
+    def _inputs(self, t: Array, states: Array) -> list[Any]:
+        """Group the columns by their law, each with its places and its arguments."""
+        if states is not (memo := self._inputs_of)[0]:
+            different, numbers = self._laws
+            groups, laws = [], numbers[states[0].astype(int)]
+            for number, (phase, variant) in enumerate(different):
+                if (places := np.flatnonzero(laws == number)).size:
+                    own = states[:, places]
+                    settings, y = self._settings(phase, own), self._vector(phase, own)
+                    if variant:
+                        modes = [self.segments[int(number)].mode for number in own[0]]
+                        found = list(map(Mode.inputs, modes, t[places].tolist(), y.T.tolist()))
+                        settings, y = (
+                            np.transpose([inputs[part] for inputs in found]) for part in (0, 2)
+                        )
+                    groups.append(
+                        (
+                            self.layout.models[phase],
+                            variant or (frozenset(), False),
+                            places,
+                            settings,
+                            y,
+                        )
+                    )
+            self._inputs_of = memo = states, groups
+        return memo[1]
+
+    def _read(
+        self, formulas_of: Callable[[Model], Any], t: Array, states: Array, form: forms.Form
+    ) -> Array:
+        """Evaluate each phase's formulas, which are NaN where `formulas_of` gives none."""
+        rows, symbols = np.full((len(form.entries), len(t)), np.nan), form.symbols
+        for model, variant, places, settings, y in self._inputs(t, states):
+            if (formulas := formulas_of(model)) is None:
+                continue
+            function = model.compiled(formulas, *variant, True, symbols)
+            found = forms.stacked(function(settings, t[places], [*y, *form.numbers]), places.shape)
+            if model.switches and (gaps := np.isnan(found).any(axis=0)).any():
+                # At a segment's end, the state may lie a rounding error beyond a switch.
+                owners = states[0, places].astype(int)
+                edges = self._ends[0][owners], self._ends[0][(owners - 1).clip(min=0)]
+                gaps &= np.isclose(edges, t[places], 1e-9, 0).any(axis=0)
+                for place in places[gaps]:
+                    column = np.searchsorted(places, place)
+                    own = model.settings(
+                        self.segments[int(states[0, place])].mode.settings,
+                        t[place].item(),
+                        y[: model.size, column].tolist(),
+                    )
+                    found[:, column] = forms.stacked(
+                        function(np.array(own), t[place], [*y[:, column], *form.numbers]), ()
+                    )
+            rows[:, places] = found
+        return rows
+
     def _field(self, name: str, t: Array, states: Array) -> Array:
-        values = np.empty(len(t))
-        for piece, places in self._by_piece(self._first_alike[states[0].astype(int)]):
-            model = piece.regime.model
-            stored = (*model.names, *model.integrals)
-            if name in stored:
-                values[places] = states[1 + stored.index(name), places]
-            elif name in model.formulas:
-                y = states[1 : 1 + model.size, places]
-                values[places] = piece.regime.output(name, t[places], y)
-            elif any(name in other.integrals for other in self._models.values()):
-                values[places] = piece.totals.get(name, 0.0)
-            else:
-                values[places] = np.nan
-        return values
+        layout = self.layout
+        if not any(name in model.outputs for model in layout.models.values()):
+            return states[1 + layout.names.index(name)]
+
+        def formula(model: Model) -> tuple[Any] | None:
+            known = dict(zip(model.stored, model.y, strict=False)) | model.outputs
+            return (known[name],) if name in known else None
+
+        with np.errstate(all="ignore"):
+            return self._read(formula, t, states, forms.Form((name,), (), ()))[0]
+
+    def _evaluate(
+        self, formula: Any, t: Array, states: Array, given: Mapping[Any, Array]
+    ) -> tuple[forms.Form, Array]:
+        form = forms.form_of(formula, self.layout.numbers)
+        reading = partial(_reading, form.blank, self.layout.symbols)
+        if not given:
+            return form, self._read(reading, t, states, form)
+        phase, mode, *_ = self.segments[int(states[0, 0])]
+        y = self._vector(phase, states[:, [0] * len(next(iter(given.values())))])
+        for key, values in given.items():
+            y[row_of(key, mode.model, "evaluate")] = values
+        settings = np.transpose(
+            [mode.model.settings(mode.settings, float(t[0]), z) for z in y.T.tolist()]
+        )
+        function = mode.model.compiled(reading(mode.model), frozenset(), False, True, form.symbols)
+        return form, forms.stacked(function(settings, t[0], [*y, *form.numbers]), y.shape[1:])
 
     def _is_in(self, phase: str, _: Array, states: Array) -> Array:
-        return np.array([piece.phase == phase for piece in self._pieces])[states[0].astype(int)]
+        return np.array([segment.phase == phase for segment in self.segments])[
+            states[0].astype(int)
+        ]
+
+
+def _reading(form: forms.Form, symbols: frozenset[str], model: Model) -> Any:
+    return model.reading(form, symbols)

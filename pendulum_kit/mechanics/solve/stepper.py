@@ -1,177 +1,179 @@
-"""Step SciPy's LSODA along one regime, until a margin that must stay positive runs out."""
+"""Follow one smooth law until a margin that must stay positive runs out."""
 
 import math
 import threading
 import warnings
-from collections.abc import Callable, Collection, Mapping, Sequence
+from array import array
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import count
 from typing import Any, NamedTuple
 
+import numpy as np
 from scipy.integrate import LSODA
 from scipy.optimize import brentq, minimize_scalar
 
 from ..equations.compiling import NO_VALUE
-from . import integrator
-from .integrator import BLEW_UP, HUGE, OUT_OF_WORK, REVIEW, STALLED, Derivative
+from .integrator import Guard, Problem, Solution, solve
+from .limits import Limits, Trouble, as_trouble
 
-Margins = Callable[[float, list[float]], list[float]]
-_ROUNDING = 4e-16
+_REVIEW = 5_000  # evaluations between looks at the solver's progress
 _ONE_AT_A_TIME = threading.RLock()  # Before SciPy 1.17, all threads' LSODAs share their memory.
 
 # LSODA warns when it gives up, as well as saying so in its result, which is what gets reported.
 warnings.filterwarnings("ignore", "lsoda: ", UserWarning, LSODA.__module__)
 
 
-class Stretch(NamedTuple):
-    """The ends of the solver's steps. It stopped at a crossing, on trouble, or at the end."""
-
-    times: list[float]
-    states: list[list[float]]
-    crossed: int | None  # which margin ran out
-    work: int
-    trouble: str | None
+class Crossing(NamedTuple):
+    margin: int
+    is_touch: bool = False  # The margin came down to zero, and rose again.
 
 
-class _BlewUp(ArithmeticError):
-    pass
+class Watch(NamedTuple):
+    """The margins. One has run out below its floor, which allows for its error."""
+
+    margins: Callable[[float, list[float]], list[float]]
+    floors: Sequence[float]
+    touchable: Collection[int]  # those for which it counts merely to reach zero
+    clocks: Collection[int]  # those that depend on time alone
+
+    def suspects(self, margins: Sequence[list[float]], reach: float) -> list[int]:
+        """Given the margins after three steps, return those that may have run out in the last.
+
+        Near its least value a margin is convex. So it can dip below zero and come back within one
+        step only if the slope that it began with would have taken it there.
+        """
+        return [
+            index
+            for index, floor, old, now, new in zip(count(), self.floors, *margins)
+            if new < floor or now + reach * (now - old) < floor
+        ]
 
 
-class Stepper:
-    """One stretch of a run.
+def follow(
+    problem: Problem, watch: Watch, t: float, y: list[float], limits: Limits
+) -> tuple[Solution, Crossing | None]:
+    """Solve from `t` to the first crossing, to trouble, or to the end."""
+    with _ONE_AT_A_TIME:
+        return _to_next_tick(problem, watch, t, y, limits) or _step(problem, watch, t, y, limits)
 
-    A margin has run out once it is below its floor, which lies a little under zero so that
-    rounding crosses nothing. `pulses` are the margins whose zero a step must end on.
+
+def _to_next_tick(
+    problem: Problem, watch: Watch, t: float, y: list[float], limits: Limits
+) -> tuple[Solution, Crossing] | None:
+    """If a clock is about to tick and nothing else comes near, go there in one call of odeint.
+
+    That is several times quicker than stepping, and a sampled controller needs hundreds of ticks.
     """
+    step = problem.longest_step
+    if not watch.clocks:
+        return None
+    now, later = watch.margins(t, y), watch.margins(t + step, y)
+    waits = [(now[i] / (now[i] - later[i]), i) for i in watch.clocks if later[i] < now[i]]
+    steps, tick = min(waits, default=(0, 0))
+    if not 1e-6 < steps < 8 or t + steps * step > limits.end:
+        return None
+    parts = math.ceil(steps) + 2
+    found = solve(problem, y, t + steps * step / parts * np.arange(parts + 1), 80 + 10 * parts)
+    margins = [now, now, *map(watch.margins, found.times[1:].tolist(), found.states.T[1:].tolist())]
+    suspects = {i for n in range(len(margins) - 2) for i in watch.suspects(margins[n : n + 3], 2)}
+    are_on_time = all(margins[-1][i] >= watch.floors[i] for i in watch.clocks)
+    if (
+        found.trouble
+        or suspects - {*watch.clocks}
+        or not are_on_time
+        or margins[-1][tick] > 1e-11 * now[tick]
+    ):
+        return None
+    return found, Crossing(tick)
 
-    def __init__(
-        self,
-        derivative: Derivative,
-        margins: Margins,
-        floors: Sequence[float],
-        pulses: Collection[int],
-        options: Mapping[str, Any],
-    ) -> None:
-        self._derivative, self._margins, self._floors = derivative, margins, floors
-        self._pulses, self._options = pulses, options
-        self._work = 0
-        self._tried: tuple[float, list[float]] = 0.0, []
 
-    def follow(self, t: float, y: list[float], end: float, work_limit: float) -> Stretch:
-        with _ONE_AT_A_TIME:
-            return self._follow(t, y, end, work_limit)
-
-    def _follow(self, t: float, y: list[float], end: float, work_limit: float) -> Stretch:
-        times, states = [t], [y]
-        longest, goal = self._options["max_step"], end
-        crossed, trouble = None, None
-        review_at, reviewed, crawling = REVIEW, t, False
-        earlier = before = self._margins(t, y)
-        last_step = math.inf
-        solver = None
-
-        while crossed is None and not trouble and end - t > _ROUNDING * 16 * end:
-            try:
-                if solver is None:
-                    solver = LSODA(
-                        self._rates, t, y, goal, **{**self._options, "max_step": longest}
-                    )
-                if solver.step() is not None:
-                    trouble = STALLED
-                    break
-                reached, state = float(solver.t), solver.y.tolist()
-                after = self._margins(reached, state)
-                # Near its least value a margin is convex. So it can dip below zero and come back
-                # within one step only if the slope that it began with would have taken it there.
-                reach = 2 * (reached - t) / last_step
-                suspects = [
-                    index
-                    for index, floor, old, now, new in zip(
-                        count(), self._floors, earlier, before, after
-                    )
-                    if new < floor or now + reach * (now - old) < floor
-                ]
-                crossing = suspects and self._first_crossing(solver, t, before, after, suspects)
-            except NO_VALUE as error:
-                # The step may only have overshot a place where an event changes the motion.
-                solver, longest = None, min(longest, max(self._tried[0] - t, 0)) / 4
-                if longest < 1e-13 * end:
-                    crossed = self._crossed_by_last_try()
-                    if crossed is None:
-                        blew_up = isinstance(error, _BlewUp)
-                        trouble = BLEW_UP if blew_up else integrator.no_value(error)
-                continue
-
-            if crossing:
-                reached, index, state = crossing
-                if index in self._pulses and goal == end and reached - t > 1e-12 * end:
-                    solver, goal = None, reached
-                    continue
-                crossed = index
-            elif reached >= goal:
-                solver, goal = None, end
-            if reached > t:
-                last_step, earlier = reached - t, before
-                t, y, before = reached, state, after
-                times.append(t)
-                states.append(y)
-
-            if self._work >= work_limit:
-                trouble = OUT_OF_WORK
-            elif self._work >= review_at:
-                crawled, crawling = crawling, integrator.is_crawling(t - reviewed, end)
-                trouble = STALLED if crawled and crawling else None
-                review_at, reviewed = self._work + REVIEW, t
-                if crawling or longest < self._options["max_step"]:
-                    solver, longest = None, self._options["max_step"]
-        return Stretch(times, states, crossed, self._work, trouble)
-
-    def _rates(self, t: float, y: Any) -> list[float]:
-        self._work += 1
-        self._tried = t, state = t, y.tolist()
-        rates = integrator.without_negligible(self._derivative, t, state)
-        if not -HUGE < sum(rates) < HUGE:
-            raise _BlewUp
-        return rates
-
-    def _crossed_by_last_try(self) -> int | None:
+def _step(
+    problem: Problem, watch: Watch, t: float, y: list[float], limits: Limits
+) -> tuple[Solution, Crossing | None]:
+    guard, end, longest = Guard(problem, limits.work), limits.end, problem.longest_step
+    times, states = array("d", [t]), array("d", y)
+    solver = crossing = trouble = None
+    review_at, reviewed, crawling, last_step = _REVIEW, t, False, math.inf
+    earlier = before = watch.margins(t, y)
+    while not crossing and not trouble and end - t > 1e-14 * end:
         try:
-            margins = self._margins(*self._tried)
-        except NO_VALUE:
-            return None
-        return next((index for index, margin in enumerate(margins) if margin < 0), None)
+            solver = solver or LSODA(
+                guard.rates, t, y, end, max_step=longest, rtol=problem.rtol, atol=problem.atol
+            )
+            if solver.step() is not None:
+                raise Trouble("stalled")
+            reached, state = solver.t, solver.y.tolist()
+            after = watch.margins(reached, state)
+            suspects = watch.suspects((earlier, before, after), 2 * (reached - t) / last_step)
+            if suspects and (found := _locate(watch, solver, t, before, after, suspects)):
+                reached, crossing, state = found
+        except (Trouble, *NO_VALUE) as error:
+            # The step may only have overshot a place where an event changes the motion.
+            solver, longest = None, min(longest, max(guard.tried[0] - t, 0)) / 4
+            if longest < 1e-13 * end or getattr(error, "reason", "") in ("work-limit", "stalled"):
+                with suppress(*NO_VALUE):
+                    margins = enumerate(
+                        watch.margins(*guard.tried) if longest < 1e-13 * end else []
+                    )
+                    crossing = next((Crossing(i) for i, left in margins if left < 0), None)
+                trouble = None if crossing else as_trouble(error)
+            continue
+        if reached > t:
+            last_step, earlier, t, y, before = reached - t, before, reached, state, after
+            times.append(t)
+            states.extend(y)
+        if guard.work >= review_at:
+            slowest = 1e-5 * min(limits.span, max(10, t - limits.start))
+            crawled, crawling = crawling, t - reviewed < slowest
+            trouble = Trouble("stalled") if crawled and crawling else None
+            review_at, reviewed = guard.work + _REVIEW, t
+            # After a jump in a force, LSODA can keep its tiny steps for ever. A restart cures it.
+            if crawling or longest < problem.longest_step:
+                solver, longest = None, problem.longest_step
+    table = np.frombuffer(states).reshape(len(times), -1).T
+    return Solution(np.frombuffer(times), table, guard.work, trouble), crossing
 
-    def _first_crossing(
-        self,
-        solver: Any,
-        start: float,
-        before: list[float],
-        after: list[float],
-        suspects: list[int],
-    ) -> tuple[float, int, list[float]] | None:
-        """Return the time, the margin and the state of the first crossing in the last step."""
-        end, floors = float(solver.t), self._floors
-        path = solver.dense_output()
 
-        def margin(index: int, t: float) -> float:
-            return before[index] if t <= start else self._margins(t, path(t).tolist())[index]
+def _locate(
+    watch: Watch,
+    solver: Any,
+    start: float,
+    before: list[float],
+    after: list[float],
+    suspects: list[int],
+) -> tuple[float, Crossing, list[float]] | None:
+    """Return the time, the margin and the state of the first crossing in the last step."""
+    end, floors, path = float(solver.t), watch.floors, solver.dense_output()
 
-        found = []
-        for index in suspects:
-            along = partial(margin, index)
-            lowest = end if after[index] < floors[index] else _lowest(along, start, end)
-            if along(lowest) < floors[index]:
-                found.append((_crossing(along, start, lowest, floors[index]), index))
-        if not found:
-            return None
-        t, index = min(found)
-        # A margin that has no value beyond that crossing may still have run out before it.
-        inside = t - 1e-6 * (t - start)
-        for other in (other for other, value in enumerate(after) if math.isnan(value)):
-            if margin(other, inside) < floors[other]:
-                earlier = _crossing(partial(margin, other), start, inside, floors[other])
-                t, index = min((t, index), (earlier, other))
-        return t, index, path(t).tolist()
+    def margin(index: int, t: float) -> float:
+        if start < t < end:
+            return watch.margins(t, path(t).tolist())[index]
+        return before[index] if t <= start else after[index]
+
+    found = []
+    for index in suspects:
+        along, floor = partial(margin, index), floors[index]
+        lowest = end if after[index] < floor else _lowest(along, start, end)
+        if (least := along(lowest)) < floor:
+            found.append((_zero(along, start, lowest, floor), Crossing(index)))
+        elif (
+            index in watch.touchable
+            and lowest < end
+            and least < 1e-9 * before[index] - floor < before[index] / 2
+        ):
+            found.append((lowest, Crossing(index, is_touch=True)))
+    if not found:
+        return None
+    t, crossing = min(found)
+    # A margin that has no value beyond that crossing may still have run out before it.
+    inside = t - 1e-6 * (t - start)
+    for other in (other for other, value in enumerate(after) if math.isnan(value)):
+        if margin(other, inside) < floors[other]:
+            earlier = _zero(partial(margin, other), start, inside, floors[other])
+            t, crossing = min((t, crossing), (earlier, Crossing(other)))
+    return t, crossing, path(t).tolist()
 
 
 def _lowest(margin: Callable[[float], float], start: float, end: float) -> float:
@@ -184,22 +186,19 @@ def _lowest(margin: Callable[[float], float], start: float, end: float) -> float
     return start + float(found.x) * span
 
 
-def _crossing(margin: Callable[[float], float], start: float, end: float, floor: float) -> float:
-    """Return where a margin that is below its floor at `end` ran out."""
-    if math.isnan(first := margin(start)):  # It has come into being during the step.
-        for _ in range(24):
-            middle = (start + end) / 2
-            start, end = (start, middle) if margin(middle) < floor else (middle, end)
-        return end
-    if first <= 0:
+def _zero(margin: Callable[[float], float], start: float, end: float, floor: float) -> float:
+    """Return the first time at which a margin that is below its floor at `end` has run out."""
+    level = 0.0
+    if (first := margin(start)) <= 0:
         # It began on the surface. It either left and came back within the step, or sank at once.
         halves = (start + (end - start) / 2**n for n in range(1, 12))
-        clear = next((t for t in halves if margin(t) > 0), None)
-        if clear is None:
-            return start if first <= floor else _root(lambda t: margin(t) - floor, start, end)
-        start = clear
-    return _root(margin, start, end)
+        if clear := next((t for t in halves if margin(t) > 0), None):
+            start = clear
+        elif first <= (level := floor):
+            return start
 
+    def height(t: float) -> float:  # One that has no value yet counts as positive.
+        return 1.0 if math.isnan(value := margin(t)) else value - level
 
-def _root(function: Callable[[float], float], start: float, end: float) -> float:
-    return float(brentq(function, start, end, xtol=1e-300, rtol=4 * _ROUNDING, disp=False))
+    t = float(brentq(height, start, end, xtol=1e-300, rtol=1e-15, disp=False))
+    return t if height(t) <= 0 else min(t * (1 + 2e-15), end)

@@ -1,0 +1,86 @@
+"""How long, how carefully and how hard to solve, and why a run may have to stop."""
+
+import math
+from typing import Any, NamedTuple
+
+from pendulum_kit import checks
+
+from ..equations.symbolic import OutsideTable
+from ..motion import SolverError
+
+WORK_LIMIT = 3_000_000  # evaluations of the equations in one run
+MOST_SAMPLES = 250_000
+
+
+class Trouble(Exception):
+    """A run cannot go on. `reason` is that of the `SolverError`, and `text` is for the user."""
+
+    def __init__(self, reason: str, text: str = "") -> None:
+        self.reason, self.text = reason, text or _TEXTS[reason]
+
+
+_TEXTS = {
+    "work-limit": "it reached the limit of work",
+    "blow-up": "the motion blew up. Check the signs of the forces",
+    "stalled": "the solver gave up, as its steps had become too small. Look for a division by "
+    "almost zero, a wrong sign, or a force that keeps switching",
+}
+
+
+class Limits(NamedTuple):
+    end: float
+    tolerance: float = 1e-10
+    work: float = WORK_LIMIT
+    start: float = 0.0  # A fit keeps its recording's clock.
+    caution: float = 1.0  # the longest step, as a share of the usual one
+
+    @classmethod
+    def checked(cls, duration: float, tolerance: float, work_limit: float) -> "Limits":
+        return cls(
+            checks.positive("duration", duration, "time in seconds"),
+            checks.between(1e-14, 0.1, "tolerance", tolerance),
+            checks.at_least(1, "work_limit", work_limit),
+        )
+
+    @property
+    def span(self) -> float:
+        return self.end - self.start
+
+    @property
+    def frames(self) -> int:
+        """Into how many equal frames the run is cut: 60 a second, but fewer after two minutes."""
+        return max(math.ceil(min(60 * self.span, max(7200 * 120 / self.span, 600)) - 1e-9), 60)
+
+    @property
+    def frame(self) -> float:
+        """The widest gap between two samples, which is also the solver's longest step."""
+        return self.span / self.frames
+
+    def error(self, trouble: Trouble, end: float, partial: Any, advice: str = "") -> SolverError:
+        """Return the error for a run that got only as far as `end`."""
+        text = trouble.text
+        if trouble.reason == "work-limit":
+            text += advice or (
+                f", {self.work:,.0f} evaluations of the equations. Shorten the duration, "
+                "choose values that give a slower motion, or raise work_limit"
+            )
+        message = f"The run stopped at t = {end:.4g} s of {self.end:g} s: {text}."
+        return SolverError(message, partial if end > self.start else None, trouble.reason)
+
+
+def as_trouble(error: Exception) -> Trouble:
+    """Return a trouble as it is, or put the error from evaluating a formula into plain words."""
+    if isinstance(error, Trouble):
+        return error
+    why = f"a function fails with {error!r}"
+    if isinstance(error, OutsideTable):
+        why = str(error)
+    elif isinstance(error, ZeroDivisionError):
+        why = "they divide by zero. Multiply each equation through by its denominator"
+    elif isinstance(error, OverflowError):
+        why = "a number is too large. Check the signs of the forces"
+    elif "NoneType" in str(error):
+        why = "no case of a Piecewise applies"
+    elif "math domain" in str(error) or str(error).startswith("expected a"):
+        why = "they take the root or logarithm of a negative number, or asin or acos beyond 1"
+    return Trouble("no-value", f"the equations have no real value there, as {why}")

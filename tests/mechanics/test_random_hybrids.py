@@ -1,0 +1,93 @@
+"""Random blocks with springs, walls and friction, against a plain solver written for them alone.
+
+Set PENDULUM_KIT_TRIALS to make more trials than the few that every run of the tests makes.
+"""
+
+import os
+from functools import cache
+
+import numpy as np
+import pytest
+import sympy as sp
+from numpy.testing import assert_allclose
+from scipy.integrate import solve_ivp
+
+import pendulum_kit as pk
+from tests.mechanics.symbols import e, k, t, x, y
+
+pytestmark = pytest.mark.usefixtures("silence")
+TRIALS = int(os.environ.get("PENDULUM_KIT_TRIALS", "24"))
+link, push, static, kinetic = sp.symbols("link push static kinetic")
+END = 4
+
+
+@cache
+def blocks(equalities, backwards):
+    """Two blocks on springs, joined by a third, each pushed towards a wall of its own at 0."""
+    equations, events = [], []
+    for own, other in ((x, y), (y, x)):
+        v = own.diff(t)
+        friction = sp.Piecewise((static, sp.Eq(v, 0)), (kinetic, True)) * sp.sign(v)
+        equations.append(v.diff(t) + k * own + link * (own - other) + push + friction)
+        events.append(pk.Event(when=sp.Eq(own, 0) if equalities else own < 0, then={v: -e * v}))
+    return pk.System(equations, events=events[::-1] if backwards else events)
+
+
+def plain_solution(p, start):
+    """Return both positions at the end. Each block slides one way, or is still."""
+    now, q, v = 0.0, np.array(start[::2]), np.array(start[1::2])
+
+    def forces(q):
+        q = np.asarray(q)
+        return -p["k"] * q - p["link"] * (q - q[::-1]) - p["push"]
+
+    def way_from_rest(i):
+        force = forces(q)[i]
+        return 0 if abs(force) <= p["static"] or (q[i] == 0 and force < 0) else np.sign(force)
+
+    def guards(i):
+        if ways[i]:
+            return [lambda _, s: s[i] + 1e-14, lambda _, s: ways[i] * s[2 + i] + 1e-14]
+        limit, is_free = p["static"] + 1e-11, q[i] > 0
+        return [
+            lambda _, s: limit - forces(s[:2])[i],
+            lambda _, s: limit + forces(s[:2])[i] if is_free else 1,
+        ]
+
+    while now < END:
+        for i in (0, 1):
+            if q[i] < 1e-11 and v[i] <= 0:
+                q[i], v[i] = 0, -p["e"] * v[i] * (v[i] < -1e-5)
+            v[i] *= abs(v[i]) > 1e-11
+        ways = np.array([np.sign(v[i]) or way_from_rest(i) for i in (0, 1)])
+        events = guards(0) + guards(1)
+        for event in events:
+            event.terminal, event.direction = True, -1
+        found = solve_ivp(
+            lambda _, s, ways=ways: [*s[2:], *(abs(ways) * forces(s[:2]) - p["kinetic"] * ways)],
+            (now, END), [*q, *v], "DOP853", events=events, rtol=1e-11, atol=1e-13, max_step=0.05,
+        )  # fmt: skip
+        now, q, v = found.t[-1], found.y[:2, -1].copy(), found.y[2:, -1].copy()
+    return q
+
+
+@pytest.mark.parametrize("seed", range(TRIALS))
+def test_any_units_order_and_spelling_give_the_plain_solvers_motion(seed):
+    random = np.random.default_rng(seed)
+    p = dict(zip(["k", "link", "push", "kinetic"], random.uniform(0, [4, 4, 3, 0.6]), strict=True))
+    p |= {"static": p["kinetic"] * random.choice([1, 1.5]), "e": random.choice([0, 0.3, 0.6, 0.9])}
+    start = random.uniform([0.1, -2, 0.1, -2], 2)
+    kind = random.integers(4)
+    if kind == 0:  # Every event of one block comes at the same instant as the other's.
+        start[2:] = start[:2]
+    elif kind == 1:
+        start[1::2] = 0
+    metre, second = 10.0 ** random.integers(-12, 13, 2) if seed % 4 else (1, 1)
+
+    scaled = {name: p[name] * metre / second**2 for name in ("push", "static", "kinetic")}
+    scaled |= {"k": p["k"] / second**2, "link": p["link"] / second**2, "e": p["e"]}
+    system = blocks(*map(bool, random.integers(2, size=2)))
+    scaled |= zip(system.state, start * metre / [1, second, 1, second], strict=True)
+    run = system.simulate(**scaled, duration=END * second)
+    assert_allclose([run.x[-1] / metre, run.y[-1] / metre], plain_solution(p, start), atol=2e-4)
+    assert min(run.x.min(), run.y.min()) > -1e-7 * metre
