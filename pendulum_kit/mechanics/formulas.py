@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property, partial
+from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
@@ -55,15 +55,13 @@ class Formulas:
         entries = as_symbols(sp.Tuple(*(entry for matrix in matrices.values() for entry in matrix)))
         self._shapes = {name: [n for n in m.shape if n > 1] for name, m in matrices.items()}
         self.names: tuple[str, ...] = tuple(sorted({s.name for s in entries.free_symbols}))
-        self._entries = entries.xreplace({s: self._argument(s.name) for s in entries.free_symbols})
+        self._form = forms.Form(entries, (), ())
         self._for_floats: dict[tuple[str, ...], Compiled] = {}
 
     def __call__(self, **values: Any) -> Values:
         self._require(values)
         samples, results = _samples(values), {}
-        with np.errstate(all="ignore"):
-            entries = self._for_arrays(*(np.asarray(values[n], float) for n in self.names))
-        rows = forms.stacked(entries, samples)
+        rows = forms.by_name(self._form, values, values.__getitem__, samples)
         for name, shape in self._shapes.items():
             own, rows = rows[: math.prod(shape)], rows[math.prod(shape) :]
             results[name] = own.reshape((*shape, *samples))
@@ -74,18 +72,8 @@ class Formulas:
         self._require([*names, *constants])
         order = (*constants, *names)
         if order not in self._for_floats:
-            arguments = [self._argument(name) for name in order]
-            self._for_floats[order] = compile_formulas(arguments, self._entries)
+            self._for_floats[order] = compile_formulas(*forms.renamed(order, self._form.entries))
         return partial(self._for_floats[order], *constants.values())
-
-    @cached_property
-    def _for_arrays(self) -> Compiled:
-        arguments = [self._argument(name) for name in self.names]
-        return compile_formulas(arguments, self._entries, arrays=True)
-
-    def _argument(self, name: str) -> Any:
-        """Return a symbol that is safe as a Python name, which "lambda" is not."""
-        return sp.Symbol(f"_v{name.encode().hex()}")
 
     def _require(self, given: Iterable[str]) -> None:
         if missing := [name for name in self.names if name not in given]:

@@ -16,6 +16,7 @@ from .peak import Peak, find_peak
 Array = NDArray[np.float64]
 # A field is computed from the times and the states, which hold one row for each variable.
 Field = Callable[[Array, Array], ArrayLike]
+_TIME = "time in seconds"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,34 +53,17 @@ class Motion:
     """A run, as returned by `simulate`: the times `t` in seconds, and an array for each field.
 
     The samples are closer together where the motion is fast. Use `at` for times of your own.
-    `events` lists what happened, in order.
+    `fields` names them all, `coordinates` the coordinates and states, and `outputs` the unknowns,
+    outputs and integrals. `evaluations` is the solver's work, as `work_limit` counts it.
     """
 
     def __init__(self, times: Array, states: Array, source: Source) -> None:
         self._times, self._states, self._source = times, states, source
         self._fields: dict[str, Field] = {"t": lambda t, _: t, **source.fields}
-        for name in self._fields.keys() & vars(Motion):  # A user's own field comes first.
-            self.__getattr__(name)
-
-    @cached_property
-    def fields(self) -> tuple[str, ...]:
-        """The name of every field but `t`."""
-        return tuple(self._source.fields)
-
-    @cached_property
-    def coordinates(self) -> tuple[str, ...]:
-        """The names of the coordinates and the first-order states."""
-        return self._source.coordinates
-
-    @cached_property
-    def outputs(self) -> tuple[str, ...]:
-        """The names of the unknown forces, the outputs and the integrals."""
-        return self._source.outputs
-
-    @cached_property
-    def evaluations(self) -> int:
-        """How often the solver evaluated the equations: what `work_limit` limits."""
-        return self._source.work
+        self.fields, self.evaluations = tuple(source.fields), source.work
+        self.coordinates, self.outputs = source.coordinates, source.outputs
+        for name in self._fields.keys() & {*vars(self), *vars(Motion)}:
+            self.__getattr__(name)  # A user's own field comes first.
 
     @cached_property
     def events(self) -> list[Occurrence]:
@@ -123,12 +107,8 @@ class Motion:
 
         `field` is a name, or a function of the motion, as in `lambda run: abs(run.omega)`.
         """
-        start = checks.number("start", start, "time in seconds") or self._source.begin
-        end = (
-            self._source.end
-            if end is None
-            else checks.at_least(start, "end", end, "time in seconds")
-        )
+        start = checks.number("start", start, _TIME) or self._source.begin
+        end = self._source.end if end is None else checks.at_least(start, "end", end, _TIME)
 
         def read(motion: Motion) -> Array:
             values = getattr(motion, field) if isinstance(field, str) else field(motion)
@@ -149,22 +129,15 @@ class Motion:
             wanted = np.array(times, dtype=float)
         except (TypeError, ValueError):
             raise ValueError(f"times must be numbers in seconds, got {times!r}") from None
-        rounding = 1e-12 * self._source.end
-        outside = ~(
-            (wanted >= self._source.begin - rounding) & (wanted <= self._source.end + rounding)
-        )
+        begin, end = self._source.begin, self._source.end
+        outside = ~((wanted >= begin - 1e-12 * end) & (wanted <= end + 1e-12 * end))
         if outside.any():
             raise ValueError(
                 f"The time {wanted[outside][0]:.12g} s is outside the run, which covers "
-                f"{self._source.begin:.12g} to {self._source.end:.12g} s. Choose a time in that "
-                "range, or simulate a longer duration."
+                f"{begin:.12g} to {end:.12g} s. Choose a time in it, or simulate a longer duration."
             )
-        states = np.empty((len(self._states), 0))
-        if wanted.size:
-            ordered, places = np.unique(
-                wanted.ravel().clip(self._source.begin, self._source.end), return_inverse=True
-            )
-            states = self._source.states_at(ordered)[:, places]
+        ordered, places = np.unique(wanted.ravel().clip(begin, end), return_inverse=True)
+        states = self._source.states_at(ordered)[:, places] if wanted.size else self._states[:, :0]
         return Motion(wanted, states, self._source)
 
     def __getattr__(self, name: str) -> Any:

@@ -13,7 +13,7 @@ import sympy as sp
 from pendulum_kit import checks
 
 from .equations import inputs
-from .equations.model import Model
+from .equations.model import Kind, Model
 from .equations.symbolic import Variables
 from .event import Event
 from .motion import Array, Motion, SolverError
@@ -21,8 +21,8 @@ from .solve import accuracy, integrator, many, sampling
 from .solve.limits import WORK_LIMIT, Limits
 from .solve.mode import Mode
 from .solve.record import Layout, Record, Segment
-from .solve.run import Phase, Run
-from .solve.start import Answers, checked_derivative
+from .solve.run import Run
+from .solve.start import Start
 from .trial import may_be_on_trial
 
 
@@ -186,18 +186,15 @@ class System:
         One that an event stops is read where it stopped, at all the times that come after.
         A `whole` run covers the same span, with the samples that `simulate` would choose.
         """
-        limits, model = (
-            Limits(float(times[-1]), tolerance, work_limit, float(times[0])),
-            self._model,
-        )
+        limits = Limits(float(times[-1]), tolerance, work_limit, float(times[0]))
         if whole or not self._is_smooth:
             (run,) = self._run([values], limits)
             return run if whole else run.at(times.clip(max=run.t[-1]))
-        parameters, start = self._start(values, limits.start)
-        mode = Mode(model, model.constants(parameters, limits.span), {})
-        sizes = np.full(len(model.stored), min(max(map(abs, start)) or 1.0, 1.0))
-        problem = accuracy.problem(model, limits, sizes, 1e30)._replace(derivative=mode.derivative)
-        found = integrator.solve(problem, start, times, work_limit)
+        model, start = self._model, self._start(values, limits.start)
+        mode = Mode(model, model.constants(start.parameters, limits.span))
+        sizes = np.full(len(model.stored), min(max(map(abs, start.y)) or 1.0, 1.0))
+        problem = accuracy.problem(mode, limits, sizes)
+        found = integrator.solve(problem, start.y, times, work_limit)
         if found.trouble:
             raise limits.error(found.trouble, found.times[-1], None)
         segment = Segment("", mode, problem, times, found.states)
@@ -262,9 +259,8 @@ class System:
                 f"state must hold {len(self.state)} numbers ({', '.join(self.state)}), got {state}"
             )
         y = self._padded(dict(zip(self.state, entries, strict=True)))
-        model, t = self._model, checks.number("t", t)
-        constants = model.constants(inputs.parameter_values(self.parameters, parameters, ()))
-        return checked_derivative(model, model.settings(constants, t, y), t, y)[: len(entries)]
+        values = inputs.parameter_values(self.parameters, parameters, ())
+        return Start(self._model, values, checks.number("t", t), y).rates[: len(entries)]
 
     def __repr__(self) -> str:
         parameters = ", ".join(p.name for p in self.parameters) or "none"
@@ -276,27 +272,14 @@ class System:
         self._is_smooth = len(models) == 1 and not (self._model.switches or self._model.events)
         self.state = self._model.names
         self.parameters = tuple(dict.fromkeys(p for m in models.values() for p in m.parameters))
-        self._phases = self._checked_phases() if is_complete else {}
-
-    def _checked_phases(self) -> dict[str, Phase]:
-        models = self._layout.models
-        for event in (event for model in models.values() for event in model.events):
-            if event.go_to is not None and event.go_to not in models:
-                raise ValueError(
-                    f"The event {event.name!r} goes to {event.go_to!r}, but there is no such "
-                    f"phase. Join the systems, as in pk.Phases(first=..., {event.go_to}=...)."
-                )
-        return {
-            name: Phase.of(model, [models[event.go_to or name] for event in model.events])
-            for name, model in models.items()
-        }
+        if is_complete:
+            _ = self._layout.transitions
 
     def _padded(self, values: Mapping[str, Any]) -> list[float]:
         start = [checks.number(name, values.get(name, 0)) for name in self.state]
         return start + [0.0] * (self._model.size - len(start))
 
-    def _start(self, values: Mapping[str, Any], t: float) -> tuple[dict[str, float], list[float]]:
-        """Return the parameters and the solver's first vector, checked to be a possible start."""
+    def _start(self, values: Mapping[str, Any], t: float) -> Start:
         model, start = self._model, self._padded(values)
         parameters = inputs.parameter_values(self.parameters, values, self.state)
         settings = model.settings(model.constants(parameters), t, start)
@@ -307,35 +290,28 @@ class System:
                 f"The start breaks {error}. Choose values that meet it, or let "
                 "system.assemble(...) find them."
             ) from None
-        checked_derivative(model, settings, t, start)
-        return parameters, start
+        return Start(model, parameters, t, start)
 
     def _run(self, cases: Sequence[Mapping[str, float]], limits: Limits) -> list[Motion]:
         """Make one run, or several smooth ones side by side."""
-        model, layout, phases = self._model, self._layout, self._phases or self._checked_phases()
-        starts = [self._start(values, limits.start) for values in cases]
-        parameters, start = starts[0]
-        answers = Answers(
-            model,
-            model.settings(model.constants(parameters), limits.start, start),
-            limits.start,
-            start,
-        )
+        layout, starts = self._layout, [self._start(values, limits.start) for values in cases]
+        _ = layout.transitions
+        limits = limits._replace(huge=1e30 * max(1, 1 / limits.span, *map(abs, starts[0].rates)))
 
-        def alone(place: int, sizes: Array, limits: Limits, start: list[float]) -> Record:
-            return Run(phases, layout, starts[place][0], limits, sizes).record(start)
+        def alone(start: Start, sizes: Array, limits: Limits, y: list[float]) -> Record:
+            return Run(layout, start.parameters, limits).record(y, sizes)
 
         def solve(limits: Limits, sizes: Array) -> list[Record]:
             if len(starts) > 1:
                 return many.together(layout, starts, limits, sizes)
-            return [alone(0, sizes[0], limits, start)]
+            return [alone(starts[0], sizes[0], limits, starts[0].y)]
 
-        sizes = np.tile(accuracy.first_sizes(layout.kinds, limits), (len(starts), 1))
-        records, sizes = accuracy.to_scale(solve, limits, sizes)
-        answers.require_the_same()
+        usual = np.where(layout.kinds == Kind.RATE, min(1, 1000 / limits.span), 1.0)
+        records, sizes = accuracy.to_scale(solve, limits, np.tile(usual, (len(starts), 1)))
+        starts[0].require_the_same_answers()
         samples, runs = sampling.choose(records, sizes), []
-        for place, (record, own) in enumerate(zip(records, sizes, strict=True)):
-            trust = partial(accuracy.trusted_until, record, partial(alone, place, own), own[0])
+        for record, start, own in zip(records, starts, sizes, strict=True):
+            trust = partial(accuracy.trusted_until, record, partial(alone, start, own))
             if self._is_smooth:  # Its other knots are no better to start from, and take memory.
                 record.times, record.states = record.times[samples], record.states[:, samples]
             runs.append(record.motion(slice(None) if self._is_smooth else samples, trust))

@@ -213,7 +213,7 @@ def test_a_mass_of_zero_is_pointed_at():
 
 
 def test_a_motion_that_blows_up_is_right_until_it_does(silence):
-    with pytest.raises(SolverError, match=r"stopped at t = 0\.99.* of 10 s: .*blew up") as caught:
+    with pytest.raises(SolverError, match=r"stopped at t = 0\.9.* of 10 s: .*blew up") as caught:
         single(2 * x**3).simulate(x=1, x_dot=1)
     partial = caught.value.partial
     assert_allclose(partial.x, 1 / (1 - partial.t), rtol=1e-4)

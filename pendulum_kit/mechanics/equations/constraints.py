@@ -82,6 +82,11 @@ class Constraints:
         gradients = np.transpose(entries).reshape(len(t), len(self._chains), -1)
         return np.sqrt(np.abs(np.linalg.det(gradients @ gradients.swapaxes(1, 2))))
 
+    def may_coincide(self, settings: list[float], t: Array, states: Array) -> bool:
+        """Say whether the constraints could have coincided between two of these samples."""
+        volume = self.independence(settings, t, states) if self._chains else np.ones(1)
+        return bool((np.minimum(volume[:-1], volume[1:]) < 2 * np.abs(np.diff(volume))).any())
+
     def nearest(
         self, settings: list[float], t: float, state: list[float], drift: float = 0.0
     ) -> list[float]:
@@ -89,6 +94,8 @@ class Constraints:
 
         `drift` is how far a solver may have let each entry stray, as a share of its size or of 1.
         """
+        if not self._chains:
+            return state
         values = np.array(state)
         own = values[: len(self._state)]
         for numbers, moves, function in self._levels:

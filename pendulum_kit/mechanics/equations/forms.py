@@ -116,7 +116,12 @@ def _rebuilt(outline: Any) -> Any:
 def _compiled_by_name(form: Form) -> tuple[list[str], Compiled]:
     numbers, entries = form.symbols, as_symbols(form.entries)
     names = sorted({symbol.name for symbol in entries.free_symbols - set(numbers)})
-    # A name such as "lambda" cannot be used in Python.
+    arguments, entries = renamed(names, entries)
+    return names, compile_formulas([numbers, arguments], entries, arrays=True)
+
+
+def renamed(names: Sequence[str], entries: Any) -> tuple[list[Any], Any]:
+    """Put a symbol that is safe in Python, which "lambda" is not, for each of these names."""
     safe = {name: sp.Symbol(f"_v{index}") for index, name in enumerate(names)}
-    entries = entries.xreplace({s: safe.get(s.name, s) for s in entries.free_symbols})
-    return names, compile_formulas([numbers, [*safe.values()]], entries, arrays=True)
+    swaps = {symbol: safe.get(symbol.name, symbol) for symbol in entries.free_symbols}
+    return [*safe.values()], entries.xreplace(swaps)

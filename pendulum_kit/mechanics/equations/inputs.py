@@ -40,17 +40,19 @@ def roles(
     Its highest derivative says which it is: the second, the first, or none.
     """
     orders: dict[Any, int] = {}
+    taken = [item for items in given for item in items]
     for law in laws:
         law = law.replace(sp.Derivative, lambda *parts: sp.diff(*parts))
         calls = [f for f in law.atoms(AppliedUndef) if f.func not in functions]
         rates = [(d.expr, d.derivative_count) for d in law.atoms(sp.Derivative) if d.expr in calls]
         # An equation is usually about its highest derivative, so that one is listed first.
-        for call, order in sorted([*rates, *((f, 0) for f in calls)], key=_highest_first):
+        found = [*rates, *((call, 0) for call in calls)]
+        for call, order in sorted(found, key=lambda pair: (-pair[1], pair[0].name)):
             if order > orders.get(call, -1) and len(call.args) == 1 and call.args[0].is_Symbol:
                 orders.pop(call, None)
                 orders[call] = order
     coordinates, states, unknowns = (
-        [*own, *(f for f, n in orders.items() if min(n, 2) == order and not _among(f, given))]
+        [*own, *(f for f, n in orders.items() if min(n, 2) == order and f not in taken)]
         for own, order in zip(given, (2, 1, 0), strict=True)
     )
     if not coordinates and not states:
@@ -59,14 +61,6 @@ def roles(
             'time, as in x = sp.Function("x")(t), and write its acceleration as x.diff(t, 2).'
         )
     return coordinates, states, unknowns
-
-
-def _highest_first(pair: tuple[Any, int]) -> tuple[int, str]:
-    return -pair[1], pair[0].name
-
-
-def _among(function: Any, lists: Sequence[list[Any]]) -> bool:
-    return any(function in items for items in lists)
 
 
 def other_symbols(formulas: list[Any], known: list[Any], moving: list[Any]) -> list[Any]:

@@ -35,7 +35,6 @@ class Kind(IntEnum):
     STATE = 1  # of the first order
     RATE = 2
     INTEGRAL = 3
-    LIMITER = 4
 
 
 class Model:
@@ -64,39 +63,37 @@ class Model:
         outputs = {name: variables.plain(f, f"The output {name!r}") for name, f in outputs.items()}
         integrands = [variables.plain(f, f"The integral {name!r}") for name, f in integrals.items()]
         whens = [variables.plain(e.when, f"The event {e.name!r}", condition=True) for e in events]
+        self.uses_time = sp.Tuple(*equations, *integrands, *whens).has(variables.t)
 
         self.switches = switches = Switches(variables)
         frozen = [self._frozen_equation(row, formula) for row, formula in enumerate(equations)]
         self.integrands = sp.Tuple(*map(switches.freeze, integrands))
-        laws = sp.Tuple(*frozen)
+        self.conditions = [switches.freeze(when) for when in whens]
+        laws, closed = sp.Tuple(*frozen), sp.Tuple(*self.conditions).atoms(sp.Eq, sp.Le, sp.Ge)
         for switch in switches:
             switch.acts = laws.has(switch.side, switch.sign)
-        self.conditions = [switches.freeze(when) for when in whens]
+            switch.is_touchable = sp.Tuple(*closed).has(switch.side)
         limiter = self._find_features(integrands, whens, list(outputs.values()))
         self.outputs = {name: switches.freeze(formula) for name, formula in outputs.items()}
         self.surfaces = sp.Tuple(*(switch.g for switch in switches))
-        self.is_nested = self.surfaces.has(
-            *variables.solved, *(x for s in switches if s.acts for x in (s.side, s.sign))
-        )
+        in_forces = self.surfaces.has(*variables.solved)
+        acting = [symbol for s in switches if s.acts for symbol in (s.side, s.sign)]
+        self.is_nested = in_forces or self.surfaces.has(*acting)  # One switch can move another.
 
-        can_hold = any(s.acts for s in switches) or any(e.then for e in events)
+        can_hold = bool(acting) or any(event.then for event in events)
         limiters = [limiter] * (limiter != 0 or can_hold)
         self.right_side = sp.Tuple(*variables.rates, *self.integrands, *limiters)
         self.size, pairs = len(self.right_side), len(variables.state) - len(variables.highest)
         self.y = [*variables.state, *sp.symbols(f"_i:{self.size - len(names)}")]
         kinds = [Kind.POSITION, Kind.RATE] * pairs + [Kind.STATE] * (len(names) - 2 * pairs)
-        self.kinds = np.array(
-            kinds + [Kind.INTEGRAL] * len(integrals) + [Kind.LIMITER] * len(limiters)
-        )
-        in_forces = self.surfaces.has(*variables.solved)
-        self.watched = [
-            i for i, z in enumerate(variables.state) if in_forces or self.surfaces.has(z)
-        ]
+        self.kinds = np.array(kinds + [Kind.INTEGRAL] * len(integrals))
+        self.fields = dict(zip(self.stored, self.y, strict=False)) | self.outputs
+        self.watched = [i for i in range(len(names)) if in_forces or self.surfaces.has(self.y[i])]
 
         first_order = variables.rates[2 * pairs :]
         self.explicit = linear.explicit_rates(frozen, variables.solved, first_order)
         self.is_constrained = not all(equation.has(*variables.solved) for equation in frozen)
-        if not any(equation.has(*variables.solved) for equation in frozen):
+        if not laws.has(*variables.solved):
             self._require_every_column(sp.zeros(1, len(variables.solved)))
         rows, chains = self._with_constraints(frozen)
         mass, forcing = linear.split(rows, variables.solved)
@@ -172,24 +169,19 @@ class Model:
                 swaps[piecewise] = ((1 + switch.sign) * above + (1 - switch.sign) * below) / 2
         steps = {name: formula.xreplace(swaps) for name, formula in self._steps.items()}
         rates = sp.symbols(f"_d:{self.size * with_rates}", real=True)
-        given = {
-            r: d for r, d in zip(variables.rates, rates, strict=False) if r in variables.highest
-        }
+        pairs = zip(variables.rates, rates, strict=False)
+        given = {rate: argument for rate, argument in pairs if rate in variables.highest}
         formulas = sp.Tuple(*formulas).xreplace(swaps).xreplace(given)
-        frozen = [getattr(s, part) for part in ("side", "sign", "extra") for s in switches]
-        arguments = [
-            [*variables.parameters, _RECOVERY, *frozen],
-            variables.t,
-            [*self.y, *rates, *more],
-        ]
+        settings = [*variables.parameters, _RECOVERY]
+        settings += [getattr(s, part) for part in ("side", "sign", "extra") for s in switches]
+        arguments = [settings, variables.t, [*self.y, *rates, *more]]
         return compile_formulas(arguments, formulas, steps=steps, arrays=arrays, capped=True)
 
     def _reading(self, form: Form, elsewhere: frozenset[str]) -> Any:
         """Return a user's formulas, frozen. One with a name that is only `elsewhere` is NaN."""
         variables = self.variables
-        named = dict(
-            zip(self.stored, [*variables.written_state, *self.y[len(self.names) :]], strict=False)
-        )
+        written = [*variables.written_state, *self.y[len(self.names) :]]
+        named = dict(zip(self.stored, written, strict=False))
         named |= {name: sp.sympify(formula) for name, formula in self._written.items()}
         parts = (form.entries.free_symbols | form.entries.atoms(AppliedUndef)) - {*form.symbols}
         parts = {part for part in parts if not variables.knows(part)}
@@ -231,46 +223,36 @@ class Model:
 
     def _with_constraints(self, equations: Sequence[Any]) -> tuple[list[Any], list[list[Any]]]:
         """Put each constraint in terms of accelerations. Return the equations, and the chains."""
-        ties = [f for f in equations if not f.has(*self.variables.solved)]
-        explicit = (
-            linear.explicit_rates(equations, self.variables.solved, [*self.explicit])
-            if ties
-            else {}
-        )
+        solved = self.variables.solved
+        ties = [equation for equation in equations if not equation.has(*solved)]
+        explicit = linear.explicit_rates(equations, solved, [*self.explicit]) if ties else {}
         chains = differentiated(ties, self.variables, explicit)
         rows = {tie: damped(chain, _RECOVERY) for tie, chain in zip(ties, chains, strict=True)}
         return [rows.get(equation, equation) for equation in equations], chains
 
     def _find_features(self, integrands: list[Any], whens: list[Any], outputs: list[Any]) -> Any:
         """Close the switches, note what the samples must resolve, and return the step limiter."""
-        variables, switches = self.variables, self.switches
-        changing = {variables.t, *variables.state, *variables.solved}
+        variables, switches, t = self.variables, self.switches, self.variables.t
+        changing = {t, *variables.state, *variables.solved}
         for output in outputs:
             if edges(output, changing) > 1:
                 switches.freeze(output.replace(sp.DiracDelta, lambda *_: sp.S.Zero))
         switches.is_open = False
 
+        def found(formulas: Sequence[Any], seen: Any = frozenset()) -> list[Any]:
+            return [*features(sp.Tuple(*formulas), changing, seen)]
+
         # The solver's own control of errors follows a wave in the state that drives the state.
-        forces = [*features(sp.Tuple(*self._equations), changing, changing - {variables.t})]
-        powers, tests, shown = (
-            [*features(sp.Tuple(*f), changing, set())] for f in (integrands, whens, outputs)
-        )
+        in_laws = found(self._equations, changing - {t}) + found(integrands)
         laws = sp.Tuple(*self._equations, *integrands)
         given = [f for f in (laws + sp.Tuple(*whens)).atoms(sp.Function) if hasattr(f, "spacing")]
-        self.spacing = min(
-            (f.spacing for f in given if f.args == (variables.t,) and f.spacing > 0),
-            default=math.inf,
-        )
+        self.spacing = min([math.inf, *(f.spacing for f in given if f.args == (t,))])
         # A Python function of the state in a mere condition is a distance, with no hidden corners.
-        self.is_opaque = any(
-            math.isnan(f.spacing) and (laws.has(f) or f.has(variables.t)) for f in given
-        )
+        self.is_opaque = any(math.isnan(f.spacing) and (laws.has(f) or f.has(t)) for f in given)
         self.python_calls = tuple(map(switches.freeze, sp.ordered(filter(_is_python, given))))
-        self.forcing = tuple(
-            f for f in self.python_calls if f.free_symbols & changing == {variables.t}
-        )
-        self.phases = tuple(sp.ordered({feature.phase for feature in forces + powers + shown}))
-        limiters = sp.ordered({sp.S(feature.limiter) for feature in forces + powers + tests})
+        self.forcing = tuple(f for f in self.python_calls if f.free_symbols & changing == {t})
+        self.phases = tuple(sp.ordered({feature.phase for feature in in_laws + found(outputs)}))
+        limiters = sp.ordered({sp.S(feature.limiter) for feature in in_laws + found(whens)})
         return sp.Add(*map(switches.freeze, limiters))
 
     def _require_every_column(self, mass: Any) -> None:

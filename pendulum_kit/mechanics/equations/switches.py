@@ -27,6 +27,7 @@ class Switch:
     is_counter: bool = False  # It comes from floor or Mod, and is crossed at each whole number.
     is_clock: bool = False  # Its g depends on time alone.
     is_impulse: bool = False
+    is_touchable: bool = False  # An event's condition can hold on the surface itself.
     acts: bool = False  # The equations depend on it.
 
 
@@ -43,6 +44,11 @@ class Switches(list[Switch]):
         return (
             self._frozen(self._without_idle_impulses(formula)) if formula.has(*_ABRUPT) else formula
         )
+
+    def within(self, *formulas: Any) -> list[int]:
+        """Return the switches in frozen formulas, apart from clocks."""
+        used = sp.Tuple(*formulas).free_symbols
+        return [i for i, s in enumerate(self) if {s.side, s.sign} & used and not s.is_clock]
 
     def _varies(self, formula: Any) -> bool:
         return bool(formula.free_symbols & self._changing)

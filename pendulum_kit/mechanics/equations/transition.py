@@ -1,23 +1,32 @@
 """What an event does to the state, within one phase or on the way to another."""
 
+from functools import cached_property
 from typing import Any
 
 import sympy as sp
 
-from ..event import Event
+from .compiling import Compiled
 from .model import Model
 
 
 class Transition:
     """An event's `then`: a formula under `source` for each entry of the state under `target`."""
 
-    def __init__(self, event: Event, source: Model, target: Model) -> None:
+    def __init__(self, number: int, source: Model, target: Model) -> None:
+        self.number, self.source, self.target = number, source, target
+        self.event = event = source.events[number]
+        self.is_jump = bool(event.then) and not (event.go_to or event.stop)
         where, variables, switches = f"The event {event.name!r}", source.variables, source.switches
+        # The switches in its condition, and its faces: those in positions, and any within them.
+        self.switches = switches.within(source.conditions[number])
+        nested = {*self.switches, *switches.within(*(switches[i].g for i in self.switches))}
+        self.faces = {i for i in nested if not switches[i].g.has(*variables.rates)}
+
         given = {
             row_of(key, target, where): switches.freeze(variables.plain(value, where))
             for key, value in event.then.items()
         }
-        known, formulas = dict(zip(source.stored, source.y, strict=False)) | source.outputs, []
+        known, formulas = source.fields, []
         for row, name in enumerate(target.names):
             is_rate = target.variables.state[row] in target.variables.rates
             position = known.get(target.names[row - 1]) if is_rate else None
@@ -30,13 +39,17 @@ class Transition:
                     f"{where} goes to a phase that needs {name}. Give it a value under then, "
                     f"or give this phase an output called {name}."
                 )
-        self.formulas = sp.Tuple(*formulas)
-        # To try the event at other speeds than the true one, as in e * Abs(v), those must count.
-        self.at_any_speed = self.formulas
-        for switch in reversed(switches):
-            if switch.g.has(*variables.rates) and not switch.is_counter:
+        self.formulas = tuple(formulas)
+
+    @cached_property
+    def at_any_speed(self) -> Compiled:
+        """The new state, for trying the event at other speeds. In e * Abs(v), those must count."""
+        formulas = sp.Tuple(*self.formulas)
+        for switch in reversed(self.source.switches):
+            if switch.g.has(*self.source.variables.rates) and not switch.is_counter:
                 thawed = dict.fromkeys([switch.side, switch.sign], sp.sign(switch.g))
-                self.at_any_speed = self.at_any_speed.xreplace(thawed)
+                formulas = formulas.xreplace(thawed)
+        return self.source.compiled(formulas)
 
 
 def row_of(key: Any, model: Model, where: str) -> int:

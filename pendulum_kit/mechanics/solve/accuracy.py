@@ -1,13 +1,14 @@
 """How closely to solve a motion, whatever its size, and how long the result can be trusted."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 import numpy as np
 
 from ..equations.compiling import Array
-from ..equations.model import Kind, Model
+from ..equations.model import Kind
 from .integrator import Problem
 from .limits import Limits
+from .mode import Mode
 from .record import Record
 
 SMALL = 1e-3  # Tolerances are for a size within this factor of the motion's own.
@@ -17,33 +18,19 @@ _HARD_WORK = 100_000  # evaluations
 _APART = 0.01  # rad between two solves; the promise is 0.05, as neither of them is the truth
 
 
-def problem(model: Model, limits: Limits, sizes: Array, huge: float) -> Problem:
-    """Return the tolerances for a motion of these sizes. The derivative is still to be given."""
-    # Errors that break a constraint add up.
+def problem(mode: Mode, limits: Limits, sizes: Array) -> Problem:
+    """Return the tolerances for a motion of these sizes. Errors in a constraint add up."""
+    model = mode.model
     tolerance = limits.tolerance / 10 if model.is_constrained else limits.tolerance
     atol = np.full(model.size, min(max(limits.tolerance / 10, 1e-12), 1e-8) * limits.span)
     atol[: len(sizes)] = tolerance * sizes
     if model.switches:  # A contact can be far shallower than the motion, and restarts add errors.
         atol[: len(model.names)] /= 100
-    longest = min(limits.frame * (_UNSEEN_DETAIL if model.is_opaque else 1), model.spacing)
+    longest = limits.frame * (_UNSEEN_DETAIL if model.is_opaque else 1)
+    longest = limits.caution * min(longest, model.spacing)
     # A fast whirl is ruled by the relative tolerance, and needs the margin to keep its energy.
-    return Problem(
-        model.derivative, max(tolerance / 10, 3e-14), atol, limits.caution * longest, huge
-    )
-
-
-def huge_rate(
-    model: Model, values: Mapping[str, float], limits: Limits, start: list[float]
-) -> float:
-    """Return the size of rate that means a blow-up."""
-    settings = model.settings(model.constants(values), limits.start, start)
-    return 1e30 * max(
-        1, 1 / limits.span, *map(abs, model.derivative(settings, limits.start, start))
-    )
-
-
-def first_sizes(kinds: Array, limits: Limits) -> Array:
-    return np.where(kinds == Kind.RATE, min(1, 1000 / limits.span), 1.0)
+    rtol = max(tolerance / 10, 3e-14)
+    return Problem(mode.derivative, rtol, atol, longest, limits.huge, sizes.tolist())
 
 
 def to_scale(
@@ -79,46 +66,36 @@ def _fitting(record: Record, sizes: Array) -> tuple[Array, bool]:
     fitting = np.maximum(amplitudes, 1e-5 * largest).clip(1e-100, sizes)
     is_real = (amplitudes > _ROUNDING * largest) & (kinds != Kind.INTEGRAL)
     # A body that its weight presses on a floor may have been put a rounding error below it.
-    pulls = [
-        np.abs(s.mode.model.derivative(s.mode.settings, s.times[0], s.states[:, 0].tolist()))[
-            s.mode.model.kinds == Kind.RATE
-        ]
-        for s in record.segments[-2:]
-        if s.mode.holds
-    ]
-    fall = span**2 * np.concatenate([[0], *pulls]).max()
+    fall, (_, mode, _, times, y) = 0.0, record.segments[-1]
+    if mode.holds:
+        free = mode.model.derivative(mode.settings, times[0], y[:, 0].tolist())
+        fall = span**2 * np.abs(free)[np.flatnonzero(mode.model.kinds == Kind.RATE)].max(initial=0)
     if not (is_real & (fitting < SMALL * sizes)).any() or max(position, state) < 1e-12 * fall:
         return sizes, False
     is_tiny = _ROUNDING < (position or state) < SMALL
     return np.where((kinds == Kind.INTEGRAL) | (largest == 0), sizes, fitting), is_tiny
 
 
-def trusted_until(
-    record: Record, solve: Callable[[Limits, list[float]], Record], size: float
-) -> float:
+def trusted_until(record: Record, solve: Callable[[Limits, list[float]], Record]) -> float:
     """Solve again, more carefully, and return the last time before the two runs' positions part."""
     limits, work, end = record.limits, record.work, float(record.times[-1])
     # In a hard run a hundredth is near rounding, and would take four times the work.
     factor = 30 if limits.tolerance < 1e-12 else 0.01 if work < _HARD_WORK else 0.1
-    careful = limits._replace(
-        tolerance=factor * limits.tolerance, work=8 * work + 50_000, caution=0.43
-    )
+    careful = limits._replace(tolerance=factor * limits.tolerance, work=8 * work + 50_000)
     # A change in the last digits of the start finds out a balance that depends on them.
-    start = record.segments[0].states[:, 0]
-    other = solve(careful, (start * (1 + 3e-14 * np.cos(np.arange(len(start)) ** 2))).tolist())
+    start, size = record.segments[0].states[:, 0], record.segments[0].problem.sizes[0]
+    start = start * (1 + 3e-14 * np.cos(np.arange(len(start)) ** 2))
+    other = solve(careful._replace(caution=0.43), start.tolist())
 
     # A value that jumps differs at the very instant, so keep clear of a clock's round times.
     offset = 0.382 if any(segment.mode.sides for segment in record.segments) else 0
     times = limits.start + limits.frame * (np.arange(limits.frames + 1) + offset)
     times = times[times <= min(end, reached := float(other.times[-1])) * (1 + 1e-14)]
-    shown, checked = (run.positions(times) for run in (record, other))
-    ranges = np.fmax.reduce(shown, axis=1, initial=-np.inf) - np.fmin.reduce(
-        shown, axis=1, initial=np.inf
-    )
-    extent = ranges.max(initial=0)
-    parted = (
-        np.abs(shown - checked) > max(_APART * min(extent, 1), 1e-6 * extent, 1e-9 * size)
-    ).any(axis=0)
+    shown, checked = record.positions(times), other.positions(times)
+    lowest = np.fmin.reduce(shown, axis=1, initial=np.inf, keepdims=True)
+    extent = np.fmax.reduce(shown - lowest, axis=None, initial=0)
+    allowed = max(_APART * min(extent, 1), 1e-6 * extent, 1e-9 * size)
+    parted = (np.abs(shown - checked) > allowed).any(axis=0)
     parted[:-1] &= parted[1:] | (not offset)
     if parted.any():
         return float(times[max(parted.argmax() - 1, 0)])

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..equations.compiling import NO_VALUE
 from .integrator import Problem, solve
-from .limits import Trouble
+from .limits import Limits, Trouble
 from .mode import Hold, Mode
 from .stepper import Watch
 
@@ -17,6 +17,8 @@ _NEAR = 10  # A state is on a surface if it is within this many times the error 
 _FAR = 1e5  # Beyond this many, g has jumped past zero.
 _LOWEST_BOUNCE = 100  # A bounce lower than this many times the error in g is taken as rest.
 _SLACK = 1e-9  # by which a sliding switch's sign may pass 1
+
+Choice = tuple[float, Hold | None]  # a switch's side, and its hold
 
 
 class Margin(NamedTuple):
@@ -30,18 +32,18 @@ class Margin(NamedTuple):
 
 
 class Instant:
-    """A time, a state and a mode, which the methods change in place.
-
-    The motion is leaving a surface if it would be clear of the error in g after a `glance`.
-    """
+    """A time, a state and a mode, which the methods change in place."""
 
     def __init__(
-        self, mode: Mode, t: float, y: list[float], problem: Problem, glance: float
+        self, mode: Mode, t: float, y: list[float], problem: Problem, limits: Limits
     ) -> None:
-        self.mode, self.t, self.y, self.model = mode, t, y, mode.model
+        self.mode, self.t, self.y, self.model, self.problem = mode, t, y, mode.model, problem
+        # The motion is leaving a surface if it would be clear of the error in g after a glance.
+        self.glance = 1e-4 * limits.span
         self.came_from = mode.sides.copy()
         self.near: list[int] = []  # the switches whose surfaces the state is on
-        self._problem, self._glance = problem, glance
+        self.passed: set[int] = set()  # those whose crossing has been counted
+        self.fired: set[int] = set()  # the events so far
         self._hints: dict[int, float] = {}  # where the solver saw a switch heading
         self._gaps = self._surfaces()
         # A switch that was held, or that the solver stopped at, is on its surface despite drift.
@@ -50,7 +52,7 @@ class Instant:
     @cached_property
     def errors(self) -> list[float]:
         """How far each g could be out, given the solver's tolerances and rounding."""
-        mode, model, problem = self.mode, self.model, self._problem
+        mode, model, problem = self.mode, self.model, self.problem
         settings, t, y = mode.inputs(self.t, self.y)
         here, atol = model.surface_values(settings, t, y, *mode.variant), problem.atol.tolist()
 
@@ -68,10 +70,7 @@ class Instant:
         if stuck := {i: 1.0 for i, side in enumerate(mode.sides) if not side and model.is_nested}:
             # Forces that cancel on a stuck body leave their rounding behind.
             free = model.surface_values(mode.changed(stuck).settings, t, self.y)
-            errors = [
-                e + 1e-11 * np.nan_to_num(abs(f - g))
-                for e, f, g in zip(errors, free, here, strict=True)
-            ]
+            errors = (errors + 1e-11 * np.nan_to_num(np.abs(np.subtract(free, here)))).tolist()
         return errors
 
     def truths(self, supposed: Mapping[int, float] | None = None) -> list[bool]:
@@ -80,9 +79,8 @@ class Instant:
         found = self.model.truths(mode.settings, self.t, self.y)
         for index, hold in mode.holds.items():  # A wall does not fire for a body at rest on it.
             if hold.push:
-                found[hold.event] = self.truths({**(supposed or {}), index: hold.outside})[
-                    hold.event
-                ]
+                lifted = {**(supposed or {}), index: hold.outside}
+                found[hold.event] = self.truths(lifted)[hold.event]
         return list(map(bool, found))
 
     def arrive(self, margin: Margin, is_touch: bool) -> None:
@@ -103,10 +101,8 @@ class Instant:
 
     def jump(self, y: list[float]) -> None:
         """Take a new state, and work out afresh where it is heading."""
-        self.y = y
-        self._hints = {
-            i: side for i, side in self._hints.items() if self.model.switches[i].is_clock
-        }
+        self.y, switches = y, self.model.switches
+        self._hints = {i: side for i, side in self._hints.items() if switches[i].is_clock}
         self.__dict__.pop("errors", None)
         self.settle()
 
@@ -115,13 +111,9 @@ class Instant:
         self._choose_all()
         mode = self.mode
         for index in self.near:
-            switch = self.model.switches[index]
-            if (
-                switch.acts
-                and self.came_from[index]
-                and not (mode.sides[index] or index in mode.holds)
-            ):
-                mode = mode.holding(index, Hold(1)) if self.model.chain(index) else mode
+            has_stuck = self.came_from[index] and not (mode.sides[index] or index in mode.holds)
+            if has_stuck and self.model.switches[index].acts and self.model.chain(index):
+                mode = mode.holding(index, Hold(1))
         if mode.holds and (y := mode.at_rest(self.t, self.y)) != self.y:
             self.y = y
             self._choose_all()
@@ -135,40 +127,43 @@ class Instant:
     def is_spent(self, index: int, speed: float, acceleration: float) -> bool:
         return speed**2 <= 2 * abs(acceleration) * _LOWEST_BOUNCE * self.errors[index]
 
+    def ahead(self, mode: Mode, step: float) -> list[float]:
+        """Return the state after a small step in time."""
+        rates = mode.derivative(self.t, self.y)
+        return [value + step * rate for value, rate in zip(self.y, rates, strict=True)]
+
     def chain(self, mode: Mode, index: int) -> list[float]:
-        """Return a switch's g and its derivatives under a mode."""
-        t, y = self.t, self.y
+        """Return a switch's g and its derivatives. With no formula for them, take a small step."""
+        t, y, step = self.t, self.y, 1e-4 * self.glance
         try:
-            rates = mode.derivative(t, y)
-            if chain := mode.chain(index, t, y, rates):
-                return chain
-            step = 1e-4 * self._glance  # With no formula for dg/dt, take a small step.
-            later = [value + step * rate for value, rate in zip(y, rates, strict=True)]
+            if self.model.chain(index):
+                return mode.chain(index, t, y, mode.derivative(t, y))
             g = mode.surfaces(t, y)[index]
-            return [g, (mode.surfaces(t + step, later)[index] - g) / step]
+            return [g, (mode.surfaces(t + step, self.ahead(mode, step))[index] - g) / step]
         except NO_VALUE:
             return [0.0, 0.0]
 
-    def after_impulse(self, index: int) -> list[float]:
+    def strike(self, *, at_start: bool = False) -> None:
+        """Apply the impulse of each DiracDelta that is being crossed."""
+        for index in self.near:
+            is_crossed = at_start or self.mode.sides[index] != self.came_from[index]
+            if is_crossed and self.model.switches[index].is_impulse:
+                self.jump(self._after_impulse(index))
+
+    def _after_impulse(self, index: int) -> list[float]:
         """Return the state after a DiracDelta, which acts too briefly for any other force."""
-        model, t, speed = self.model, self.t, abs(self.chain(self.mode, index)[1])
+        model, mode, t, speed = self.model, self.mode, self.t, abs(self.chain(self.mode, index)[1])
 
-        def effect(mode: Mode, y: list[float]) -> list[float]:
-            struck, idle = (
-                model.derivative(m.settings, t, y) for m in (mode.with_extra(index, 1), mode)
-            )
-            return [(a - b) / speed for a, b in zip(struck, idle, strict=True)]
+        def effect(_: float, y: list[float], mode: Mode = mode) -> list[float]:
+            pair = (model.derivative(m.settings, t, y) for m in (mode.with_extra(index, 1), mode))
+            return [(struck - idle) / speed for struck, idle in zip(*pair, strict=True)]
 
-        during = self._problem._replace(
-            derivative=lambda _, y: effect(self.mode, y), longest_step=1
-        )
+        during = self.problem._replace(derivative=effect, longest_step=1)
         found = solve(during, self.y, np.array([0.0, 1.0]), 100_000)
         y = found.states[:, -1].tolist()
-        after = Mode(model, model.settings(self.mode.settings, t, y), {})
-        after = after.changed(
-            {i: self.mode.sides[i] for i in self.near if model.switches[i].is_clock}
-        )
-        if found.trouble or not np.allclose(effect(after, y), effect(self.mode, y), 1e-6, 0):
+        clocks = {i: mode.sides[i] for i in self.near if model.switches[i].is_clock}
+        after = Mode(model, model.settings(mode.settings, t, y)).changed(clocks)
+        if found.trouble or not np.allclose(effect(t, y, after), effect(t, y), 1e-6, 0):
             raise found.trouble or Trouble(
                 "switching",
                 "the effect of a DiracDelta changes while it acts, as when friction stops a body "
@@ -176,7 +171,7 @@ class Instant:
             )
         return y
 
-    def watch(self, touchable: set[int]) -> tuple[Watch, list[Margin]]:
+    def watch(self) -> tuple[Watch, list[Margin]]:
         """Return what must stay positive for the mode to last."""
         mode, errors, switches = self.mode, self.errors, self.model.switches
         gaps, table, surfaces = self._gaps, [], mode.surfaces
@@ -199,8 +194,9 @@ class Instant:
             min(0.0, way * gaps[place] + offset) - (errors[i] if mode.sides[i] else 0.0)
             for place, way, offset, i, _ in table
         ]
-        touching = [n for n, m in enumerate(table) if m.switch in touchable and not m.offset]
-        clocks = [n for n, margin in enumerate(table) if switches[margin.switch].is_clock]
+        owners = {n: switches[margin.switch] for n, margin in enumerate(table)}
+        touching = [n for n, own in owners.items() if own.is_touchable and not table[n].offset]
+        clocks = [n for n, own in owners.items() if own.is_clock]
         return Watch(margins, floors, touching, clocks), table
 
     def _surfaces(self) -> list[float]:
@@ -218,36 +214,27 @@ class Instant:
 
     def _choose_all(self) -> None:
         """Correct one switch at a time, since a change in one can alter the others."""
-        switches, chosen = self.model.switches, -1
+        switches, latest = self.model.switches, -1
         for _ in range(12 * len(switches) + 1):
             self._gaps = gaps = self._surfaces()
             self.near = [i for i in range(len(switches)) if self._is_near(i, gaps[i])]
-            for index in range(len(switches)):
+            mode = self.mode
+            for index, (g, old) in enumerate(zip(gaps, mode.sides, strict=False)):
+                side, hold = float((g > 0) - (g < 0)) or old, None
                 if index in self.near:
-                    side, hold = (
-                        self._choose(index)
-                        if index != chosen
-                        else (self.mode.sides[index], self.mode.holds.get(index))
-                    )
-                else:
-                    side, hold = (
-                        (gaps[index] > 0) - (gaps[index] < 0) or self.mode.sides[index],
-                        None,
-                    )
-                if (side, hold) != (self.mode.sides[index], self.mode.holds.get(index)):
-                    self.mode = (
-                        self.mode.holding(index, hold)
-                        if hold
-                        else self.mode.changed({index: float(side)})
-                    )
-                    chosen = index
+                    if index == latest:
+                        continue
+                    side, hold = self._choose(index)
+                if (side, hold) != (old, mode.holds.get(index)):
+                    self.mode = mode.holding(index, hold) if hold else mode.changed({index: side})
+                    latest = index
                     if self.model.is_nested and switches[index].acts:
                         self.__dict__.pop("errors", None)
                     break
             else:
                 if not self._leave_an_ended_wall():
                     return
-                chosen = -1
+                latest = -1
         raise Trouble("switching", "no choice among the cases of the equations is consistent there")
 
     def _leave_an_ended_wall(self) -> bool:
@@ -259,7 +246,7 @@ class Instant:
                 return True
         return False
 
-    def _choose(self, index: int) -> tuple[float, Hold | None]:
+    def _choose(self, index: int) -> Choice:
         """Return the side and the hold of a switch whose surface the state is on."""
         switch, hint = self.model.switches[index], self._hints.get(index, 0.0)
         hold = self.mode.holds.get(index)
@@ -267,7 +254,7 @@ class Instant:
             return 0.0, hold
         if hint and (switch.is_clock or (self.near == [index] and not switch.acts)):
             return hint, None
-        if switch.g.has(*self.model.python_calls) and index not in self.drift:
+        if index not in self.drift and (calls := self.model.python_calls) and switch.g.has(*calls):
             return 0.0, None  # A Python function may jump here. The solver will find its way.
         may_stick = switch.acts and not switch.is_clock and self.model.chain(index)
         below = above = self._trial(index, -1.0 if may_stick else hint or 1.0)
@@ -279,17 +266,15 @@ class Instant:
             if low != high and is_slow and (stuck := self._sticking(index, order, low, high)):
                 return stuck
         for order in range(1, min(len(below), len(above))):
-            least = self.errors[index] / self._glance**order
-            ways = [
-                way for way, chain in ((1.0, above), (-1.0, below)) if way * chain[order] > least
-            ]
-            if ways:
-                return ways[0] if len(ways) == 1 else hint or self._tilt(index, order), None
+            least = self.errors[index] / self.glance**order
+            rises, falls = above[order] > least, below[order] < -least
+            if rises and falls:  # Both sides lead away, so the law on the surface itself decides.
+                return hint or float(np.sign(self._trial(index, 0.0)[order])), None
+            if rises or falls:
+                return 1.0 if rises else -1.0, None
         return hint, None
 
-    def _sticking(
-        self, index: int, order: int, low: float, high: float
-    ) -> tuple[float, Hold | None] | None:
+    def _sticking(self, index: int, order: int, low: float, high: float) -> Choice | None:
         """Say how a switch stays on its surface, given g's derivative on each side, if it does.
 
         A case that is written for the surface itself comes first.
@@ -303,10 +288,6 @@ class Instant:
         if own_low >= -rounding and own_high <= rounding and own_low - own_high > rounding:
             return 0.0, Hold(order)
         return (0.0, Hold(order, blends=True)) if low > 0 > high else None
-
-    def _tilt(self, index: int, order: int) -> float:
-        """Return the side to which the law on the surface itself leads."""
-        return float(np.sign(self._trial(index, 0.0)[order]))
 
     def _trial(self, index: int, side: float, sign: float | None = None) -> list[float]:
         """Return a switch's chain on one side, once those that depend on it have followed."""

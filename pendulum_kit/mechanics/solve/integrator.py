@@ -37,7 +37,8 @@ class Problem(NamedTuple):
     rtol: float
     atol: Any
     longest_step: float
-    huge: float = 1e30  # Rates beyond this have blown up.
+    huge: float = 1e30
+    sizes: Sequence[float] = ()  # the sizes of the entries, for which `atol` was chosen
     band: int | None = None  # how far from its own place an equation looks, if not all the way
 
 

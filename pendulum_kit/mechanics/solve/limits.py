@@ -24,6 +24,8 @@ _TEXTS = {
     "blow-up": "the motion blew up. Check the signs of the forces",
     "stalled": "the solver gave up, as its steps had become too small. Look for a division by "
     "almost zero, a wrong sign, or a force that keeps switching",
+    "singular": "the constraints coincide in this pose, as those of a parallelogram do when it "
+    "lies flat, so the equations do not fix the forces or say which way the motion goes on",
 }
 
 
@@ -32,6 +34,7 @@ class Limits(NamedTuple):
     tolerance: float = 1e-10
     work: float = WORK_LIMIT
     start: float = 0.0  # A fit keeps its recording's clock.
+    huge: float = 1e30  # Rates beyond this have blown up.
     caution: float = 1.0  # the longest step, as a share of the usual one
 
     @classmethod

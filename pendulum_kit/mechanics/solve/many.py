@@ -8,11 +8,11 @@ import numpy as np
 
 from ..equations.compiling import Array
 from . import accuracy
-from .integrator import MOST_NUMBERS, Solution, solve_in_frames
+from .integrator import MOST_NUMBERS, solve_in_frames
 from .limits import Limits, Trouble
 from .mode import Mode
 from .record import Layout, Record, Segment
-from .run import may_be_singular
+from .start import Start
 
 Progress = Callable[[int, int], object]
 
@@ -26,20 +26,11 @@ def group_size(size: int, limits: Limits) -> int:
     return min(max(MOST_NUMBERS // (8 * size * limits.frames), 1), 100)
 
 
-def together(
-    layout: Layout,
-    starts: Sequence[tuple[Mapping[str, float], list[float]]],
-    limits: Limits,
-    sizes: Array,
-) -> list[Record]:
-    """Solve a smooth model for each set of parameters and start, with the same steps and times."""
+def together(layout: Layout, starts: Sequence[Start], limits: Limits, sizes: Array) -> list[Record]:
+    """Solve a smooth model for each of several starts, with the same steps and times."""
     (model,), count = layout.models.values(), len(starts)
-    modes = [Mode(model, model.constants(values, limits.span), {}) for values, _ in starts]
-    huge = max(accuracy.huge_rate(model, values, limits, start) for values, start in starts)
-    problems = [
-        accuracy.problem(model, limits, own, huge)._replace(derivative=mode.derivative)
-        for own, mode in zip(sizes, modes, strict=True)
-    ]
+    modes = [Mode(model, model.constants(start.parameters, limits.span)) for start in starts]
+    problems = list(map(accuracy.problem, modes, [limits] * count, sizes))
     size, law = model.size, model.derivative
     spans = [(mode.settings, slice(i * size, (i + 1) * size)) for i, mode in enumerate(modes)]
     columns = list(np.transpose([mode.settings for mode in modes]))
@@ -48,26 +39,20 @@ def together(
         if count < _FEW:
             return [rate for settings, span in spans for rate in law(settings, t, y[span])]
         rates, states = np.empty((count, size)), np.reshape(y, (count, size)).T
-        for row, rate in enumerate(
-            model.compiled(model.right_side, frozenset(), False, True)(columns, t, states)
-        ):
+        for row, rate in enumerate(on_arrays(columns, t, states)):
             rates[:, row] = rate
         return rates.ravel().tolist()
 
+    on_arrays = model.compiled(model.right_side, arrays=count >= _FEW)
     atol = np.concatenate([problem.atol for problem in problems])
     stacked = problems[0]._replace(derivative=derivative, atol=atol, band=size - 1)
     with np.errstate(all="ignore"):
-        times, states, work, trouble = solve_in_frames(
-            stacked, np.ravel([y for _, y in starts]), limits
-        )
+        times, states, work, trouble = solve_in_frames(stacked, [s.y for s in starts], limits)
     each = list(zip(modes, problems, states.reshape(count, size, -1), strict=True))
-    if model.is_constrained and any(
-        may_be_singular(m, Solution(times, y, 0, None)) for m, _, y in each
-    ):
-        trouble = Trouble("stalled")
-    return [
-        Record(layout, [Segment("", m, p, times, y)], limits, (), work, trouble) for m, p, y in each
-    ]
+    if any(model.constraints.may_coincide(mode.settings, times, y) for mode, _, y in each):
+        trouble = Trouble("singular")
+    segments = (Segment("", mode, problem, times, y) for mode, problem, y in each)
+    return [Record(layout, [segment], limits, (), work, trouble) for segment in segments]
 
 
 def one_by_one(values: Mapping[str, Any]) -> list[dict[str, Any]]:

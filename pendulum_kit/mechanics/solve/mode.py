@@ -27,7 +27,8 @@ class Hold(NamedTuple):
     push: Push | None = None  # For a contact: the change in dy/dt for each unit of its strength,
     outside: float = 0.0  # the side on which the body stays,
     event: int = -1  # the wall's event,
-    sides: tuple[float, ...] = ()  # and sides with which the event's condition was true.
+    sides: tuple[float, ...] = ()  # sides with which the event's condition was true,
+    bounces: bool = False  # and whether its impacts reverse a speed, or only stop it.
 
 
 class Balance(NamedTuple):
@@ -41,11 +42,12 @@ class Balance(NamedTuple):
 class Mode:
     """A model with its settings and its holds. A switch that is held has the side 0."""
 
-    def __init__(self, model: Model, settings: list[float], holds: Mapping[int, Hold]) -> None:
+    def __init__(self, model: Model, settings: list[float], holds: Mapping[int, Hold] = {}) -> None:
         self.model, self.settings, self.holds = model, settings, holds
         self._first, self._count = len(model.parameters) + 1, len(model.switches)
         self.sides = settings[self._first : self._first + self._count]
-        self._usual: list[float] = []  # the first strength of each push, by which it is measured
+        self._latest: tuple[object, Balance] | None = None
+        self._usual: dict[int, float] = {}  # each push's first strength, by which it is measured
         blended = frozenset(index for index, hold in holds.items() if hold.blends)
         self.variant = (blended, True) if holds else ()  # how to compile what is read from it
         self._law = model.compiled(model.right_side, blended) if blended else model.derivative
@@ -93,6 +95,13 @@ class Mode:
         return [chain[1] if order == 1 else damped(chain, recovery) for chain, order in chains]
 
     def balance(self, t: float, y: list[float]) -> Balance:
+        """Return what keeps the holds. A body at rest asks the same question at every step."""
+        question = t * self.model.uses_time, y[: len(self.model.names)]
+        if not (latest := self._latest) or latest[0] != question:
+            self._latest = latest = question, self._balance(t, y)
+        return latest[1]
+
+    def _balance(self, t: float, y: list[float]) -> Balance:
         """Find the holds' weights by Newton's method. One step is exact if they enter linearly."""
         pushes = {i: hold.push(self.settings, t, y) for i, hold in self.holds.items() if hold.push}
 
@@ -130,9 +139,8 @@ class Mode:
         rates, ways = self._law(self.settings, t, y), []
         for index, hold in self.holds.items():
             if hold.push:  # A push is for a unit of speed, which may be lost beside the rates.
-                ways.append(
-                    _plus([0.0] * len(y), max(map(abs, rates)) or 1, hold.push(self.settings, t, y))
-                )
+                size = max(map(abs, rates)) or 1.0
+                ways.append([size * part for part in hold.push(self.settings, t, y)])
             else:
                 above, below = (self.changed({index: side}).settings for side in (1.0, -1.0))
                 ways.append(_plus(self._law(above, t, y), -1, self._law(below, t, y)))
@@ -144,9 +152,8 @@ class Mode:
         moved = y
         for share, way in zip(_cancelling(effects, links(rates, 1)), ways, strict=True):
             moved = _plus(moved, share, way)
-        return [
-            new if abs(new) > 1e-9 * abs(old) else 0.0 for new, old in zip(moved, y, strict=True)
-        ]
+        pairs = zip(moved, y, strict=True)
+        return [new if abs(new) > 1e-9 * abs(old) else 0.0 for new, old in pairs]
 
     def _derivative(self, t: float, y: list[float]) -> list[float]:
         model = self.model
@@ -160,13 +167,10 @@ class Mode:
             return model.derivative(model.settings(self.settings, t, y), t, y)
         # A stuck body's state is constant, so the solver would step over a brief force. Integrating
         # that force in the step limiter keeps the steps short.
-        self._usual = self._usual or [
-            abs(w) if h.push and w else 1.0
-            for w, h in zip(weights, self.holds.values(), strict=True)
-        ]
-        rates[-1] += (
-            sum(math.asinh(w / usual) for w, usual in zip(weights, self._usual, strict=True)) / 100
-        )
+        rates = rates.copy()
+        for (index, hold), weight in zip(self.holds.items(), weights, strict=True):
+            usual = self._usual.setdefault(index, abs(weight) if hold.push and weight else 1.0)
+            rates[-1] += math.asinh(weight / usual) / 100
         if model.integrands:
             integrands = model.compiled(model.integrands, *self.variant)(settings, t, y + rates)
             rates[len(model.names) : len(model.stored)] = integrands

@@ -12,8 +12,9 @@ import numpy as np
 
 from ..equations import forms
 from ..equations.compiling import Array
+from ..equations.forms import Form
 from ..equations.model import Kind, Model
-from ..equations.transition import row_of
+from ..equations.transition import Transition, row_of
 from ..motion import Motion, Occurrence, Source
 from .integrator import Problem, solve
 from .limits import Limits, Trouble
@@ -33,10 +34,24 @@ class Layout:
         self.kinds = np.array([kinds[name] for name in self.names])
         self.rows = {key: np.array([*map(self.names.index, m.stored)]) for key, m in models.items()}
         self.coordinates = tuple(name for name in self.names if kinds[name] <= Kind.STATE)
-        self.fields = tuple(dict.fromkeys(n for m in each for n in (*m.stored, *m.outputs)))
+        self.fields = tuple(dict.fromkeys(n for m in each for n in m.fields))
         self.outputs = tuple(n for n in self.fields if kinds.get(n, Kind.INTEGRAL) == Kind.INTEGRAL)
         self.symbols = frozenset([*self.fields, *(p.name for m in each for p in m.parameters)])
         self.numbers = frozenset().union(*(model.numbers for model in each))
+
+    @cached_property
+    def transitions(self) -> dict[str, list[Transition]]:
+        """What each event of each phase does."""
+        for event in (event for model in self.models.values() for event in model.events):
+            if event.go_to is not None and event.go_to not in self.models:
+                raise ValueError(
+                    f"The event {event.name!r} goes to {event.go_to!r}, but there is no such "
+                    f"phase. Join the systems, as in pk.Phases(first=..., {event.go_to}=...)."
+                )
+        return {
+            name: [Transition(n, m, self.models[e.go_to or name]) for n, e in enumerate(m.events)]
+            for name, m in self.models.items()
+        }
 
 
 class Segment(NamedTuple):
@@ -62,58 +77,44 @@ class Record:
         times, ends = np.concatenate([s.times for s in segments]), lengths.cumsum() - 1
         states = np.full((1 + len(layout.names), len(times)), np.nan)
         states[0] = owners = np.repeat(np.arange(len(segments)), lengths)
+        self._phases = np.array([segment.phase for segment in segments])
         for phase, rows in layout.rows.items():
             if blocks := [s.states[: len(rows)] for s in segments if s.phase == phase]:
-                places = np.flatnonzero(np.array([s.phase == phase for s in segments])[owners])
-                states[np.ix_(1 + rows, places) if len(layout.rows) > 1 else slice(1, None)] = (
-                    np.hstack(blocks)
-                )
+                places = np.flatnonzero((self._phases == phase)[owners])
+                states[np.ix_(1 + rows, places)] = np.hstack(blocks)
         for row in 1 + np.flatnonzero(layout.kinds == Kind.INTEGRAL):
             latest = np.maximum.accumulate(np.arange(len(times)) * ~np.isnan(states[row]))
             states[row] = np.nan_to_num(states[row, latest])
         self._ends = times[ends], states[:, ends]
-        self.segments = [
-            s._replace(times=s.times[:1], states=s.states[:, :1].copy()) for s in segments
-        ]
+        self.segments = [Segment(*s[:3], [s.times[0]], s.states[:, :1].copy()) for s in segments]
 
         is_kept, solved = lengths[owners] > 1, ends[lengths > 1]
         if solved.size and np.array_equal(states[1:, solved[-1]], states[1:, -1], equal_nan=True):
             solved = solved[:-1]  # Nothing jumped at the end, so one knot is enough.
         else:
             is_kept[-1] = True
-        times[solved] = np.maximum(
-            times[solved] * _JUST_BEFORE, (times[solved - 1] + times[solved]) / 2
-        )
-        times, states = times[is_kept], states[:, is_kept]
-        times[-1] = limits.end if times[-1] > limits.end * (1 - 2e-14) else times[-1]
-        is_distinct = np.append(np.diff(times) > 0, True)
-        self.times, self.states = (
-            (times, states) if is_distinct.all() else (times[is_distinct], states[:, is_distinct])
-        )
+        midway = (times[solved - 1] + times[solved]) / 2
+        times[solved] = np.maximum(times[solved] * _JUST_BEFORE, midway)
+        kept = np.flatnonzero(is_kept)
+        kept = kept[np.diff(times[kept], append=np.inf) > 0]
+        self.times, self.states = times[kept], states[:, kept]
+        if self.times[-1] > limits.end * (1 - 2e-14):
+            self.times[-1] = limits.end
 
-    def motion(
-        self, samples: Any = slice(None), trust: Callable[[], float] | None = None
-    ) -> Motion:
+    def motion(self, samples: Any = slice(None), trust: Any = None) -> Motion:
         """Return the run as the user sees it, at these knots."""
-        layout = self.layout
+        layout, (times, states) = self.layout, self._ends
 
-        def events() -> list[Occurrence]:
-            times, states = self._ends
-            moments = [
-                [Motion(np.array(times[n]), states[:, [n]], source) for n in pair]
-                for _, *pair in self._events
-            ]
-            return [
-                Occurrence(e[0], float(times[e[2]]), *pair)
-                for e, pair in zip(self._events, moments, strict=True)
-            ]
+        def occurrence(name: str, *segments: int) -> Occurrence:
+            before, after = (Motion(np.array(times[n]), states[:, [n]], source) for n in segments)
+            return Occurrence(name, float(times[segments[1]]), before, after)
 
         source = Source(
             fields={name: partial(self._field, name) for name in layout.fields},
             phases={name: partial(self._is_in, name) for name in layout.models if name},
             states_at=self.states_at, begin=self.times[0], end=self.times[-1], work=self.work,
             coordinates=layout.coordinates, outputs=layout.outputs, evaluate=self._evaluate,
-            events=cache(events), trust=trust and cache(trust),
+            events=lambda: [occurrence(*e) for e in self._events], trust=trust and cache(trust),
         )  # fmt: skip
         return Motion(self.times[samples], self.states[:, samples], source)
 
@@ -125,11 +126,7 @@ class Record:
         pending = np.flatnonzero(wanted - self.times[before] > slack)
         # Starting afresh costs as much as solving past a few knots, so neighbours share a start.
         origins = before[pending]
-        apart = (
-            (np.diff(origins) > 12)
-            | (np.diff(origins // reach) > 0)
-            | (np.diff(result[0, pending]) > 0)
-        )
+        apart = (np.diff(origins) > 12) | (np.diff(origins // reach + result[0, pending]) > 0)
         for group in np.split(pending, np.flatnonzero(apart) + 1) if pending.size else ():
             origin = before[group[0]]
             segment = self.segments[int(self.states[0, origin])]
@@ -149,132 +146,79 @@ class Record:
     def features(self, part: str) -> Iterator[tuple[Any, Array]]:
         """Yield the places of each phase's knots, and its model's `phases` or `forcing` there."""
         for phase, model in self.layout.models.items():
-            if (formulas := getattr(model, part)) and (
-                is_in := self._is_in(phase, self.times, self.states)
-            ).any():
+            formulas, is_in = getattr(model, part), self._is_in(phase, self.times, self.states)
+            if formulas and is_in.any():
                 places = slice(None) if is_in.all() else is_in
                 t, states = self.times[places], self.states[:, places]
-                function = model.compiled(formulas, frozenset(), False, True)
-                settings = self._settings(phase, states)
-                yield (
-                    places,
-                    forms.stacked(function(settings, t, self._vector(phase, states)), t.shape),
-                )
+                inputs = self._settings(states), t, self._vector(phase, states)
+                yield places, forms.stacked(model.compiled(formulas, arrays=True)(*inputs), t.shape)
 
     def _vector(self, phase: str, states: Array) -> Array:
         """Return a phase's own vector at each column. The step limiter's value does not matter."""
         rows, size = 1 + self.layout.rows[phase], self.layout.models[phase].size
         return states[np.append(rows, [0] * (size - len(rows))).astype(int)]
 
-    def _settings(self, phase: str, states: Array) -> list[Any]:
-        numbers, places = (
-            np.unique(states[0], return_inverse=True)
-            if self.layout.models[phase].switches
-            else (states[0, :1], [0])
-        )
+    def _settings(self, states: Array) -> list[Any]:
+        """Return each setting for columns of one phase: a number, or an array if it varies."""
+        numbers, places = np.unique(states[0], return_inverse=True)
         table = np.array([self.segments[int(number)].mode.settings for number in numbers]).T
-        varies = (table != table[:, :1]).any(axis=1)
-        return [
-            row[places] if is_varied else row[0]
-            for row, is_varied in zip(table, varies, strict=True)
-        ]
+        varies = (table != table[:, :1]).any(axis=1).tolist()
+        return [row[places if own else 0] for row, own in zip(table, varies, strict=True)]
 
-    @cached_property
-    def _laws(self) -> tuple[list[Any], np.ndarray]:
-        """The different ways in which formulas are compiled, and which one each segment has."""
+    def _inputs(self, t: Array, states: Array) -> Iterator[tuple[Any, ...]]:
+        """Group the columns by how formulas are compiled for them, each with its arguments."""
         laws = [(segment.phase, segment.mode.variant) for segment in self.segments]
-        different = list(dict.fromkeys(laws))
-        return different, np.array([*map(different.index, laws)])
+        for phase, variant in dict.fromkeys(laws):
+            is_in = np.array([law == (phase, variant) for law in laws])[states[0].astype(int)]
+            if (places := np.flatnonzero(is_in)).size:
+                own = states[:, places]
+                settings, y = self._settings(own), self._vector(phase, own)
+                if variant:
+                    modes = [self.segments[int(number)].mode for number in own[0]]
+                    found = map(Mode.inputs, modes, t[places].tolist(), y.T.tolist())
+                    settings, _, y = map(np.transpose, zip(*found, strict=True))
+                yield self.layout.models[phase], variant, places, settings, y
 
-    def _inputs(self, t: Array, states: Array) -> list[Any]:
-        """Group the columns by their law, each with its places and its arguments."""
-        if states is not (memo := self._inputs_of)[0]:
-            different, numbers = self._laws
-            groups, laws = [], numbers[states[0].astype(int)]
-            for number, (phase, variant) in enumerate(different):
-                if (places := np.flatnonzero(laws == number)).size:
-                    own = states[:, places]
-                    settings, y = self._settings(phase, own), self._vector(phase, own)
-                    if variant:
-                        modes = [self.segments[int(number)].mode for number in own[0]]
-                        found = list(map(Mode.inputs, modes, t[places].tolist(), y.T.tolist()))
-                        settings, y = (
-                            np.transpose([inputs[part] for inputs in found]) for part in (0, 2)
-                        )
-                    groups.append(
-                        (
-                            self.layout.models[phase],
-                            variant or (frozenset(), False),
-                            places,
-                            settings,
-                            y,
-                        )
-                    )
-            self._inputs_of = memo = states, groups
-        return memo[1]
-
-    def _read(
-        self, formulas_of: Callable[[Model], Any], t: Array, states: Array, form: forms.Form
-    ) -> Array:
-        """Evaluate each phase's formulas, which are NaN where `formulas_of` gives none."""
-        rows, symbols = np.full((len(form.entries), len(t)), np.nan), form.symbols
-        for model, variant, places, settings, y in self._inputs(t, states):
-            if (formulas := formulas_of(model)) is None:
-                continue
-            function = model.compiled(formulas, *variant, True, symbols)
+    def _read(self, pick: Callable[[Model], Any], t: Array, states: Array, form: Form) -> Array:
+        """Evaluate the formulas that `pick` gives for each phase."""
+        if states is not (memo := self._inputs_of)[0]:  # Holds are slow to balance at each time.
+            self._inputs_of = memo = states, [*self._inputs(t, states)]
+        rows = np.empty((len(form.entries), len(t)))
+        for model, variant, places, settings, y in memo[1]:
+            function = model.compiled(pick(model), *variant, arrays=True, more=form.symbols)
             found = forms.stacked(function(settings, t[places], [*y, *form.numbers]), places.shape)
             if model.switches and (gaps := np.isnan(found).any(axis=0)).any():
-                # At a segment's end, the state may lie a rounding error beyond a switch.
+                # At either end of a segment, the state may lie a rounding error beyond a switch.
                 owners = states[0, places].astype(int)
-                edges = self._ends[0][owners], self._ends[0][(owners - 1).clip(min=0)]
-                gaps &= np.isclose(edges, t[places], 1e-9, 0).any(axis=0)
-                for place in places[gaps]:
-                    column = np.searchsorted(places, place)
-                    own = model.settings(
-                        self.segments[int(states[0, place])].mode.settings,
-                        t[place].item(),
-                        y[: model.size, column].tolist(),
-                    )
-                    found[:, column] = forms.stacked(
-                        function(np.array(own), t[place], [*y[:, column], *form.numbers]), ()
-                    )
+                ends = self._ends[0][[owners, owners - 1]]
+                for at in np.flatnonzero(gaps & np.isclose(ends, t[places], 1e-9, 0).any(axis=0)):
+                    frozen, now = self.segments[owners[at]].mode.settings, float(t[places[at]])
+                    own = np.array(model.settings(frozen, now, y[: model.size, at].tolist()))
+                    found[:, at] = forms.stacked(function(own, now, [*y[:, at], *form.numbers]), ())
             rows[:, places] = found
         return rows
 
     def _field(self, name: str, t: Array, states: Array) -> Array:
-        layout = self.layout
-        if not any(name in model.outputs for model in layout.models.values()):
-            return states[1 + layout.names.index(name)]
-
-        def formula(model: Model) -> tuple[Any] | None:
-            known = dict(zip(model.stored, model.y, strict=False)) | model.outputs
-            return (known[name],) if name in known else None
-
+        if not any(name in model.outputs for model in self.layout.models.values()):
+            return states[1 + self.layout.names.index(name)]
+        form = Form((name,), (), ())
         with np.errstate(all="ignore"):
-            return self._read(formula, t, states, forms.Form((name,), (), ()))[0]
+            return self._read(lambda model: (model.fields.get(name, np.nan),), t, states, form)[0]
 
-    def _evaluate(
-        self, formula: Any, t: Array, states: Array, given: Mapping[Any, Array]
-    ) -> tuple[forms.Form, Array]:
-        form = forms.form_of(formula, self.layout.numbers)
-        reading = partial(_reading, form.blank, self.layout.symbols)
+    def _evaluate(self, formula: Any, t: Array, states: Array, given: Any) -> tuple[Form, Array]:
+        form, symbols = forms.form_of(formula, self.layout.numbers), self.layout.symbols
         if not given:
-            return form, self._read(reading, t, states, form)
+            return form, self._read(lambda m: m.reading(form.blank, symbols), t, states, form)
         phase, mode, *_ = self.segments[int(states[0, 0])]
-        y = self._vector(phase, states[:, [0] * len(next(iter(given.values())))])
+        model, count = mode.model, len(next(iter(given.values())))
+        y = self._vector(phase, states[:, [0] * count])
         for key, values in given.items():
-            y[row_of(key, mode.model, "evaluate")] = values
-        settings = np.transpose(
-            [mode.model.settings(mode.settings, float(t[0]), z) for z in y.T.tolist()]
-        )
-        function = mode.model.compiled(reading(mode.model), frozenset(), False, True, form.symbols)
-        return form, forms.stacked(function(settings, t[0], [*y, *form.numbers]), y.shape[1:])
+            y[row_of(key, model, "evaluate")] = values
+        each = [model.settings(mode.settings, float(t[0]), state) for state in y.T.tolist()]
+        formulas = model.reading(form.blank, symbols)
+        function = model.compiled(formulas, arrays=True, more=form.symbols)
+        found = function(np.transpose(each), t[0], [*y, *form.numbers])
+        return form, forms.stacked(found, y.shape[1:])
 
     def _is_in(self, phase: str, _: Array, states: Array) -> Array:
-        return np.array([segment.phase == phase for segment in self.segments])[
-            states[0].astype(int)
-        ]
-
-
-def _reading(form: forms.Form, symbols: frozenset[str], model: Model) -> Any:
-    return model.reading(form, symbols)
+        return (self._phases == phase)[states[0].astype(int)]

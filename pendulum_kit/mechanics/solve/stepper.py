@@ -78,15 +78,10 @@ def _to_next_tick(
     found = solve(problem, y, t + steps * step / parts * np.arange(parts + 1), 80 + 10 * parts)
     margins = [now, now, *map(watch.margins, found.times[1:].tolist(), found.states.T[1:].tolist())]
     suspects = {i for n in range(len(margins) - 2) for i in watch.suspects(margins[n : n + 3], 2)}
-    are_on_time = all(margins[-1][i] >= watch.floors[i] for i in watch.clocks)
-    if (
-        found.trouble
-        or suspects - {*watch.clocks}
-        or not are_on_time
-        or margins[-1][tick] > 1e-11 * now[tick]
-    ):
-        return None
-    return found, Crossing(tick)
+    is_clear = not found.trouble and suspects <= {*watch.clocks}
+    is_on_time = all(margins[-1][i] >= watch.floors[i] for i in watch.clocks)
+    has_ticked = margins[-1][tick] <= 1e-11 * now[tick]
+    return (found, Crossing(tick)) if is_clear and is_on_time and has_ticked else None
 
 
 def _step(
@@ -107,16 +102,16 @@ def _step(
             reached, state = solver.t, solver.y.tolist()
             after = watch.margins(reached, state)
             suspects = watch.suspects((earlier, before, after), 2 * (reached - t) / last_step)
-            if suspects and (found := _locate(watch, solver, t, before, after, suspects)):
+            if suspects and (found := _locate(watch, solver, (before, after), suspects)):
                 reached, crossing, state = found
         except (Trouble, *NO_VALUE) as error:
             # The step may only have overshot a place where an event changes the motion.
             solver, longest = None, min(longest, max(guard.tried[0] - t, 0)) / 4
-            if longest < 1e-13 * end or getattr(error, "reason", "") in ("work-limit", "stalled"):
+            if getattr(error, "reason", "") in ("work-limit", "stalled"):
+                trouble = as_trouble(error)
+            elif longest < 1e-13 * end:
                 with suppress(*NO_VALUE):
-                    margins = enumerate(
-                        watch.margins(*guard.tried) if longest < 1e-13 * end else []
-                    )
+                    margins = enumerate(watch.margins(*guard.tried))
                     crossing = next((Crossing(i) for i, left in margins if left < 0), None)
                 trouble = None if crossing else as_trouble(error)
             continue
@@ -137,15 +132,11 @@ def _step(
 
 
 def _locate(
-    watch: Watch,
-    solver: Any,
-    start: float,
-    before: list[float],
-    after: list[float],
-    suspects: list[int],
+    watch: Watch, solver: Any, margins: Sequence[list[float]], suspects: list[int]
 ) -> tuple[float, Crossing, list[float]] | None:
     """Return the time, the margin and the state of the first crossing in the last step."""
-    end, floors, path = float(solver.t), watch.floors, solver.dense_output()
+    start, end, (before, after) = float(solver.t_old), float(solver.t), margins
+    floors, path = watch.floors, solver.dense_output()
 
     def margin(index: int, t: float) -> float:
         if start < t < end:
@@ -156,13 +147,10 @@ def _locate(
     for index in suspects:
         along, floor = partial(margin, index), floors[index]
         lowest = end if after[index] < floor else _lowest(along, start, end)
-        if (least := along(lowest)) < floor:
+        least, nearly = along(lowest), 1e-9 * before[index] - floor
+        if least < floor:
             found.append((_zero(along, start, lowest, floor), Crossing(index)))
-        elif (
-            index in watch.touchable
-            and lowest < end
-            and least < 1e-9 * before[index] - floor < before[index] / 2
-        ):
+        elif index in watch.touchable and lowest < end and least < nearly < before[index] / 2:
             found.append((lowest, Crossing(index, is_touch=True)))
     if not found:
         return None
