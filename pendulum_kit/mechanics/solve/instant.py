@@ -107,16 +107,20 @@ class Instant:
         self.settle()
 
     def settle(self) -> None:
-        """Choose every switch's side. Then take away what speed is left on a body that sticks."""
+        """Choose every switch's side, and choose again if bringing a body to rest has moved it."""
         self._choose_all()
+        if (y := self.at_rest(self.y)) != self.y:
+            self.y = y
+            self._choose_all()
+
+    def at_rest(self, y: list[float]) -> list[float]:
+        """Return a state without the speed that is left on whatever is held or has just stuck."""
         mode = self.mode
         for index in self.near:
             has_stuck = self.came_from[index] and not (mode.sides[index] or index in mode.holds)
             if has_stuck and self.model.switches[index].acts and self.model.chain(index):
                 mode = mode.holding(index, Hold(1))
-        if mode.holds and (y := mode.at_rest(self.t, self.y)) != self.y:
-            self.y = y
-            self._choose_all()
+        return mode.at_rest(self.t, y) if mode.holds else y
 
     def can_rest(self, index: int, hold: Hold) -> bool:
         """Say whether the body is pressed against a wall, with no speed worth another bounce."""

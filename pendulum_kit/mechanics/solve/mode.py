@@ -131,8 +131,11 @@ class Mode:
                 break
             steps = [max(abs(new), 1e-3 * old) for new, old in zip(changes, steps, strict=True)]
         # What is held must not creep by rounding.
-        pairs = zip(found.rates, free.rates, strict=True)
-        return found._replace(rates=[r if abs(r) > 1e-11 * abs(f) else 0.0 for r, f in pairs])
+        sizes = [abs(rate) for rate in free.rates]
+        for index, weight in zip(self.holds, found.weights, strict=True):
+            sizes = _plus(sizes, abs(weight), map(abs, pushes[index])) if index in pushes else sizes
+        pairs = zip(found.rates, sizes, strict=True)
+        return found._replace(rates=[r if abs(r) > 1e-11 * size else 0.0 for r, size in pairs])
 
     def at_rest(self, t: float, y: list[float]) -> list[float]:
         """Return the state, moved as the holds would move it until no speed is left in any."""

@@ -103,7 +103,8 @@ class Run:
         self._now = now = Instant(mode, t, y, problem, limits)
         now.arrive(margins[crossing.margin], crossing.is_touch)
         now.strike()
-        now.y = self._on_constraints(now.y, "a switch there")
+        if now.model.is_constrained:
+            now.y = now.at_rest(self._on_constraints(now.y, "a switch there"))
         self._carry_out(self._newly_due([]))
         return True
 
