@@ -7,7 +7,7 @@ BOOK = {"m": 0.5, "a": 0.24, "b": 0.16, "c": 0.04}
 WHEEL = {"m": 2, "L": 0.15, "rho": 0.2}
 
 opening = {
-    "s": Slider(value=40, min=-40, max=40, step=40, unit="rad/s", label="spin"),
+    "s": Slider(value=40, min=-40, max=40, step=1, unit="rad/s", label="spin"),
     "theta": Slider(value=60, min=10, max=170, unit="°", label="tilt"),
     "L": Slider(value=WHEEL["L"], min=0.05, max=0.3, step=0.01, unit="m"),
 }
