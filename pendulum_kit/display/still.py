@@ -67,7 +67,8 @@ def _draw(data: dict[str, Any], time: float) -> _Still:
             for twin in layer["plots"]:
                 if twin is plot or (layer is not data and twin["title"] == plot["title"]):
                     _draw_series(axes, twin, ghost=layer is not data)
-        _draw_marks(axes, plot["marks"], data["t"], time, ghost=False)
+                    shown = [m for m in twin["marks"] if twin is plot or m["kind"] == "markers"]
+                    _draw_marks(axes, shown, layer["t"], time, ghost=layer is not data)
         if plot["timed"] and time > data["t"][0]:
             axes.axvline(time, color=_shade("grey"), linewidth=0.8)
         _frame_plot(axes, plot, below=plots[row + 1 :])
@@ -166,7 +167,15 @@ def _draw_marks(axes: Axes, marks: list[Mark], t: np.ndarray, time: float, ghost
             case "markers":
                 across, up = (error if np.any(error) else None for error in mark["errors"])
                 style |= {"ms": 2 * _POINTS_PER_PIXEL * mark["pixels"], "elinewidth": 0.8}
-                axes.errorbar(mark["x"], mark["y"], up, across, "o", label=mark["label"], **style)
+                axes.errorbar(
+                    mark["x"],
+                    mark["y"],
+                    up,
+                    across,
+                    "o",
+                    label=None if ghost else mark["label"],
+                    **style,
+                )
             case "arc":
                 first, last = now(mark["span"])
                 s = np.linspace(first, last, 60)[:, None]

@@ -131,7 +131,8 @@ def _first_bounce(ball: Ball, run: Motion) -> str:
         return f"{lasts}, and the ball is still rising when the run ends."
     end = later[0].start if later else run.t[-1]
     top = run.peak("height", start=first.start + first.duration, end=end)
-    return f"{lasts}, and throws the ball back to a gap of {figures(top.value - ball.radius)} m."
+    gap = max(top.value - ball.radius, 0)  # A ball that only just leaves may be below by rounding.
+    return f"{lasts}, and throws the ball back to a gap of {figures(gap)} m."
 
 
 def _pair(heights: dict[str, np.ndarray], t: np.ndarray, radius: float) -> Scene:

@@ -41,7 +41,10 @@ def _driven_by(force: Any) -> System:
 
 
 def force_across(force: Any) -> Scene:
-    return animation(_driven_by(sp.sympify(force)).simulate(**EXAMPLE, **START), EXAMPLE)
+    scene = animation(_driven_by(sp.sympify(force)).simulate(**EXAMPLE, **START), EXAMPLE)
+    for joules in (-5, 5):  # The right energy is constant, which leaves no room for a wrong one.
+        scene.plots["Energy change, E − E(0)"].dot((0, joules), size=0)
+    return scene
 
 
 def start_vector(vector: Any) -> Scene:

@@ -64,7 +64,10 @@ def bar(torques: Any) -> Scene:
     spin = 2 * 0.8**2 / 12 * sum(angles).diff(t, 2) * sp.ones(2, 1)
     balance = centre.jacobian(angles).T * force + spin + angles.diff(t) - sp.Matrix(motors)
     run = System(list(balance)).simulate(duration=5, **pose)
-    scene = Scene(run, description="An arm with a heavy link, released with its motors on.")
+    reach = {"x_limits": (-1.9, 1.9), "y_limits": (-1.9, 1.9)}
+    scene = Scene(
+        run, description="An arm with a heavy link, released with its motors on.", **reach
+    )
     scene.line(elbow, tip, color="orange", width=12)
     draw_arm(scene, elbow, tip)
     scene.vector(centre, (0, -1), color="purple", label="Mg")
