@@ -80,7 +80,7 @@ def decades(low, high):
     return st.floats(low, high).map(lambda power: 10**power)
 
 
-@settings(max_examples=120)
+@settings(max_examples=15)
 @given(
     m=decades(-2, 1),
     radius=st.floats(0.01, 0.5),

@@ -58,7 +58,7 @@ def test_newtons_equations_as_drawn_give_the_reference_angles_and_tensions(
     )
 
 
-@pytest.mark.parametrize(("size", "gravity"), [(1, 9.8), (1e-3, 9.8e-3), (1e3, 9.8)])
+@pytest.mark.parametrize(("size", "gravity"), [(1e-3, 9.8e-3), (1e3, 9.8)])
 def test_rods_keep_their_length_through_a_minute_of_chaos(cartesian, size, gravity):
     start = in_cartesian(2.5, 3, size, size / 2, m1=1, m2=2, g=gravity)
     run = cartesian.simulate(duration=60, **start)

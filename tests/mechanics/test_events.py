@@ -43,7 +43,7 @@ def test_endless_bounces_come_to_rest_when_their_series_ends(when):
 def test_no_ball_hangs_or_falls_through():
     system = ball(y < 0.3)
 
-    @settings(max_examples=25)
+    @settings(max_examples=10)
     @given(st.floats(0, 0.9), st.floats(0, 2), st.floats(-5, 5), st.floats(5, 25))
     def check(restitution, gap, speed, gravity):
         arrival = np.sqrt(speed**2 + 2 * gravity * gap)

@@ -39,3 +39,8 @@ def test_the_four_bar_stays_closed_and_keeps_its_energy_for_a_minute(page):
 
 def test_the_body_flips_when_the_page_says(page):
     assert [flip.t for flip in page.flips] == approx([2.633, 7.899], abs=5e-4)
+
+
+def test_the_block_is_held_and_the_controller_brings_its_mass_home(page):
+    assert page.block.at([2, 4.8, 5]).friction == approx([-2, -4.8, -2.94])
+    assert page.steered.x[-1] == approx(0, abs=1e-6) and page.steered.events[0].t == 0

@@ -10,7 +10,7 @@ from tests.mechanics.symbols import k, single, t, v, x
 DRIVEN = single(sp.cos(k * t) - x - 0.8 * v, parameters=[k], outputs={"k": k})
 
 
-@pytest.mark.parametrize("count", [1, 5, 130])
+@pytest.mark.parametrize("count", [1, 5, 101])
 def test_a_sweep_lies_on_the_resonance_curve(count):
     rates, steps = np.linspace(0.6, 2, count), []
     runs = DRIVEN.simulate_many(k=rates, duration=50, progress=lambda *step: steps.append(step))

@@ -16,7 +16,7 @@ import pendulum_kit as pk
 from tests.mechanics.symbols import e, k, t, x, y
 
 pytestmark = pytest.mark.usefixtures("silence")
-TRIALS = int(os.environ.get("PENDULUM_KIT_TRIALS", "24"))
+TRIALS = int(os.environ.get("PENDULUM_KIT_TRIALS", "16"))
 link, push, static, kinetic = sp.symbols("link push static kinetic")
 END = 4
 

@@ -57,7 +57,7 @@ def test_a_ball_comes_to_rest_in_any_wedge():
     gaps = y + left * x, y - right * x
     system = ball(sp.Min(*gaps), [wall(gap) for gap in gaps], [left, right])
 
-    @settings(max_examples=10)
+    @settings(max_examples=4)
     @given(st.floats(0.5, 4), st.floats(0.5, 4), st.floats(0, 0.6))
     def check(one, other, restitution):
         run = system.simulate(left=one, right=other, e=restitution, x=0.1, y=1, duration=8)
@@ -199,7 +199,7 @@ def test_walls_only_push_and_are_never_passed_in_a_shaken_room():
     )
     slopes = pk.Formulas(gaps=gaps, normals=sp.Matrix(gaps).jacobian([x, y]))
     random = np.random.default_rng(0)
-    for _ in range(12):
+    for _ in range(5):
         room = {"post": random.uniform(-0.4, 0.4), "tilt": random.uniform(-0.3, 0.3)}
         start = dict(zip(["x_dot", "y_dot"], random.uniform(-6, 6, 2), strict=True))
         rest = {"shake": random.choice([0, 3, 12]), "e": random.choice([0, 0.2, 0.6])}

@@ -10,7 +10,7 @@ from pytest import approx
 import pendulum_kit as pk
 from tests.mechanics.symbols import L, a, ay, e, k, single, t, v, vy, x, y
 
-z, F, N = sp.Function("z")(t), sp.Function("F"), sp.Symbol("N")
+z, F = sp.Function("z")(t), sp.Function("F")
 pull = t + k  # on a block that static friction holds up to 5 N, and kinetic friction drags by 3 N
 STATIC_LAWS = {
     "three cases": sp.Piecewise((-3, v > 0), (3, v < 0), (-sp.Max(-5, sp.Min(pull, 5)), True)),

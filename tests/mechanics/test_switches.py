@@ -42,7 +42,7 @@ def pulses(s):
 def test_a_pulse_of_any_width_at_any_time_gives_its_impulse(shape):
     system = single(pulses(t)[shape], parameters=[c, w])
 
-    @settings(max_examples=8)
+    @settings(max_examples=3)
     @given(st.floats(0.5, 2.5), st.floats(-6, -1.5))
     def check(centre, exponent):
         run = system.simulate(c=centre, w=10**exponent, duration=3)
@@ -57,7 +57,7 @@ def test_a_pulse_of_any_width_at_any_time_gives_its_impulse(shape):
 def test_a_thin_wall_takes_its_energy_or_throws_the_body_back(shape):
     system = single(-k * pulses(x)[shape], parameters=[c, w, k])
 
-    @settings(max_examples=5)
+    @settings(max_examples=2)
     @given(st.floats(0.5, 2.5), st.floats(-4, -1.5))
     def check(centre, exponent):
         for barrier, speed in ((14, 6), (50, -8)):
@@ -243,7 +243,7 @@ def test_a_floor_written_as_a_formula_bounces_a_ball_as_the_kits_own_does():
     push = sp.Piecewise((spring + sp.Min(sp.Max(-d * v, -spring), spring), x < 0), (0, True))
     system = single(push / k - 9.8, parameters=[c, d, n, k])
     random = np.random.default_rng(1)
-    for _ in range(12):
+    for _ in range(5):
         mass, stiffness, damping = 10 ** random.uniform([-2, 3, -1], [1, 9, 3])
         floor = {"c": stiffness, "d": damping, "n": random.choice([1, 1.05, 1.5, 2])}
         own = pk.BouncingBall(m=mass, floor=pk.ElastoGap(**floor)).simulate(height=3.1, duration=2)

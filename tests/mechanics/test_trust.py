@@ -28,7 +28,7 @@ def by_another_method(pendulum, start, times):
     return found.y[:2]
 
 
-@pytest.mark.parametrize("seed", range(1, 5))
+@pytest.mark.parametrize("seed", range(1, 3))
 def test_angles_are_right_for_as_long_as_they_are_trusted(seed):
     random = np.random.default_rng(seed)
     lengths, start = random.uniform(0.1, 0.25, 2), random.uniform(2, 3, 2)

@@ -84,7 +84,9 @@ class Constraints:
 
     def may_coincide(self, settings: list[float], t: Array, states: Array) -> bool:
         """Say whether the constraints could have coincided between two of these samples."""
-        volume = self.independence(settings, t, states) if self._chains else np.ones(1)
+        if not self._chains:
+            return False
+        volume = self.independence(settings, t, states)
         return bool((np.minimum(volume[:-1], volume[1:]) < 2 * np.abs(np.diff(volume))).any())
 
     def nearest(

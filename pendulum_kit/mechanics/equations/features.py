@@ -29,7 +29,7 @@ def features(formula: Any, changing: set[Any], seen: set[Any], power: Any = 1) -
     if not formula.free_symbols & changing:
         return
     if isinstance(formula, sp.Piecewise):  # An argument may have no value in the other cases.
-        earlier = []
+        earlier: list[Any] = []
         for value, when in formula.args:
             yield from features(when, changing, seen)
             for limiter, phase in features(value, changing, seen):
@@ -58,8 +58,7 @@ def features(formula: Any, changing: set[Any], seen: set[Any], power: Any = 1) -
 
 
 def _on_log_scale(argument: Any) -> Feature:
-    size = sp.log(1 + argument**2)
-    return Feature(size, 5 * size)
+    return Feature(sp.log(1 + argument**2), 16 * sp.asinh(argument))
 
 
 def edges(formula: Any, changing: set[Any]) -> Any:

@@ -95,8 +95,8 @@ def trusted_until(record: Record, solve: Callable[[Limits, list[float]], Record]
     lowest = np.fmin.reduce(shown, axis=1, initial=np.inf, keepdims=True)
     extent = np.fmax.reduce(shown - lowest, axis=None, initial=0)
     allowed = max(_APART * min(extent, 1), 1e-6 * extent, 1e-9 * size)
-    parted = (np.abs(shown - checked) > allowed).any(axis=0)
+    parted = np.count_nonzero(np.abs(shown - checked) > allowed, axis=0) > 0
     parted[:-1] &= parted[1:] | (not offset)
     if parted.any():
-        return float(times[max(parted.argmax() - 1, 0)])
+        return float(times[max(int(parted.argmax()) - 1, 0)])
     return end if reached >= end - 1e-4 * (end - limits.start) - 1e-7 * limits.span else reached

@@ -93,7 +93,7 @@ def solve_in_frames(problem: Problem, start: ArrayLike, limits: Limits) -> Solut
     frames, frame = limits.frames, limits.frame
     times, states = [np.array([limits.start])], [np.reshape(start, (-1, 1))]
     most = max(min(2 * MOST_SAMPLES, MOST_NUMBERS // len(states[0])) // frames, 1)
-    done, count, density, work, trouble = 0, frames // 16, min(3, most), 0, None
+    done, count, density, work, trouble = 0, frames // 16, min(2, most), 0, None
     while done < frames and not trouble:
         count, state = min(count, frames - done), states[-1][:, -1]
         grid = limits.start + frame * (done + np.arange(count * density + 1) / density)
@@ -109,5 +109,5 @@ def solve_in_frames(problem: Problem, start: ArrayLike, limits: Limits) -> Solut
             work, done = work + found.work, done + whole
             times.append(found.times[1 : whole * density + 1])
             states.append(found.states[:, 1 : whole * density + 1])
-        count, density = max(int(_BLOCK / effort), 1), min(max(math.ceil(effort / 2), 3), most)
+        count, density = max(int(_BLOCK / effort), 1), min(max(math.ceil(effort / 2), 2), most)
     return Solution(np.concatenate(times), np.hstack(states), work, trouble)

@@ -80,8 +80,9 @@ class Record:
         self._phases = np.array([segment.phase for segment in segments])
         for phase, rows in layout.rows.items():
             if blocks := [s.states[: len(rows)] for s in segments if s.phase == phase]:
-                places = np.flatnonzero((self._phases == phase)[owners])
-                states[np.ix_(1 + rows, places)] = np.hstack(blocks)
+                is_in = (self._phases == phase)[owners]
+                for row, values in zip(rows, np.hstack(blocks), strict=True):
+                    states[1 + row][is_in] = values
         for row in 1 + np.flatnonzero(layout.kinds == Kind.INTEGRAL):
             latest = np.maximum.accumulate(np.arange(len(times)) * ~np.isnan(states[row]))
             states[row] = np.nan_to_num(states[row, latest])
@@ -97,7 +98,7 @@ class Record:
         times[solved] = np.maximum(times[solved] * _JUST_BEFORE, midway)
         kept = np.flatnonzero(is_kept)
         kept = kept[np.diff(times[kept], append=np.inf) > 0]
-        self.times, self.states = times[kept], states[:, kept]
+        self.times, self.states = times[kept], states.take(kept, axis=1)
         if self.times[-1] > limits.end * (1 - 2e-14):
             self.times[-1] = limits.end
 
@@ -158,8 +159,10 @@ class Record:
         rows, size = 1 + self.layout.rows[phase], self.layout.models[phase].size
         return states[np.append(rows, [0] * (size - len(rows))).astype(int)]
 
-    def _settings(self, states: Array) -> list[Any]:
+    def _settings(self, states: Array) -> Any:
         """Return each setting for columns of one phase: a number, or an array if it varies."""
+        if (first := states[0].min()) == states[0].max():
+            return list(np.array(self.segments[int(first)].mode.settings))
         numbers, places = np.unique(states[0], return_inverse=True)
         table = np.array([self.segments[int(number)].mode.settings for number in numbers]).T
         varies = (table != table[:, :1]).any(axis=1).tolist()
@@ -171,7 +174,7 @@ class Record:
         for phase, variant in dict.fromkeys(laws):
             is_in = np.array([law == (phase, variant) for law in laws])[states[0].astype(int)]
             if (places := np.flatnonzero(is_in)).size:
-                own = states[:, places]
+                own = states.take(places, axis=1)
                 settings, y = self._settings(own), self._vector(phase, own)
                 if variant:
                     modes = [self.segments[int(number)].mode for number in own[0]]
@@ -220,5 +223,5 @@ class Record:
         found = function(np.transpose(each), t[0], [*y, *form.numbers])
         return form, forms.stacked(found, y.shape[1:])
 
-    def _is_in(self, phase: str, _: Array, states: Array) -> Array:
+    def _is_in(self, phase: str, _: Array, states: Array) -> np.ndarray:
         return (self._phases == phase)[states[0].astype(int)]

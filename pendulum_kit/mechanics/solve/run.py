@@ -111,6 +111,8 @@ class Run:
     def _begin(self, were_true: set[sp.Basic], *, at_start: bool = False) -> list[int]:
         """Find which way a phase sets off, and return the events that fire at once."""
         now, model = self._now, self._now.model
+        if not (model.switches or model.events):
+            return []
         now.settle()
         if at_start:
             now.strike(at_start=True)

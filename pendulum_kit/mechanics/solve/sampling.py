@@ -63,7 +63,8 @@ def _moves(record: Record, sizes: Array) -> Array:
             table[:, places] = values
             if part == "forcing":
                 table *= 8 / np.ptp(values, axis=1, keepdims=True)
-            found = np.nan_to_num(np.fmax.reduce(np.abs(np.diff(table))), posinf=0)
+            found = np.fmax.reduce(np.abs(np.diff(table)), initial=0)
+            found[found == np.inf] = 0
             # A pulse that lies midway between two knots shows only in the moves on either side.
             found[1:-1] = np.maximum(found[1:-1], np.minimum(found[:-2], found[2:]))
             moves = np.maximum(moves, found)
