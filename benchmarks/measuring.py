@@ -7,6 +7,7 @@ import math
 import sys
 import tempfile
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -14,6 +15,7 @@ import av
 import nbclient
 import nbformat
 import numpy as np
+import pytest
 import sympy as sp
 from scipy import ndimage
 from scipy.integrate import odeint
@@ -21,6 +23,7 @@ from scipy.optimize import least_squares
 
 import pendulum_kit as pk
 from benchmarks.report import Row, print_table, ratio
+from tests.lessons import lab_recordings
 from tests.lessons.running import read
 from tests.measure.films import GREY, RED, film, paint, swing
 
@@ -59,22 +62,54 @@ def bare_fit(times: np.ndarray, angles: np.ndarray) -> np.ndarray:
     return values
 
 
-def fitting() -> Row:
+def fitting() -> Iterator[Row]:
     t, k, b = sp.symbols("t k b", positive=True)
     theta = sp.Function("theta")(t)
-    equation = theta.diff(t, 2) + k * sp.sin(theta) + b * theta.diff(t)
-    system = pk.System(equations=[equation], coordinates=[theta], parameters=[k, b])
+    system = pk.System([theta.diff(t, 2) + k * sp.sin(theta) + b * theta.diff(t)])
     times = np.linspace(0, 40, 4001)
     angles = bare_solve(np.array([64, 0.055, -1.6, 2]), times)
     angles += np.random.default_rng(0).normal(0, 0.005, len(times))
 
-    def ours() -> float:
-        return pk.fit(system, t=times, measured={"theta": angles}, guess=GUESS).values["k"]
+    def ours(t: np.ndarray = times, theta: np.ndarray = angles) -> float:
+        return pk.fit(system, t=t, measured={"theta": theta}, guess=GUESS).values["k"]
+
+    def hopeless(**mistake: np.ndarray) -> None:
+        with pytest.raises(ValueError, match="The fit failed"):
+            ours(**mistake)
 
     found = ours(), bare_fit(times, angles)[0]
     assert np.allclose(found, 64, atol=0.01), found
-    kit, bare = seconds(ours, lambda: bare_fit(times, angles))
-    return ratio("Fitting 40 s, against a growing window on bare `odeint`", kit, bare, "s", 3)
+    kit, bare, *failures = seconds(
+        ours,
+        lambda: bare_fit(times, angles),
+        lambda: hopeless(t=1000 * times),
+        lambda: hopeless(theta=angles - np.pi / 2),
+        lambda: hopeless(theta=np.degrees(angles)),
+    )
+    yield ratio("Fitting 40 s, against a growing window on bare `odeint`", kit, bare, "s", 3)
+    yield ratio("The slowest of three hopeless fits, against that fit", max(failures), kit, "s", 10)
+
+
+def lab(folder: Path) -> Row:
+    """Run lesson 11's cells up to g on each simulated recording, and print how each ends."""
+    found = stopped = 0
+    for name, (write, cause) in lab_recordings.RECORDINGS.items():
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                names = lab_recordings.through_to_g(write(folder)).names
+        except ValueError as error:
+            stopped += bool(cause and cause in str(error))
+            print(f"{name}: {error}")
+        else:
+            found += abs(names["g_found"] - lab_recordings.G) < 3 * names["g_error"]
+            print(f"{name}: g = {names['g_found']:.3f} ± {names['g_error']:.3f}")
+    total = len(lab_recordings.RECORDINGS)
+    return Row(
+        "Simulated recordings through lesson 11",
+        f"{found} gave g within three errors, and {stopped} stopped with the true cause",
+        f"all {total}",
+        found + stopped == total,
+    )
 
 
 def write_film(path: Path, height: int, frames: int) -> tuple[float, float]:
@@ -132,7 +167,8 @@ def memory(what: str, code: str) -> Row:
 
 
 def rows(folder: Path) -> Iterator[Row]:
-    yield fitting()
+    yield lab(folder)
+    yield from fitting()
     video = folder / "swing.mp4"
     for height in (720, 1080):
         x, y = write_film(video, height, frames=150)

@@ -15,7 +15,6 @@ from .tracking import Track, follow
 from .video import Video
 
 _LATEST_START = 600  # frames; reaching one means decoding all those before it
-_ZOOM = 5  # of the close-up
 _picks: dict[tuple[object, ...], tuple[int, int, int]] = {}  # by the file and the starting point
 
 
@@ -48,7 +47,7 @@ def track(path: str | Path, *, x: float, y: float, frame: int = 0) -> Track:
 def pick_point(
     path: str | Path, *, x: float | None = None, y: float | None = None, frame: int = 0
 ) -> "PickedPoint":
-    """Show a frame of a video beside a close-up of it, with a ring that jumps to a click.
+    """Show a frame of a video, with a ring that jumps to a click.
 
     The result's `x`, `y` and `frame` follow the ring, ready for `pk.track`. The arguments say
     where the ring starts: in the middle, unless they are given and inside the picture. When the
@@ -67,7 +66,6 @@ class PickedPoint:
         x, y, frame = _picks.get(self._call, (x, y, frame))
         self._path, self._picture = path, lru_cache(maxsize=1)(self._decode)
         height, width, _ = self._picture(frame).shape
-        self._corner = np.full(2, np.inf)  # of the part of the frame that the close-up shows
 
         def pixels(name: str, value: float | None, size: int) -> Slider:
             start = round(value) if value is not None and 0 <= value <= size - 1 else size // 2
@@ -86,30 +84,11 @@ class PickedPoint:
             return next(video.frames(number)).picture()
 
     def _scene(self, x: float, y: float, frame: float) -> Scene:
-        picture, ring = self._picture(round(frame)), np.array([x, y])
         self.x, self.y, self.frame = _picks[self._call] = round(x), round(y), round(frame)
-        height, width, _ = picture.shape
-        side = height / _ZOOM
-        # The close-up stays still while the ring is in it, so that a click there can be exact.
-        if not ((ring - self._corner > -1) & (ring - self._corner < side + 1)).all():
-            self._corner = np.round(ring - side / 2)
-        rows, columns = (self._corner[::-1, None] + np.arange(height) // _ZOOM).astype(int)
-        close_up = picture[np.ix_(rows.clip(0, height - 1), columns.clip(0, width - 1))]
-        shift = (width + _ZOOM // 2, _ZOOM // 2) - _ZOOM * self._corner
-
-        def in_frame(*click: float) -> np.ndarray:
-            return np.array(click) if click[0] < width else (click - shift) / _ZOOM
-
-        scene = Scene(description="A frame of the video and a close-up, with a ring for the bob.")
-        scene.image(np.hstack([picture, close_up]))
-        scene.line((width, 0), (width, height), color="orange")
-        square = np.array([(0, 0), (0, side), (side, side), (side, 0), (0, 0)])
-        scene.line(*self._corner + square, color="orange", width=1)
-        scene.handle(_ZOOM * ring + shift, ("x", "y"), convert=in_frame)
-        scene.note(
-            "Click on the bob in the picture on the left, and then on its middle in the close-up "
-            f"on the right. The ring is at {self!r}."
-        )
+        scene = Scene(description="A frame of the video, with a ring to put on the bob.")
+        scene.image(self._picture(self.frame))
+        scene.handle((x, y), ("x", "y"))
+        scene.note(f"Click on the middle of the bob. The ring is at {self!r}.")
         return scene
 
 

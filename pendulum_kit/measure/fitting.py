@@ -6,7 +6,7 @@ closer. So the fit begins on the first swing, and each longer window starts from
 
 import math
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 
 import numpy as np
@@ -77,10 +77,12 @@ def fit(
     first = min(recording.swing, longest / 4) if grow else longest
     # A second attempt, should one be needed, begins with less and grows more gently.
     for window, growth in [(first, 4), (first / 3, 1.7)] if grow else [(first, 4)]:
+        count = math.ceil(math.log(longest / window, growth) - 1e-9)
+        windows = np.geomspace(window, longest, count + 1)[:-1]
         try:
             with progress("Fitting") as advance:
                 misfit.on_solve = lambda: advance(min(misfit.window / longest, 0.9) ** 0.5)
-                unknowns = _search(misfit, recording, list(_windows(window, growth, longest)))
+                unknowns = _search(misfit, recording, [*windows, math.inf])
                 result = judge(system, misfit, recording, unknowns)
         except PoorFit as error:
             trouble = error
@@ -139,12 +141,6 @@ def _checked_values(
     if in_pieces and (held := [name for name in fixed if name in system.state]):
         raise ValueError(f"Each piece has a start of its own, so {held[0]} cannot be fixed.")
     return guess, fixed
-
-
-def _windows(first: float, growth: float, longest: float) -> Iterator[float]:
-    count = math.ceil(math.log(longest / first, growth) - 1e-9)
-    yield from np.geomspace(first, longest, count + 1)[:-1]
-    yield math.inf
 
 
 def _search(misfit: Misfit, recording: Recording, windows: list[float]) -> Array:

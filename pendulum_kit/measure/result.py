@@ -171,29 +171,19 @@ def _require_minimum(changes: Array, residuals: Array, lowest: Array) -> None:
 
 
 def _undetermined_note(undetermined: list[str], idle: list[str]) -> str:
-    tangled = [name for name in undetermined if name not in idle]
-    reasons = [f"{_listed(idle)} made no difference to the motion"] if idle else []
-    if len(tangled) > 1:
-        reasons.append(f"the measurements cannot tell {_listed(tangled)} apart")
-    elif tangled:
-        reasons.append(f"the measurements do not settle {tangled[0]}")
+    reasons = [f"{' and '.join(idle)} made no difference to the motion"] if idle else []
+    if tangled := " and ".join(name for name in undetermined if name not in idle):
+        verdict = "cannot tell {} apart" if " " in tangled else "do not settle {}"
+        reasons.append("the measurements " + verdict.format(tangled))
     return (
         f"Not every value was found: {', and '.join(reasons)}. "
         "Measure one of them in another way, and move it from guess to fixed."
     )
 
 
-def _listed(names: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
-
-
 def _rounded(value: float, error: float) -> str:
     """Give the error to two figures, and the value to the same decimal place."""
-    if error == math.inf:
-        return "not determined"
-    places = 1 - math.floor(math.log10(error)) if error else 99
-    return (
-        f"{value:.{places}f} ± {error:.{places}f}"
-        if 0 <= places <= 8
-        else f"{value:.8g} ± {error:.1e}"
-    )
+    if not 1e-7 <= error < 100:
+        return "not determined" if error == math.inf else f"{value:.8g} ± {error:.1e}"
+    places = 1 - math.floor(math.log10(error))
+    return f"{value:.{places}f} ± {error:.{places}f}"

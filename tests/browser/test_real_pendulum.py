@@ -21,7 +21,7 @@ FIND_BOB = """canvas => {
 
 
 def test_click_on_the_bob_of_an_uploaded_video_leads_to_its_angles(lab):
-    film(lab.folder / "swing.mp4", pendulum, np.arange(90) / 30, rotation=90)
+    film(lab.folder / "swing.mp4", pendulum, np.arange(180) / 15, rotation=90)
     with lab.open(NOTEBOOKS / "11_a_real_pendulum.ipynb", run=False) as notebook:
         notebook.step_to("import numpy")
         notebook.edit("lesson.practice_video()", '"swing.mp4"')
@@ -32,10 +32,13 @@ def test_click_on_the_bob_of_an_uploaded_video_leads_to_its_angles(lab):
             notebook.page.mouse.click(*place.json_value())
         assert np.hypot(*np.subtract([picker.value("x"), picker.value("y")], swing(0))) < 3
 
-        notebook.click_cell(index + 1)
+        picked = notebook.evaluate("repr(bob)")
+        notebook.click_cell(index)
+        notebook.step_to("pk.pick_point")
+        assert notebook.evaluate("repr(bob)") == picked
         index = notebook.step_to("pk.track")
-        assert "Found the bob in 90 of 90 frames." in notebook.explorer(index).text()
+        assert "Found the bob in 180 of 180 frames." in notebook.explorer(index).text()
         assert notebook.cell(index).locator("progress").count() == 0
-        notebook.step_to("np.argmax")
+        notebook.step_to("lesson.free_swing")
         assert abs(float(notebook.evaluate("str(abs(angles[0]))").strip("'")) - 0.9) < 0.02
         assert notebook.problems == []

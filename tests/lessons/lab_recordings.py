@@ -133,6 +133,7 @@ RECORDINGS = {
     "units in the headings": case(positions, "t (s),x (m),y (m)"),
     "capitals and cm": case(positions, "Time [s],X [cm],Y [cm]", (100, 100)),
     "pixels, y down": case(positions, "time_s,x_px,y_px", (600, -600)),
+    "y down": case(positions, "t,x,y", (1, -1)),
     "x and y swapped": case(positions, "t,y,x"),
     "ms in a row of units": case(positions, "t,x,y\nms,mm,mm", (1000, 1000), ms=1000),
     "Tracker in Swedish": case(positions, spell=swedish),

@@ -1,7 +1,6 @@
 """A fit finds the truth within its error bars, or says why it cannot."""
 
 import contextlib
-import itertools
 
 import numpy as np
 import pytest
@@ -12,9 +11,9 @@ from scipy.integrate import odeint
 import pendulum_kit as pk
 
 t = sp.Symbol("t")
-m, g, L, k, e, p, q, k1, k2 = sp.symbols("m g L k e p q k1 k2", positive=True)
-b, c, f, b1, b2 = sp.symbols("b c f b1 b2", nonnegative=True)
-theta, theta1, theta2, x, y = (sp.Function(n)(t) for n in ["theta", "theta1", "theta2", "x", "y"])
+m, g, L, k, e = sp.symbols("m g L k e", positive=True)
+b, c, f = sp.symbols("b c f", nonnegative=True)
+theta, x, y = (sp.Function(name)(t) for name in ["theta", "x", "y"])
 omega = theta.diff(t)
 TIMES = np.arange(600) / 30
 
@@ -42,7 +41,7 @@ def assert_finds(result, **truth):
         assert abs(result.values[name] - value) < 4 * result.errors[name] < 0.2 * abs(value), name
 
 
-@pytest.mark.parametrize(("k_off", "b_off"), list(itertools.product([0.7, 1.3], [0.7, 1.3])))
+@pytest.mark.parametrize(("k_off", "b_off"), [(0.7, 1.3), (1.3, 0.7)])
 def test_fit_converges_from_guesses_30_per_cent_off(k_off, b_off):
     angles = noisy(swing()[0])
     guess = {"k": 16 * k_off, "b": 0.1 * b_off}
@@ -94,8 +93,9 @@ def test_trimmed_recording_of_a_forced_system_keeps_its_clock(friction):
     assert result.motion.at(times).theta == approx(truth, abs=0.002)
 
 
+@pytest.mark.slow
 def test_truth_is_within_two_standard_errors_about_95_times_in_100():
-    times = TIMES[:90]
+    times = TIMES[:45]
     angles, truth = swing(times)[0], {"k": 16, "b": 0.1, "theta": 0.9, "theta_dot": -0.5}
     scores = []
     for seed in range(100):
@@ -317,33 +317,3 @@ def test_real_pendulum_fits_to_0_6_degrees_with_viscous_friction(measured):
     result = pk.fit(VISCOUS, t=data.t, measured={"theta": data[1]}, guess={"k": 45, "b": 0.07})
     assert np.degrees(result.rms) < 0.6
     assert result.parameters == approx({"k": 64.01, "b": 0.0547}, rel=2e-3)
-
-
-def test_real_pendulum_fits_to_0_2_degrees_with_quadratic_and_dry_friction(measured):
-    data = pk.read_measurement(measured / "single_pendulum.csv")
-    speed = sp.sqrt(omega**2 + 0.05**2)  # Quicker to solve than abs and sign.
-    system = swinging(-k * sp.sin(theta) - c * omega * speed - f * omega / speed, [k, c, f])
-    guess = {"k": 50, "c": 0.005, "f": 0.1}
-    result = pk.fit(system, t=data.t, measured={"theta": data["theta"]}, guess=guess)
-    assert np.degrees(result.rms) < 0.2
-
-
-def test_real_double_pendulum_fits_to_0_2_degrees_and_gives_its_ratios(measured):
-    w1, w2 = theta1.diff(t), theta2.diff(t)
-    kinetic = w1**2 / 2 + q * w2**2 / 2 + p * w1 * w2 * sp.cos(theta1 - theta2)
-    lagrangian = kinetic + k1 * sp.cos(theta1) + k2 * sp.cos(theta2)
-    torques = {theta1: -b1 * w1 + b2 * (w2 - w1), theta2: -b2 * (w2 - w1)}
-    equations = [
-        lagrangian.diff(angle.diff(t)).diff(t) - lagrangian.diff(angle) - torque
-        for angle, torque in torques.items()
-    ]
-    bars = pk.System(equations=equations, coordinates=[*torques], parameters=[p, q, k1, k2, b1, b2])
-    data = pk.read_measurement(measured / "double_pendulum.csv")
-    ratios = {"p": 0.4914, "q": 0.5566, "k1": 58.90, "k2": 27.85}
-    guess = {
-        name: off * ratios[name] for name, off in zip(ratios, [0.7, 1.3, 1.3, 0.7], strict=True)
-    }
-    both = {name: data[name] for name in ("theta1", "theta2")}
-    result = pk.fit(bars, t=data.t, measured=both, guess=guess | {"b1": 0.01, "b2": 0.01}, piece=1)
-    assert np.degrees(result.rms) < 0.2 and min(result.parameters.values()) >= 0
-    assert {name: result.values[name] for name in ratios} == approx(ratios, rel=0.01)

@@ -133,6 +133,13 @@ def test_number_is_read_whole_in_any_language(tmp_path, number):
     assert (abs(data.t), data["x"]) == (0.32, -0.32)
 
 
+def test_rows_can_be_taken_between_two_times(tmp_path):
+    data = read(tmp_path, "t (ms),x\n0,1\n50,2\n100,3\n")
+    assert data.between(0.05, 0.1)["x"].tolist() == [2] and len(data) == 3
+    with pytest.raises(ValueError, match="No time is between 50 and 100"):
+        data.between(50, 100)
+
+
 def test_row_without_a_time_is_reported(tmp_path):
     with pytest.warns(UserWarning, match="no time in 2 of its rows, first on line 3"):
         read(tmp_path, "t,x\n0,1\n,2\nNaN,3\n0.3,4\n")

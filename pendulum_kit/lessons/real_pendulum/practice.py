@@ -1,7 +1,5 @@
 """Lesson 11's exercises and predictions."""
 
-from typing import Any
-
 import sympy as sp
 
 from pendulum_kit import Exercise, Mistake, Prediction, Scene
@@ -19,17 +17,6 @@ pixel = Exercise(
             answer=d / R,
             name="radians for degrees",
             message="That is the error in radians. The question asks for degrees.",
-        ),
-        Mistake(
-            answer=sp.pi * d / (180 * R),
-            name="conversion upside down",
-            message=r"That is $d/R$ times $\pi/180$. A radian is about 57°, so should the number "
-            "grow or shrink?",
-        ),
-        Mistake(
-            answer=180 * R / (sp.pi * d),
-            name="radius over arc",
-            message="With that formula, a bigger picture would give a worse angle. Would it?",
         ),
         Mistake(
             answer=180 * sp.atan(d / R) / sp.pi,
@@ -75,11 +62,6 @@ step = Exercise(
             answer=2 * sp.pi / (sp.sqrt(k1) - sp.sqrt(k2)),
             name="a whole cycle for half",
             message="By then one has gained a whole cycle, and they are back in phase.",
-        ),
-        Mistake(
-            answer=sp.pi / (k1 - k2),
-            name="square of the frequency used",
-            message=r"$k$ is in 1/s². How fast does the phase of $\cos(\sqrt{k}\,t)$ grow?",
         ),
         Mistake(
             answer=sp.pi / sp.sqrt(k1 - k2),
@@ -138,11 +120,6 @@ drag = Exercise(
             message="That is its size. It must point against $u$, whichever way that is.",
         ),
         Mistake(
-            answer=c * u * abs(u),
-            name="drag that adds energy",
-            message="That always points the way that the bob is going.",
-        ),
-        Mistake(
             answer=-c * u,
             name="viscous for quadratic",
             message="At twice the speed, the drag must be four times as large. Is yours?",
@@ -183,8 +160,8 @@ tape = Prediction(
 )
 
 
-def _combined(length: Any = dL / L, period: Any = 2 * dP / P) -> Any:
-    return sp.sqrt(length**2 + period**2)
+def _combined(period: sp.Expr = 2 * dP / P) -> sp.Expr:
+    return sp.sqrt((dL / L) ** 2 + period**2)
 
 
 stopwatch = Exercise(
@@ -208,16 +185,6 @@ stopwatch = Exercise(
             name="errors added directly",
             message="That is the worst case. Independent errors partly cancel: see above.",
         ),
-        Mistake(
-            answer=_combined(dL, 2 * dP),
-            name="absolute errors for relative",
-            message="That adds metres to seconds. Divide each error by its own quantity.",
-        ),
-        Mistake(
-            answer=100 * _combined(),
-            name="percentage for fraction",
-            message="That is a percentage. The question asks for a fraction.",
-        ),
     ],
     hints=[
         r"For a small $\epsilon$, $(1 + \epsilon)^{-2} \approx 1 - 2\epsilon$.",
@@ -235,13 +202,9 @@ stopwatch = Exercise(
 )
 
 
-def _ball(inertia: Any) -> Any:
-    return g * L / inertia
-
-
 ball = Exercise(
     title="A bob that is not a point",
-    expected=_ball(L**2 + 2 * r**2 / 5),
+    expected=g * L / (L**2 + 2 * r**2 / 5),
     units={g: "m/s^2", L: "m", r: "m"},
     mistakes=[
         Mistake(
@@ -250,7 +213,7 @@ ball = Exercise(
             message="That is for $r = 0$. The ball also turns about its own centre as it swings.",
         ),
         Mistake(
-            answer=_ball(2 * r**2 / 5),
+            answer=g * L / (2 * r**2 / 5),
             name="inertia about the centre",
             message="That inertia is about the ball's centre, but the ball turns about the pivot.",
         ),
@@ -259,17 +222,6 @@ ball = Exercise(
             name="radius added to the length",
             message="That is $k$ for a point mass at the far side of the ball. Start from torque = "
             r"$I \ddot\theta$.",
-        ),
-        Mistake(
-            answer=g / (L**2 + 2 * r**2 / 5),
-            name="force for torque",
-            message="That lacks a factor of length. The weight's torque about the pivot needs a "
-            "lever arm.",
-        ),
-        Mistake(
-            answer=sp.sqrt(_ball(L**2 + 2 * r**2 / 5)),
-            name="frequency for k",
-            message="That is the angular frequency of small swings. $k$ is its square.",
         ),
     ],
     hints=[

@@ -72,7 +72,7 @@ def practice_video() -> Path:
     """Return the path of a simulated video of a red bob on a string."""
     import av
 
-    path = _new_file("simulated_swing.mp4")
+    path = Path(_folder().name, "simulated_swing.mp4")
     shading = np.linspace(0, -35, _HEIGHT)[:, None, None] + [205, 205, 195]
     grain = np.random.default_rng(1).normal(0, 2, (8, _HEIGHT, _WIDTH, 1))
     walls = (shading + grain).astype(np.uint8)
@@ -101,7 +101,7 @@ def practice_table() -> Path:
         f"{t:.4f}\t\t" if _HIDDEN[0] < t < _HIDDEN[1] else f"{t:.4f}\t{x:.5f}\t{y:.5f}"
         for t, (x, y) in zip(times, places, strict=True)
     ]
-    path = _new_file("simulated_swing.txt")
+    path = Path(_folder().name, "simulated_swing.txt")
     path.write_text("\n".join(["simulated", "t\tx\ty", *rows, ""]), encoding="utf-8")
     return path
 
@@ -122,7 +122,7 @@ def practice_double() -> Path:
     times = times[(random.random(len(times)) > 0.03) | (times == 0)]
     run = system.simulate(theta1=1.5, theta2=1.9, duration=16).at(times)
     angles = np.transpose([run.theta1, run.theta2]) + random.normal(0, 0.002, (len(times), 2))
-    path = _new_file("simulated_double.csv")
+    path = Path(_folder().name, "simulated_double.csv")
     np.savetxt(
         path, np.column_stack([times, angles]), "%.4f", ",", header="t,theta1,theta2", comments=""
     )
@@ -132,10 +132,6 @@ def practice_double() -> Path:
 @cache
 def _folder() -> tempfile.TemporaryDirectory[str]:
     return tempfile.TemporaryDirectory(prefix="pendulum-kit-")
-
-
-def _new_file(name: str) -> Path:
-    return Path(_folder().name, name)
 
 
 def _paint_pendulum(picture: np.ndarray, bob: np.ndarray) -> None:

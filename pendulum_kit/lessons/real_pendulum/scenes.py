@@ -120,7 +120,6 @@ def comparison(run: Motion, times: np.ndarray, angles: np.ndarray, m: float = 0.
         t=run.t,
         description="The model's pendulum in blue swings beside the measured one in orange. "
         "Plots show both angles against time, and the difference between them.",
-        x_limits=(-1.15, 1.15),
     )
     real, model = along(between_frames(run.t, times, angles)), along(run.theta)
     scene.line((0, 0), real, color="orange", width=1)
@@ -162,13 +161,7 @@ def residuals(times: np.ndarray, misses: Mapping[str, np.ndarray], cut: float) -
     reaches = sorted(np.abs(curve).max() for curve in curves.values())
     reach = 1.05 * reaches[len(reaches) // 2]  # The worst law may leave the plot.
     plot = scene.plot(
-        "Residual",
-        curves,
-        x=times,
-        x_label="t (s)",
-        unit="°",
-        limits=(-reach, reach),
-        colors=["blue", "green", "purple", "ink", "red", "grey"],
+        "Residual", curves, x=times, x_label="t (s)", unit="°", limits=(-reach, reach)
     )
     plot.line((cut, -reach), (cut, reach), color="grey", width=1, dashed=True)
     for name, curve in curves.items():
@@ -188,24 +181,15 @@ def double_comparison(
         "beside plots of the lower bar's angle and of the larger of the two residuals.",
     )
     real = [between_frames(run.t, times, angles) for angles in (theta1, theta2)]
-    for (upper, lower), colour, width in [
-        (real, "orange", 9),
-        ((run.theta1, run.theta2), "blue", 3),
-    ]:
+    predicted = run.theta1, run.theta2
+    for (upper, lower), colour, width in (real, "orange", 9), (predicted, "blue", 3):
         scene.line((0, 0), along(upper), along(upper) + along(lower), color=colour, width=width)
     scene.dot((0, 0))
     plot = scene.plot("θ₂", {"predicted": np.degrees(run.theta2)}, unit="°", colors=["blue"])
     plot.markers(times, np.degrees(theta2), color="orange", size=1, label="measured")
-    predicted = run.at(times)
-    miss = np.degrees(np.fmax(abs(theta1 - predicted.theta1), abs(theta2 - predicted.theta2)))
-    plot = scene.plot(
-        "Larger residual",
-        {f"{AGREEMENT}°": AGREEMENT},
-        unit="°",
-        log=True,
-        colors=["grey"],
-        dashed=[f"{AGREEMENT}°"],
-    )
+    then = run.at(times)
+    miss = np.degrees(np.fmax(abs(theta1 - then.theta1), abs(theta2 - then.theta2)))
+    plot = scene.plot("Larger residual", {f"{AGREEMENT}°": AGREEMENT}, unit="°", log=True)
     plot.markers(times, miss.clip(min=0.01), size=1)
     beyond = times[miss > AGREEMENT]
     lasts = f"for {beyond[0]:.1f} s" if beyond.size else f"for all {times[-1]:.1f} s"

@@ -65,7 +65,9 @@ def free_swing(
     times, values = _trimmed(rows[0], rows[1:] * (np.pi / 180 if "deg" in kind else 1), kind)
 
     if kind == "position":
-        angles = angles_on_circle(*_upright(*values))
+        x, y = values[::-1] if np.std(values[1]) > 1.5 * np.std(values[0]) else values
+        # The ends of a swing are higher than its middle, which tells which way is up.
+        angles = angles_on_circle(x, y * np.copysign(1, np.polyfit(x - x.mean(), y, 2)[0]))
     elif kind.endswith("/s"):
         rates = _about_the_axis(values)
         rates -= passes(times, rates)[2].mean()  # A gyroscope at rest does not read exactly 0.
@@ -118,13 +120,6 @@ def _trimmed(times: np.ndarray, values: np.ndarray, kind: str) -> tuple[np.ndarr
         )
     rows = (moments[0] <= times) & (times <= moments[-1] + 0.45 * period)
     return times[rows], values[:, rows]
-
-
-def _upright(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Turn a path so that the pivot is above it: the ends of a swing are higher than its middle."""
-    if np.std(y) > 1.5 * np.std(x):
-        x, y = y, x
-    return x, y * np.copysign(1, np.polyfit(x - x.mean(), y, 2)[0])
 
 
 def _about_the_axis(rates: np.ndarray) -> np.ndarray:
