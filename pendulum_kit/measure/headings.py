@@ -21,7 +21,7 @@ _SPELLINGS = {
 }
 _KNOWN = "|".join(_SPELLINGS.values())
 # "x (m)" and "x [m]" may hold any unit. "x/m", "x_m" and "x in m" need one that is known.
-_HEADINGS = [r"(.+?) *[(\[](.*)[)\]]", rf"(.+?)(?: */ *|,? in |[_ ]|, |(?=°))({_KNOWN})"]
+_HEADINGS = [r"(.+?) *[(\[（［](.*)[)\]）］]", rf"(.+?)(?: */ *|,? in |[_ ]|, |(?=°))({_KNOWN})"]
 _TIME = re.compile(r"t|(.*[ _])?(time|timestamp)|zeit|temps|tiempo|tempo|tid|tijd|czas")
 
 

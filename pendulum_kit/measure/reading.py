@@ -174,7 +174,8 @@ def _plain(cells: list[str]) -> list[str]:
 
 
 def _is_comment(cells: list[str]) -> bool:
-    return cells[0].startswith("#") and cells[0].lower() not in _GAPS
+    """Say whether a row starts with #, but not with a spreadsheet's #N/A or #DIV/0!."""
+    return cells[0].startswith("#") and not re.fullmatch(r"(?i)#n/a|#[\w/]+[!?]", cells[0])
 
 
 def _share_of_numbers(cells: list[str]) -> float:
@@ -188,7 +189,7 @@ def _share_of_numbers(cells: list[str]) -> float:
 
 def _score(rows: list[Row]) -> float:
     """The right separator gives the most numbers. A wrong one leaves cells such as `5;2`."""
-    whole = (cells for _, cells in rows if not re.search(r"[\t;]", "".join(cells[:2])))
+    whole = (cells for _, cells in rows if not re.search(r"[\t;]|[a-z°],", "".join(cells[:2])))
     return sum(map(_share_of_numbers, whole))
 
 

@@ -147,7 +147,7 @@ RECORDINGS = {
     "heavy bob": case(positions, drag=(0.003, 0.002, 0)),
     "heavy bob, looking up": case(positions, drag=(0.003, 0.002, 0), up=25),
     "light bob": case(positions, drag=(0.05, 0.2, 0)),
-    "held long, then caught": case(positions, seconds=26, held=6, caught=4),
+    "held long, then caught": case(positions, seconds=26, held=6, caught=4, drag=(0.05, 0.1, 0)),
     "hidden in the middle": case(positions, hide=lambda t, theta, omega: abs(theta) < 0.25),
     "hidden at one end": case(positions, hide=lambda t, theta, omega: theta < -0.5),
     "long gap": case(positions, seconds=40, hide=lambda t, theta, omega: (t > 6) & (t < 26)),

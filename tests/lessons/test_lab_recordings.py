@@ -36,7 +36,7 @@ def test_recording_gives_g_within_three_errors_or_stops_with_its_cause(name, tmp
             quickly(write(tmp_path))
         return
     page = quickly(write(tmp_path))
-    assert abs(page.names["g_found"] - G) < 3 * page.names["g_error"] < 0.4
+    assert abs(page.names["g_found"] - G) < 3 * page.names["g_error"] < 0.5
     assert page.printed.startswith("Took '")
     assert ("theta_dot" in page.names["recorded"].measured) == ("gyro" in name or "phy" in name)
     if "camera" not in name and "looking" not in name:

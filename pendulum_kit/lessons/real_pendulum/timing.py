@@ -16,9 +16,11 @@ def passes(times: np.ndarray, values: np.ndarray) -> np.ndarray:
     Each comes from a decaying sine fitted over one period, so noise and brief gaps do no harm.
     Only the longest run of regular passes is returned, which leaves out any handling.
     """
-    low, high = np.percentile(values, [10, 90])
-    offset = values - (low + high) / 2
-    clear = np.flatnonzero(np.abs(offset) > (high - low) / 10)  # Noise is no pass.
+    travel = (
+        np.abs(np.gradient(values)) + 1e-12
+    )  # Weighted by this, a bob held aside counts little.
+    offset = values - np.average(values, weights=travel)
+    clear = np.flatnonzero(offset**2 > np.average(offset**2, weights=travel) / 25)  # Not noise.
     rising = np.flatnonzero(np.diff(np.sign(offset[clear])) > 0)
     moments = (times[clear[rising]] + times[clear[rising + 1]]) / 2
     for _ in range(2):  # The second round is centred on the passes that the first found.
