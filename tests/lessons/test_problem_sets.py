@@ -126,8 +126,8 @@ def test_the_chain_follows_cayleys_solution():
 
 def test_the_burn_reaches_the_high_orbit_in_half_of_keplers_period():
     speed = sqrt(3.986e14 / 7e6) + momentum.burn.expected
-    highest = run("orbit", theta_dot=speed / 7e6).peak("r")
-    assert (highest.value, highest.t) == close((4.2e7, pi * sqrt(2.45e7**3 / 3.986e14)), 1e-5)
+    highest = run("orbit", theta_dot=speed / 7e6).at(pi * sqrt(2.45e7**3 / 3.986e14))
+    assert (highest.r, highest.theta) == close((4.2e7, pi))
 
 
 @pytest.mark.parametrize(
