@@ -65,7 +65,7 @@ def test_the_target_follows_the_pointer_even_out_of_reach(lab):
         assert drag(explorer, right=-40, up=-80) < 4
         assert explorer.value("X") < 0.9 and explorer.value("Y") < 0
         assert "Two poses" in explorer.player.inner_text()
-        assert drag(explorer, right=90, up=-80) < 4
+        assert drag(explorer, right=60, up=-70) < 4
         assert np.hypot(explorer.value("X"), explorer.value("Y")) > 1.8
         assert "No pose" in explorer.player.inner_text()
         assert not notebook.problems
