@@ -61,10 +61,10 @@ def bar(torques: Any) -> Scene:
     elbow, link = (sp.Matrix([sp.cos(angle), sp.sin(angle)]) for angle in (angles[0], sum(angles)))
     centre, tip = elbow + 0.4 * link, elbow + 0.8 * link
     force = 2 * (centre.diff(t, 2) + sp.Matrix([0, 9.8]))
-    spin = 2 * 0.8**2 / 12 * sum(angles).diff(t, 2) * sp.ones(2, 1)
+    spin = 2 * 0.8**2 / 12 * sp.diff(sum(angles), t, 2) * sp.ones(2, 1)
     balance = centre.jacobian(angles).T * force + spin + angles.diff(t) - sp.Matrix(motors)
     run = System(list(balance)).simulate(duration=5, **pose)
-    reach = {"x_limits": (-1.9, 1.9), "y_limits": (-1.9, 1.9)}
+    reach: dict[str, Any] = {"x_limits": (-1.9, 1.9), "y_limits": (-1.9, 1.9)}
     scene = Scene(
         run, description="An arm with a heavy link, released with its motors on.", **reach
     )
