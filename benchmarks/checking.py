@@ -1,4 +1,4 @@
-"""Checking the model-labelled answers that are formulas, against `sympy.simplify`."""
+"""Checking formulas against `sympy.simplify`, and whole models against building their `System`."""
 
 import sys
 import time
@@ -10,9 +10,11 @@ from typing import Any
 import sympy as sp
 from sympy.core.cache import clear_cache
 
+import pendulum_kit as pk
 from benchmarks.report import Row, print_table, ratio
 from tests.lessons.answers import ANSWERS
 from tests.lessons.running import lesson
+from tests.practice.test_models import RIGHT, WRONG
 
 
 def milliseconds(task: Callable[[], Any]) -> float:
@@ -31,7 +33,7 @@ def difference(answer: Any, expected: Any) -> Any:
         return None
 
 
-def measure() -> Iterator[Row]:
+def formulas() -> Iterator[Row]:
     ours, theirs = [], []
     for entry in ANSWERS:
         run = lesson(entry["lesson"])
@@ -45,6 +47,22 @@ def measure() -> Iterator[Row]:
             theirs.append(milliseconds(partial(sp.simplify, gap)))
     yield ratio(f"Median of {len(ours)} checks", median(ours), median(theirs), "ms", 1)
     yield ratio("Slowest check", max(ours), max(theirs), "ms", 1)
+
+
+def models() -> Iterator[Row]:
+    times = []
+    for exercise, answer, *_ in (*RIGHT, *WRONG):
+        system = exercise.expected
+        build = partial(pk.System, system.equations + system.constraints, unknowns=system.unknowns)
+        times.append((milliseconds(partial(exercise.check, answer)), milliseconds(build)))
+    times.sort(key=lambda pair: pair[0] / pair[1])
+    yield ratio(f"Median of {len(times)} whole models", *times[len(times) // 2], "ms", 10)
+    yield ratio("Slowest whole model, for its system", *times[-1], "ms", 10)
+
+
+def measure() -> Iterator[Row]:
+    yield from formulas()
+    yield from models()
 
 
 if __name__ == "__main__":

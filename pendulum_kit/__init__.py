@@ -17,6 +17,7 @@ from pendulum_kit.mechanics.models.pendulum import DoublePendulum
 from pendulum_kit.mechanics.motion import Motion, SolverError
 from pendulum_kit.mechanics.system import Phases, System
 from pendulum_kit.practice.compare.equivalence import equivalent
+from pendulum_kit.practice.errors import explain_in_notebook as _explain_in_notebook
 from pendulum_kit.practice.exercise import Exercise, Mistake
 from pendulum_kit.practice.prediction import Prediction
 from pendulum_kit.scene.scene import Scene
@@ -49,3 +50,5 @@ __all__ = [
     "show",
     "track",
 ]
+
+_explain_in_notebook()

@@ -9,19 +9,20 @@ from typing import Any
 import numpy as np
 
 from pendulum_kit.mechanics.system import System
-from pendulum_kit.practice import grading, slips
-from pendulum_kit.practice.compare import reading
-from pendulum_kit.practice.compare.angles import Angles
-from pendulum_kit.practice.compare.domain import read_ranges
-from pendulum_kit.practice.compare.equivalence import read, read_expected
-from pendulum_kit.practice.compare.functions import Untouched
-from pendulum_kit.practice.compare.guard import Endless
-from pendulum_kit.practice.compare.rounding import ROUNDED
-from pendulum_kit.practice.compare.tree import Unreadable, name_of
-from pendulum_kit.practice.diagnose.units import read_units
-from pendulum_kit.practice.feedback import Feedback, Finding, Note, quote
-from pendulum_kit.practice.models import ModelGrader
-from pendulum_kit.practice.picture import Picture, comparison
+
+from . import grading
+from .compare import reading
+from .compare.domain import read_ranges
+from .compare.equivalence import read, read_expected
+from .compare.functions import Untouched
+from .compare.guard import Endless
+from .compare.options import Options
+from .compare.rounding import ROUNDED
+from .compare.tree import Unreadable, name_of
+from .diagnose.units import read_units
+from .feedback import Feedback, Finding, Note, quote
+from .models import ModelGrader
+from .picture import Picture, comparison
 
 _UNTOUCHED = Finding(None, f"Replace {quote('...')} with your answer and run the cell again.")
 
@@ -120,7 +121,7 @@ class Exercise:
         self._picture, self._sliders, self._ghost = picture, sliders, ghost
         self._hints_shown = 0
         declared = [key for key in (*(units or ()), *(ranges or ())) if not isinstance(key, str)]
-        self._options = grading.Options(
+        self._options = Options(
             ranges=read_ranges(ranges),
             units=read_units(units) if units else {},
             declared=read(declared).parts.symbols,
@@ -128,12 +129,11 @@ class Exercise:
             cases=cases,
             up_to_factor=up_to_factor,
             tolerance=tolerance,
-            angles=Angles(angle),
-            free_angles=Angles(None if angle_range else angle),  # A range allows no whole turns.
+            angle=angle,
+            has_angle_range=angle_range is not None,
         )
         if not (callable(expected) or isinstance(expected, System)):
             read_expected(expected, self._options.ranges)  # to tell its author of a fault at once
-        slips.explain_in_notebook()
 
     def __repr__(self) -> str:
         return f"Exercise {self.title!r}: use .check(answer), .hint() or .solution()"

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pendulum_kit.practice.compare.guard import silence
+from .compare.guard import silence
 
 _QUOTED = re.compile("\x02(.*?)\x03")
 _LOOKS = {  # a sign as well as a colour
@@ -42,8 +42,9 @@ class Finding(NamedTuple):
     message: str
     spoiler: str = ""
 
-    def with_opening(self, words: str) -> "Finding":
-        return self._replace(message=f"{words} {self.message}")
+    def followed_by(self, *sentences: str) -> "Finding":
+        gap = "\n\n" if "\n" in self.message else " "
+        return self._replace(message=gap.join([self.message, *sentences]))
 
 
 def quote(text: object) -> str:

@@ -1,8 +1,8 @@
 """Grade a formula, a design or a function: compare it and, if it is wrong, diagnose it."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
@@ -10,41 +10,21 @@ import numpy as np
 import sympy as sp
 
 from pendulum_kit.mechanics.motion import SolverError
-from pendulum_kit.practice.compare import reading, rounding
-from pendulum_kit.practice.compare.angles import Angles
-from pendulum_kit.practice.compare.domain import Bounds, Domain
-from pendulum_kit.practice.compare.equivalence import Formula, Judge, read, read_expected
-from pendulum_kit.practice.compare.functions import Reference
-from pendulum_kit.practice.compare.guard import silence
-from pendulum_kit.practice.compare.tree import Node, Unreadable
-from pendulum_kit.practice.diagnose import causes, examples
-from pendulum_kit.practice.diagnose.causes import found
-from pendulum_kit.practice.diagnose.diagnosis import diagnose, misstated
-from pendulum_kit.practice.diagnose.question import Question
-from pendulum_kit.practice.diagnose.samples import Samples, samples_for
-from pendulum_kit.practice.feedback import Finding
+
+from .compare import reading, rounding
+from .compare.domain import ORDINARY, Domain
+from .compare.equivalence import Formula, Judge, read, read_expected
+from .compare.functions import Reference
+from .compare.guard import silence
+from .compare.options import Options
+from .compare.tree import Node, Unreadable, variable
+from .diagnose import causes, examples, repairs
+from .diagnose.causes import found
+from .diagnose.diagnosis import diagnose, misstated
+from .diagnose.search import Question
+from .feedback import Finding
 
 _ONLY_NEAR = "Your number is near one that a common slip gives. If that is no coincidence:"
-
-
-@dataclass(frozen=True, kw_only=True)
-class Options:
-    """What an exercise says about how its answers are judged."""
-
-    ranges: Mapping[str, Bounds]
-    units: Mapping[str, Any]
-    declared: Mapping[str, Any]  # the symbols that those two name
-    definitions: Mapping[str, Any]
-    cases: Sequence[Any] | None
-    up_to_factor: bool
-    tolerance: float
-    angles: Angles
-    free_angles: Angles  # those for which whole turns make no difference
-
-    def rounded(self, *arguments: Any) -> Finding | None:
-        """Call `rounding.explain`, unless a fine tolerance asks for more than three digits."""
-        finding = rounding.explain(*arguments)
-        return rounding.CLOSE if finding and 1e-9 < self.tolerance < 0.005 else finding
 
 
 class Verdict(NamedTuple):
@@ -63,7 +43,7 @@ class FormulaGrader:
 
     def __init__(self, expected: Any, mistakes: Mistakes, options: Options) -> None:
         self.options, self.want = options, read_expected(expected, options.ranges)
-        options.angles.each(len(self.want.entries))
+        options.angles(len(self.want.entries))
         self.mistakes = [(self._read_mistake(answer), why) for answer, why in mistakes]
         self.symbols = {n: s for m, _ in self.mistakes for n, s in m.parts.symbols.items()}
         self.symbols |= {**options.declared, **self.want.parts.symbols}
@@ -88,7 +68,7 @@ class FormulaGrader:
         domain = Domain(got.parts.symbols | self.symbols, options.ranges)
         # A number reached by another route differs in its last digits.
         tolerance = options.tolerance or (0.0 if want.names else 1e-9)
-        judge = Judge(want, domain, options.up_to_factor, tolerance, options.free_angles)
+        judge = Judge(want, domain, replace(options, tolerance=tolerance))
         finding = None if judge.accepts(got) else self._explain(judge.in_order(got), judge)
         drawable = got.shape == want.shape and reading.is_tame(got)
         drawn = partial(reading.in_symbols, got, self.symbols) if drawable else None
@@ -96,46 +76,36 @@ class FormulaGrader:
 
     def _explain(self, answer: Formula, judge: Judge) -> Finding:
         reading.require_evaluable(answer, self.want)
-        shape, tree = self.want.shape, Node("list", *answer.entries)
+        shape, options = self.want.shape, judge.options
         for mistaken, finding in self.mistakes:
-            angles = judge.angles if mistaken.shape == shape else Angles()
-            alike = replace(judge, expected=mistaken, angles=angles)
-            if alike.accepts(answer):
-                strict = replace(alike, tolerance=min(judge.tolerance, 2e-3))
-                sure = mistaken.names or strict.accepts(answer)
-                return finding if sure else finding.with_opening(_ONLY_NEAR)
+            alike = options if mistaken.shape == shape else replace(options, angle=None)
+            if Judge(mistaken, judge.domain, alike).accepts(answer):
+                strict = replace(alike, tolerance=min(options.tolerance, 2e-3))
+                if mistaken.names or Judge(mistaken, judge.domain, strict).accepts(answer):
+                    return finding
+                return Finding(finding.cause, f"{_ONLY_NEAR} {finding.message}")
         if answer.shape != shape:
             if len(shape) == 2 and answer.shape == shape[::-1]:
                 order = np.arange(len(answer.entries)).reshape(answer.shape).T.flat
                 if judge.accepts_entries([answer.entries[index] for index in order]):
                     return found("transposed")
-            return found("shape", *map(causes.describe_shape, (shape, answer.shape)))
-        declared = [(Node("list", *m.entries), why) for m, why in self.mistakes if m.shape == shape]
-        question = replace(
-            self._question(judge, tree), mistakes=declared, angles=self.options.angles
+            return causes.wrong_shape(shape, answer.shape)
+        tree, right = judge.explicit(answer.entries), judge.explicit(self.want.entries)
+        mistakes = [
+            (judge.explicit(m.entries), why) for m, why in self.mistakes if m.shape == shape
+        ]
+        points = judge.domain.points_for(right, tree, count=ORDINARY)
+        question = Question(right, mistakes, points, right.names, shape, self.options)
+        loose = replace(judge, options=replace(options, tolerance=max(options.tolerance, 1e-9)))
+        rounded = rounding.explain(
+            Node("list", *answer.entries),
+            lambda fitted: question.values(judge.explicit(fitted.args)),
+            question.right,
+            lambda fitted: loose.accepts_entries(fitted.args),
+            options.tolerance,
         )
-        samples, loose = question.samples, replace(judge, tolerance=max(judge.tolerance, 1e-9))
-        return (
-            self.options.rounded(
-                tree, samples.values, samples.right, lambda exact: loose.accepts_entries(exact.args)
-            )
-            or misstated(answer, judge)
-            or diagnose(tree, question, partial(examples.for_formula, tree, judge))
-        )
-
-    def _question(self, judge: Judge, answer: Node) -> Question:
-        return Question(
-            samples=samples_for(judge, answer),
-            shape=judge.expected.shape,
-            varies=bool(judge.expected.names),
-            tolerance=judge.tolerance,
-            angles=judge.angles,
-            is_equation=judge.up_to_factor or judge.expected.is_equation,
-            units=self.options.units,
-            of_entry=None
-            if judge.shares_factor
-            else lambda i: self._question(judge.of_entry(i), answer),
-        )
+        example = partial(examples.for_formula, tree, right, judge)
+        return rounded or misstated(answer, judge) or diagnose(tree, question, example)
 
 
 class DesignGrader:
@@ -150,9 +120,7 @@ class DesignGrader:
     def grade(self, answer: Any) -> Verdict:
         got = reading.read_like(answer, self.want, up_to_factor=False)
         if got.shape != self.want.shape:
-            return Verdict(
-                found("shape", *map(causes.describe_shape, (self.want.shape, got.shape)))
-            )
+            return Verdict(causes.wrong_shape(self.want.shape, got.shape))
         design = reading.as_numbers(got)
         try:
             missed = " ".join(self.goals(design))
@@ -169,10 +137,8 @@ class FunctionGrader:
             raise ValueError("a mistake's answer must be a function when expected is one")
         self.expected, self.mistakes, self.options = expected, mistakes, options
         with silence():
-            self.reference = Reference(
-                expected, options.ranges, options.cases, options.tolerance, options.free_angles
-            )
-        options.angles.each(self.reference.results[0].size)
+            self.reference = Reference(expected, options)
+        options.angles(self.reference.results[0].size)
 
     def right(self) -> Any:
         return self.expected
@@ -200,28 +166,36 @@ class FunctionGrader:
             if got.squeeze().shape != want.squeeze().shape:
                 if not reference.failures([result.T for result in results]):
                     return found("transposed")
-                words = found("shape", *map(causes.describe_shape, (want.shape, got.shape))).message
+                words = causes.wrong_shape(want.shape, got.shape).message
                 return Finding("shape", f"{words[:-1]} {reference.given(reference.inputs[index])}.")
         example = partial(examples.for_function, answer, reference, off)
         if (tree := reference.table(results)) is None:
             return example()
-        right = reference.table(reference.results)
-        question = Question(
-            samples=Samples(right, reference.points, reference.angles),
-            shape=reference.results[0].shape,
-            varies=len(results) > 1,
-            tolerance=self.options.tolerance,
-            angles=self.options.angles,
-            mistakes=[(m, why) for theirs, why in self._mistaken if (m := reference.table(theirs))],
-        )
-        return self.options.rounded(
+        right, shape = reference.table(reference.results), reference.results[0].shape
+        tables = [(reference.table(each), why) for each, why in (*self._mistaken, *self._misread)]
+        mistakes = [(table, why) for table, why in tables if table]
+        inputs = zip(reference.names, reference.inputs[0], strict=False)
+        names = frozenset(name for name, value in inputs if not np.ndim(value))
+        question = Question(right, mistakes, reference.points, names, shape, self.options)
+        return rounding.explain(
             answer,
-            lambda fitted: question.samples.values(reference.table(reference.run(fitted))),
-            question.samples.right,
+            lambda fitted: question.values(reference.table(reference.run(fitted))),
+            question.right,
             lambda fitted: not reference.failures(reference.run(fitted)),
+            self.options.tolerance,
         ) or diagnose(tree, question, example)
 
     @cached_property
     def _mistaken(self) -> Mistakes:
         """The results of each declared mistake."""
         return [(self.reference.attempt(answer), why) for answer, why in self.mistakes]
+
+    @cached_property
+    def _misread(self) -> Mistakes:
+        """The results of the right function when it takes its inputs wrongly."""
+        reference, misread = self.reference, []
+        inputs = Node("list", *map(variable, reference.names))
+        for tree, why in repairs.misreadings(inputs) if reference.bounds else ():
+            rows = np.transpose([reference.points.values(entry) for entry in tree.args]).tolist()
+            misread.append((reference.attempt(self.expected, rows), why))
+        return misread

@@ -1,5 +1,7 @@
 """Grade a whole model, and turn a student's equations into a `System` that can be drawn."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -8,14 +10,19 @@ import sympy as sp
 
 from pendulum_kit.mechanics.equations.linear import split
 from pendulum_kit.mechanics.system import System
-from pendulum_kit.practice.compare import reading
-from pendulum_kit.practice.compare.domain import Domain
-from pendulum_kit.practice.compare.model import Model, bases, has_motion, true_states
-from pendulum_kit.practice.compare.tree import Node, Unreadable, as_sympy
-from pendulum_kit.practice.diagnose import equations
-from pendulum_kit.practice.diagnose.samples import agree
-from pendulum_kit.practice.feedback import Finding
-from pendulum_kit.practice.grading import Mistakes, Options, Verdict
+
+from .compare import reading, rounding
+from .compare.domain import Domain
+from .compare.model import Model, bases, has_motion, true_states
+from .compare.options import Options
+from .compare.roots import Solution
+from .compare.tree import Node, as_sympy
+from .compare.values import agree
+from .diagnose import equations
+from .feedback import plain
+from .grading import Mistakes, Verdict
+
+_KEPT = ("coordinates", "states", "parameters", "rates", "events", "outputs", "integrals")
 
 
 class ModelGrader:
@@ -30,50 +37,50 @@ class ModelGrader:
         with np.errstate(all="ignore"):
             domain = Domain(self.symbols, options.ranges)
             domain.require_every_branch(*self.want.entries)
-            self.states = true_states(self.model, self.model, domain)
-        try:
-            self.mistakes = [(self._read(answer)[0], why) for answer, why in mistakes]
-        except Unreadable as error:
-            raise ValueError(f"a mistake's answer must be a model: {error.args[1]}") from None
+        self.mistakes = [(self.read(answer)[0], why) for answer, why in mistakes]
 
     def right(self) -> System:
         return self.system
 
-    def _read(self, answer: Any) -> tuple[Model, Any, list[str]]:
+    def read(self, answer: Any) -> tuple[Model, Any, list[str]]:
         got, labels = reading.read_model(answer, self.options.definitions)
         reading.require_evaluable(got, self.want)
         return self.model.rival(got.entries, got.parts.symbols, self.given), got, labels
 
     def grade(self, answer: Any) -> Verdict:
-        model, got, labels = self._read(answer)
+        model, got, labels = self.read(answer)
         domain = Domain(got.parts.symbols | self.symbols, self.options.ranges)
         states, typeset = true_states(self.model, model, domain), partial(reading.typeset, got)
 
-        def motion(each: Model) -> Any:
-            return each.motion(each.solved(each.guessed(states), held=False).points)
+        def solved(each: Model) -> Solution:
+            return each.solved(each.guessed(states), held=False)
 
-        solution = model.solved(model.guessed(states), held=False)
-        is_determined = solution.free.isdisjoint(model.accelerations)
-        if is_determined and has_motion(model, states):
+        solution = solved(model)
+        fault = equations.unsound(model, solution, labels)
+        if fault and fault.cause == "too-few":
+            return Verdict(fault, None, typeset)
+        if has_motion(model, states):
             return Verdict(None, self.right, typeset)
-        finding: Finding | None = self.options.rounded(
+        finding = rounding.explain(
             Node("list", *model.equations),
-            lambda tree: motion(model.with_equations(tree.args)),
+            lambda fitted: model.motion(solved(replace(model, equations=fitted.args)).points),
             model.motion(states),
-            lambda tree: is_determined and has_motion(model.with_equations(tree.args), states),
+            lambda fitted: has_motion(replace(model, equations=fitted.args), states),
+            self.options.tolerance,
         )
-        is_sound = is_determined and solution.holds.mean() > 0.5
-        mistaken = [(motion(each), why) for each, why in self.mistakes]
-        for theirs, why in mistaken if is_sound else ():
-            if not finding and agree(model.motion(solution.points), theirs, 1e-7).all():
-                finding = why
+        mistaken = [(solved(each).points, why) for each, why in self.mistakes]
+        for theirs, why in mistaken if not (finding or fault) else ():
+            if agree(model.motion(solution.points), model.motion(theirs), 1e-7).all():
+                return Verdict(why, partial(self.as_system, model), typeset)
         inquiry = equations.Inquiry(model, self.model, states, labels)
-        finding = finding or inquiry.explain(solution, mistaken)
-        return Verdict(finding, partial(self._as_system, model) if is_sound else None, typeset)
+        finding = finding or inquiry.slips(mistaken)
+        if fault:
+            return Verdict(fault.followed_by(finding.message) if finding else fault, None, typeset)
+        return Verdict(finding or inquiry.symptom(), partial(self.as_system, model), typeset)
 
-    def _as_system(self, model: Model) -> System:
+    def as_system(self, model: Model) -> System:
         """Return the model in the exercise's coordinates, with its events and outputs."""
-        system, time = self.system, [*self.system.coordinates, *self.system.states][0].args[0]
+        system, time = self.system, self.system.time
         own = {name: sp.Symbol(f"own{i}", real=True) for i, name in enumerate(model.unknowns)}
 
         def symbol(name: str) -> Any:
@@ -94,24 +101,26 @@ class ModelGrader:
         solved = [*map(symbol, model.accelerations), *forces]
         # The exercise's own forces follow from its equations, and any that stay free are zero.
         rows = _independent([*rows, *ties, *self.want.original, *forces], solved)
-        extras = (
-            "coordinates",
-            "states",
-            "parameters",
-            "rates",
-            "events",
-            "outputs",
-            "integrals",
-            "functions",
-        )
-        return System(rows, unknowns=forces, **{name: getattr(system, name) for name in extras})
+        kept = {name: getattr(system, name) for name in _KEPT}
+        return System(rows, unknowns=forces, functions=system.functions, **kept)
+
+
+@np.errstate(all="ignore")
+def as_system(answer: Any, coordinates: Sequence[Any], parameters: Sequence[Any]) -> System:
+    """Return any model in these coordinates alone, or raise `ValueError` to say why it has none."""
+    stand_in = System([q.diff(*q.args, 2) - sum(parameters) for q in coordinates])
+    grader = ModelGrader(stand_in, [], Options())
+    model, got, labels = grader.read(answer)
+    states = true_states(grader.model, model, Domain(got.parts.symbols | grader.symbols, {}))
+    if fault := equations.unsound(model, model.solved(model.guessed(states), held=False), labels):
+        raise ValueError(plain(fault.message))
+    return grader.as_system(model)
 
 
 def _independent(rows: list[Any], solved: list[Any]) -> list[Any]:
     """Return each equation that says something of `solved` that the earlier ones do not."""
-    rows = [row.lhs - row.rhs if isinstance(row, sp.Eq) else row for row in rows]
-    plain = {unknown: sp.Dummy(real=True) for unknown in solved}
-    slopes, _ = split([row.xreplace(plain) for row in rows], [*plain.values()])
+    dummies = {unknown: sp.Dummy(real=True) for unknown in solved}
+    slopes, _ = split([row.xreplace(dummies) for row in rows], [*dummies.values()])
     trees = reading.read(slopes)
     points = Domain(trees.parts.symbols, dict.fromkeys(trees.names, (0.4, 1))).points
     matrix = np.nan_to_num([points.values(tree)[0] for tree in trees.entries]).reshape(trees.shape)

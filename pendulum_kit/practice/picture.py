@@ -46,12 +46,12 @@ def _warnings(right: dict[str, Any], yours: dict[str, Any]) -> Iterator[str]:
         yield "Your answer is not drawn where it has no real value."
     # The player widens its frame for a ghost, but only by the picture's own size on each side.
     size = max(high - low for low, high in right["bounds"])
-    reaches = [finite_range(extremes(yours["marks"], axis)) for axis in (0, 1)]
-    if any(
-        reach and (reach[0] < low - size or reach[1] > high + size)
-        for reach, (low, high) in zip(reaches, right["bounds"], strict=True)
-    ):
-        yield "Your answer goes far from the right one, so part of it may be outside the picture."
+    for axis, bounds in enumerate(right["bounds"]):
+        own = [*bounds, *(finite_range(extremes(right["marks"], axis)) or ())]
+        reach = finite_range(extremes(yours["marks"], axis))
+        if reach and (reach[0] < min(own) - size or reach[1] > max(own) + size):
+            yield "Your answer is far from the right one, so part of it may be outside the picture."
+            return
 
 
 def _has_gaps(data: Any) -> bool:

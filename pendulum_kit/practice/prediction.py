@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from pendulum_kit.practice.feedback import Note, listed, quote
+from .feedback import Note, listed, quote
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

@@ -26,7 +26,9 @@ def test_the_guide_runs_as_written():
     for block in re.findall(r"```python\n(.*?)```", GUIDE, re.DOTALL):
         exec(block, names)
     tension = names["tension"]
+    assert not names["settle"].check(1)
     exec(re.search(r"`(T = .*)`", tension.worked_solution)[1], names)
+    assert names["atwood"].check(names["newton"]) and names["settle"].check(6)
     assert tension.check(names["T"])
     assert tension.check(names["m"] * names["g"]).cause == "tension taken as weight"
     assert [cause for cause in causes._MESSAGES if f"`{cause}`" not in GUIDE] == []
@@ -155,21 +157,43 @@ def test_a_ghost_that_fails_leaves_one_plain_line(shown):
     assert shown == ["Right. Well done.", "This answer could not be drawn."]
 
 
-def test_a_notebook_explains_the_usual_slips_and_leaves_other_errors_alone():
-    script = """
+CELLS = {
+    "2 * x^2": "x**2",
+    "np.sin(x)": "sp.sin",
+    "math.sqrt(x)": "sp.sqrt",
+    "cos(x)": "sp.cos",
+    "tan(x)": "sp.tan",
+    "2 * pi": "sp.pi",
+    "x(x + 1)": "`*`",
+    "2x": "`*`",
+    "guess = same": "quotation marks",
+    "high_guess = much more": "quotation marks",
+    "elbow = -95°": "degree sign",
+    "x²": "x**2",
+    "def f():\n    return pk.DoublePendulum(L1=-1)\nf()": "-1\nLine 2:  return pk.DoubleP",
+    "%tb\n1 / 0": "Traceback",
+    "float(x)": "Traceback",
+    "{1} ^ 2": "Traceback",
+    "pk.Prediction(question=1, choices=1, correct=1)": "Traceback",  # not foreseen
+}
+
+
+def test_a_notebook_explains_the_kits_errors_and_a_beginners_and_leaves_others_alone():
+    script = f"""
 from IPython.core.interactiveshell import InteractiveShell
 shell = InteractiveShell.instance(colors="nocolor")
 shell.run_cell("import math, numpy as np; from math import cos; from sympy.abc import x")
-shell.run_cell("from pendulum_kit.practice.exercise import Exercise; e = Exercise(expected=x)")
-for cell in ("2 * x^2", "np.sin(x)", "math.sqrt(x)", "cos(x)", "float(x)", "len(5)", "{1} ^ 2"):
+shell.run_cell("import pendulum_kit as pk")
+for cell in {[*CELLS]!a}:
     assert not shell.run_cell(cell, store_history=False).success
     print("=====")
 """
-    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
-    outputs = run.stdout.split("=====")[:-1]
-    for output, fix in zip(outputs, ["x**2", "sp.sin", "sp.sqrt", "sp.cos"], strict=False):
-        assert fix in output
-    assert ["Traceback" in output for output in outputs] == [False] * 4 + [True] * 3
+    command = [sys.executable, "-X", "utf8", "-c", script]
+    run = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
+    outputs = dict(zip(CELLS, run.stdout.split("=====")[:-1], strict=True))
+    for cell, words in CELLS.items():
+        assert words in outputs[cell] and ("Traceback" in outputs[cell]) == (words == "Traceback")
+    assert "pendulum.py" in outputs["%tb\n1 / 0"]
 
 
 bottom = Prediction(

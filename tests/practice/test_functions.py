@@ -30,11 +30,8 @@ floor = Exercise(
         )
     ],
 )
+on_the_page = sp.Symbol("theta")
 square = Exercise(expected=lambda x: x**2)
-
-
-def sines_for_cosines(L1, L2, q1, q2):
-    return L1 * np.sin(q1) + L2 * np.sin(q1 + q2), L1 * np.cos(q1) + L2 * np.cos(q1 + q2)
 
 
 @pytest.mark.parametrize(
@@ -56,7 +53,11 @@ def test_a_right_function_passes_whatever_it_calls_things_or_returns_them_in(ans
     [
         (Exercise(expected=lambda x: (x, x**3)), lambda x: (x**3, x), "order"),
         (arm, lambda *inputs: np.array(tip(*inputs)) * [1, -1], "sign"),
-        (arm, lambda *inputs: (tip(*inputs)[0], 0), "entries"),
+        (arm, lambda *inputs: (tip(*inputs)[0], 0), "missing-term"),
+        (arm, lambda a, b, c, d: tip(b, a, c, d), "swapped-symbols"),
+        (arm, lambda a, b, c, d: tip(a, b, math.radians(c), d), "degrees"),
+        (Exercise(expected=lambda x: x * (x > 0)), lambda x: x, "missing-case"),
+        (square, lambda x: x * abs(x), "direction"),
         (arm, lambda *inputs: tip(*inputs)[0], "shape"),
         (floor, lambda p, v: (p > 0) * (20 * v + 1e4 * p), "a damper that pulls"),
         (floor, lambda p, v: -push(p, v), "sign"),
@@ -97,6 +98,7 @@ def recurses(x):
         (lambda x: x ^ 2, "caret", "x**2"),
         (lambda x: np.sin(x * sp.Symbol("y")), "numeric-function", "sp.sin"),
         (lambda x: math.sqrt(x * sp.Symbol("y")), "numeric-function", "sp.sqrt"),
+        (lambda x: np.cos(on_the_page) * x, "symbols", "`on_the_page`"),
         (lambda x: x**3 / x, "error", "`x` = 0: `ZeroDivisionError"),
         (lambda x: sys.exit(), "error", "SystemExit"),
         (loops, "endless", "did not finish"),

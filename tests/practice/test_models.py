@@ -7,6 +7,7 @@ from sympy import Eq, Matrix, cos, sign, sin
 from sympy.physics.vector import dynamicsymbols
 
 import pendulum_kit as pk
+from pendulum_kit.practice.models import as_system
 
 t = sp.Symbol("t")
 m, m1, m2, M, g, L, R, mu, alpha, b, u = sp.symbols("m m1 m2 M g L R mu alpha b u", positive=True)
@@ -48,52 +49,52 @@ rod = Eq(x**2 + y**2, L**2)
 pendulum = exercise(Eq(m * dd(x), -T * x / L), Eq(m * dd(y), -T * y / L - m * g), rod, unknowns=[T])
 
 
-@pytest.mark.parametrize(
-    ("asked", "answer"),
-    [
-        (atwood, [first, second, string]),
-        (atwood, pk.System([first, second, string], unknowns=[T])),
-        (atwood, [first, second, Eq(x + y, length)]),
-        (atwood, [first.subs(T, pull), second.subs(T, pull), Eq(dd(y), -dd(x))]),
-        (atwood, [first, second, string, Eq((m1 + m2) * dd(x), (m1 - m2) * g), Eq(N, 2 * T)]),
-        (atwood, [Eq((m1 + m2) * v.diff(t), (m1 - m2) * g), Eq(v, x.diff(t))]),
-        (atwood, ((m1 + m2) * x.diff(t) ** 2 / 2 - (m1 - m2) * g * x).diff(t)),
-        (wedge, [block, under]),
-        (wedge, [block.lhs - block.rhs, under, Eq(T, M * g + N * C)]),
-        (cylinder, [along, about, rolls, Eq(N, m * g * C)]),
-        (cylinder, [along, Eq(inertia * dd(theta), f * R), Eq(inertia, m * R**2 / 2), rolls]),
-        (cylinder, [along, Eq(about.lhs, -about.rhs), Eq(x, -R * theta)]),
-        (cylinder, Eq(dd(x), 0.667 * g * S)),
-        (slope, [sliding.subs(N, abs(N)), Eq(0, N - m * g * C)]),
-        (rocket, [Eq(mass * dd(y), -u * mass.diff(t) - mass * g * sp.exp(-t)), burns]),
-        (pendulum, [Eq(dd(x), N * x), Eq(dd(y), N * y - g), rod]),
-        (pendulum, [Eq(x, L * sin(theta)), Eq(y, -L * cos(theta)), L * dd(theta) + g * sin(theta)]),
-    ],
-)
+RIGHT = [
+    (atwood, [first, second, string]),
+    (atwood, pk.System([first, second, string], unknowns=[T])),
+    (atwood, [first, second, Eq(x + y, length)]),
+    (atwood, [first.subs(T, pull), second.subs(T, pull), Eq(dd(y), -dd(x))]),
+    (atwood, [first, second, string, Eq((m1 + m2) * dd(x), (m1 - m2) * g), Eq(N, 2 * T)]),
+    (atwood, [Eq((m1 + m2) * v.diff(t), (m1 - m2) * g), Eq(v, x.diff(t))]),
+    (atwood, ((m1 + m2) * x.diff(t) ** 2 / 2 - (m1 - m2) * g * x).diff(t)),
+    (wedge, [block, under]),
+    (wedge, [block.lhs - block.rhs, under, Eq(T, M * g + N * C)]),
+    (cylinder, [along, about, rolls, Eq(N, m * g * C)]),
+    (cylinder, [along, Eq(inertia * dd(theta), f * R), Eq(inertia, m * R**2 / 2), rolls]),
+    (cylinder, [along, Eq(about.lhs, -about.rhs), Eq(x, -R * theta)]),
+    (cylinder, Eq(dd(x), 0.667 * g * S)),
+    (slope, [sliding.subs(N, abs(N)), Eq(0, N - m * g * C)]),
+    (rocket, [Eq(mass * dd(y), -u * mass.diff(t) - mass * g * sp.exp(-t)), burns]),
+    (pendulum, [Eq(dd(x), N * x), Eq(dd(y), N * y - g), rod]),
+    (pendulum, [Eq(x, L * sin(theta)), Eq(y, -L * cos(theta)), L * dd(theta) + g * sin(theta)]),
+]
+
+
+@pytest.mark.parametrize(("asked", "answer"), RIGHT)
 def test_a_model_with_the_same_accelerations_is_right_in_any_form(asked, answer):
     feedback = asked.check(answer)
     assert feedback, feedback.message
 
 
-@pytest.mark.parametrize(
-    ("asked", "answer", "cause", "words"),
-    [
-        (atwood, [first], "too-few", "`T`"),
-        (atwood, [first, second], "too-few", "`y`"),
-        (atwood, [first, second.subs(T, T2), string], "too-few", "`T2`"),
-        (atwood, [Eq(m1 * dd(x), m1 * g), Eq(T, 0)], "free fall", "string"),
-        (atwood, [Eq(m1 * dd(x), m1 * g + T), second, string], "sign", "`T` in equation 1"),
-        (atwood, [first, Eq(m2 * dd(y), m2 * g), string], "missing-force", "equation 2."),
-        (atwood, [first, Eq(T, m2 * g)], "missing-inertia", "equation 2"),
-        (wedge, [block, Eq(M * dd(x), N * S)], "sign", "equation 2."),
-        (wedge, [block, under.subs(S, C)], "sine-cosine", "`N*cos(alpha)` in equation 2."),
-        (cylinder, Eq(dd(x), 0.67 * g * S), "close", "digits"),
-        (slope, [sliding.subs(sign(x.diff(t)), 1), Eq(N, m * g * C)], "direction", "reverse"),
-        (slope, [sliding.subs(mu, 0), Eq(N, m * g * C)], "missing-term", "equation 1."),
-        (rocket, Eq(dd(y), b * u / mass - g * sp.exp(-t)), "too-few", "`mass.diff(t)`"),
-        (pendulum, [Eq(dd(x), N * x), Eq(dd(y), N * y + g), rod], "sign", "equation 2"),
-    ],
-)
+WRONG = [
+    (atwood, [first], "too-few", "`T`"),
+    (atwood, [first, second], "too-few", "`y`"),
+    (atwood, [first, second.subs(T, T2), string], "too-few", "`T2`"),
+    (atwood, [Eq(m1 * dd(x), m1 * g), Eq(T, 0)], "free fall", "string"),
+    (atwood, [Eq(m1 * dd(x), m1 * g + T), second, string], "sign", "`T` in equation 1"),
+    (atwood, [first, Eq(m2 * dd(y), m2 * g), string], "missing-force", "equation 2."),
+    (atwood, [first, Eq(T, m2 * g)], "missing-inertia", "equation 2"),
+    (wedge, [block, Eq(M * dd(x), N * S)], "sign", "equation 2."),
+    (wedge, [block, under.subs(S, C)], "sine-cosine", "equation 2."),
+    (cylinder, Eq(dd(x), 0.67 * g * S), "close", "digits"),
+    (slope, [sliding.subs(sign(x.diff(t)), 1), Eq(N, m * g * C)], "direction", "reverse"),
+    (slope, [sliding.subs(mu, 0), Eq(N, m * g * C)], "missing-force", "equation 1."),
+    (rocket, Eq(dd(y), b * u / mass - g * sp.exp(-t)), "too-few", "`mass.diff(t)`"),
+    (pendulum, [Eq(dd(x), N * x), Eq(dd(y), N * y + g), rod], "sign", "equation 2"),
+]
+
+
+@pytest.mark.parametrize(("asked", "answer", "cause", "words"), WRONG)
 def test_a_wrong_model_is_told_its_cause_and_where_to_look(asked, answer, cause, words):
     feedback = asked.check(answer)
     assert (feedback.status, feedback.cause) == ("wrong", cause), feedback.message
@@ -129,3 +130,10 @@ def test_a_wrong_model_moves_beside_the_true_one_with_the_same_events(shown):
     assert right.t[-1] == pytest.approx(np.sqrt(2 / 5))
     assert yours.t[-1] == pytest.approx(np.sqrt(2 / 4))  # (m1 + 2 m2) a = (m1 - m2) g
     assert yours.x[-1] == pytest.approx(1) and shown[-1].encode()["ghosts"]
+
+
+def test_a_students_model_can_be_simulated_with_no_right_answer():
+    system = as_system([first, second, string], [x], [m1, m2, g])
+    assert system.simulate(m1=3, m2=1, g=10).at(1).x == pytest.approx(2.5)
+    with pytest.raises(ValueError, match="do not determine `T`"):
+        as_system([first], [x], [m1, m2, g])

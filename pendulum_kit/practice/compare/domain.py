@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from pendulum_kit.practice.compare.numeric import Points, SinglePoint
-from pendulum_kit.practice.compare.roots import solve
-from pendulum_kit.practice.compare.tree import Node, name_of, number, variable, walk
+from .numeric import Points, constant
+from .roots import solve
+from .tree import Node, name_of, number, variable, walk
 
 COUNT = 160
 ORDINARY = 96  # the first points have everyday sizes, and the rest span many decades
@@ -106,15 +106,11 @@ class Domain:
             inside &= ((low < values) & (values < high)) | (low == high)
         return inside
 
-    def ordinary_points(self, *trees: Node, count: int = ORDINARY) -> Points:
-        """Return the first `count` of `points_for`, and those that reach the branches."""
-        points = self.points_for(*trees)
-        return points.only(np.r_[:count, COUNT : points.count])
-
-    def points_for(self, *trees: Node) -> Points:
-        """Return the points, with more on both sides of wherever a formula changes branch."""
-        points = self.points
-        for switch in [switch for node in walk(*trees) for switch in _switches(node)][:24]:
+    def points_for(self, *trees: Node, count: int = COUNT) -> Points:
+        """Return `count` points, and more on both sides of wherever a formula changes branch."""
+        points = self.points if count == COUNT else self.points.only(np.s_[:count])
+        switches = {switch.key: switch for node in walk(*trees) for switch in _switches(node)}
+        for switch in [*switches.values()][:24]:
             points = self._across(switch, points)
         return points
 
@@ -152,7 +148,7 @@ class Domain:
 
         def span(node: Node) -> Any:
             if not node.names:
-                return sp.Float(SinglePoint(float)(node))
+                return sp.Float(constant(node))
             if node.op == "var":
                 return sp.AccumBounds(*self.bounds(node.value))
             if node.op == "positive":

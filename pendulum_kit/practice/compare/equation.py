@@ -8,10 +8,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pendulum_kit.practice.compare.domain import Domain
-from pendulum_kit.practice.compare.numeric import Points
-from pendulum_kit.practice.compare.roots import solve
-from pendulum_kit.practice.compare.tree import Node, walk
+from .domain import Domain
+from .numeric import Points
+from .roots import solve
+from .tree import Node, walk
 
 
 def same_solutions(one: Sequence[Node], other: Sequence[Node], domain: Domain) -> bool:

@@ -10,11 +10,20 @@ import numpy as np
 import sympy as sp
 from scipy.optimize import linear_sum_assignment
 
-from pendulum_kit.practice.compare.angles import Angles
-from pendulum_kit.practice.compare.domain import Bounds, Domain, read_ranges
-from pendulum_kit.practice.compare.equation import same_solutions
-from pendulum_kit.practice.compare.tree import Node, Translator, Unreadable, variable
-from pendulum_kit.practice.compare.values import equal
+from .domain import Bounds, Domain, read_ranges
+from .equation import same_solutions
+from .numeric import constant
+from .options import Options, turned_tree
+from .roots import slope
+from .tree import (
+    ZERO,
+    Node,
+    Translator,
+    Unreadable,
+    substitute,
+    variable,
+)
+from .values import equal
 
 
 def equivalent(
@@ -43,7 +52,7 @@ def equivalent(
         got = read(answer)
         with np.errstate(all="ignore"):
             domain = Domain(got.parts.symbols | want.parts.symbols, bounds)
-            return Judge(want, domain, up_to_factor=up_to_factor).accepts(got)
+            return Judge(want, domain, Options(up_to_factor=up_to_factor)).accepts(got)
     except (Unreadable, RecursionError):
         return False
 
@@ -100,7 +109,7 @@ def read_expected(thing: Any, ranges: Mapping[str, Bounds], role: str = "expecte
     try:
         formula = read(thing)
     except Unreadable as error:
-        raise ValueError(f"{role} must be a formula or a number: {error.args[1]}") from None
+        raise ValueError(f"{role} must be a formula or a number: {error}") from None
     for part in formula.parts.opaque:
         if part.startswith(("Sum(", "Integral(", "Product(")):
             raise ValueError(f"{role} holds {part}, which cannot be evaluated: give its value")
@@ -145,17 +154,16 @@ class Judge:
 
     expected: Formula
     domain: Domain
-    up_to_factor: bool = False
-    tolerance: float = 0.0
-    angles: Angles = field(default_factory=Angles)
+    options: Options
 
-    def __post_init__(self) -> None:
-        # The entries of a matrix share one factor; those of a list are separate equations.
+    @property
+    def shares_factor(self) -> bool:
+        """The entries of a matrix share one factor, but those of a list are separate equations."""
         is_matrix = len(self.expected.shape) == 2 and not self.expected.is_equation
-        self.shares_factor = self.up_to_factor and is_matrix
+        return self.options.up_to_factor and is_matrix
 
     def accepts(self, answer: Formula) -> bool:
-        any_number = self.up_to_factor and not self.shares_factor and answer.entries
+        any_number = self.options.up_to_factor and not self.shares_factor and answer.entries
         fits = answer.shape == self.expected.shape or any_number
         return bool(fits) and self.accepts_entries(self.in_order(answer).entries)
 
@@ -165,26 +173,20 @@ class Judge:
             return True
         if self.shares_factor:  # Vectors are multiples if the same vectors are normal to both.
             entries, wanted = ([_times_any_vector(trees)] for trees in (entries, wanted))
-        return self.up_to_factor and same_solutions(entries, wanted, self.domain)
+        return self.options.up_to_factor and same_solutions(entries, wanted, self.domain)
 
     def accepts_entry(self, entry: Node, index: int) -> bool:
         """Compare one entry as it stands, with no factor."""
-        want = self.expected.entries[index]
-        if equal(entry, want, self.domain, self.tolerance) or self._both_vanish(entry, want):
+        want, options = self.expected.entries[index], self.options
+        forms = [entry, -entry] if self.expected.is_equation else [entry]
+        if options.angle and not options.has_angle_range:
+            forms += [turned_tree(entry, want, options.angles(len(self.expected.entries))[index])]
+        if any(equal(form, want, self.domain, options.tolerance) for form in forms):
             return True
-        if unit := self.angles.each(len(self.expected.entries))[index]:
-            (turned,) = Angles(unit).nearest_trees([entry], [want])
-            return equal(turned, want, self.domain, self.tolerance)
-        return self.expected.is_equation and equal(-entry, want, self.domain, self.tolerance)
-
-    def _both_vanish(self, *pair: Node) -> bool:
-        """Match 0 with a float such as cos(pi / 2), which is lost beside the largest entry."""
-        if {node.op for node in pair} != {"num", "rough"} or all(node.value for node in pair):
-            return False
-        others = [entry for entry in self.expected.entries if not entry.names and entry not in pair]
-        largest = max((abs(self.domain.points.values(entry)[0]) for entry in others), default=0)
-        is_zero = not self.expected.entries[0].value and len(self.expected.entries) == 1
-        return bool(max(abs(node.value) for node in pair) < 1e-14 * (largest or is_zero))
+        # A float such as cos(pi / 2) stands for 0 if it is lost beside the largest entry.
+        pair = {node.op: abs(node.value) for node in (entry, want) if node.op in ("num", "rough")}
+        largest = np.nanmax([0, *(abs(constant(each)) for each in self.expected.entries)])
+        return pair.get("num") == 0 and pair.get("rough", np.inf) < 1e-14 * (largest or 1)
 
     def in_order(self, answer: Formula) -> Formula:
         """For a set, put each entry of the answer opposite the right one that is nearest."""
@@ -198,11 +200,30 @@ class Judge:
         _, order = linear_sum_assignment(np.sqrt(gaps).sum(axis=-1))
         return replace(answer, entries=[answer.entries[index] for index in order])
 
-    def of_entry(self, index: int) -> "Judge":
-        """Return a judge of one entry alone."""
-        formula = Formula(None, (), [self.expected.entries[index]], self.expected.is_equation)
-        angles = Angles(self.angles.each(len(self.expected.entries))[index])
-        return replace(self, expected=formula, angles=angles)
+    def unknown(self, index: int) -> str:
+        """Name the variable for which an equation is best solved: an acceleration, at best."""
+        tree, bounds = self.expected.entries[index], self.domain.bounds
+
+        def merit(name: str) -> tuple[Any, ...]:
+            return name not in slope(tree, name).names, name.count("'"), -bounds(name)[0], name
+
+        is_equation = self.expected.is_equation or (
+            self.options.up_to_factor and not self.shares_factor
+        )
+        return max(tree.names, key=merit, default="") if is_equation else ""
+
+    def explicit(self, entries: Sequence[Node]) -> Node:
+        """Return entries in a form whose values are the same however they were scaled."""
+        if self.shares_factor:
+            pivot = int(np.argmax([tree.value != 0 for tree in self.expected.entries]))
+            return Node("list", *(entry * entries[pivot] ** -1 for entry in entries))
+        solved = list(entries)
+        for index, entry in enumerate(entries):
+            if name := self.unknown(index):  # One step of Newton's method solves a linear equation.
+                linear = name not in slope(self.expected.entries[index], name).names
+                step = -entry * slope(entry, name) ** -1
+                solved[index] = substitute(step, {name: ZERO}) if linear else step
+        return Node("list", *solved)
 
 
 def _times_any_vector(entries: Sequence[Node]) -> Node:

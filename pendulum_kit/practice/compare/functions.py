@@ -5,20 +5,20 @@ import dis
 import inspect
 import math
 import traceback
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from types import FunctionType
 from typing import Any
 
 import numpy as np
 
-from pendulum_kit.practice import slips
-from pendulum_kit.practice.compare.angles import Angles
-from pendulum_kit.practice.compare.domain import EVERYWHERE, ORDINARY, Bounds, sample
-from pendulum_kit.practice.compare.guard import Budget, Endless, is_library
-from pendulum_kit.practice.compare.numeric import Points
-from pendulum_kit.practice.compare.tree import Node, Unreadable, name_of
-from pendulum_kit.practice.feedback import describe_inputs, listed, quote
+from .. import errors
+from ..feedback import describe_inputs, listed, quote
+from .domain import EVERYWHERE, ORDINARY, Bounds, sample
+from .guard import Budget, Endless, is_library
+from .numeric import Points
+from .options import Options
+from .tree import Node, Unreadable, name_of
 
 Function = Callable[..., Any]
 Inputs = tuple[Any, ...]
@@ -39,15 +39,9 @@ def has_placeholder(thing: Any, depth: int = 3) -> bool:
 class Reference:
     """The right function's results. Use it inside `guard.silence`."""
 
-    def __init__(
-        self,
-        expected: Function,
-        ranges: Mapping[str, Bounds],
-        cases: Sequence[Inputs] | None,
-        tolerance: float,
-        angles: Angles,
-    ) -> None:
-        self.expected, self.angles = expected, angles
+    def __init__(self, expected: Function, options: Options) -> None:
+        self.expected, self.options = expected, options
+        ranges, cases, tolerance = options.ranges, options.cases, options.tolerance
         parameters = inspect.signature(expected).parameters.values()
         self.names = [
             p.name for p in parameters if p.default is p.empty or name_of(p.name) in ranges
@@ -67,7 +61,7 @@ class Reference:
         for inputs, edge in tries:
             try:
                 result = _numbers(counter.call(reference, *copy.deepcopy(inputs)))
-            except (ArithmeticError, ValueError, Unreadable):
+            except (ArithmeticError, ValueError):
                 continue  # outside the right function's own domain
             # At a pole, as with 1 / sin(pi), two right functions need not agree.
             pole = edge and not abs(result).max(initial=0) <= 1e6 * largest + 1e3
@@ -161,7 +155,7 @@ class Reference:
             )
         if isinstance(error, Unreadable):
             return error
-        if slip := slips.recognise(error):
+        if slip := errors.recognise(error):
             return Unreadable(slip.cause, slip.message)
         if isinstance(error, RecursionError):
             return Unreadable("endless", "Your function keeps calling itself, and never finishes.")
@@ -185,13 +179,13 @@ class Reference:
         """List the inputs at which `results` differ from the right ones, or from those `wanted`."""
         rows = zip(results, wanted or self.results, self._allowed, strict=True)
         return [
-            i for i, (got, want, limits) in enumerate(rows) if not self._agree(got, want, *limits)
+            i for i, (got, want, limits) in enumerate(rows) if not self.agree(got, want, *limits)
         ]
 
-    def _agree(self, got: Any, want: Any, relative: float, absolute: float) -> bool:
+    def agree(self, got: Any, want: Any, relative: float, absolute: float) -> bool:
         if got.squeeze().shape != want.squeeze().shape:
             return False
-        got, want = self.angles.nearest_values(got.ravel(), want.ravel()), want.ravel()
+        got, want = self.options.turned(got.ravel(), want.ravel()), want.ravel()
         limit = relative * abs(want) + absolute
         both_nan = np.isnan(got) & np.isnan(want)  # A mistake may leave the real numbers.
         return bool(

@@ -16,10 +16,11 @@ from typing import Any
 
 import numpy as np
 
+KIT = str(Path(__file__).parents[2])
 _LIBRARIES = (
     *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
     str(Path(np.__file__).parents[1]),
-    str(Path(__file__).parents[2]),
+    KIT,
     "<frozen",
     "<lambdifygenerated",
 )

@@ -3,7 +3,7 @@
 A model is right if the true accelerations satisfy it at every state, and no others do.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any
@@ -11,10 +11,11 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from pendulum_kit.practice.compare.domain import Domain, sample
-from pendulum_kit.practice.compare.numeric import Points
-from pendulum_kit.practice.compare.roots import Solution, slope, solve
-from pendulum_kit.practice.compare.tree import Node, name_of, variable
+from .domain import Domain, sample
+from .numeric import Points
+from .roots import Solution, slope, solve
+from .tree import Node, name_of, number, variable
+from .tree import replace as replace_parts
 
 
 def bases(names: Iterable[str]) -> frozenset[str]:
@@ -58,7 +59,8 @@ class Model:
         """
         names = frozenset().union(*(equation.names for equation in equations))
         new = bases(names) - {*given, "t"}
-        own = new & (_functions(symbols) | {n for tree in equations for n in _whole_terms(tree)})
+        alone = {term.args[1].value for equation in equations for term in _terms(equation)}
+        own = new & (_functions(symbols) | alone)
         linear = {*self.accelerations, *(name for name in names if name.endswith("''"))}
         coordinates = bases(name for name in names if name.endswith("'"))
         for name in sorted(new - coordinates, key=lambda name: (name not in own, name)):
@@ -74,7 +76,9 @@ class Model:
             equations = [
                 e if e.names & (own | names - bases(names)) else rate(e, moving) for e in equations
             ]
-        return Model(tuple(equations), self.accelerations, moving, own)
+        return Model(
+            tuple(Node("Add", *_terms(e)) for e in equations), self.accelerations, moving, own
+        )
 
     @cached_property
     def chains(self) -> list[list[Node]]:
@@ -104,8 +108,16 @@ class Model:
     def is_dynamic(self, row: Node) -> bool:
         return any(name.endswith("''") or name in self.accelerations for name in row.names)
 
-    def with_equations(self, equations: Iterable[Node]) -> "Model":
-        return replace(self, equations=tuple(equations))
+    @property
+    def names(self) -> frozenset[str]:
+        return Node("list", *self.equations).names
+
+    @cached_property
+    def forces(self) -> frozenset[str]:
+        return self.own - bases(name for name in self.names if name.endswith("'"))
+
+    def with_terms(self, new: Mapping[Node, Node]) -> "Model":
+        return replace(self, equations=tuple(replace_parts(e, new) for e in self.equations))
 
     def guessed(self, states: Points, sign: int = 1) -> Points:
         """Add first guesses. Their sign picks the root of a tie such as x² + y² = L²."""
@@ -131,7 +143,7 @@ class Model:
 
 def true_states(right: Model, other: Model, domain: Domain) -> Points:
     """Return states that meet the exercise's constraints, with their true accelerations."""
-    states = domain.ordinary_points(*right.equations, *other.equations, count=64)
+    states = domain.points_for(*right.equations, *other.equations, count=64)
     ties = [
         row for _, row in right.rows if not (right.is_dynamic(row) or bases(row.names) & right.own)
     ]
@@ -158,9 +170,9 @@ def _functions(symbols: Mapping[str, Any]) -> frozenset[str]:
     return bases(name for name, symbol in symbols.items() if not isinstance(symbol, sp.Symbol))
 
 
-def _whole_terms(node: Node) -> Iterator[str]:
-    varying = [arg for arg in node.args if arg.names]
-    if node.op == "var":
-        yield node.value
-    elif node.op == "Add" or (node.op == "Mul" and len(varying) == 1):
-        yield from (name for arg in varying for name in _whole_terms(arg))
+def _terms(node: Node, sign: int = 1) -> list[Node]:
+    """List the terms of both sides of an equation, each as its sign times the rest."""
+    if node.op == "Add":
+        return [term for arg in node.args for term in _terms(arg, sign)]
+    is_negated = node.op == "Mul" and len(node.args) == 2 and node.args[0].value == -1
+    return _terms(node.args[1], -sign) if is_negated else [number(sign) * node]

@@ -2,14 +2,14 @@
 
 import math
 import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache, reduce
 from typing import Any
 
 import mpmath
 import numpy as np
 
-from pendulum_kit.practice.compare.tree import Node
+from .tree import Node
 
 # Each step is repeated with four small random errors. How far the results spread shows how much
 # rounding can matter at that point, however the formula is arranged.
@@ -62,11 +62,16 @@ class Points:
     def __init__(self, column: Callable[[str], Any], count: int, noisy: bool = False) -> None:
         self.column, self.count, self._noisy = column, count, noisy
         self._known: dict[Node, Any] = {}
+        self._parent: Points | None = None  # which has the values of trees with no changed name
+        self._changed: Iterable[str] = ()
 
     def with_values(self, new: Mapping[str, Any]) -> "Points":
         """Return the same points, with new values for some variables."""
-        column = self.column
-        return Points(lambda name: new[name] if name in new else column(name), self.count, True)
+        points = Points(
+            lambda name: new[name] if name in new else self.column(name), self.count, True
+        )
+        points._parent, points._changed = self if self._noisy else None, new.keys()
+        return points
 
     def only(self, chosen: Any) -> "Points":
         """Return the points that an array of indices, or of booleans, picks out."""
@@ -74,20 +79,22 @@ class Points:
         return Points(cache(lambda name: column(name)[picked]), len(picked), True)
 
     def values(self, node: Node) -> Any:
-        return self._rows(node)[0]
+        value = self._evaluate(node)
+        return (value[0] if np.ndim(value) == 2 else value) + np.zeros(self.count)
 
-    def with_errors(self, node: Node) -> tuple[Any, Any]:
-        """Return the values and, for `noisy` points, a generous bound on their rounding errors."""
-        rows = self._rows(node)
-        return rows[0], 10 * abs(rows[1:] - rows[0]).max(axis=0) + 2e-14 * abs(rows[0])
-
-    def _rows(self, node: Node) -> Any:
-        rows, shape = self._evaluate(node), (5 if self._noisy else 1, self.count)
-        return rows if np.shape(rows) == shape else np.zeros(shape) + rows
+    def with_errors(self, *nodes: Node) -> tuple[Any, Any]:
+        """Return a row of values for each tree, and a generous bound on their rounding errors."""
+        rows = np.zeros((len(nodes), 5, self.count))
+        for row, node in zip(rows, nodes, strict=True):
+            row += self._evaluate(node)
+        values = rows[:, 0]
+        return values, 10 * abs(rows - values[:, None]).max(axis=1) + 2e-14 * abs(values)
 
     def _evaluate(self, node: Node) -> Any:
         if node in self._known:
             return self._known[node]
+        if self._parent and node.names.isdisjoint(self._changed):
+            return self._parent._evaluate(node)
         if node.op == "var":
             return self.column(node.value)
         if node.op == "num":
@@ -117,52 +124,27 @@ def _array_function(op: str) -> Any:
     return _ARRAY.get(op) or getattr(np, op)
 
 
-class SinglePoint:
-    """Values of trees at one point in plain floats: a quick first look. Undefined is NaN."""
-
-    def __init__(self, value_of: Callable[[str], float]) -> None:
-        self._value_of = value_of
-        self._known: dict[Node, Any] = {}
-
-    def __call__(self, node: Node) -> Any:
-        value = self._known.get(node)
-        if value is None:
-            try:
-                if node.op == "if":
-                    value = self(node.args[1] if self(node.args[0]) > 0.5 else node.args[2])
-                elif node.args:
-                    value = self._apply(node.op, [self(arg) for arg in node.args])
-                else:
-                    value = self._leaf(node)
-            except (ArithmeticError, ValueError, TypeError):
-                value = math.nan
-            self._known[node] = value
-        return value
-
-    def _leaf(self, node: Node) -> Any:
-        return float(self._value_of(node.value)) if node.op == "var" else _float(node)
-
-    def _apply(self, op: str, args: list[Any]) -> Any:
-        if op == "Pow":
-            return math.pow(*args)
-        function: Any = _SCALAR.get(op) or getattr(math, op, None) or _array_function(op)
-        return function(*args)
-
-
-class PrecisePoint(SinglePoint):
-    """The same to many digits, with complex numbers allowed. May raise `TooLarge`."""
+class PrecisePoint:
+    """Values of trees at one point, to many digits and maybe complex. May raise `TooLarge`."""
 
     def __init__(self, value_of: Callable[[str], float], digits: int) -> None:
-        super().__init__(value_of)
-        self._mp = _context(digits)
+        self._value_of, self._mp = value_of, _context(digits)
+        self.value = cache(self._evaluate)
 
-    def _leaf(self, node: Node) -> Any:
+    def _evaluate(self, node: Node) -> Any:
         mp = self._mp
         if node.op == "num":
             return mp.mpf(node.value.numerator) / node.value.denominator
         if node.op == "const":
             return +{"Pi": mp.pi, "Exp1": mp.e, "ImaginaryUnit": mp.j}.get(node.value, mp.nan)
-        return mp.mpf(super()._leaf(node))
+        if not node.args:
+            return mp.mpf(float(self._value_of(node.value) if node.op == "var" else node.value))
+        try:
+            if node.op == "if":
+                return self.value(node.args[1 if self.value(node.args[0]) > 0.5 else 2])
+            return self._apply(node.op, [*map(self.value, node.args)])
+        except (ArithmeticError, ValueError, TypeError):
+            return math.nan
 
     def _apply(self, op: str, args: list[Any]) -> Any:
         if op in ("Add", "Mul"):
@@ -184,3 +166,8 @@ def _context(digits: int) -> Any:
     context = mpmath.mp.clone()  # leaves the student's own mpmath settings alone
     context.dps = digits
     return context
+
+
+def constant(node: Node) -> float:
+    """Return the value of a tree, or NaN if it holds a variable."""
+    return float(Points(lambda name: math.nan, 1).values(node)[0])

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,12 +10,13 @@ import sympy as sp
 
 from pendulum_kit.mechanics.equations.inputs import listed
 from pendulum_kit.mechanics.system import System
-from pendulum_kit.practice.compare.equivalence import Formula, is_vector, read
-from pendulum_kit.practice.compare.functions import has_placeholder
-from pendulum_kit.practice.compare.numeric import SinglePoint
-from pendulum_kit.practice.compare.tree import Unreadable, name_of, walk
-from pendulum_kit.practice.feedback import quote
-from pendulum_kit.practice.slips import CARET
+
+from ..errors import CARET
+from ..feedback import quote
+from .equivalence import Formula, is_vector, read
+from .functions import has_placeholder
+from .numeric import constant
+from .tree import Unreadable, name_of, walk
 
 _CONTAINERS = (list, tuple, set, dict, sp.Tuple, sp.FiniteSet, sp.MatrixBase)
 
@@ -71,29 +73,20 @@ def read_model(answer: Any, definitions: Mapping[str, Any] = {}) -> tuple[Formul
     components = {}
     for number, item in enumerate(listed(answer), 1):
         if item is sp.false:
-            raise Unreadable(
-                "impossible",
-                f"Equation {number} can never hold, given which quantities are positive.",
-            )
+            words = f"Equation {number} can never hold, given which quantities are positive."
+            raise Unreadable("impossible", words)
         if item is not sp.true:
             _refuse_other_kinds(item, Formula(None))
             item = written_out(read(item).original, definitions)
-            is_vector = isinstance(item, sp.Eq) and item.lhs.is_Matrix
-            parts = (
-                zip(*(sp.Matrix(side.doit()) for side in item.args), strict=True)
-                if is_vector
-                else ()
-            )
-            rows = [sp.Eq(*sides, evaluate=False) for sides in parts] or listed(item)
+            rows = listed(item)
+            if isinstance(item, sp.Eq) and item.lhs.is_Matrix:
+                rows = [*map(partial(sp.Eq, evaluate=False), item.lhs.doit(), item.rhs.doit())]
             for place, row in enumerate(rows, 1):
                 component = f" (component {place})" * (len(rows) > 1)
                 components[f"equation {number}{component}"] = row
     got = read([*components.values()])
     if not got.names:
-        raise Unreadable(
-            "wrong-type",
-            f"This exercise asks for equations, as in {quote('[sp.Eq(left, right), ...]')}.",
-        )
+        raise Unreadable("wrong-type", "Give a list of equations, each `sp.Eq(left, right)`.")
     return got, [*components]
 
 
@@ -108,11 +101,9 @@ def _unwrapped(item: Any, want: Formula) -> Any:
 
 def written_out(answer: Any, definitions: Mapping[str, Any]) -> Any:
     """Replace each symbol that is named in `definitions`."""
-    if not definitions:
-        return answer
     if isinstance(answer, list | tuple):
         return [written_out(item, definitions) for item in answer]
-    if not isinstance(answer, sp.Basic | sp.MatrixBase):
+    if not (definitions and isinstance(answer, sp.Basic | sp.MatrixBase)):
         return answer
     symbols = [symbol for symbol in answer.free_symbols if name_of(symbol) in definitions]
     return answer.xreplace({symbol: definitions[name_of(symbol) or ""] for symbol in symbols})
@@ -166,9 +157,8 @@ def require_evaluable(got: Formula, want: Formula) -> None:
 
 def is_tame(got: Formula) -> bool:
     """Tell whether SymPy can safely rebuild or print this: it would work out 9**9**9 in full."""
-    value = SinglePoint(lambda name: 1.0)
     return not got.parts.opaque and all(
-        abs(value(node.args[-1])) < 1000
+        abs(constant(node.args[-1])) < 1000
         for node in walk(*got.entries)
         if node.op in ("Pow", "gamma") and not node.args[-1].names
     )
@@ -193,7 +183,7 @@ def in_symbols(got: Formula, own: Mapping[str, Any]) -> Any:
 
 def as_numbers(got: Formula) -> Any:
     """Return a design as a float, or as a list of them."""
-    values = [SinglePoint(lambda name: np.nan)(entry) for entry in got.entries]
+    values = [constant(entry) for entry in got.entries]
     if not np.isfinite(values).all():
         raise Unreadable("wrong-type", "This exercise asks for real numbers, with no symbols.")
     return np.reshape(values, got.shape).tolist()

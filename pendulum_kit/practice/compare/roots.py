@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import sympy as sp
 
-from pendulum_kit.practice.compare.numeric import Points
-from pendulum_kit.practice.compare.tree import ONE, ZERO, Node, Translator, substitute
+from .numeric import Points
+from .tree import ONE, ZERO, Node, Translator, substitute
 
 
 @lru_cache(maxsize=4096)
@@ -61,33 +61,29 @@ def solve(
     """Make each row zero. `movable` says, for each point, which unknowns may change."""
     count = start.count
     values = np.reshape([start.column(name) for name in unknowns], (len(unknowns), count)).T
+    places = np.argwhere(
+        np.reshape([[n in row.names for n in unknowns] for row in rows], (len(rows), len(unknowns)))
+    )
+    trees, before = [slope(rows[i], unknowns[j]) for i, j in places], None
     for _ in range(steps):
         points = start.with_values(dict(zip(unknowns, values.T, strict=True)))
-        table = np.reshape([points.with_errors(row) for row in rows], (len(rows), 2, count))
-        residuals, errors = table.transpose(1, 2, 0)
-        slopes = _jacobian(rows, unknowns, points)
+        residuals, errors = map(np.transpose, points.with_errors(*rows))
+        found, noise = points.with_errors(*trees)
+        slopes = np.zeros((count, len(rows), len(unknowns)))
+        slopes[:, places[:, 0], places[:, 1]] = np.where(abs(found) > noise, found, 0).T
         errors = 1e3 * _finite(errors) + 1e-11 * _times(abs(slopes), abs(values))
         slopes *= np.atleast_2d(movable)[:, None]
-        inverse, is_free = _inverse(slopes)
+        if before is None or not np.array_equal(slopes, before):
+            (inverse, is_free), before = _inverse(slopes), slopes
         # Rounding in one equation reaches the others, through the unknowns that they share.
         allowed = errors + _times(abs(slopes), _times(abs(inverse), errors))
         step = _times(inverse, _finite(residuals))
         if not (abs(_times(slopes, step)) > allowed).any():
             break
         values = np.where(abs(values - step) > 1e-12 * abs(step), values - step, 0.0)
-    shares = zip(unknowns, is_free.mean(axis=0), strict=True)
-    free = frozenset(name for name, share in shares if share > 0.25)
+    shares = zip(unknowns, is_free.sum(axis=0), strict=True)
+    free = frozenset(name for name, share in shares if share > count / 4)
     return Solution(points, abs(residuals) / (allowed + 1e-300), free)
-
-
-def _jacobian(rows: Sequence[Node], unknowns: Sequence[str], points: Points) -> Any:
-    slopes = np.zeros((points.count, len(rows), len(unknowns)))
-    for i, row in enumerate(rows):
-        for j, name in enumerate(unknowns):
-            if name in row.names:
-                value, error = points.with_errors(slope(row, name))
-                slopes[:, i, j] = np.where(abs(value) > error, value, 0)
-    return _finite(slopes)
 
 
 def _inverse(slopes: Any) -> tuple[Any, Any]:

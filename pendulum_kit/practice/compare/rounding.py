@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from pendulum_kit.practice.compare.tree import Node, replace, walk
-from pendulum_kit.practice.feedback import Finding, listed, quote
+from ..feedback import Finding, listed, quote
+from .tree import Node, replace, walk
 
 ROUNDED = "right, but rounded"  # the cause of a finding that counts as right
 CLOSE = Finding(
@@ -37,16 +37,17 @@ def is_short(value: float, digits: int) -> bool:
 
 
 def explain(
-    answer: Any, values: Callable[[Any], Any], right: Any, is_right: Callable[[Any], bool]
+    answer: Any, values: Any, right: Any, is_right: Callable[[Any], bool], tolerance: float
 ) -> Finding | None:
-    """See if the answer is right but for its decimals. Its `values` should equal `right`."""
+    """See if the answer is right but for its decimals. ``values(answer)`` should be `right`."""
     every = decimals(answer)
     long = [value for value in every if not is_short(value, 2)]
     typed = [value for value in long if is_short(value, 6)]
     for constants in dict.fromkeys(map(tuple, (typed, long, every))):
         exact = _fit(np.array(constants), lambda new: values(_rebuilt(answer, new)), right)
         if exact and is_right(_rebuilt(answer, exact)):
-            if all(map(_is_fair, exact, exact.values())):
+            more_digits_asked = 1e-9 < tolerance < _THREE_DIGITS
+            if all(map(_is_fair, exact, exact.values())) and not more_digits_asked:
                 words = {
                     f"{quote(f'{abs(d):.6g}')} stands for {quote(_closed_form(abs(e)))}": 0
                     for d, e in exact.items()

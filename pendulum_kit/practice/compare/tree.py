@@ -12,7 +12,8 @@ from typing import Any
 import sympy as sp
 from sympy.core.function import AppliedUndef
 
-from pendulum_kit.practice.compare.guard import Budget, Endless
+from ..feedback import plain
+from .guard import Budget, Endless
 
 _FUNCTIONS = {
     *("Add", "Mul", "Pow", "Max", "Min", "Mod", "Abs", "sign", "floor", "ceiling", "exp", "log"),
@@ -25,8 +26,11 @@ _UNFINISHED = (sp.Integral, sp.Sum, sp.Product, sp.Subs)
 _LARGEST_TREE = 50_000
 
 
-class Unreadable(Exception):
+class Unreadable(ValueError):
     """An answer that cannot be judged. The arguments are a cause and a message for the student."""
+
+    def __str__(self) -> str:
+        return plain(self.args[1])
 
 
 class Node:
@@ -77,7 +81,7 @@ PI = Node("const", value="Pi")
 ZERO, ONE = Node("num", value=Fraction(0)), Node("num", value=Fraction(1))
 
 
-def number(value: int | Fraction) -> Node:
+def number(value: float | Fraction) -> Node:
     return Node("num", value=Fraction(value))
 
 
@@ -143,11 +147,6 @@ def name_of(thing: Any) -> str | None:
         if base not in (None, "t") and name_of(by) == "t" and order.is_Integer and order < 10:
             return f"{base}" + "'" * int(order)
     return None
-
-
-def argument_of(name: str) -> str:
-    """Name the array to which a variable such as ``R[0, 2]`` belongs, or else the variable."""
-    return name.partition("[")[0]
 
 
 class Translator:

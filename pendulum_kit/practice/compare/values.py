@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from pendulum_kit.practice.compare.domain import COUNT, Domain
-from pendulum_kit.practice.compare.numeric import Points, PrecisePoint, TooLarge
-from pendulum_kit.practice.compare.tree import Node, walk
+from .domain import COUNT, Domain
+from .numeric import Points, PrecisePoint, TooLarge
+from .tree import Node, walk
 
 
 def equal(answer: Node, expected: Node, domain: Domain, tolerance: float = 0.0) -> bool:
@@ -20,10 +20,9 @@ def equal(answer: Node, expected: Node, domain: Domain, tolerance: float = 0.0) 
     if answer is expected or (answer.source is not None and answer.source == expected.source):
         return answer.source is not sp.nan
     points = domain.points_for(answer, expected)
-    got, got_error = points.with_errors(answer)
-    want, want_error = points.with_errors(expected)
+    (got, want), errors = points.with_errors(answer, expected)
     real = np.isfinite(want)
-    gap, slack = abs(got - want), got_error + want_error + tolerance * abs(want)
+    gap, slack = abs(got - want), errors.sum(axis=0) + tolerance * abs(want)
     decided = np.isfinite(gap + slack)
     differs = decided & (gap > slack)
     if differs.sum() > COUNT // 4:
@@ -70,7 +69,7 @@ def _agree_precisely(
     for precision in (digits, 2 * digits):
         point = PrecisePoint(lambda name: points.column(name)[index], precision)
         try:
-            want, got = point(expected), point(answer)
+            want, got = point.value(expected), point.value(answer)
         except TooLarge:
             return None
         if not abs(want) < math.inf:
@@ -86,12 +85,9 @@ def _agree_precisely(
     return bool(gaps[1] < gaps[0] / 1e6)
 
 
-def constant_ratio(answer: Any, expected: Any, tolerance: float = 1e-9) -> float | None:
-    """Return the one nonzero factor that turns the values `expected` into `answer`, if any."""
-    scale = abs(expected).max(initial=0)
-    if not 0 < scale < math.inf or not np.isfinite(answer).all():
-        return None
-    largest = abs(expected).argmax()
-    ratio = float(answer.flat[largest] / expected.flat[largest])
-    fits = abs(answer - ratio * expected) <= tolerance * abs(answer) + 1e-13 * abs(ratio) * scale
-    return ratio if ratio and fits.all() else None
+def agree(one: Any, other: Any, tolerance: float) -> Any:
+    """Compare values one by one. A value near a zero crossing is held to its row's usual size."""
+    sizes = np.where(np.isfinite(other), abs(other), 0)
+    usual = np.median(sizes, axis=-1, keepdims=True)
+    allowed = tolerance * np.maximum(sizes, usual) + 1e-12 * usual.max()
+    return (abs(one - other) <= allowed) | ~(np.isfinite(one) | np.isfinite(other))

@@ -10,33 +10,36 @@ from typing import Any
 
 import numpy as np
 
-from pendulum_kit.practice.compare.rounding import CLOSE
-from pendulum_kit.practice.feedback import Finding, as_text, describe_inputs
+from ..compare.rounding import CLOSE
+from ..feedback import Finding
 
 _MESSAGES = {
     "sign": "{} has the wrong sign. Check each minus sign, and which way counts as positive.",
     "factor": "{} is too {} by a constant factor. Look for a number that was dropped, counted "
     "twice or not converted.",
+    "pi": "{} is too {} by a factor that holds π. A full turn, or one cycle, is 2π radians.",
     "degrees": "Degrees and radians are mixed up. Sines and cosines take radians; see which the "
     "question gives, and which it asks for.",
     "sine-cosine": "A sine stands where a cosine belongs, or the reverse. Picture the angle at "
     "zero: which parts should vanish there?",
     "swapped-symbols": "{} and {} are in each other's places. Check what each one stands for.",
     "wrong-symbol": "{} appears where another quantity belongs. Check what it stands for.",
-    "missing-term": "{} missing. List everything that contributes, and find each in your answer.",
+    "missing-term": "A term is missing. List everything that contributes, and find each of those "
+    "in your answer.",
     "stray-term": "One term does not belong. For each term, name the thing that causes it.",
-    "missing-factor": "A factor is missing. Go through your working one step at a time, and see "
-    "what each step multiplies by.",
-    "stray-factor": "A factor does not belong. For each one, name the step that it came from.",
+    "missing-factor": "A factor is missing, or its power is too low. Go through your working, and "
+    "see what each step multiplies or divides by.",
+    "stray-factor": "A factor does not belong, or its power is too high. Name the step that each "
+    "factor came from.",
     "small-angle": "An angle stands where its sine belongs. That holds only for small angles.",
     "form": "This is the right equation, but scaled or rearranged from the form that is asked for.",
     "wrong-function": "{} are mixed up. Try a case in which you know the answer.",
     "missing-case": "Different cases need different results, and one of them is not provided for.",
     "condition": "A condition is the wrong way round. Try one case on each side of it.",
-    "trend": "As {} grows, your answer {}. Should it?",
     "one-term": "One term is wrong, and the rest is right. Derive each term again.",
     "turns": "That is the right direction, but whole turns away from the range that is asked for.",
     "power": "Something is raised to the wrong power. Check each square, root and division.",
+    "root": "A square root is missing, or is there when it should not be.",
     "brackets": "{}. Are brackets missing? Python reads {} as {}.",
     "inverted": "The answer is upside down. Should it grow or shrink as each quantity grows?",
     "units": "The units do not balance: {}.",
@@ -49,17 +52,17 @@ _MESSAGES = {
     "signs, and that the unknown has not cancelled.",
     "transposed": "Rows and columns have changed places. What does each row stand for, and each "
     "column?",
-    "order": "The values are right but in another order. Check which is asked for first.",
+    "order": "The values may be right but in another order. Check which is asked for first.",
     "shape": "The answer should be {}, and yours is {}.",
-    "entries": "{} The rest is right.",
+    "entries": "Look at {}. (We count from 1 here.)",
     "close": CLOSE.message,
     "number": "This is a number, and the question asks for a formula. Use the symbols, in place "
     "of their values.",
     "too-few": "There are too few equations: they do not determine {}.",
     "contradiction": "No motion can satisfy all of {}: they contradict each other.",
     "never-holds": "In this system, {} does not always hold.",
-    "missing-force": "The force {} is left out of one equation. A contact or a string acts on "
-    "both of the bodies that it joins.",
+    "missing-force": "A term in {} is left out of one equation. List every force on that body: a "
+    "contact or a string acts on both of the bodies that it joins.",
     "missing-inertia": "A mass times its acceleration is left out, as if a body were at rest. "
     "A tension or a normal force balances a weight only if the body does not accelerate.",
     "direction": "One term has the right size, but its sign is right in only some cases. "
@@ -70,29 +73,27 @@ _MESSAGES = {
     "region": "This is right in some cases, but not when {}.",
 }
 # A slip costs little if it is common and specific. The cheapest account of an answer is given.
-COSTS: dict[Any, int] = {
-    **dict.fromkeys(("sign", "direction", "degrees", "turns", "transposed"), 20),
+DECLARED = 13  # Two declared mistakes cost more than one plain slip, and less than one vague one.
+COSTS: dict[Any, float] = {
+    **dict.fromkeys(("sign", "direction", "degrees", "turns", "transposed", "close"), 20),
     **dict.fromkeys(("sine-cosine", "inverted"), 21),
-    "order": 19,  # Roots such as ±r, in another order, also have the wrong sign.
-    "brackets": 22,
-    "wrong-symbol": 23,  # it claims less than a swap, where both give the answer
-    **dict.fromkeys(("factor", "swapped-symbols", "small-angle", "wrong-function"), 24),
-    **dict.fromkeys(("missing-term", "missing-case", "condition"), 25),
-    "missing-symbol": 26,
-    **{"stray-term": 27, "stray-symbol": 28, "power": 29, "missing-factor": 30, "stray-factor": 31},
-    "one-term": 33,
+    **dict.fromkeys(("order", "brackets", "missing-force"), 22),
+    "wrong-symbol": 23,  # It claims less than a swap, where both give the answer.
+    **dict.fromkeys(("factor", "pi", "swapped-symbols", "small-angle", "wrong-function"), 24),
+    **dict.fromkeys(("missing-inertia", "missing-case", "condition"), 25),
+    **{"missing-term": 23.5, "missing-factor": 25.5, "root": 26.5},
+    **{"missing-symbol": 27, "stray-term": 27, "stray-symbol": 28},
+    **{"power": 30, "stray-factor": 29, "one-term": 50},
 }
 _TWO_SLIPS = "This may be two slips at once. Read each note as if the other slip were mended."
-DEGREE = math.pi / 180
 
 
 def found(cause: str, *details: str) -> Finding:
     return Finding(cause, _MESSAGES[cause].format(*details))
 
 
-def is_general(finding: Finding) -> bool:
-    """Tell the kit's diagnoses from an exercise's own."""
-    return all(cause in _MESSAGES for cause in str(finding.cause).split(" + "))
+def cost(findings: Iterable[Finding]) -> float:
+    return sum(COSTS.get(finding.cause, DECLARED) for finding in findings)
 
 
 def together(findings: Sequence[Finding]) -> Finding:
@@ -104,29 +105,40 @@ def together(findings: Sequence[Finding]) -> Finding:
     return Finding(cause, f"{_TWO_SLIPS}\n\n1. {first.message}\n2. {last.message}")
 
 
-def from_ratio(
-    ratio: float, *, factors: Sequence[float] | None, tolerance: float
-) -> Finding | None:
-    """Explain an answer that is `ratio` times the right one: any ratio, or only `factors`."""
-
-    def near(values: Iterable[float], within: float = tolerance) -> bool:
-        return any(abs(ratio / v**power - 1) <= within for v in values for power in (1, -1))
-
-    if near([-1]):
-        return found("sign", "The whole answer")
-    if near([DEGREE, DEGREE**2]):
-        return found("degrees")
-    if abs(ratio - 1) < max(2e-3, min(3 * tolerance, 0.05)):
-        return found("close")
-    if factors and not near([*factors, *np.negative(factors)], min(tolerance, 0.005)):
-        return None
-    return found("factor", "The whole answer", "large" if abs(ratio) > 1 else "small")
+def from_ratio(ratio: float, is_whole: bool, tolerance: float = 1e-5) -> list[Finding]:
+    """Explain an answer, or a term, that is `ratio` times the right one."""
+    subject, size = "The whole answer" if is_whole else "One term", abs(ratio)
+    sign = [found("sign", subject)] if ratio < 0 else []
+    if _is_near(size, [1], tolerance):
+        return sign
+    if _is_near(size, [math.pi / 180, (math.pi / 180) ** 2], 0.005):
+        return [found("degrees"), *sign]
+    if _is_near(size, [1], max(2e-3, min(3 * tolerance, 0.05))):
+        return [found("close"), *sign]
+    has_pi = _is_near(size, np.outer([math.pi, math.pi**2], [1 / 4, 1 / 2, 1, 2, 4]).flat, 1e-3)
+    return [found("pi" if has_pi else "factor", subject, "large" if size > 1 else "small"), *sign]
 
 
-def describe_shape(shape: tuple[int, ...]) -> str:
-    if len(shape) < 2:
-        return f"a list of {shape[0]}" if shape else "a single value"
-    return f"a {' × '.join(map(str, shape))} matrix"
+def of_a_number(ratio: float, tolerance: float) -> list[Finding]:
+    """Do the same for a number. That is a multiple of any other, so few factors are evidence."""
+    findings = from_ratio(ratio, True, tolerance) if 0 < abs(ratio) < math.inf else []
+    familiar = _is_near(abs(ratio), (2, 4, 10, 100, 1000, 1e6), min(tolerance, 0.005))
+    return findings if familiar or "factor" not in [finding.cause for finding in findings] else []
+
+
+def _is_near(size: float, values: Iterable[float], within: float) -> bool:
+    return any(abs(size / value**power - 1) <= within for value in values for power in (1, -1))
+
+
+def wrong_shape(*shapes: tuple[int, ...]) -> Finding:
+    """Compare the shape of the right answer with that of the student's."""
+
+    def described(shape: tuple[int, ...]) -> str:
+        if len(shape) < 2:
+            return f"a list of {shape[0]}" if shape else "a single value"
+        return f"a {' × '.join(map(str, shape))} matrix"
+
+    return found("shape", *map(described, shapes))
 
 
 def describe_place(index: int, shape: tuple[int, ...]) -> str:
@@ -135,21 +147,6 @@ def describe_place(index: int, shape: tuple[int, ...]) -> str:
     return f"entry {index + 1}"
 
 
-def describe_entries(off: Sequence[int], shape: tuple[int, ...]) -> str:
+def describe_entries(off: Sequence[int], shape: tuple[int, ...]) -> Finding:
     places = "; ".join(describe_place(index, shape) for index in off[:9])
-    more = f"; and {len(off) - 9} more" if len(off) > 9 else ""
-    return f"Look at {places}{more}. (We count from 1 here.)"
-
-
-def concrete_case(inputs: dict[str, Any], yours: Any, right: Any, what: str) -> Finding:
-    """Give one case with both values, to three digits or as many as tell them apart."""
-    size = np.nanmax(np.abs([*np.ravel(yours), *np.ravel(right), 0]))
-    # What cos(pi/2) leaves behind is shown as 0.
-    yours, right = (
-        np.where(np.abs(value) < 1e-13 * size, 0.0, value)[()] for value in (yours, right)
-    )
-    digits = next((n for n in range(3, 17) if as_text(yours, n) != as_text(right, n)), 17)
-    start = f"With {describe_inputs(inputs)}, {what}" if inputs else what[0].upper() + what[1:]
-    return Finding(
-        None, f"{start} {as_text(yours, digits)}.", f"The right value is {as_text(right, digits)}."
-    )
+    return found("entries", places + f"; and {len(off) - 9} more" * (len(off) > 9))

@@ -1,35 +1,60 @@
 """Name what is wrong with a whole model, and say in which equation.
 
 If the true motion satisfies every equation but one, the others give the model's own forces. The
-last then shows what each of its terms would have to be, and a simple answer names the slip.
+last then shows what each of its terms would have to be.
 """
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import sympy as sp
 
-from pendulum_kit.practice.compare.model import Model, bases
-from pendulum_kit.practice.compare.numeric import Points
-from pendulum_kit.practice.compare.roots import Solution, solve
-from pendulum_kit.practice.compare.tree import Node, as_sympy, edits, variable
-from pendulum_kit.practice.diagnose import repairs
-from pendulum_kit.practice.diagnose.causes import COSTS, found, together
-from pendulum_kit.practice.diagnose.products import Products, wrong_factor
-from pendulum_kit.practice.feedback import Finding, listed, quote, quote_name, spelled
+from ..compare.model import Model, bases
+from ..compare.numeric import Points
+from ..compare.roots import Solution, solve
+from ..compare.tree import Node, as_sympy, variable
+from ..feedback import Finding, listed, quote, quote_name, spelled
+from . import repairs, terms
+from .causes import cost, found, together
 
-_NEEDED = variable("needed#")
 _STEPS = 6  # Enough for linear equations, and for a tie that has changed a little.
 
 
-class Account(NamedTuple):
-    """Slips that would give a model, each with where to look. The cheapest is the likeliest."""
+class Slip(NamedTuple):
+    """A finding, and where to look. `doubt` adds to its cost."""
 
-    cost: float
-    slips: tuple[tuple[Finding, str], ...]
+    finding: Finding
+    label: str = ""
+    term: Node | None = None
+    doubt: float = 0
+
+
+Account = tuple[Slip, ...]
+
+
+def unsound(model: Model, solution: Solution, labels: Sequence[str]) -> Finding | None:
+    """Say why a model's `solution` gives no motion at all, if it does not."""
+    if free := [name for name in model.accelerations if name in solution.free]:
+        tied = bases(name for chain in model.chains if chain[1:] for name in chain[0].names)
+        own = sorted(n for n in solution.free & model.names if bases([n]) <= model.own - tied)
+        finding = found("too-few", listed([*map(quote_name, own or free)]))
+        if loose := sorted(bases(name for name in own if name.endswith("'"))):
+            return finding.followed_by(
+                f"Which one ties {quote(loose[0])} to the given coordinates?"
+            )
+        return finding.followed_by(
+            "Has each body one for each direction, and one for its rotation?"
+        )
+    if solution.holds.mean() > 0.5 or np.isnan(solution.misses).any():
+        return None
+    indices, rows = zip(*model.rows, strict=True)
+    # Least squares shares the error among just those equations that contradict each other.
+    misses = solve(rows, [*model.unknowns, *model.accelerations], solution.points, 2).misses
+    clash = [labels[i] for i in dict.fromkeys(np.compress((misses > 100).any(axis=0), indices))]
+    return found("contradiction", listed(clash)) if clash[1:] else found("never-holds", *clash)
 
 
 class Inquiry:
@@ -37,194 +62,143 @@ class Inquiry:
 
     def __init__(self, model: Model, right: Model, states: Points, labels: Sequence[str]) -> None:
         self.model, self.right, self.states, self.labels = model, right, states, labels
-        self._solutions: dict[tuple[int, ...], Points | None] = {}
+        self.given = frozenset(name for name in right.names if not bases([name]) <= right.own)
+        self._without = cache(self._solve_without)
 
-    def explain(self, solution: Solution, mistakes: Sequence[tuple[Any, Finding]]) -> Finding:
-        """Explain the model. Its own `solution` is given, and the motions of declared mistakes."""
-        model = self.model
-        if free := [name for name in model.accelerations if name in solution.free]:
-            return self._too_few(free, solution.free)
-        slip = _described(self._one_slip() or self._two_slips(mistakes))
-        if solution.holds.mean() > 0.5 or np.isnan(solution.misses).any():
-            return slip or self._symptom()
-        unmet = zip(model.rows, (solution.misses > 100).any(axis=0), strict=True)
-        clash = list(dict.fromkeys(self.labels[index] for (index, _), is_off in unmet if is_off))
-        fact = found("contradiction", listed(clash)) if clash[1:] else found("never-holds", *clash)
-        return (
-            slip.with_opening(fact.message)._replace(cause=f"{fact.cause} + {slip.cause}")
-            if slip
-            else fact
-        )
-
-    def _too_few(self, accelerations: list[str], free: frozenset[str]) -> Finding:
-        typed = frozenset().union(*(equation.names for equation in self.model.equations))
-        own = sorted((free & typed) - {*accelerations})
-        finding = found("too-few", listed([*map(quote_name, own or accelerations)]))
-        if loose := sorted(bases(name for name in own if name.endswith("'"))):
-            words = f"Which equation ties your coordinate {quote(loose[0])} to the given ones?"
-        else:
-            words = "Is there an equation for each body, in each direction and for its rotation?"
-        return finding._replace(message=f"{finding.message} {words}")
-
-    def _symptom(self) -> Finding:
-        suspects = [self.labels[index] for (index,) in self._suspects(1)]
-        where = f" Changing {listed(suspects, 'or')} alone could mend it." if suspects else ""
-        theirs = bases(name for equation in self.model.equations for name in equation.names)
-        absent = sorted(bases(self._wanted) - theirs - self.right.moving)
-        finding = found("left-out", listed([*map(quote, absent)])) if absent else found("motion")
-        return finding._replace(message=finding.message + where)
-
-    @cached_property
-    def _wanted(self) -> frozenset[str]:
-        names = {name for equation in self.right.equations for name in equation.names}
-        return frozenset(name for name in names if name.rstrip("'") not in self.right.own)
-
-    def _one_slip(self) -> list[Account]:
+    def slips(self, mistakes: Sequence[tuple[Points, Finding]]) -> Finding | None:
+        """Name one slip or two. Each of the declared `mistakes` comes with the motion it gives."""
         accounts = list(self._by_terms(1))
-        limit = min((account.cost for account in accounts), default=99)
-        for model, finding, changed in self._edits(limit):
-            if (
-                self._without(changed)
-                and model.solved(self._few, held=True, steps=_STEPS).holds.all()
-            ):
-                accounts.append(
-                    Account(COSTS[finding.cause] + 0.5, ((finding, self._place(changed)),))
+        limit, few = min(map(_cost, accounts), default=99), self._start.only(np.s_[:4])
+        for model, slip in self._edits(limit):
+            solution = model.solved(few, held=False, steps=_STEPS)
+            same = np.allclose(model.motion(solution.points), model.motion(few), rtol=1e-6, atol=0)
+            if same and solution.holds.all() and solution.free.isdisjoint(model.accelerations):
+                accounts.append((slip,))
+        return _described(accounts or list(self._by_terms(2)) or list(self._pairs(mistakes)))
+
+    def symptom(self) -> Finding:
+        """State what can be shown to be wrong, when the slips behind it are not known."""
+        absent = sorted(bases(self.given) - bases(self.model.names) - self.right.moving)
+        finding = found("left-out", listed([*map(quote, absent)])) if absent else found("motion")
+        suspects = [label for index, label in enumerate(self.labels) if self._without((index,))]
+        return finding.followed_by(f"Look at {listed(suspects, 'or')}.") if suspects else finding
+
+    def _pairs(self, mistakes: Sequence[tuple[Points, Finding]]) -> Iterator[Account]:
+        firsts = [(self.model, states, Slip(why)) for states, why in mistakes]
+        for index, equation in enumerate(self.model.equations):
+            for term in equation.args[1:]:
+                model = self.model.with_terms({term: -term})
+                firsts.append(
+                    (model, self.states, Slip(found("sign", "One term"), self.labels[index], term))
                 )
-        return accounts
+        firsts += [(model, self.states, slip) for model, slip in self._edits(21)]
+        for model, states, first in firsts[:24]:
+            for account in Inquiry(model, self.right, states, self.labels)._by_terms(1):
+                if len(account) == 1 and _cost(account) < 30:
+                    yield first, *account
 
-    def _two_slips(self, mistakes: Sequence[tuple[Any, Finding]]) -> list[Account]:
-        if accounts := list(self._by_terms(2)):
-            return accounts
-        rivals = [
-            (
-                self.model,
-                self.states.with_values(dict(zip(self.model.accelerations, motion, strict=True))),
-                (why, ""),
-                11,
-            )
-            for motion, why in mistakes
-        ]
-        rivals += [
-            (model, self.states, (finding, self._place(changed)), COSTS[finding.cause])
-            for model, finding, changed in self._edits(COSTS["sine-cosine"] + 1)
-            if len(changed) == 1 or finding.cause != "sign"
-        ]
-        return [
-            Account(cost + account.cost, (first, *account.slips))
-            for model, states, first, cost in rivals[:24]
-            for account in Inquiry(model, self.right, states, self.labels)._by_terms(1)
-        ]
-
-    def _edits(self, limit: float) -> Iterator[tuple[Model, Finding, tuple[int, ...]]]:
-        """Yield the model with one slip undone that costs less than `limit`, and where."""
+    def _edits(self, limit: float) -> Iterator[tuple[Model, Slip]]:
+        """Undo a slip that was made throughout some equations, or in every term with one force."""
         old, seen = self.model.equations, set()
-        for tree, finding in repairs.repairs(
-            Node("list", *old), self._wanted | {*self.model.unknowns}
-        ):
-            changed = tuple(i for i, new in enumerate(tree.args) if new.key != old[i].key)
-            if (
-                changed
-                and COSTS[finding.cause] < limit
-                and finding.cause in ("sign", "sine-cosine", "factor")
-                and tree.key not in seen
-            ):
-                seen.add(tree.key)
-                yield self.model.with_equations(tree.args), finding, changed
-
-    def _place(self, indices: Sequence[int]) -> str:
-        return listed([self.labels[index] for index in indices])
+        ties, laws = (
+            [t for e in old if self.model.is_dynamic(e) == kind for t in e.args] for kind in (0, 1)
+        )
+        groups = [*(equation.args for equation in old), ties, laws, ties + laws]
+        groups += [[term for term in laws if name in term.names] for name in sorted(self.model.own)]
+        for group in groups:
+            fixed = frozenset(n for n in self.model.names if n.endswith("'") or n in self.model.own)
+            for tree, finding in repairs.throughout(Node("list", *group), fixed):
+                new = {a: b for a, b in zip(group, tree.args, strict=True) if a.key != b.key}
+                changed = tuple(i for i, equation in enumerate(old) if new.keys() & equation.args)
+                key = frozenset((term, after.key) for term, after in new.items())
+                if (
+                    new
+                    and key not in seen
+                    and cost([finding]) <= limit > 20
+                    and self._without(changed)
+                ):
+                    seen.add(key)
+                    label = listed([self.labels[index] for index in changed])
+                    yield self.model.with_terms(new), Slip(finding, label)
 
     @cached_property
     def _start(self) -> Points:
         return self.model.kinematics(self.model.guessed(self.states)).points
 
-    @cached_property
-    def _few(self) -> Points:
-        return self._start.only(np.s_[:6])
-
-    def _without(self, indices: tuple[int, ...]) -> Points | None:
+    def _solve_without(self, indices: tuple[int, ...]) -> Points | None:
         """Return the model's own unknowns, if the true motion satisfies its other equations."""
-        if indices not in self._solutions:
-            rows = [row for index, row in self.model.rows if index not in indices]
-            solution = self.model.solved(self._start, held=True, steps=_STEPS, rows=rows)
-            self._solutions[indices] = solution.points if solution.holds.mean() > 0.9 else None
-        return self._solutions[indices]
-
-    def _suspects(self, count: int) -> list[tuple[int, ...]]:
-        return list(filter(self._without, combinations(range(len(self.labels)), count)))
+        rows = [row for index, row in self.model.rows if index not in indices]
+        solution = self.model.solved(self._start, held=True, steps=_STEPS, rows=rows)
+        return solution.points if solution.holds.mean() > 0.9 else None
 
     def _by_terms(self, count: int) -> Iterator[Account]:
         """Yield the accounts with one faulty term in each of `count` equations."""
-        for indices in self._suspects(count):
-            points: Any = self._without(indices)
-            products = Products(
-                points,
-                [*self.model.equations, *self.right.equations],
-                self._wanted | {*self.model.unknowns},
-            )
-            each = [list(self._faulty_terms(index, products)) for index in indices]
-            if count == 1:
-                yield from each[0]
-            elif all(each):
-                best = [min(accounts, key=lambda account: account.cost) for accounts in each]
-                yield Account(sum(a.cost for a in best), tuple(s for a in best for s in a.slips))
-
-    def _faulty_terms(self, index: int, products: Products) -> Iterator[Account]:
-        points, chain, label = products.points, self.model.chains[index], self.labels[index]
-        row = next((row for row in chain if not solve([row], [], points).holds.all()), None)
-        for tree, (term, is_sum) in edits(row, _blanks) if row else ():
-            have = points.values(term)
-            solution = solve([tree], ["needed#"], points.with_values({"needed#": have}), _STEPS)
-            needed = solution.points.column("needed#")
-            if not solution.holds.all():
-                continue
-            if is_sum and (missing := self._missing(products.of(needed - have), chain[0])):
-                yield Account(missing[0], ((missing[1], label),))
-            if term is not row:
-                place = f"{quote(as_sympy(term, lambda n: sp.Symbol(spelled(n))))} in {label}"
-                findings = wrong_factor(term, needed / have, products)
-                # Mass times acceleration is seldom the term that does not belong.
-                doubt = 3 * (not needed.any() and self.model.is_dynamic(term))
-                if findings:
-                    cost = sum(COSTS[finding.cause] for finding in findings) + doubt
-                    yield Account(
-                        cost, tuple((f, place if row is chain[0] else label) for f in findings)
-                    )
-
-    def _missing(self, product: Any, equation: Node) -> tuple[float, Finding] | None:
-        """Describe a term that is needed, if it is a product of a few quantities."""
-        if product is None or len(product.powers) > 6:
-            return None
-        names = frozenset().union(*(factor.names for factor in product.powers))
-        # A term most likely belongs in the equation that has the same masses and lengths.
-        doubt = 0.1 * len(
-            {name for name in names if name not in (*equation.names, "g")} - self.model.moving
+        model, trees = self.model, [*self.model.equations, *self.right.equations]
+        names = sorted(
+            {*model.names, *model.unknowns, *self.given},
+            key=lambda n: (n.count("'"), n in model.own, n),
         )
-        forces = sorted((names & self.model.own) - equation.names)
-        if forces and len(product.powers) < 3 and np.isclose(abs(product.number), 1):
-            return 22 + doubt, found("missing-force", quote(forces[0]))
-        if self.model.is_dynamic(Node("list", *product.powers)):
-            return 27.5 + doubt, found("missing-inertia")
-        return 28 + doubt, found("missing-term", "A term is")
+        still = [name for name in names if not (name.endswith("''") or name in model.forces)]
+        factors = [*terms.factors_in(trees, still), *(variable(n) for n in names if n not in still)]
+        for indices in combinations(range(len(self.labels)), count):
+            if points := self._without(indices):
+                each = [list(self._faults(index, points, factors)) for index in indices]
+                if count == 1:
+                    yield from each[0]
+                elif all(each) and all(_cost(min(found, key=_cost)) < 32 for found in each):
+                    yield tuple(min(found, key=_cost)[0] for found in each)
+
+    def _faults(self, index: int, points: Points, factors: list[Node]) -> Iterator[Account]:
+        model, label, equation = self.model, self.labels[index], self.model.equations[index]
+        row = next((r for r in model.chains[index] if not solve([r], [], points).holds.all()), None)
+        for fault in terms.faults(row, np.zeros(points.count), points, factors) if row else ():
+            cause, used = fault.findings[0].cause, Node("list", *fault.factors)
+            forces = sorted((used.names & model.forces) - equation.names)
+            divisors = Node("list", *(f for f, power in fault.factors.items() if power < 0))
+            # Dividing by an unknown would mend any equation, and a tie holds only geometry.
+            if model.is_dynamic(divisors) or divisors.names & {*forces}:
+                continue
+            if row is not equation and (forces or "g" in used.names):
+                continue
+            if not fault.is_gap:
+                # Mass times acceleration is seldom the term that does not belong.
+                doubt = 3 * (cause == "stray-term" and model.is_dynamic(fault.term))
+                shown = fault.term if row is equation and len(row.args) > 2 else None
+                is_sound = fault.term.names & model.moving or not model.is_dynamic(used)
+                if fault.term is not row and is_sound:
+                    yield tuple(Slip(finding, label, shown, doubt) for finding in fault.findings)
+                continue
+            # A term most likely belongs in the equation that has the same masses and lengths.
+            doubt = 0.1 * len(used.names - equation.names - model.moving - {"g"})
+            doubt += 3 * any(used.names <= term.names for term in equation.args)
+            if forces and len(used.args) < 4 and not divisors.args:
+                yield (Slip(found("missing-force", quote(forces[0])), label, None, doubt),)
+            elif not fault.repeats and model.is_dynamic(used) and row is equation:
+                doubt += 0.3 * model.is_dynamic(equation)
+                yield (Slip(found("missing-inertia"), label, None, doubt),)
+            elif not fault.repeats:
+                yield (Slip(fault.findings[0], label, None, 1.9 + doubt),)
 
 
-def _blanks(node: Node) -> Iterator[tuple[Node, tuple[Node, bool]]]:
-    """Put an unknown in place of a sum, or of each of its terms."""
-    if node.op == "Add":
-        yield _NEEDED, (node, True)
-        for term, rest in repairs.parts(node, "Add"):
-            yield Node("Add", *rest, _NEEDED), (term, False)
+def _cost(account: Account) -> float:
+    return sum(cost([slip.finding]) + slip.doubt for slip in account)
 
 
 def _described(accounts: list[Account]) -> Finding | None:
-    """Report the cheapest account, with the places of any that are the same but for those."""
+    """Report the cheapest account, with the places of any that differ from it only in those."""
     if not accounts:
         return None
-    best = min(accounts, key=lambda account: account.cost)
-    rivals = [a.slips for a in accounts if a.cost == best.cost and len(a.slips) == len(best.slips)]
-    findings = []
-    for order, (finding, _) in enumerate(best.slips):
-        places = dict.fromkeys(r[order][1] for r in rivals if r[order][0].cause == finding.cause)
-        where = f" Look at {listed([*places][:3], 'or')}." if any(places) else ""
-        findings.append(finding._replace(message=finding.message + where))
+    best, findings = min(accounts, key=_cost), []
+    rivals = [a for a in accounts if _cost(a) == _cost(best) and len(a) == len(best)]
+    for order, slip in enumerate(best):
+        places = {}
+        for other in (
+            rival[order] for rival in rivals if rival[order].finding.cause == slip.finding.cause
+        ):
+            term = other.term and quote(
+                str(as_sympy(other.term, lambda n: sp.Symbol(spelled(n)))).lstrip("-")
+            )
+            places.setdefault(other.label, f"{term} in {other.label}" if term else other.label)
+        where = [f"Look at {', or at '.join(places.values())}."] if slip.label else []
+        findings.append(slip.finding.followed_by(*where))
     return together(findings)

@@ -1,19 +1,20 @@
-"""Find a case in which an answer fails, plain enough for a student to reason about."""
+"""Find a plain case, such as equal masses and an angle of zero, in which an answer is wrong."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import chain, combinations, islice, product
 from typing import Any
 
 import numpy as np
 
-from pendulum_kit.practice.compare.domain import Bounds
-from pendulum_kit.practice.compare.equivalence import Judge
-from pendulum_kit.practice.compare.functions import Function, Reference
-from pendulum_kit.practice.compare.numeric import SinglePoint
-from pendulum_kit.practice.compare.tree import Node, walk
-from pendulum_kit.practice.diagnose import causes
-from pendulum_kit.practice.feedback import Finding, describe_inputs, quote_name
+from ..compare.domain import Bounds
+from ..compare.equivalence import Judge
+from ..compare.functions import Function, Reference
+from ..compare.numeric import Points
+from ..compare.tree import Node, walk
+from ..compare.values import equal
+from ..feedback import Finding, as_text, describe_inputs, quote_name
+from .causes import describe_place
 
 Case = dict[str, Any]
 _ANGLES = [math.pi * share for share in (0, 1 / 2, 1 / 4, 1, -1 / 2, -1 / 4, 1 / 6)]
@@ -24,113 +25,80 @@ _ROUND += [
 _MOST_CASES = 300
 
 
-def plain_cases(bounds: Mapping[str, Bounds], right: Node) -> Iterator[Case]:
-    """Yield the plainest case, then those that differ from it in one value, in two and in three."""
-    waves = [node.args[0] for node in walk(right) if node.op in ("sin", "cos", "tan")]
-    terms = [term for wave in waves for term in (wave.args if wave.op == "Add" else [wave])]
-    angles = frozenset().union(*(term.names for term in terms if len(term.names) == 1))
-    choices = {}
-    for name, (low, high) in bounds.items():
-        usual = _ANGLES if name in angles else [9.8] if name == "g" else []
-        inside = [value for value in usual if low <= value <= high]
-        inside += [value for value in dict.fromkeys(_ROUND) if low < value < high]
-        choices[name] = inside[: 1 if inside[:1] == [9.8] else 5] or [(low + high) / 2]
-    plainest = {name: values[0] for name, values in choices.items()}
-    cases = (
-        plainest | dict(zip(names, values, strict=True))
-        for count in range(4)
-        for names in combinations(choices, count)
-        for values in product(*(choices[name][1:] for name in names))
-    )
-    return islice(cases, _MOST_CASES)
-
-
-def clearest(
-    plain: Iterable[Case], others: Iterable[Case], compare: Callable[[Case, float], Finding | None]
-) -> Finding:
-    """Report a plain case that is out by 5% or, failing that, any case that is out at all."""
-    tries = chain(((case, 0.05) for case in plain), ((case, 1e-9) for case in others))
-    findings = filter(None, (compare(case, share) for case, share in tries))
-    return next(findings, Finding(None, "This is not the same as the right answer."))
-
-
-def differ(yours: Any, right: Any, share: float) -> bool:
-    """Tell a difference of more than `share` from rounding, and from a pole of either side."""
-    if not (abs(right) < 1e14).all() or (abs(yours) > 1e14).any():
-        return False
-    noise = 1e-12 if share > 1e-9 else 0  # as cos(pi/2) leaves behind in a plain case
-    return bool((~(abs(yours - right) <= share * abs(right) + noise)).any())
-
-
-def for_formula(answer: Node, judge: Judge) -> Finding:
+def for_formula(answer: Node, right: Node, judge: Judge) -> Finding:
     """Show the first entry that is wrong, in the plainest case in which it is clearly so."""
     if judge.shares_factor:
         return Finding(None, "This is not a multiple of the right answer.")
-    index = next(i for i, e in enumerate(answer.args) if not judge.of_entry(i).accepts_entries([e]))
-    got, want, domain = answer.args[index], judge.expected.entries[index], judge.domain
-    place = causes.describe_place(index, judge.expected.shape)
-    whose = f"{place} of your answer" if len(answer.args) > 1 else "your answer"
+    domain, pairs = judge.domain, list(zip(answer.args, right.args, strict=True))
+    index = int(np.argmin([equal(*pair, domain, judge.options.tolerance) for pair in pairs]))
+    (got, want), unknown = pairs[index], judge.unknown(index)
+    whose = f"{describe_place(index, judge.expected.shape)} of your" if pairs[1:] else "your"
+
+    def evaluate(case: Case) -> Any:
+        return [Points(case.__getitem__, 1).values(tree)[0] for tree in (got, want)]
+
     if not want.names:
-        return _for_number(got, want, whose)
-
-    def values(case: Case) -> Any:
-        point = SinglePoint(case.__getitem__)
-        return np.array([point(got), point(want)])
-
-    def compare(case: Case, share: float) -> Finding | None:
-        if not (judge.up_to_factor or judge.expected.is_equation):
-            yours, right = values(case)
-            shown = differ(yours, right, share)
-            return causes.concrete_case(case, yours, right, f"{whose} gives") if shown else None
-        # Solve both equations for an unknown in which both are linear: an acceleration, at best.
-        for name in sorted(got.names & want.names, key=lambda n: (-n.count("'"), n)):
-            at = np.array([values(case | {name: value}) for value in (0.0, 1.0, 2.7)])
-            slope = at[1] - at[0]
-            if slope.all() and np.allclose(at[0] + 2.7 * slope, at[2], rtol=1e-9, atol=0):
-                yours, right = -at[0] / slope
-                given = {key: value for key, value in case.items() if key != name}
-                what = f"your equation gives {quote_name(name)} ="
-                shown = differ(yours, right, share)
-                return causes.concrete_case(given, yours, right, what) if shown else None
-        return None
-
-    def sampled() -> Iterator[Case]:
-        """Yield the points of the comparison itself, which reach into the narrowest of faults."""
-        points = domain.points_for(got, want)
-        for digits, row in product((2, 6, 10), range(points.count)):
-            case = {name: float(f"{points.column(name)[row]:.{digits}g}") for name in bounds}
-            if all(low <= case[name] <= high for name, (low, high) in bounds.items()):
-                yield case
-
+        yours, true = (domain.points.values(tree)[0] for tree in (got, want))
+        spoiler = f"That is too {'high' if yours > true else 'low'}." * math.isfinite(yours)
+        return Finding(None, f"{whose.capitalize()} answer gives {as_text(yours, 6)}.", spoiler)
     bounds = {name: domain.bounds(name) for name in sorted(got.names | want.names)}
-    whole = [name for name in bounds if domain.is_whole(name)]
-    plain = [c for c in plain_cases(bounds, want) if all(c[name] % 1 == 0 for name in whole)]
-    return clearest(plain, chain(plain, sampled()), compare)
-
-
-def _for_number(got: Node, want: Node, whose: str) -> Finding:
-    yours, right = map(SinglePoint(lambda name: math.nan), (got, want))
-    if not math.isfinite(yours):
-        return Finding(None, f"{whose.capitalize()} is not a finite real number.")
-    spoiler = f"That is too {'high' if yours > right else 'low'}."
-    return Finding(None, f"{whose.capitalize()} is {yours:.6g}.", spoiler)
+    waves = [node.args[0] for node in walk(want) if node.op in ("sin", "cos", "tan")]
+    plain = _plain_cases(bounds, Node("list", *waves).names)
+    plain = (case for case in plain if all(case[n] % 1 == 0 for n in case if domain.is_whole(n)))
+    # The points of the comparison itself reach into the narrowest of faults.
+    points = domain.points_for(got, want)
+    others = (
+        {name: float(f"{points.column(name)[row]:.{digits}g}") for name in bounds}
+        for digits, row in product((4, 10), range(points.count))
+    )
+    what = f"equation gives {quote_name(unknown)} =" if unknown else "answer gives"
+    return _clearest(plain, others, evaluate, f"{whose} {what}")
 
 
 def for_function(answer: Function, reference: Reference, off: Sequence[int]) -> Finding:
     """Show the plainest case in which a function is clearly wrong. It fails at the inputs `off`."""
 
-    def compare(case: Case, share: float) -> Finding | None:
-        inputs = [tuple(case.values())]
-        (got,), (want,) = (reference.attempt(f, inputs) for f in (answer, reference.expected))
-        if got.size != want.size:
-            return None
-        shown = differ(
-            reference.angles.nearest_values(got.ravel(), want.ravel()), want.ravel(), share
-        )
-        return (
-            causes.concrete_case(case, got[()], want[()], "your function gives") if shown else None
-        )
+    def evaluate(case: Case) -> Any:
+        rows = [tuple(case.values())]
+        (got,), (want,) = (reference.attempt(f, rows) for f in (answer, reference.expected))
+        is_turned = got.shape == want.shape and reference.agree(got, want, 1e-9, 0)
+        return (want if is_turned else got), want
 
-    failed = [dict(zip(reference.names, reference.inputs[index], strict=False)) for index in off]
-    plain = plain_cases(reference.bounds, Node("list")) if reference.bounds else ()
-    return clearest(plain, sorted(failed, key=lambda case: len(describe_inputs(case))), compare)
+    failed = (dict(zip(reference.names, reference.inputs[index], strict=False)) for index in off)
+    plain = _plain_cases(reference.bounds, frozenset()) if reference.bounds else iter(())
+    return _clearest(plain, failed, evaluate, "your function gives")
+
+
+def _plain_cases(bounds: Mapping[str, Bounds], angles: frozenset[str]) -> Iterator[Case]:
+    """Yield the plainest case, then those that differ from it in one value, in two and in three."""
+    choices = {}
+    for name, (low, high) in bounds.items():
+        usual = [9.8] if name == "g" else _ANGLES if name in angles else []
+        inside = [value for value in usual if low <= value <= high]
+        inside += [value for value in dict.fromkeys(_ROUND) if low < value < high]
+        choices[name] = inside[: 1 if inside[:1] == [9.8] else 5] or [(low + high) / 2]
+    plainest = {name: values[0] for name, values in choices.items()}
+    for names in chain.from_iterable(combinations(choices, count) for count in range(4)):
+        for values in product(*(choices[name][1:] for name in names)):
+            yield plainest | dict(zip(names, values, strict=True))
+
+
+def _clearest(
+    plain: Iterator[Case], others: Iterator[Case], evaluate: Callable[[Case], Any], what: str
+) -> Finding:
+    """Report a plain case that is out by 5% or, failing that, any case that is out at all."""
+    # In a plain case, what cos(pi/2) leaves behind counts as zero.
+    for cases, share, noise in ((islice(plain, _MOST_CASES), 0.05, 1e-12), (others, 1e-9, 0)):
+        for case in cases:
+            yours, right = (np.where(abs(value) < noise, 0.0, value) for value in evaluate(case))
+            is_pole = not (abs(right) < 1e14).all() or (abs(yours) > 1e14).any()
+            if is_pole or yours.size != right.size:
+                continue
+            if not np.allclose(yours.ravel(), right.ravel(), rtol=share, atol=0):
+                texts = (
+                    [as_text(v[()], digits) for v in (yours, right)] for digits in range(3, 18)
+                )
+                one, other = next(pair for pair in texts if pair[0] != pair[1])
+                start = f"With {describe_inputs(case)}, {what}"
+                return Finding(None, f"{start} {one}.", f"The right value is {other}.")
+    return Finding(None, "This is not the same as the right answer.")

@@ -4,6 +4,7 @@
 for both. Only the right answer can show what was left out, and only the student's what is stray.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
@@ -12,10 +13,12 @@ from typing import Any
 
 import numpy as np
 
-from pendulum_kit.practice.compare.tree import (
+from ..compare.options import turned_tree
+from ..compare.tree import (
+    ONE,
     PI,
+    ZERO,
     Node,
-    argument_of,
     edits,
     number,
     replace,
@@ -23,8 +26,8 @@ from pendulum_kit.practice.compare.tree import (
     variable,
     walk,
 )
-from pendulum_kit.practice.diagnose.causes import found
-from pendulum_kit.practice.feedback import Finding, quote, quote_name
+from ..feedback import Finding, quote, quote_name
+from .causes import found
 
 Changes = Iterator[tuple[Node, Finding]]
 DEGREE = PI * number(Fraction(1, 180))
@@ -34,13 +37,14 @@ _CONFUSED = {
     ("Max", "Min"): "The larger and the smaller",
     **{(op, "a" + op): "A function and its inverse" for op in ("sin", "cos", "tan")},
 }
-_SIGN, _FACTOR = found("sign", "One term"), found("factor", "One term", "large or too small")
-_PART = found("factor", "A part", "large or too small")
+_FACTOR = found("factor", "A part", "large or too small")
+_SCALES = {
+    Fraction(-1): found("sign", "Part of the answer"),
+    Fraction(2): _FACTOR,
+    Fraction(1, 2): _FACTOR,
+}
 _PART_OF_A_SUM = found(
     "brackets", "A factor reaches only part of a sum", quote("a * b + c"), quote("(a * b) + c")
-)
-_IN_THE_ANGLE = Finding(
-    "brackets", "A number multiplies or divides an angle, when it belongs outside the brackets."
 )
 _NOT_DIVIDED = found(
     "brackets", "This multiplies where it should divide", quote("a / b * c"), quote("(a / b) * c")
@@ -81,20 +85,10 @@ def slips(right: Node, theirs: frozenset[str]) -> Changes:
     yield from _either_way(right)
     for old, new in product(sorted(right.names - theirs), sorted(theirs - right.names)):
         yield substitute(right, {old: variable(new)}), found("wrong-symbol", quote_name(new))
-    yield from _anywhere(right, partial(_namesakes, theirs, blame_new=True))
-    yield from _anywhere(right, partial(_without_a_term, found("missing-term", "A term is")))
-    yield from _anywhere(right, partial(_without_a_factor, found("missing-factor")))
-    yield from _anywhere(right, _simplified)
+    for rule in (partial(_namesakes, theirs), _without_a_term, _simplified, _unbracketed):
+        yield from _anywhere(right, rule)
     for name in sorted(right.names - theirs):
-        if name == argument_of(name):
-            yield substitute(right, {name: number(1)}), found("missing-symbol", quote_name(name))
-
-
-def lone_slips(right: Node, theirs: frozenset[str]) -> Changes:
-    """Yield `right` with one of the slips that, beside a second, would fit too much."""
-    rules = _unbracketed, _multiplied_for_divided, _factor_in_the_angle, _other_number
-    for rule in (*rules, partial(_other_symbol, theirs)):
-        yield from edits(right, rule)
+        yield substitute(right, {name: ONE}), found("missing-symbol", quote_name(name))
 
 
 def repairs(answer: Node, wanted: frozenset[str]) -> Changes:
@@ -102,11 +96,8 @@ def repairs(answer: Node, wanted: frozenset[str]) -> Changes:
     yield from _either_way(answer)
     for old, new in product(sorted(answer.names), sorted(wanted - answer.names)):
         yield substitute(answer, {old: variable(new)}), found("wrong-symbol", quote_name(old))
-    for name, value in product(sorted(answer.names - wanted), (0, 1)):
-        yield substitute(answer, {name: number(value)}), found("stray-symbol", quote_name(name))
-    yield from _anywhere(answer, partial(_namesakes, wanted, blame_new=False))
-    yield from _anywhere(answer, partial(_without_a_term, found("stray-term")))
-    yield from _anywhere(answer, partial(_without_a_factor, found("stray-factor")))
+    for name, value in product(sorted(answer.names - wanted), (ZERO, ONE)):
+        yield substitute(answer, {name: value}), found("stray-symbol", quote_name(name))
     if len(answer.args) == 1:
         yield Node("list", answer.args[0] ** -1), found("inverted")
 
@@ -119,8 +110,21 @@ def conversions(answer: Node) -> Changes:
         for numbers_only in (True, False):
             new = {wave: _converted(wave, scale, numbers_only) for wave in waves}
             yield replace(answer, new), found("degrees")
-        for names in [*combinations(angles, 1), angles, answer.names]:
+        for names in [*combinations(angles, 1), answer.names]:
             yield substitute(answer, {n: variable(n) * scale for n in names}), found("degrees")
+
+
+def other_units(answer: Node, units: Sequence[str | None], right: Node) -> Changes:
+    """Yield `answer` with its own angles in the unit and the range that are asked for."""
+    for asked, given, scale in (("radians", "degrees", DEGREE), ("degrees", "radians", DEGREE**-1)):
+        if asked in units or not (any(units) or answer.names):
+            pairs = zip(answer.args, units, strict=True)
+            entries = [e * scale if unit == asked or not any(units) else e for e, unit in pairs]
+            subject = "This" if any(units) else "If this is an angle, it"
+            message = f"{subject} is in {given}, and the question asks for {asked}."
+            yield Node("list", *entries), Finding("degrees", message)
+    if any(units):
+        yield Node("list", *map(turned_tree, answer.args, right.args, units)), found("turns")
 
 
 def _converted(wave: Node, scale: Node, numbers_only: bool) -> Node:
@@ -130,51 +134,69 @@ def _converted(wave: Node, scale: Node, numbers_only: bool) -> Node:
     )
 
 
-def _either_way(tree: Node) -> Changes:
+def throughout(tree: Node, fixed: frozenset[str] = frozenset()) -> Changes:
+    """Yield the slips that are made wherever a quantity occurs, unless its name is `fixed`."""
     waves = [node for node in walk(tree) if node.op in _OTHER_WAVE]
     by_angle = {wave.args[0].key: [w for w in waves if w.args == wave.args] for wave in waves}
     for group in [waves, *by_angle.values()]:
-        if len(group) > 1:
+        if group:
             new = {wave: Node(_OTHER_WAVE[wave.op], *wave.args) for wave in group}
             yield replace(tree, new), found("sine-cosine")
             if turned := {wave: -new[wave] for wave in group if _may_be_turned(wave)}:
                 yield replace(tree, new | turned), found("sine-cosine")
-    for argument in sorted(set(map(argument_of, tree.names))):
-        negated = {n: -variable(n) for n in tree.names if argument_of(n) == argument}
-        yield substitute(tree, negated), found("sign", "Part of the answer")
-    for one, other in combinations(sorted(n for n in tree.names if n == argument_of(n)), 2):
+    for name, (scale, why) in product(sorted(tree.names - fixed), _SCALES.items()):
+        yield substitute(tree, {name: variable(name) * number(scale)}), why
+    for one, other in combinations(sorted(tree.names - fixed), 2):
         swap = {one: variable(other), other: variable(one)}
         yield substitute(tree, swap), found("swapped-symbols", quote_name(one), quote_name(other))
-    for rule in (_other_sign, _other_function, _other_amount):
+
+
+def misreadings(inputs: Node) -> Changes:
+    """Yield a function's inputs, with a slip in the use of one of them or of two."""
+    yield from throughout(inputs)
+    for name in sorted(inputs.names):
+        yield substitute(inputs, {name: variable(name) * DEGREE}), found("degrees")
+        yield (
+            substitute(inputs, {name: PI * number(Fraction(1, 2)) - variable(name)}),
+            found("sine-cosine"),
+        )
+
+
+def _either_way(tree: Node) -> Changes:
+    yield from throughout(tree)
+    if roots := [
+        node for node in walk(tree) if node.op == "Pow" and node.args[1].value in (0.5, -0.5)
+    ]:
+        yield Node("list", *(entry**2 for entry in tree.args)), found("root")
+        yield replace(tree, {root: root**2 for root in roots}), found("root")
+    for rule in (_other_amount, _other_function, _other_power):
         yield from _anywhere(tree, rule)
-    # Squaring a limit only lifts it out of reach, which would pass for a wrong power.
-    if sum(node.op in ("Max", "Min") for node in walk(tree)) < 2:
-        yield from _anywhere(tree, _other_power)
 
 
 def _anywhere(tree: Node, rule: Callable[[Node], Changes]) -> Changes:
     """Apply `rule` at one place, and then wherever one part is repeated."""
     yield from edits(tree, rule)
-    for part in _repeated(tree):
+    uses = Counter(arg for node in walk(tree) for arg in node.args if arg.names)
+    for part in (node for node, count in uses.items() if count > 1):
         yield from ((replace(tree, {part: new}), why) for new, why in rule(part))
 
 
-def _repeated(tree: Node) -> list[Node]:
-    uses = [arg for node in walk(tree) for arg in node.args if arg.names]
-    return [node for node in dict.fromkeys(uses) if uses.count(node) > 1]
-
-
-def parts(node: Node, op: str) -> Iterator[tuple[Node, Sequence[Node]]]:
+def _parts(node: Node, op: str) -> Iterator[tuple[Node, Sequence[Node]]]:
     """Yield each term or factor, with the others."""
     if node.op == op and len(node.args) > 1:
         for index, part in enumerate(node.args):
             yield part, node.args[:index] + node.args[index + 1 :]
 
 
-def _other_sign(node: Node) -> Changes:
-    yield from ((Node("Add", *rest, -term), _SIGN) for term, rest in parts(node, "Add"))
-    if node.op in ("sin", "Pow", "exp") and node.names:
-        yield Node(node.op, -node.args[0], *node.args[1:]), found("sign", "Part of the answer")
+def _other_amount(node: Node) -> Changes:
+    """Reverse, double or halve a term, or what a function is given."""
+    for (term, rest), (scale, why) in product(_parts(node, "Add"), _SCALES.items()):
+        yield (
+            Node("Add", *rest, term * number(scale)),
+            found("sign", "One term") if scale < 0 else why,
+        )
+    for scale, why in _SCALES.items() if node.op in ("sin", "cos", "exp") and node.names else ():
+        yield Node(node.op, node.args[0] * number(scale)), why
 
 
 def _may_be_turned(wave: Node) -> bool:
@@ -195,26 +217,6 @@ def _other_function(node: Node) -> Changes:
             yield Node(op, *node.args), found("wrong-function", what)
 
 
-def _other_number(node: Node) -> Changes:
-    """Write ``a/3`` or ``4*a`` for ``a/4``."""
-    for (factor, rest), size, power in product(parts(node, "Mul"), (2, 3, 4), (1, -1)):
-        if factor.op == "num" and abs(factor.value) not in (0, 1):
-            new = number(Fraction(size if factor.value > 0 else -size) ** power)
-            yield Node("Mul", new, *rest), _PART
-
-
-def _other_amount(node: Node) -> Changes:
-    has_pi = node.op == "Add" and any(part.key == PI.key for part in walk(node))
-    scales = [number(2), number(2) * PI] if has_pi else [number(2)]
-    terms = parts(node, node.op) if node.op in ("Add", "Max", "Min") else ()
-    for (term, rest), scale, power in product(terms, scales, (1, -1)):
-        yield Node(node.op, *rest, term * scale**power), _FACTOR
-    for factor, rest in parts(node, "Mul"):
-        if factor.op == "num" and abs(factor.value) not in (0, 1):
-            sign = number(1 if factor.value > 0 else -1)
-            yield Node("Mul", sign, *rest), _PART
-
-
 def _other_power(node: Node) -> Changes:
     if node.op == "Pow" and node.args[1].op == "num" and node.names:
         exponent = node.args[1].value
@@ -226,9 +228,9 @@ def _other_power(node: Node) -> Changes:
 
 def _unbracketed(node: Node) -> Changes:
     """Write ``a*b + c`` for ``a*(b + c)``, ``a/b + c`` for ``a/(b + c)``, or ``a/b*c``."""
-    for part, rest in parts(node, "Mul"):
+    for part, rest in _parts(node, "Mul"):
         inside, power = (part.args[0], part.args[1].value) if _is_divisor(part) else (part, 1)
-        for first, others in parts(inside, "Add"):
+        for first, others in _parts(inside, "Add"):
             yield Node("Add", Node("Mul", *rest, first**power), *others), _PART_OF_A_SUM
         divides = _is_divisor(part) or (part.op == "num" and part.value.denominator > 1)
         if divides and any(map(_is_divisor, rest)):
@@ -236,56 +238,19 @@ def _unbracketed(node: Node) -> Changes:
             yield Node("Mul", part, *raised), _NOT_DIVIDED
 
 
-def _multiplied_for_divided(node: Node) -> Changes:
-    """Write ``a*(2*b)`` for ``a/(2*b)``."""
-
-    def raised(factor: Node, numbers: bool) -> Node:
-        if factor.op == "num" and numbers:
-            return number(factor.value.numerator * factor.value.denominator)
-        is_below = factor.op == "Pow" and factor.args[1].op == "num" and factor.args[1].value < 0
-        return factor**-1 if is_below else factor
-
-    for numbers in (False, True) if node.op == "Mul" else ():
-        factors = [raised(factor, numbers) for factor in node.args]
-        if any(new is not old and old.names for new, old in zip(factors, node.args, strict=True)):
-            yield Node("Mul", *factors), found("power")
-
-
 def _is_divisor(node: Node) -> bool:
     return node.op == "Pow" and node.args[1].op == "num" and node.args[1].value in (-1, -2)
 
 
-def _factor_in_the_angle(node: Node) -> Changes:
-    """Write ``cos(x/2)`` for ``cos(x)/2``."""
-    for (wave, rest), (factor, _) in product(parts(node, "Mul"), repeat=2):
-        if wave.op in _OTHER_WAVE and factor.op == "num" and abs(factor.value) not in (0, 1):
-            size = number(abs(factor.value))
-            yield Node("Mul", Node(wave.op, wave.args[0] * size), size**-1, *rest), _IN_THE_ANGLE
-
-
-def _other_symbol(names: frozenset[str], node: Node) -> Changes:
-    for name in sorted(names - node.names) if node.op == "var" else ():
-        yield variable(name), found("wrong-symbol", quote_name(name))
-
-
-def _namesakes(names: frozenset[str], node: Node, *, blame_new: bool) -> Changes:
+def _namesakes(names: frozenset[str], node: Node) -> Changes:
     """Put ``m2`` for ``m1``, or a rate for its angle."""
     for name in sorted(names - node.names) if node.op == "var" else ():
         if name.rstrip("0123456789'") == node.value.rstrip("0123456789'"):
-            yield (
-                variable(name),
-                found("wrong-symbol", quote_name(name if blame_new else node.value)),
-            )
+            yield variable(name), found("wrong-symbol", quote_name(name))
 
 
-def _without_a_term(finding: Finding, node: Node) -> Changes:
-    yield from ((Node("Add", *rest), finding) for _, rest in parts(node, "Add"))
-
-
-def _without_a_factor(finding: Finding, node: Node) -> Changes:
-    yield from ((Node("Mul", *rest), finding) for part, rest in parts(node, "Mul") if part.names)
-    if node.op == "Mul" and any(arg.key == PI.key for arg in node.args):
-        yield Node("Mul", number(1), *(arg for arg in node.args if arg.op != "const")), finding
+def _without_a_term(node: Node) -> Changes:
+    yield from ((Node("Add", *rest), found("missing-term")) for _, rest in _parts(node, "Add"))
 
 
 def _simplified(node: Node) -> Changes:
@@ -293,17 +258,3 @@ def _simplified(node: Node) -> Changes:
         yield node.args[0], found("small-angle")
     elif node.op in ("if", "Max", "Min"):
         yield from ((branch, found("missing-case")) for branch in node.args[node.op == "if" :])
-
-
-def multiplied_out(node: Node) -> list[Node]:
-    """List the terms of a tree with its brackets removed, as far as that stays small."""
-    if node.op == "Add":
-        return [term for arg in node.args for term in multiplied_out(arg)]
-    if node.op != "Mul":
-        return [] if node.op == "num" and not node.value else [node]
-    terms: list[tuple[Node, ...]] = [()]
-    for arg in node.args:
-        terms = [(*term, factor) for term, factor in product(terms, multiplied_out(arg))]
-        if len(terms) > 32:
-            return [node]
-    return [Node("Mul", *factors) for factors in terms]

@@ -1,13 +1,17 @@
 """Dimensions, as powers of kilogram, metre and second."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
-from pendulum_kit.practice.compare.tree import Node, name_of
+from ..compare.domain import COUNT, sample
+from ..compare.numeric import Points
+from ..compare.tree import Node, name_of, walk
+from ..feedback import Finding
+from .causes import found
 
 _UNITS = {
     **{"kg": (1, 0, 0), "m": (0, 1, 0), "s": (0, 0, 1), "rad": (0, 0, 0), "1": (0, 0, 0)},
@@ -15,14 +19,6 @@ _UNITS = {
 }
 _FACTOR = re.compile(r"([A-Za-z]+|1)(?:\^(-?\d+(?:\.\d+)?))?")
 _NONE, _SECOND = np.zeros(3), np.array([0.0, 0.0, 1.0])
-
-
-class Unbalanced(Exception):
-    """The argument says how."""
-
-
-class Unknown(Exception):
-    """Some part has no declared unit, so nothing can be said."""
 
 
 def read_units(units: Mapping[Any, str]) -> dict[str, Any]:
@@ -39,55 +35,52 @@ def read_units(units: Mapping[Any, str]) -> dict[str, Any]:
                         f"the unit of {key} must be made of {', '.join(_UNITS)}, "
                         f'as in "kg m/s^2", got {text!r}'
                     )
-                total = total + np.array(_UNITS[match[1]]) * float(match[2] or 1) * (-1) ** bool(
-                    side
-                )
+                power = float(match[2] or 1) * (-1 if side else 1)
+                total = total + power * np.array(_UNITS[match[1]])
         read[name_of(key) or str(key)] = total
     return read
 
 
-def dimension(node: Node, units: Mapping[str, Any]) -> Any:
-    """Return the powers, or None for a zero, which fits any unit."""
-    if node.op == "var":
-        base = node.value.rstrip("'")
-        if node.value in units:
-            return units[node.value]
-        if base not in units:
-            raise Unknown
-        return units[base] - _SECOND * (len(node.value) - len(base))
-    if not node.args:
-        # A number such as 9.81 may stand for a quantity that has units.
-        if node.op == "rough" or (node.op == "num" and _looks_measured(node.value)):
-            raise Unknown
-        return None if node.value in (0, "NaN") else _NONE
-    parts = [dimension(arg, units) for arg in node.args]
-    if node.op == "Mul":
-        return None if any(part is None for part in parts) else sum(parts)
-    if node.op in ("Add", "Max", "Min", "Abs", "Mod", "atan2", "if"):
-        known = [part for part in parts[node.op == "if" :] if part is not None]
-        if not all(same(part, known[0]) for part in known):
-            raise Unbalanced("it adds or compares quantities that have different units")
-        return _NONE if node.op == "atan2" else known[0] if known else None
-    if node.op in ("sign", "positive"):
-        return _NONE
-    if node.op == "Pow" and node.args[1].op == "num":
-        return None if parts[0] is None else parts[0] * float(node.args[1].value)
-    if all(part is None or same(part, _NONE) for part in parts):
-        return _NONE
-    if node.op in ("sin", "cos", "tan", "exp", "asin", "acos", "atan"):
-        raise Unbalanced(f"{node.op} is given a quantity with units, and needs a pure number")
-    raise Unknown
+def fault(pairs: Iterable[tuple[Node, Node]], units: Mapping[str, Any]) -> list[Finding]:
+    """Find an entry whose units differ from those of its right one, or do not balance."""
+    for pair in pairs if units else ():
+        yours, right = (_dimension(tree, units) for tree in pair)
+        if yours is None or right is None or np.isnan(right).any():
+            continue
+        if np.isnan(yours).any():
+            return [
+                found(
+                    "units",
+                    "it adds unlike quantities, or a function is given one with units",
+                )
+            ]
+        if (yours != right).any():
+            return [
+                found("units", f"yours is {_describe(yours)}, and it should be {_describe(right)}")
+            ]
+    return []
 
 
-def same(one: Any, other: Any) -> bool:
-    return bool(abs(one - other).max() < 1e-9)
+def _dimension(tree: Node, units: Mapping[str, Any]) -> Any:
+    """Return the powers, from how the value changes as each unit does: NaN if there are none."""
+    bases = {name: name if name in units else name.rstrip("'") for name in tree.names}
+    # A number such as 9.81 may stand for a quantity that has units.
+    numbers = [node.value for node in walk(tree) if node.op in ("num", "rough")]
+    is_measured = any(max(map(abs, Fraction(value).as_integer_ratio())) > 12 for value in numbers)
+    if is_measured or not tree.names or not {*bases.values()} <= {*units}:
+        return None
+
+    def column(name: str) -> Any:
+        powers = units[bases[name]] - _SECOND * (len(name) - len(bases[name]))
+        return np.outer(2.0 ** np.append(0, powers), sample(name, 0.1, 1.5)).ravel()
+
+    values = Points(column, 4 * COUNT).values(tree).reshape(4, COUNT)
+    values = values[:, np.isfinite(values[0]) & (abs(values[0]) > 1e-9)]
+    powers = np.log2(values[1:] / values[0]).round(5)
+    return np.where(np.ptp(powers, axis=1) == 0, powers[:, 0], np.nan) if values.size else None
 
 
-def _looks_measured(value: Fraction) -> bool:
-    return abs(value.numerator) > 9 or value.denominator > 12
-
-
-def describe(powers: Any) -> str:
+def _describe(powers: Any) -> str:
     def side(sign: int) -> str:
         return " ".join(
             unit + {1: "", 2: "²", 3: "³"}.get(sign * power, f"^{sign * power:g}")
@@ -95,7 +88,7 @@ def describe(powers: Any) -> str:
             if sign * power > 0
         )
 
-    if same(powers, _NONE):
+    if not powers.any():
         return "a pure number"
     below = f"({side(-1)})" if " " in side(-1) else side(-1)
     return "in " + "/".join(filter(None, [side(1) or "1", below]))
