@@ -48,7 +48,7 @@ def formula(
     constants: Mapping[sp.Symbol, float] | None = None,
     **options: Any,
 ) -> Score:
-    """Mark a SymPy answer or a function, with the options of `pk.Exercise`.
+    """Mark a SymPy answer, a function or a whole model, with the options of `pk.Exercise`.
 
     `mistakes` maps a diagnosis to the wrong answer that earns it. `follows` works the answer out
     from the student's earlier ones: matching that instead earns half marks. `constants` are
@@ -75,7 +75,8 @@ def formula(
     if feedback.cause is None:  # its message is then one case, which says little without the answer
         message = "This is not equivalent to the right answer, and matches no common slip."
         return lost(points, "other", message, label=label)
-    return lost(points, feedback.cause, feedback.spoiler_free, label=label)
+    judged = feedback.cause not in ("error", "endless", "unevaluated")
+    return lost(points, feedback.cause, feedback.spoiler_free, label=label, judged=judged)
 
 
 def number(

@@ -11,7 +11,10 @@ import numpy as np
 import sympy as sp
 from sympy.core.function import AppliedUndef
 
-__all__ = ["at", "check", "close", "own_numbers", "ready"]
+from pendulum_kit.practice.feedback import plain
+from pendulum_kit.practice.models import as_system
+
+__all__ = ["at", "check", "close", "own_numbers", "ready", "system"]
 
 _NOT_AN_EQUATION = "Write an equation as sp.Eq(left, right): == only compares its two sides."
 
@@ -77,6 +80,20 @@ def check(*answers: object, that: Mapping[str, Callable[[], object]]) -> None:
             print("✓ Yes:" if holds() else "✗ Not yet:", statement)
         except Exception as error:
             print(f"✗ Could not check: {statement}\n    {_explain(error)}")
+
+
+def system(equations: Any, coordinates: list[Any], parameters: list[Any]) -> Any:
+    """Return a student's model as a `System` in these coordinates and parameters alone.
+
+    While there is no model, or it gives no single motion, the result is ``...``.
+    """
+    if is_blank(equations):
+        return ...
+    try:
+        return as_system(equations, coordinates, parameters)
+    except Exception as error:  # An answer may be anything, and the notebook must run on.
+        print("✗ These equations cannot be used yet.", plain(str((error.args or [""])[-1])))
+        return ...
 
 
 def at(answer: Any, values: Mapping[Any, Any]) -> Any:

@@ -48,7 +48,7 @@ class Reading:
 
     work: dict[str, Work] = field(default_factory=dict)
     other_text: str = ""
-    unread: str = ""  # all text outside the cells that ask for it, which no test can read
+    unread: str = ""  # text outside the cells that ask for it, and answers made into comments
 
 
 class Reader:
@@ -86,7 +86,10 @@ class Reader:
                 reading.work[question.id] = self._tested(question, parts, cells)
         other = [part.own for part in unused if part.is_text] + [part.doubtful for part in parts]
         reading.other_text = _join(other + aside)
-        reading.unread = _join([part.own or part.doubtful for part in unread])
+        code = "\n".join(part.own for part in parts if not part.is_text)
+        names = "|".join(sorted(set().union(*self.asked.values())))
+        disabled = re.findall(rf"(?m)^ *#+ *(?:(?:{names}) *=|def (?:{names})\b).*", code)
+        reading.unread = _join([part.own or part.doubtful for part in unread] + disabled)
         remarks = [p.own for p in unused if not p.is_text and _may_be_prose(p)]
         for question in self.questions:
             work = reading.work[question.id]

@@ -41,6 +41,7 @@ class Result:
     answers: list[Answer] = field(default_factory=list)
     other_text: str = ""
     unread_text: str = ""  # what the instructor has yet to look at, besides the files
+    unrun: list[dict[str, Any]] = field(default_factory=list)  # and the cells that failed
     unread_files: list[str] = field(default_factory=list)  # sent beside the notebook
     check: bool = False  # it has marks, but they are not uploaded until the notes are dealt with
     late: str = ""
@@ -82,7 +83,7 @@ def result(
     outcome = Result(case.student, "graded", names, list(case.notes), late=case.late)
     outcome.other_text = reading.other_text if reading else ""
     outcome.unread_files = [file.name for file in case.unread]
-    also = f"[Also sent: {', '.join(outcome.unread_files)}]" if case.unread else ""
+    also = f"[Also sent: {', '.join(outcome.unread_files)[:300]}]" if case.unread else ""
     for question in assignment.questions:
         answer = Answer(question, reading.work[question.id] if reading else Work())
         outcome.answers.append(answer)
@@ -134,11 +135,11 @@ def _hold_for_a_look(
     """If marks were lost, and anything that was sent was not run or read, a person must look."""
     tested = [a for a in outcome.answers if not a.question.written and not a.by_hand]
     lost = [a for a in tested if (a.mark or 0) < a.question.points - 1e-9]
-    failed = [e["text"] for e in run["errors"] if e["kind"] == "student" or e["stopped"]]
+    failed = [e for e in run["errors"] if e["kind"] == "student" or e["stopped"]]
     unseen = [
         *(f"they also sent {name}" for name in outcome.unread_files),
-        *["there is text outside the cells for written answers"] * bool(reading.unread),
-        *(f"a cell did not run to its end ({text.rstrip('.')})" for text in failed[:1]),
+        *["there is text or a comment that no test read"] * bool(reading.unread),
+        *["a cell did not run to its end"] * bool(failed),
         *(f"{a.question.id} was not judged" for a in lost for f in a.faults if not f["judged"]),
         *(f"{a.question.id}: {a.work.doubt}" for a in lost if a.work.doubt),
     ]
@@ -146,14 +147,15 @@ def _hold_for_a_look(
     if checked.mark is not None and not checked.stale:
         outcome.notes.append("Checked by you, as marks.csv says.")
         return
-    settle = f"give `{sheet.checked}` the mark yes in marks.csv"
+    settle = f"enter yes as the mark for {sheet.checked!r} in marks.csv"
     if checked.stale:
-        settle = f"clear the fingerprint of `{sheet.checked}` in marks.csv, which is of other files"
+        settle = f"clear the fingerprint of their row {sheet.checked!r} in marks.csv"
     if case.draft:
         outcome.check = True
         outcome.notes.append(f"Moodle's status is {case.draft!r}. To accept this work, {settle}.")
     if lost and unseen:
         outcome.unread_text = reading.unread
+        outcome.unrun = failed
         outcome.notes.append(
             f"Marks were lost in {', '.join(a.question.id for a in lost)}, and some work was not "
             f"run or read: {'; '.join(unseen)}. Look at it. Then enter those marks, or {settle}."

@@ -175,6 +175,7 @@ class _Run:
                 "skipped": isinstance(error, UNAVAILABLE),
                 "type": type(error).__name__,
                 "text": text,
+                "source": step["source"][:2000],
             }
 
     def given(self, key: str, source: str) -> None:

@@ -4,19 +4,23 @@ import copy
 import csv
 import io
 import json
-import sys
 import zipfile
 from pathlib import Path
 
 import nbformat
 
 from instructor.assignment import load_assignment
-from instructor.common import Limits
+from instructor.common import InputError, Limits
 from instructor.grade import grade
 from instructor.intake.roster import Roster, Student
+from instructor.run.confine import require_confinement
 
 SAMPLES = Path(__file__).with_name("samples")
-CONFINED = sys.platform == "linux"  # Elsewhere, `grade` runs only with --unconfined.
+try:
+    require_confinement()
+    CONFINED = True
+except InputError:  # As on Windows and macOS, where `grade` runs only with --unconfined.
+    CONFINED = False
 LIMITS = Limits(confined=CONFINED)
 FLAGS = [] if CONFINED else ["--unconfined"]
 FALL = load_assignment(SAMPLES / "source" / "fall.ipynb")

@@ -22,7 +22,7 @@ from tests.instructor.course import (
     source,
 )
 
-on_linux = pytest.mark.skipif(not CONFINED, reason="only Linux can confine a notebook")
+on_linux = pytest.mark.skipif(not CONFINED, reason="this needs Linux, with Landlock")
 
 BLOCKED = {
     "read": "open(HOME + '/notes.txt').read()",

@@ -1,8 +1,9 @@
 """A test computes with what was given, whatever the student did to it, and with fair tolerances."""
 
 import pytest
+import sympy as sp
 
-from instructor.marking import number
+from instructor.marking import formula, number
 from tests.instructor.course import Notebook, mark, source
 
 GIVEN = """import types, numpy as np
@@ -65,3 +66,10 @@ def test_zero_needs_an_absolute_tolerance_or_else_a_person():
     assert [number(1, "x", x, 0, absolute=1e-6) for x in (0, -1e-7, 1e-5)] == [1, 1, 0]
     assert number(1, "x", 0, 0) == 1
     assert not number(1, "x", 1e-16, 0).faults[0]["judged"]
+
+
+def test_formula_that_could_not_be_worked_out_is_left_to_a_person():
+    x = sp.Symbol("x")
+    assert formula(1, "x", 2 * x, x).faults[0]["judged"]
+    assert not formula(1, "x", sp.Function("q")(x, x), x).faults[0]["judged"]
+    assert not formula(1, "f", lambda x: open("no such file"), lambda x: x).faults[0]["judged"]  # noqa: SIM115

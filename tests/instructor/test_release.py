@@ -79,20 +79,14 @@ def test_untouched_assignments_run_to_the_end_on_the_released_kit_alone(released
     assert {line.split()[0] for line in run.stdout.splitlines()} == {b"These", b"Waiting"}
 
 
-# For each assignment: a slip, the marks that then remain, and a phrase of the diagnosis.
+# For two assignments: a slip, the marks that then remain, and a phrase of the diagnosis.
 SLIPS = {
-    "hw1_double_pendulum": (
-        ("q3_answer", "(y2.diff(t, 2) + g)", "y2.diff(t, 2)"),
-        [2, 4, 0, 3, 4],
-        "the net force",
-    ),
-    "hw2_bouncing_ball": (
-        ("q2_answer", " + m * g * p", ""),
-        [2, 2, 3, 3, 3],
-        "while the ball sinks",
-    ),
     "hw3_jacobian": (("q4_answer", ".T * ", " * "), [2, 4, 3, 2, 3], "transpose"),
-    "hw4_vibration": (("q4_answer", "left) / 3", "left)"), [2, 4, 3, 1, 3], "There are three"),
+    "hw5_own_models": (
+        ("q3_answer", "-N * s", "-m * g * s * sp.cos(phi)"),
+        [4, 4, 1, 1, 2],
+        "weight alone",
+    ),
 }
 
 

@@ -49,6 +49,7 @@ HELD = {
     "foot": in_question(blank("foot"), "marks)", f"marks)\n\n{RIGHT}"),
     "within": in_question(blank("within"), "Time", RIGHT),
     "comment": blank("comment").edit("time_answer", f"{{}}\n# {RIGHT}"),
+    "disabled": wrong("disabled").edit("time_answer", f"# {RIGHT}\n{{}}"),
     "remark": wrong("remark").add(f"# {RIGHT}", after="setup"),
     "syntax": wrong("syntax").add(f"{RIGHT})", after="time_answer"),
     "unreached": wrong("unreached").edit("time_answer", f"{{}}\n1 / 0\n{RIGHT}"),
@@ -93,7 +94,7 @@ def test_mark_waits_until_a_person_has_looked(rounds, name):
     assert checked[name].final == {"lacking": 8, "essay": 10}.get(name, 7)
 
 
-@pytest.mark.parametrize("name", ["markdown", "raw", "last", "foot", "within", "comment", "remark"])
+@pytest.mark.parametrize("name", list(HELD)[:10])
 def test_report_shows_what_was_not_read(rounds, name):
     assert RIGHT in rounds[1].partition(f"{name} is graded, but")[2].partition("is graded, but")[0]
 
