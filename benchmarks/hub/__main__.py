@@ -114,7 +114,7 @@ def measure(hub: Hub, playwright: Any, count: int, seconds: float) -> Iterator[R
         used = seconds_used([*everyone, *hub.own_processes()]) - arriving - shared
         yield ratio("A move in the browser: median", np.median(in_class), np.median(alone), "ms", 2)
         high = [float(np.percentile(times, 95)) for times in (in_class, alone)]
-        yield ratio("A move in the browser: 95th percentile", *high, unit="ms", limit=4)
+        yield ratio("A move in the browser: 95th percentile", high[0], high[1], "ms", 4)
         moves = [1000 * move for student in students for move in student.moves]
         measured = (
             f"median {np.median(moves):.0f} ms, 95th percentile {np.percentile(moves, 95):.0f}"
