@@ -64,6 +64,11 @@ step = Exercise(
             message="By then one has gained a whole cycle, and they are back in phase.",
         ),
         Mistake(
+            answer=sp.pi / (k1 - k2),
+            name="square of the frequency used",
+            message=r"$k$ is in 1/s². How fast does the phase of $\cos(\sqrt{k}\,t)$ grow?",
+        ),
+        Mistake(
             answer=sp.pi / sp.sqrt(k1 - k2),
             name="root of the difference",
             message="That has the root of a difference, which is not the difference of the roots. "
