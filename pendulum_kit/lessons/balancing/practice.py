@@ -26,7 +26,7 @@ sliders = {
     "m": Slider(value=0.3, min=0.05, max=1, unit="kg"),
     "L": Slider(value=0.6, min=0.2, max=1.2, unit="m"),
     "theta": Slider(value=15, min=-60, max=60, unit="°"),
-    "J": Slider(value=1, min=-5, max=5, unit="N s", label="blow at 3 s"),
+    "J": Slider(value=1, min=-5, max=5, unit="N s", label="push at 3 s"),
 }
 
 
@@ -219,5 +219,5 @@ steepest = Exercise(
         greatest_angle = np.degrees(np.arctan(5 / ((1 + 0.3) * 9.8)))
         ```
         """,
-    praise="Our gains fail a little sooner, because they also try to bring the cart home.",
+    praise="Our gains fail a little sooner, because they also try to return the cart to $x = 0$.",
 )

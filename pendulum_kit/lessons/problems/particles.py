@@ -205,7 +205,7 @@ _radial = sp.Eq((m1 + m2) * r_ddot, m1 * r * theta_dot**2 - m2 * g)
 _transverse = sp.Eq(r * theta_ddot + 2 * r_dot * theta_dot, 0)
 hole = scenes.hole.exercise(
     [_radial, _transverse],
-    title="A puck, a hole and a weight",
+    title="A puck on a string",
     mistakes=[
         Mistake(
             answer=[_radial, sp.Eq(theta_ddot, 0)],
