@@ -38,11 +38,11 @@ swing = Exercise(
         Mistake(
             answer=-g * theta / L,
             name="small angles assumed",
-            message="That is close for small angles only. Watch it swing faster than the real one.",
+            message="That is accurate only for small angles. Your pendulum swings too fast.",
         ),
     ],
     hints=[
-        r"The bob has gone $L\theta$ along its arc, so its acceleration there is $L\ddot\theta$.",
+        r"The bob has moved $L\theta$ along its arc, so its acceleration there is $L\ddot\theta$.",
         r"The force along the arc is in the diagram. It acts to make $\theta$ smaller.",
     ],
     solution=r"""

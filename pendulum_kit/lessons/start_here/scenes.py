@@ -28,7 +28,7 @@ _PENDULUM = pendulum(-g * sp.sin(theta) / L)
 def opening(**settings: float) -> Scene:
     scene = animation(_PENDULUM.simulate(g=G, duration=10, **settings), settings)
     if abs(settings.get("theta", 0)) == np.pi:
-        scene.note("Exactly upright, the bob is balanced, but the smallest push would topple it.")
+        scene.note("Exactly upright, the bob is balanced, but the smallest push makes it fall.")
     return scene
 
 
@@ -50,7 +50,7 @@ def animation(run: Motion, values: Values) -> Scene:
 def diagram() -> Scene:
     scene = Scene(
         description="A bob of mass m hangs on a rod of length L, at an angle theta from the "
-        "downward vertical. Its weight mg has a part mg sin theta across the rod."
+        "downward vertical. Its weight mg has a component mg sin theta across the rod."
     )
     angle, weight = 0.6, 0.55
     bob = along(angle)
