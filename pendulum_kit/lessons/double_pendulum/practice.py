@@ -75,7 +75,7 @@ bottom = Prediction(
     choices={
         "less": "Then the net force would point down, and the path could not curve up again.",
         "equal": "That holds for a bob that hangs still. One that swings through is accelerating.",
-        "more": "The rod has two jobs: it holds the bob up, and it bends its path.",
+        "more": "The rod must support the bob's weight, and also make its path curve.",
     },
     correct="more",
     result=r"""
@@ -92,7 +92,7 @@ across = Exercise(
         Mistake(
             answer=-m1 * g * sin(theta1),
             name="rod 2's pull left off bob 1",
-            message="That would do for a simple pendulum. What else is attached to bob 1?",
+            message="That is right for a simple pendulum. What else is attached to bob 1?",
         ),
         Mistake(
             answer=-(m1 + m2) * g * sin(theta1),
@@ -114,15 +114,15 @@ across = Exercise(
         Mistake(
             answer=-T2 * sin(delta) - (m1 + m2) * g * sin(theta1),
             name="bob 2's weight put on bob 1",
-            message="Bob 2's weight acts on bob 2. Whatever bob 1 feels of it is already in $T_2$.",
+            message="Bob 2's weight acts on bob 2. Its effect on bob 1 is already in $T_2$.",
         ),
     ],
     hints=[
-        "Of the three forces on bob 1, one lies along rod 1, and so has no part across it.",
+        "Of the three forces on bob 1, one lies along rod 1, with no component across it.",
         r"Rod 2 makes an angle $\theta_2 - \theta_1$ with the line of rod 1.",
     ],
     solution=r"""
-        $T_1$ has no part across its own rod. The weight gives $-m_1 g \sin\theta_1$, and rod 2
+        $T_1$ has no component across rod 1. The weight gives $-m_1 g \sin\theta_1$, and rod 2
         pulls at an angle $\theta_2 - \theta_1$ to the line of rod 1.
 
         ```python
@@ -206,8 +206,7 @@ greatest = Exercise(
         Mistake(
             answer=lambda: list(example().peak("T1")),
             name="whole peak for its value",
-            message="That peak holds both a time and a tension. Add `.value` to pick out the "
-            "tension.",
+            message="That peak holds both a time and a tension. Add `.value` to get the tension.",
         ),
     ],
     hints=[
@@ -233,7 +232,7 @@ vertical = Exercise(
             answer=(m1 + m2) * g,
             name="tension taken as weight",
             message="That is enough to hold the bobs up while they hang still. Here they move on "
-            "curved paths, which takes a centripetal force as well.",
+            "curved paths, which needs a centripetal force as well.",
         ),
         Mistake(
             answer=m1 * (g + L1 * w1**2),
@@ -260,7 +259,7 @@ vertical = Exercise(
         ),
     ],
     hints=[
-        "Put both angles to zero in `ay1` and `ay2`. Only the centripetal terms remain.",
+        "Set both angles to zero in `ay1` and `ay2`. Only the centripetal terms remain.",
         "Add the two vertical equations of step 2, so that $T_2$ cancels.",
     ],
     solution=r"""
