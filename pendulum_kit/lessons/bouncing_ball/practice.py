@@ -36,7 +36,7 @@ catch = Exercise(
     ],
     hints=[
         "Start from the motion. What steady acceleration removes a speed $u$ in a distance $D$?",
-        r"Use $u^2 = 2 a D$, then put that $a$ in for $\ddot y$ in `newton`.",
+        r"Use $u^2 = 2 a D$, then substitute that $a$ for $\ddot y$ in `newton`.",
     ],
     solution=r"""
         The acceleration is $u^2 / 2D$, upwards, and the hand must carry the weight as well.
@@ -76,7 +76,7 @@ deepest = Exercise(
         Mistake(
             answer=_SAG,
             name="contact force taken as weight",
-            message="At that depth the spring only just balances the weight. The ball is at its "
+            message="At that depth the spring exactly balances the weight. The ball is at its "
             "*fastest* there, and goes deeper.",
         ),
         Mistake(
@@ -114,7 +114,7 @@ deepest = Exercise(
         greatest_depth = (m * g + sp.sqrt((m * g)**2 + 2 * c * m * g * h)) / c
         ```
         """,
-    praise="Even with $h = 0$, the ball goes twice as deep as it would rest.",
+    praise="Even with $h = 0$, the ball reaches twice the depth at which it would rest.",
     picture=ghosts.deepest,
 )
 
@@ -247,7 +247,7 @@ forever = Prediction(
     question="An ideal ball keeps the same fraction of its speed at every bounce. Does it stop?",
     choices={
         "yes": "Infinitely many bounces can take a finite time.",
-        "no": "It has no *last* bounce, true. But the bounces get shorter as well as lower.",
+        "no": "It has no *last* bounce. But each bounce takes less time than the one before.",
     },
     correct="yes",
     result="""
@@ -349,7 +349,7 @@ rival = Exercise(
         Mistake(
             answer=lambda p, pdot, c, k: _hunt_crossley(p, pdot, c, k) if pdot >= 0 else 0.0,
             name="no push on the way out",
-            message=r"Yours is 0 whenever $\dot p < 0$. What is left to throw the ball back up?",
+            message=r"Yours is 0 whenever $\dot p < 0$. What then pushes the ball back up?",
         ),
         Mistake(
             answer=_in_contact(lambda spring, x: spring * max(1 - x, 0)),
@@ -364,7 +364,7 @@ rival = Exercise(
         ),
     ],
     hints=[
-        "Deal with flight first: write `if p <= 0:` and, indented on the next line, `return 0`.",
+        "Start with the flight: write `if p <= 0:` and, indented on the next line, `return 0`.",
         "After that, return the formula or 0, whichever is larger. `max(a, b)` does that.",
     ],
     solution=r"""
