@@ -69,7 +69,7 @@ opposite = Prediction(
         "clockwise": "Seen from link 1 it does turn clockwise, but link 1 is turning the other "
         "way.",
         "anticlockwise": "It would if the elbow were locked. Here the elbow undoes that turn.",
-        "neither": "The elbow takes away just what the shoulder adds.",
+        "neither": "The elbow's rotation exactly cancels the shoulder's.",
     },
     correct="neither",
     result=r"""
@@ -114,7 +114,7 @@ steady = Prediction(
     },
     correct="changing",
     result="""
-        $J$ belongs to one pose only. With the sliders as they start, the tip's speed runs from
+        $J$ changes with the pose. At the sliders' starting values, the tip's speed varies from
         0.73 m/s, when the arm is folded, to 1.78 m/s, when it is straight.
         """,
 )
@@ -177,7 +177,7 @@ belt = Exercise(
 )
 
 straight = Prediction(
-    question="The arm is straight, along $+x$. Which velocity can its tip *not* have just then?",
+    question="The arm is straight, along $+x$. Which velocity can its tip *not* have in this pose?",
     choices={
         "upwards": "The tip can do that: either joint alone moves it straight up.",
         "inwards": "Both columns of $J$ are vertical, and so is every sum of them.",
@@ -197,7 +197,7 @@ fastest = Exercise(
         Mistake(
             answer=L1 + L2,
             name="shoulder alone",
-            message="That is the shoulder working alone. The tip is faster if both joints turn.",
+            message="That is the speed if only the shoulder turns. It is greater if both turn.",
         ),
         Mistake(
             answer=L1 + 2 * L2,
@@ -235,7 +235,7 @@ fastest = Exercise(
         top_speed = sp.sqrt((L1 + L2) ** 2 + L2**2)
         ```
         """,
-    praise="For our arm that is 1.97 m/s. Set θ₂ to 0 above, and look for it on the speed plot.",
+    praise="For our arm that is 1.97 m/s. Set θ₂ to 0 above, and find it on the speed plot.",
 )
 
 _ARM1, _ARM2 = L1 * cos(theta1), L2 * cos(theta1 + theta2)
@@ -269,7 +269,7 @@ bar = Exercise(
         Mistake(
             answer=M * g * Matrix([_ARM1 + L2 * cos(theta2) / 2, L2 * cos(theta2) / 2]),
             name="absolute angle for relative",
-            message=r"$\theta_2$ is measured from link 1. What is the bar's angle from the floor?",
+            message=r"$\theta_2$ is measured from link 1. Use the bar's angle from the $x$ axis.",
         ),
         Mistake(
             answer=M * g * Matrix([-L2 * sin(theta1 + theta2), _ARM2]) / 2,
@@ -314,12 +314,12 @@ wrist = Exercise(
         Mistake(
             answer=lambda: _three_links(theta1 + theta2, theta2 + theta3),
             name="shoulder left out of link 3",
-            message="When the shoulder turns, does link 3 not turn with it?",
+            message="When the shoulder turns, link 3 must turn with it. Does yours?",
         ),
         Mistake(
             answer=lambda: _three_links(theta1 + theta2, theta1 + theta3),
             name="elbow left out of link 3",
-            message="When the elbow turns, does link 3 not turn with it?",
+            message="When the elbow turns, link 3 must turn with it. Does yours?",
         ),
         Mistake(
             answer=lambda: _three_links(theta1 + theta2, 0)[:, :2].row_join(
