@@ -18,7 +18,7 @@ _UNITS = {m: "kg", m2: "kg", k: "N/m", F: "N", J: "N*s", omega: "1/s", wavelengt
 heavy = Prediction(
     question="With which damper is the block nearest to equilibrium after 1 s?",
     choices={
-        "light": "The block gets there first, but it arrives fast and overshoots.",
+        "light": "The block reaches equilibrium first, but it passes through and oscillates.",
         "medium": "That is critical damping: the least at which the block does not oscillate.",
         "heavy": "A damper resists every motion, including the motion back to equilibrium.",
     },
@@ -61,7 +61,7 @@ def _decrement_mistakes() -> Iterator[Mistake]:
     """Yield the result of each of four slips, and of each pair of them that can occur together."""
     slips = {
         "cycles not counted": (5, "The fall takes several cycles. How many lie between the dots?"),
-        "peaks counted for cycles": (5 / 6, "Six peaks have fewer than six cycles between them."),
+        "peaks counted for cycles": (5 / 6, "You counted peaks. Count the cycles between them."),
         "decrement for damping ratio": (2 * pi, r"You have stopped at $\delta$. Now find $\zeta$."),
         "logarithm to base 10": (1 / log(10), "Use the natural logarithm, `np.log`, not base 10."),
     }
@@ -161,8 +161,8 @@ smooth = Exercise(
         Mistake(
             answer=wavelength * sqrt(2 * k / m),
             name="rad/s taken as cycles a second",
-            message=r"That is $2\pi$ times too fast. Each bump is a whole cycle, so $\omega$ is "
-            r"$2\pi$ times the number of bumps in a second.",
+            message=r"That is $2\pi$ times too fast. Each wave is a whole cycle, so $\omega$ is "
+            r"$2\pi$ times the number of waves in a second.",
         ),
     ],
     hints=[
@@ -236,7 +236,7 @@ stroke = Exercise(
 lean = Prediction(
     question="With a large torque, at which frequency does a pendulum swing furthest?",
     choices={
-        "lower": "A wide swing takes longer, so it resonates with a slower torque.",
+        "lower": "A wide swing takes longer, so it resonates at a lower frequency.",
         "same": "That would need a period that does not depend on the size of the swing.",
         "higher": "That happens to a spring that stiffens as it stretches. Is sin θ more than θ?",
     },
