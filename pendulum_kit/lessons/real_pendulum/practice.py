@@ -21,7 +21,7 @@ pixel = Exercise(
         Mistake(
             answer=180 * sp.atan(d / R) / sp.pi,
             name="tangent for arc",
-            message="Very nearly: that is for an error along a straight line. Here $d$ is an arc.",
+            message="Nearly right: that is for an error along a straight line. Here $d$ is an arc.",
         ),
     ],
     hints=[
@@ -35,7 +35,7 @@ pixel = Exercise(
         angle_error = d / R * 180 / sp.pi
         ```
         """,
-    praise="Half a pixel on a radius of 270 is 0.1°. To halve that, fill more of the picture.",
+    praise="Half a pixel on a radius of 270 is 0.1°. A larger image reduces that error.",
 )
 
 mass = Prediction(
@@ -47,7 +47,7 @@ mass = Prediction(
     },
     correct="nothing",
     result="""
-        The equation holds $m$ and $b$ only as $b/m$. No video, however good, can tell you the
+        The motion depends only on the ratio $b/m$. No video, however good, can tell you the
         mass: for that you must weigh the bob.
         """,
 )
@@ -85,14 +85,14 @@ step = Exercise(
         r"Two cosines are opposite when their phases differ by $\pi$.",
     ],
     solution=r"""
-        The first gains on the second at $\sqrt{k_1} - \sqrt{k_2}$ radians a second, and must
-        gain $\pi$.
+        The difference in phase grows at $\sqrt{k_1} - \sqrt{k_2}$ radians a second, and must
+        reach $\pi$.
 
         ```python
         opposite_after = sp.pi / (sp.sqrt(k1) - sp.sqrt(k2))
         ```
         """,
-    praise="With $k = 16$ s⁻², a guess that is 30% too high is opposite after only 5.6 s.",
+    praise="With $k = 16$ s⁻², a guess that is 30% too high is out of phase after 5.6 s.",
 )
 
 
@@ -117,7 +117,7 @@ drag = Exercise(
         Mistake(
             answer=-c * u**2,
             name="drag that always points one way",
-            message="Try a negative $u$. Your force then pushes the bob along.",
+            message="Try a negative $u$. Your force then makes the bob go faster.",
         ),
         Mistake(
             answer=c * u**2,
@@ -177,7 +177,7 @@ stopwatch = Exercise(
         Mistake(
             answer=_combined(period=dP / P),
             name="power of the period forgotten",
-            message="$g$ goes as $1/P^2$. If $P$ is 1% too long, by how much is $g$ too small?",
+            message="$g$ is proportional to $1/P^2$. If $P$ is 1% too long, how does $g$ change?",
         ),
         Mistake(
             answer=_combined(period=sp.sqrt(2) * dP / P),
