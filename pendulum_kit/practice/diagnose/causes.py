@@ -63,8 +63,10 @@ _MESSAGES = {
     "never-holds": "In this system, {} does not always hold.",
     "missing-force": "A term in {} is left out of one equation. List every force on that body: a "
     "contact or a string acts on both of the bodies that it joins.",
-    "missing-inertia": "A mass times its acceleration is left out, as if a body were at rest. "
-    "A tension or a normal force balances a weight only if the body does not accelerate.",
+    "missing-inertia": "A term that holds an acceleration is missing. Is a mass or a moment of "
+    "inertia left out, or a part of a body's acceleration?",
+    "at-rest": "Forces are balanced as if a body were at rest. A tension or a normal force equals "
+    "a weight only if the body does not accelerate.",
     "direction": "One term has the right size, but its sign is right in only some cases. "
     "Does it reverse when it should?",
     "left-out": "The motion depends on {}, and your equations do not. Is a force or an "
@@ -80,7 +82,7 @@ COSTS: dict[Any, float] = {
     **dict.fromkeys(("order", "brackets", "missing-force"), 22),
     "wrong-symbol": 23,  # It claims less than a swap, where both give the answer.
     **dict.fromkeys(("factor", "pi", "swapped-symbols", "small-angle", "wrong-function"), 24),
-    **dict.fromkeys(("missing-inertia", "missing-case", "condition"), 25),
+    **dict.fromkeys(("missing-inertia", "at-rest", "missing-case", "condition"), 25),
     **{"missing-term": 23.5, "missing-factor": 25.5, "root": 26.5},
     **{"missing-symbol": 27, "stray-term": 27, "stray-symbol": 28},
     **{"power": 30, "stray-factor": 29, "one-term": 50},

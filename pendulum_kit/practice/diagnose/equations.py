@@ -151,6 +151,10 @@ class Inquiry:
     def _faults(self, index: int, points: Points, factors: list[Node]) -> Iterator[Account]:
         model, label, equation = self.model, self.labels[index], self.model.equations[index]
         row = next((r for r in model.chains[index] if not solve([r], [], points).holds.all()), None)
+        if len(equation.args) == 1:  # A lone term always equals minus what is missing.
+            factors = [
+                f for f in factors if not (model.is_dynamic(f) and f.names <= equation.names)
+            ]
         for fault in terms.faults(row, np.zeros(points.count), points, factors) if row else ():
             cause, used = fault.findings[0].cause, Node("list", *fault.factors)
             forces = sorted((used.names & model.forces) - equation.names)
@@ -174,8 +178,13 @@ class Inquiry:
             if forces and len(used.args) < 4 and not divisors.args:
                 yield (Slip(found("missing-force", quote(forces[0])), label, None, doubt),)
             elif not fault.repeats and model.is_dynamic(used) and row is equation:
-                doubt += 0.3 * model.is_dynamic(equation)
-                yield (Slip(found("missing-inertia"), label, None, doubt),)
+                # The mass that is left out may be there only as a weight, in place of a tension.
+                masses = {factor.value for factor in used.args if factor.op == "var"} - model.moving
+                terms_of = [t for t in equation.args if masses & t.names] if masses else []
+                weighs = terms_of and all("g" in term.names for term in terms_of)
+                at_rest = weighs or not model.is_dynamic(equation)
+                finding = found("at-rest" if at_rest else "missing-inertia")
+                yield (Slip(finding, label, None, doubt + 0.3 * (not at_rest)),)
             elif not fault.repeats:
                 yield (Slip(fault.findings[0], label, None, 1.9 + doubt),)
 

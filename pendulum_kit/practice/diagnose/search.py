@@ -130,16 +130,19 @@ class Search:
                 either = np.where(other == right, one, combine(right, one, other))
                 return np.where(one == right, other, either), yours
 
-            for pair in self._near(ones, others, both):
-                one, other = (np.nan_to_num(v.values - self.right.values).ravel() for v in pair)
-                # Opposite changes to one term could make any multiple of it.
-                opposed = one @ other < -0.999999 * np.linalg.norm(one) * np.linalg.norm(other)
-                pairs += [] if opposed and combine is not _COMBINED[1] else [pair]
+            near = self._near(ones, others, both)
+            pairs += near if combine is _COMBINED[1] else filter(self._are_apart, near)
         # If one slip undoes a part of the other, the two change more than they need to.
         pairs.sort(key=lambda pair: sum(len(_keys(v.tree) - _keys(self.right.tree)) for v in pair))
         for one, other in pairs:
             if one.findings != other.findings or cost(one.findings) > DECLARED:
                 yield one.findings + other.findings
+
+    def _are_apart(self, pair: tuple[Variant, Variant]) -> bool:
+        """Refuse two changes to the same term, or to the whole, which could give any multiple."""
+        rows = np.nan_to_num([self.right.values, *(v.values - self.right.values for v in pair)])
+        rows = rows.reshape(3, -1) / np.linalg.norm(rows.reshape(3, -1), axis=1, keepdims=True)
+        return not self.question.names or (abs(np.triu(rows @ rows.T, 1)) < 0.999999).all()
 
     def _near(self, ones: list[Variant], others: list[Variant], sides: Any) -> Iterator[Any]:
         """Yield the pairs for whose values ``sides`` gives two tables that agree."""
