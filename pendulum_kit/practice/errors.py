@@ -22,6 +22,10 @@ CARET = Finding("caret", f"In Python a power is written {quote('x**2')}, not {qu
 _NUMERIC = "(?:a(?:rc)?)?(?:sin|cos|tan)[h2]?|sqrt|exp|log"
 _CHOICE = 'A choice is text, so it needs quotation marks, as in `guess = "more"`.'
 _TIMES = "Python needs a `*` for every product, as in `2 * m * (g + a)`."
+_CASES = (
+    "Python's `if`, `max` and `min`, and `np.sign`, need numbers, and were given a SymPy "
+    "expression. Use `sp.Piecewise`, `sp.Max`, `sp.Min` or `sp.sign`."
+)
 _TYPING = {  # What Python says of a line that it cannot read, followed by the line
     "character '[°˚]'": "Python has no degree sign. Type the number alone if the question asks "
     "for degrees. Otherwise convert it to radians, as in `sp.rad(30)`.",
@@ -50,6 +54,10 @@ def recognise(error: BaseException) -> Finding | None:
             return Finding("numeric-function", words)
     if re.match(r"unsupported operand type\(s\) for \^:|ufunc 'bitwise_xor' not supported", text):
         return None if re.search(r"'(frozenset|set|str|list|dict)'", text) else CARET
+    if text.startswith("cannot determine truth value of Relational"):
+        return Finding("numeric-function", _CASES)
+    if isinstance(error, sp.NonSquareMatrixError) and "**" in line:
+        return Finding("product", "A vector has no powers. Its length squared is `v.dot(v)`.")
     if re.match("'(Symbol|Add|Mul|Pow)' object is not callable", text):
         return Finding("product", _TIMES)
     # NumPy looks for a method of that name. Python's own types lack it too, and are lower case.

@@ -85,6 +85,7 @@ WRONG = [
     (atwood, [first, Eq(m2 * dd(y), m2 * g), string], "missing-force", "equation 2."),
     (atwood, [first, Eq(T, m2 * g)], "at-rest", "equation 2"),
     (atwood, Eq(m1 * dd(x), m1 * g - m2 * g), "at-rest", "tension"),
+    (atwood, [first.subs(dd(x), x.diff(t)), second, string], "wrong-symbol", "`x.diff(t)`"),
     (wedge, [block, Eq(M * dd(x), N * S)], "sign", "equation 2."),
     (wedge, [block, under.subs(S, C)], "sine-cosine", "equation 2."),
     (cylinder, Eq(dd(x), 0.67 * g * S), "close", "digits"),

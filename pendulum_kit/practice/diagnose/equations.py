@@ -168,7 +168,7 @@ class Inquiry:
                 # Mass times acceleration is seldom the term that does not belong.
                 doubt = 3 * (cause == "stray-term" and model.is_dynamic(fault.term))
                 shown = fault.term if row is equation and len(row.args) > 2 else None
-                is_sound = fault.term.names & model.moving or not model.is_dynamic(used)
+                is_sound = bases(fault.term.names) & model.moving or not model.is_dynamic(used)
                 if fault.term is not row and is_sound:
                     yield tuple(Slip(finding, label, shown, doubt) for finding in fault.findings)
                 continue
@@ -179,7 +179,9 @@ class Inquiry:
                 yield (Slip(found("missing-force", quote(forces[0])), label, None, doubt),)
             elif not fault.repeats and model.is_dynamic(used) and row is equation:
                 # The mass that is left out may be there only as a weight, in place of a tension.
-                masses = {factor.value for factor in used.args if factor.op == "var"} - model.moving
+                masses = (
+                    bases(factor.value for factor in used.args if factor.op == "var") - model.moving
+                )
                 terms_of = [t for t in equation.args if masses & t.names] if masses else []
                 weighs = terms_of and all("g" in term.names for term in terms_of)
                 at_rest = weighs or not model.is_dynamic(equation)
