@@ -47,8 +47,8 @@ def test_a_runaway_is_drawn_until_it_blows_up(drawn):
     scene = drawn(2 * x**3)
     (ghost,) = scene.encode()["ghosts"]
     blow_up = 1.311  # the integral of 1 / sqrt(x^4 - 1), from 1 to infinity
-    assert ghost["t"][-1] == pytest.approx(blow_up, abs=0.01)
-    assert "Your motion ends at 1.3" in scene.notes[-1]
+    assert blow_up - 2 / 60 < ghost["t"][-1] < blow_up + 0.001  # to within two frames
+    assert f"Your motion ends at {ghost['t'][-1]:.3g} s" in scene.notes[-1]
     with pytest.raises(pk.SolverError):
         release(2 * x**3)
 
