@@ -14,7 +14,7 @@ theta1, alpha, e = sp.symbols("theta1 alpha e", real=True)
 halfway = Prediction(
     question="With the crank at 90°, how much of its stroke has the piston covered?",
     choices={
-        "less": "The rod's angle does matter, but a sloping rod reaches less far along the slide.",
+        "less": "The rod's angle does matter, but a sloping rod spans less of the slide.",
         "half": "That is true of the elbow, but the rod is no longer horizontal.",
         "more": "The sloping rod pulls the piston nearer to the crank.",
     },
@@ -230,7 +230,7 @@ creak = Exercise(
         Mistake(
             answer=2 * mu_s * m * g / (k * u),
             name="swing centred on x = 0",
-            message="That would hold for a swing centred on $x = 0$. But friction pushes forwards "
+            message="That is right for a swing centred on $x = 0$. But friction pushes forwards "
             "all through the slip, which shifts the centre.",
         ),
     ],
