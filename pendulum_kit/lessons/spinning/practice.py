@@ -77,7 +77,7 @@ motor = Exercise(
         motor_power = 2 * m * Omega**2 * r * r.diff(t)
         ```
         """,
-    praise="Your power, added up over time, accounts for all the kinetic energy that is gained.",
+    praise="The integral of your power over time equals the kinetic energy that is gained.",
     picture=ghosts.motor,
 )
 
@@ -117,7 +117,7 @@ bearings = Exercise(
         Mistake(
             answer=sp.S.Zero,
             name="steady turning taken to need no moment",
-            message=r"That would be right if $\mathbf{H}$ stood still. But it is not parallel to "
+            message=r"That would be right if $\mathbf{H}$ were constant. But it is not parallel to "
             r"$\boldsymbol\omega$, so it rotates with the book.",
         ),
     ],
@@ -143,7 +143,7 @@ flip = Prediction(
     question="About which of its axes will the book not spin steadily?",
     choices={
         "x": "That axis has the least moment of inertia, and a small wobble about it stays small.",
-        "y": "That axis has the middle moment of inertia.",
+        "y": "That axis has the intermediate moment of inertia.",
         "z": "That axis has the greatest moment of inertia, so the book spins like a thrown plate.",
     },
     correct="y",
@@ -199,7 +199,7 @@ sleeping = Exercise(
     units=_UNITS,
     hints=[
         r"Upright, $\cos\theta = 1$, and the quadratic is $I_1 p^2 - I_3 s\,p + m g L = 0$.",
-        "$A p^2 + B p + C = 0$ has real roots as long as $B^2 - 4AC$ is not negative.",
+        "$A p^2 + B p + C = 0$ has real roots if $B^2 - 4AC$ is not negative.",
     ],
     solution=r"""
         The roots of $I_1 p^2 - I_3 s\,p + m g L = 0$ are real if $(I_3 s)^2 \ge 4 I_1 m g L$.

@@ -99,9 +99,9 @@ def tossed_book(run: Motion, values: Values) -> Scene:
     scene.plot("H in the room's axes", in_room, unit="kg m²/s")
     listed = "I₁, I₂ and I₃ are {:.3g}, {:.3g} and {:.3g} kg m²".format(*moments)
     if np.diff(np.sort(moments)).min() < 1e-9 * moments.max():
-        scene.note(f"{listed}. With equal moments, there is no middle axis.")
+        scene.note(f"{listed}. With equal moments, there is no intermediate axis.")
     else:
-        scene.note(f"{listed}, so the middle axis is {'xyz'[np.argsort(moments)[1]]}′.")
+        scene.note(f"{listed}, so the intermediate axis is {'xyz'[np.argsort(moments)[1]]}′.")
     return scene
 
 
