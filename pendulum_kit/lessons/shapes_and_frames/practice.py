@@ -161,7 +161,7 @@ beacon = Exercise(
         Mistake(
             answer=lambda p, r, R: R.T @ (r - p),
             name="from the beacon to the pilot",
-            message="That leads from the beacon to the pilot.",
+            message="That vector points from the beacon to the pilot.",
         ),
         Mistake(
             answer=lambda p, r, R: R.T * (p - r),
@@ -283,12 +283,12 @@ single = Exercise(
         bar_acceleration = -m1 * g * L1 / 2 * sp.cos(theta1) / (I1 + m1 * L1**2 / 4)
         ```
         """,
-    praise="$I_1 + m_1 (L_1/2)^2$ is the inertia about the pin: the parallel axis theorem.",
+    praise="$I_1 + m_1 (L_1/2)^2$ is the moment of inertia about the pin (parallel-axis theorem).",
     picture=ghosts.single,
 )
 
 release = Prediction(
-    question="Just after both bars are let go from level, which way does pin 2 push bar 2?",
+    question="Just after the horizontal bars are released, which way does pin 2 push bar 2?",
     choices={
         "up": "A pin at rest does hold up what hangs from it, but this pin is itself falling.",
         "down": "The far end of bar 1 falls faster than in free fall, and pulls bar 2 down.",
@@ -296,7 +296,7 @@ release = Prediction(
     },
     correct="down",
     result=r"""
-        Alone, a level bar's far end starts to fall at nearly $1.5\,g$, while bar 2 alone would fall
+        Alone, bar 1's far end would start to fall at nearly $1.5\,g$, while bar 2 alone would fall
         at $g$. So the pin pulls bar 2 *down*, here with 7% of its weight. A pin's force, like a
         tension, has the value that is needed to keep the parts together.
         """,
@@ -320,7 +320,8 @@ damper = Exercise(
         Mistake(
             answer=[b * (omega2 - omega1), -b * (omega2 - omega1)],
             name="relative angle taken as absolute",
-            message=r"That fits lesson 1. Here $\theta_2$ is *already* measured from bar 1.",
+            message=r"That is for lesson 1's angles. Here $\theta_2$ is *already* measured "
+            "from bar 1.",
         ),
         *(
             Mistake(
@@ -334,7 +335,7 @@ damper = Exercise(
             answer=[-b * omega1, -b * omega2],
             name="each bar damped by its own angle",
             message="Those two moments are not equal and opposite, yet one damper makes both. How "
-            "fast do the bars turn against each other?",
+            "fast does bar 2 turn relative to bar 1?",
         ),
     ],
     hints=[
@@ -343,7 +344,7 @@ damper = Exercise(
         "`theta2.diff(t)`, and remember Newton's third law.",
     ],
     solution=r"""
-        The bars turn against each other at $\dot\theta_2$. The damper slows bar 2, and acts on
+        The bars' relative rate is $\dot\theta_2$. The damper slows bar 2, and acts on
         bar 1 with an equal and opposite moment. It takes a power $b\,\dot\theta_2^2$, which
         must be added to the power lost. A large $b$ locks the joint, and the bars swing as one.
 
