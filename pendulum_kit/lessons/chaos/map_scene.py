@@ -27,7 +27,7 @@ def flip_map(flips: FlipMap, motion: Motion) -> Scene:
     for curve in flips.boundary:
         plot.path(*np.degrees(curve), color="ink", dashed=True)
     if np.isnan(flips.times).any():
-        scene.note(f"{flips} The others are blank. Run the cell above, then this one, to finish.")
+        scene.note(f"{flips} The others are blank. Run flips.compute(), then this cell.")
     angles = np.array([motion.theta1, motion.theta2])
     point = np.where(motion.t <= when, np.degrees(angles), np.nan)
     plot.trail(point, seconds=1.5, color="red")

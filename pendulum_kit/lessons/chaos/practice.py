@@ -82,7 +82,7 @@ coil = Exercise(
     ],
     hints=[
         r"Both angles are from the vertical, so the bend is $\theta_2 - \theta_1$.",
-        r"The spring's energy holds no rates, so only $-\partial\mathcal{L}/\partial\theta_2$ "
+        r"The spring's energy has no rates, so only $-\partial\mathcal{L}/\partial\theta_2$ "
         "changes.",
     ],
     solution=r"""
@@ -159,8 +159,8 @@ mixture = Exercise(
 care = Prediction(
     question="With a start a thousand times more exact, for how long do the pendulums agree?",
     choices={
-        "seconds": "A start that is a thousand times as exact lasts only about twice as long.",
-        "minutes": "Even one minute would take a start that is right to some thirty digits.",
+        "seconds": "With a start a thousand times as exact, they agree only about twice as long.",
+        "minutes": "Even one minute would need a start that is right to about thirty digits.",
         "hours": "That would follow if the gap grew in proportion to time. Instead, it is "
         "multiplied by the same factor in every second.",
     },
@@ -230,7 +230,7 @@ steady = Prediction(
     question="A long run keeps its energy to a millionth of a joule. By what part of a radian do "
     "its angles go wrong?",
     choices={
-        "millionth": "Countless paths have the same energy, so a steady energy cannot tell you "
+        "millionth": "Very many paths have the same energy, so a steady energy cannot tell you "
         "which of them the run is on.",
         "thousandth": "The error does reach a thousandth of a radian, but it goes on growing.",
         "tenth": "Chaos multiplies each error in the path, whereas errors in the energy only add "
