@@ -34,8 +34,8 @@ ring = Exercise(
         Mistake(
             answer=pi * (2 * L2) ** 2,
             name="radii subtracted before squaring",
-            message="That is the area of a disc of radius $2 L_2$. Take the inner disc's area from "
-            "the outer one's.",
+            message="That is the area of a disc of radius $2 L_2$. Subtract the inner disc's area "
+            "from the outer one's.",
         ),
         Mistake(
             answer=pi * (L1**2 - L2**2),
@@ -46,7 +46,7 @@ ring = Exercise(
     ],
     hints=[
         "Find the tip's distance from the shoulder with the arm straight, and with it folded.",
-        "Take the small disc's area from the large one's.",
+        "Subtract the small disc's area from the large one's.",
     ],
     solution=r"""
         The radii are $L_1 + L_2$ and $|L_1 - L_2|$, so the area is $4\pi L_1 L_2$.
@@ -126,14 +126,14 @@ mirror = Exercise(
             return theta1 + 2 * lead, -theta2
         ```
         """,
-    praise="The two tips stay together. To change elbows, an arm must pass a singular pose.",
+    praise="The two tips stay together. Between these poses, an arm must pass a singular one.",
     picture=ghosts.mirror,
 )
 
 edge = Prediction(
     question="The pen moves steadily outwards, almost to the edge. What does the elbow do?",
     choices={
-        "slows": "The elbow has little angle left, but each degree now hardly moves the pen.",
+        "slows": "The elbow is nearly straight, so each degree now hardly moves the pen.",
         "steady": "That would need a constant $J$, and $J$ changes with the pose.",
         "speeds up": "As the arm straightens, each degree moves the pen less, so the elbow must "
         "turn faster to keep the pen's speed.",
