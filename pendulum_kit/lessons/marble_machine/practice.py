@@ -36,14 +36,14 @@ race = Exercise(
         race_time = sp.sqrt(2 * D * (1 + k) / (g * sp.sin(alpha)))
         ```
         """,
-    praise="Neither mass nor radius appears: any solid ball beats any hollow one.",
+    praise="Neither mass nor radius appears: any solid ball is faster than any hollow one.",
 )
 
 top = Prediction(
     question="At the top of the loop, at high speed, which way does the rail push?",
     choices={
         "up": "The rail is above the marble there, and it can only push.",
-        "down": "The rail and the weight both point at the centre of the loop.",
+        "down": "The rail's push and the weight both point at the centre of the loop.",
         "forwards": "The marble needs no force to keep moving, only to change its velocity.",
     },
     correct="down",
@@ -187,7 +187,7 @@ kick = Prediction(
     choices={
         "slower": "Energy is lost, but a lighter body needs less of it for the same speed.",
         "same": "With these masses, that needs a collision that loses more, with $e = 0.5$.",
-        "faster": "A light body can leave faster than the heavy one came.",
+        "faster": "A light body can leave faster than the heavy one arrived.",
     },
     correct="faster",
     result="""
