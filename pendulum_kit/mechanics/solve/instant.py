@@ -264,6 +264,8 @@ class Instant:
         below = above = self._trial(index, -1.0 if may_stick else hint or 1.0)
         if may_stick:
             above = self._trial(index, 1.0)
+            if len(above) == 2 and self._is_held_by_others(index, below[1], above[1]):
+                return 0.0, None
         for order in range(1, min(len(below), len(above))):
             low, high = below[order], above[order]
             is_slow = order == 1 or self.is_spent(index, above[1], min(abs(low), abs(high)))
@@ -277,6 +279,14 @@ class Instant:
             if rises or falls:
                 return 1.0 if rises else -1.0, None
         return hint, None
+
+    def _is_held_by_others(self, index: int, low: float, high: float) -> bool:
+        """Say whether other holds keep a switch still, as a wall does a resting body's speed."""
+        if not (others := self.mode.holds.keys() - {index}):
+            return False
+        free = self.mode.changed(dict.fromkeys(others, 0.0))
+        below, above = (self.chain(free.changed({index: side}), index)[-1] for side in (-1.0, 1.0))
+        return max(abs(low), abs(high)) < 1e-5 * abs(below - above)
 
     def _sticking(self, index: int, order: int, low: float, high: float) -> Choice | None:
         """Say how a switch stays on its surface, given g's derivative on each side, if it does.
