@@ -96,6 +96,9 @@ class Instant:
             side = 0.0
         if is_touch or gap <= _FAR * error:
             self.drift[index] = gap
+        for other, (g, old) in enumerate(zip(self._gaps, self.mode.sides, strict=False)):
+            if 0 < -old * g <= _FAR * self.errors[other]:  # It was crossed at the same instant.
+                self.drift[other] = abs(g)
         self._hints[index] = side
         self.settle()
 

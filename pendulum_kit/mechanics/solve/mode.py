@@ -28,7 +28,8 @@ class Hold(NamedTuple):
     outside: float = 0.0  # the side on which the body stays,
     event: int = -1  # the wall's event,
     sides: tuple[float, ...] = ()  # sides with which the event's condition was true,
-    bounces: bool = False  # and whether its impacts reverse a speed, or only stop it.
+    bounces: bool = False  # whether its impacts reverse a speed or only stop it,
+    gap: float = 0.0  # and the g, zero but for its error, at which the body came to rest.
 
 
 class Balance(NamedTuple):
@@ -91,8 +92,11 @@ class Mode:
     def drifts(self, t: float, y: list[float], rates: list[float]) -> list[float]:
         """Return, for each hold, what must be zero for it to be kept."""
         recovery = self.settings[self._first - 1]
-        chains = ((self.chain(i, t, y, rates), hold.order) for i, hold in self.holds.items())
-        return [chain[1] if order == 1 else damped(chain, recovery) for chain, order in chains]
+        chains = ((hold, *self.chain(i, t, y, rates)) for i, hold in self.holds.items())
+        return [
+            later[0] if hold.order == 1 else damped([g - hold.gap, *later], recovery)
+            for hold, g, *later in chains
+        ]
 
     def balance(self, t: float, y: list[float]) -> Balance:
         """Return what keeps the holds. A body at rest asks the same question at every step."""
@@ -184,7 +188,8 @@ def _cancelling(effects: list[list[float]], values: list[float]) -> list[float]:
     """Return the share of each effect with which their sum comes nearest to cancelling `values`."""
     if len(values) == 1:
         return [-values[0] / effects[0][0] if effects[0][0] else 0.0]
-    scales = np.abs(effects).max(axis=0).clip(min=math.ulp(0))
+    scales = np.abs(effects).max(axis=0)
+    scales[scales == 0] = 1
     return np.linalg.lstsq((effects / scales).T, -(values / scales), rcond=1e-10)[0].tolist()
 
 

@@ -133,7 +133,8 @@ class Record:
             segment = self.segments[int(self.states[0, origin])]
             rows = 1 + self.layout.rows[segment.phase]
             start = self._vector(segment.phase, self.states[:, [origin]])[:, 0]
-            found = solve(segment.problem, start, np.append(self.times[origin], wanted[group]), 1e6)
+            times = np.append(self.times[origin], wanted[group])
+            found = solve(segment.problem, start, times, self.work + 5000)
             if not found.trouble:
                 result[rows[:, None], group] = found.states[: len(rows), 1:]
             elif reach > 1:  # From a distant knot, a blow-up can come sooner than in the run.

@@ -82,7 +82,8 @@ class Walls:
             self._known.add(jump.number)
             index, hold = self.ahead.pop(jump.number)
             if index in now.near and now.can_rest(index, hold):
-                now.mode = now.mode.holding(index, hold)
+                gap = now.mode.surfaces(now.t, now.y)[index]
+                now.mode = now.mode.holding(index, hold._replace(gap=gap))
                 now.jump(now.y)
                 if hold.bounces and index in now.mode.holds:
                     _require_a_limit(now, jump)
