@@ -97,9 +97,8 @@ def free_swing(
 
 def _trimmed(times: np.ndarray, values: np.ndarray, kind: str) -> tuple[np.ndarray, np.ndarray]:
     """Leave out mistracked frames, and the handling before and after the swing."""
-    moments, span = np.empty(0), "no time"
+    moments = np.empty(0)
     if len(times) > 5 * FEWEST_SWINGS:
-        span = f"{times[0]:g} to {times[-1]:g} s"
         jumps = np.linalg.norm(values - scipy.ndimage.median_filter(values, (1, 5)), axis=0)
         is_sound = jumps <= 3 * np.percentile(np.linalg.norm(np.diff(values), axis=0), 90)
         if not is_sound.all():
@@ -110,7 +109,7 @@ def _trimmed(times: np.ndarray, values: np.ndarray, kind: str) -> tuple[np.ndarr
         moments = passes(times, values[widest])[0][: _MOST_SWINGS + 1]
     if len(moments) <= FEWEST_SWINGS + 1:
         raise ValueError(
-            f"These columns cover {span}, and show too few regular swings in a row. Look at their "
+            f"These {len(times)} measurements show too few regular swings in a row. Look at their "
             "plot: it should show ten free swings or more, with the bob seen for most of each."
         )
     if (period := np.median(np.diff(moments))) > 60:
