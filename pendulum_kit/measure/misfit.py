@@ -83,10 +83,13 @@ class Misfit:
             25 if recording.oscillates * recording.swing > SLOW_SWING else 1
         )
         for index, rows in enumerate(self._windows()):
-            times, values = recording.t[rows], self.values(unknowns, index)
+            values, measured_at = self.values(unknowns, index), recording.t[rows]
+            # The solver needs times that rise, and two of them even for a piece of one sample.
+            times = np.unique(np.append(measured_at, max(measured_at[-1], measured_at[0] + 1e-6)))
             work = per_swing * (4 + (times[-1] - times[0]) / recording.swing)
             run = self._system.solve(values, times, tolerance=self.tolerance, work_limit=work)
-            simulated[:, rows] = [_field(run, name) for name in recording.names]
+            places = np.searchsorted(times, measured_at)
+            simulated[:, rows] = [_field(run, name)[places] for name in recording.names]
         self.on_solve()
         return recording.values - simulated
 

@@ -1,5 +1,6 @@
 """Find the numbers in a table saved by Tracker, by phyphox or by hand."""
 
+import gc
 import io
 import math
 import re
@@ -7,6 +8,7 @@ import warnings
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 
 import numpy as np
@@ -29,6 +31,19 @@ _EXPONENT = re.compile(r" ?[×·*x] ?(10|۱۰)\^|اس|أس")
 _GAPS = {"", "nan", "na", "n/a", "#n/a", "null", "none", "-", "—", "\ufffd"}
 
 
+@contextmanager
+def _no_garbage_collection() -> Iterator[None]:
+    """A long table's rows would set off repeated sweeps of all memory, with nothing to find."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_no_garbage_collection()
 def read_measurement(
     path: str | Path,
     *,
@@ -85,7 +100,7 @@ def read_measurement(
         warnings.warn(
             f"{path} has no time in {len(untimed)} of its rows, first on line "
             f"{body[untimed[0]][0]}. A fit leaves those rows out.",
-            stacklevel=2,
+            stacklevel=3,
         )
     return Measurement(
         names, values, units, time=clock, seconds=SECONDS[unit], unreadable=unreadable
@@ -143,7 +158,7 @@ def _choose(path: Path, names: list[str], sheet: str | None) -> str:
         return names[0]
     if sheet is None and (raw := [name for name in names if name.lower().endswith("raw data")]):
         # phyphox saves what it computed beside what it measured.
-        warnings.warn(f"{holds} {raw[0]!r} was read. To choose another, use sheet=.", stacklevel=4)
+        warnings.warn(f"{holds} {raw[0]!r} was read. To choose another, use sheet=.", stacklevel=5)
         return raw[0]
     if sheet is None or sheet not in names:
         raise TableError(f"{holds} Say which to read, as in sheet={names[0]!r}.")
