@@ -32,8 +32,8 @@ def numbers(name: str, value: ArrayLike) -> np.ndarray:
         return np.asarray(value, dtype=float)
     except (TypeError, ValueError):
         raise ValueError(
-            f"{name} must be numbers, got {value!r:.80}. To draw a SymPy formula, give the "
-            "scene the run that has its values, as in pk.Scene(run)"
+            f"{name} must be numbers, got {value!r:.80}. A scene that has a run, "
+            "pk.Scene(run), also takes SymPy formulas, but not names in quotes or conditions"
         ) from None
 
 

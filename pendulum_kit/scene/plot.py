@@ -103,7 +103,10 @@ class Plot(Drawing):
         for (name, values), color in zip(series.items(), cycle(colors or list(PALETTE))):
             y = numbers(str(name), values)
             if y.shape not in ((), self._x.shape):
-                raise ValueError(f"{name} has shape {y.shape}, but needs {len(self._x)} values")
+                raise ValueError(
+                    f"{name} has shape {y.shape}, but needs {len(self._x)} values. "
+                    'Give several curves by name, as in {"first": ..., "second": ...}'
+                )
             style = {"color": checked_color(color), "dashed": name in dashed}
             self._series.append(
                 {"name": str(name), "y": np.broadcast_to(y, self._x.shape), **style}
