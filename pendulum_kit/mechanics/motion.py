@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+import sympy as sp
 from numpy.typing import ArrayLike, NDArray
 
 from pendulum_kit import checks
@@ -96,21 +97,17 @@ class Motion:
         inside = self._source.phases[phase](self._times.ravel(), self._states)
         return np.reshape(inside, self._times.shape)[()]
 
-    def peak(
-        self,
-        field: str | Callable[["Motion"], ArrayLike],
-        *,
-        start: float = 0,
-        end: float | None = None,
-    ) -> Peak:
+    def peak(self, field: Any, *, start: float = 0, end: float | None = None) -> Peak:
         """Return the time `t` and the `value` of a field's true maximum, between the samples too.
 
-        `field` is a name, or a function of the motion, as in `lambda run: abs(run.omega)`.
+        `field` is a name, a formula, or a function of the motion such as `lambda run: abs(run.x)`.
         """
         start = checks.number("start", start, _TIME) or self._source.begin
         end = self._source.end if end is None else checks.at_least(start, "end", end, _TIME)
 
         def read(motion: Motion) -> Array:
+            if isinstance(field, sp.Expr):
+                return motion.evaluate(field)
             values = getattr(motion, field) if isinstance(field, str) else field(motion)
             return np.broadcast_to(np.asarray(values, dtype=float), motion._times.shape)
 

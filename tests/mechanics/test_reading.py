@@ -61,6 +61,10 @@ def test_formulas_columns_and_matrices_have_their_shapes(swing):
     assert_allclose(swing.evaluate(sp.Symbol("w") - omega), 0)
 
 
+def test_a_formula_has_a_peak(swing):
+    assert swing.peak(-theta).value == approx(1) == swing.peak(theta).value
+
+
 def test_a_formula_can_be_evaluated_at_other_states(swing):
     found = swing.evaluate([omega, omega.diff(t)], {theta: [0, np.pi / 2], omega: 3})
     assert_allclose(found, [[3, 3], [0, -4.9]])

@@ -92,10 +92,10 @@ class Mode:
     def drifts(self, t: float, y: list[float], rates: list[float]) -> list[float]:
         """Return, for each hold, what must be zero for it to be kept."""
         recovery = self.settings[self._first - 1]
-        chains = ((hold, *self.chain(i, t, y, rates)) for i, hold in self.holds.items())
+        chains = ((hold, self.chain(i, t, y, rates)) for i, hold in self.holds.items())
         return [
             later[0] if hold.order == 1 else damped([g - hold.gap, *later], recovery)
-            for hold, g, *later in chains
+            for hold, (g, *later) in chains
         ]
 
     def balance(self, t: float, y: list[float]) -> Balance:
