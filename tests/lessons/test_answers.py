@@ -3,7 +3,7 @@ from functools import cache
 import pytest
 
 from tests.lessons.answers import ANSWERS
-from tests.lessons.running import LESSONS, lesson
+from tests.lessons.running import LESSONS, PROBLEM_SETS, lesson
 
 
 @cache
@@ -19,7 +19,7 @@ def test_answer_gets_its_verdict_and_its_diagnosis(answer):
     assert feedback.cause == answer.get("cause"), feedback.message
 
 
-@pytest.mark.parametrize("number", [path.name[:2] for path in LESSONS])
+@pytest.mark.parametrize("number", [path.name[:2] for path in LESSONS + PROBLEM_SETS])
 def test_every_exercise_has_right_and_wrong_answers(number):
     for label in ("right", "wrong"):
         tried = {a["exercise"] for a in ANSWERS if (a["lesson"], a["label"]) == (number, label)}

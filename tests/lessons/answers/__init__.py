@@ -1,4 +1,4 @@
-"""Answers as students might type them, one file for each lesson.
+"""Answers as students might type them, one file for each lesson and problem set.
 
 They are model-labelled, and none comes from a real student. A language model wrote them from the
 notebooks alone, except for the first ones of lessons 8 to 11 and a few later ones, whose writers
