@@ -164,8 +164,8 @@ def _missed_goals(gains: Sequence[float]) -> Iterator[str]:
         return
     if (angle := run.peak(lambda at: abs(np.degrees(at.theta)), start=2)).value > 1:
         yield f"At {angle.t:.2f} s the rod leans by {angle.value:.3g}°. The goal is 1° at most."
-    if (place := run.peak(lambda at: abs(100 * at.x), start=2)).value > 5:
-        yield f"At {place.t:.2f} s the cart is {place.value:.3g} cm away. The goal is 5 cm at most."
+    if (place := run.peak(lambda at: abs(at.x), start=2)).value > 0.05:
+        yield f"At {place.t:.2f} s the cart is {place.value:.3g} m away. The goal is 5 cm at most."
     if (force := run.peak(lambda at: abs(at.force)).value) > 8:
         yield f"The force reaches {force:.3g} N. The goal is 8 N at most."
 
