@@ -172,3 +172,49 @@ def test_a_run_that_cannot_be_finished_gives_its_reason(equations, events, reaso
 def test_runs_that_would_not_fit_in_memory_are_refused_at_once():
     with pytest.raises(ValueError, match="GB of memory"):
         single(-e * x).simulate_many(e=np.ones(10_000), duration=120)
+
+
+def static_if(condition):
+    return sp.Piecewise((5, condition), (3, True))
+
+
+@pytest.mark.parametrize(
+    "friction",
+    [
+        static_if(sp.Eq(vy, v / 0.1)) * sp.sign(v - 0.1 * vy),
+        static_if(sp.Eq(vy, 0)) * sp.sign(v),
+        static_if(sp.Eq(v, 0)) * (2 * sp.Heaviside(v) - 1),
+        static_if(sp.Eq(v, 0)) * sp.Piecewise((1, v > 0), (-1, v < 0), (0, True)),
+        static_if(sp.Eq(v, 0)) * sp.Piecewise((1, v > 0), (-1, True)),
+    ],
+)
+def test_a_static_limit_holds_however_its_surface_and_direction_are_spelt(friction):
+    system = pk.System([a - t - k + friction, ay - a], outputs={"friction": friction})
+    for start in (0, 0.5):  # The second stops at about 0.2 s.
+        run = system.simulate(k=0.5, x_dot=start, y_dot=start, duration=5.5)
+        assert run.at(4.4).friction == approx(4.9) and run.x_dot[-1] == approx(2.5)
+    assert abs(system.simulate(k=4, duration=0.9).x[-1]) < 1e-12
+
+
+@pytest.mark.parametrize(("start", "threshold"), [(6e23, 1), (1, 1e-12)])
+def test_a_threshold_far_below_the_motion_is_found(start, threshold):
+    decay = pk.System(v + x, events=pk.Event(when=x < threshold, stop=True))
+    assert decay.simulate(x=start, duration=80).t[-1] == approx(np.log(start / threshold))
+
+
+def test_a_tiny_coordinate_beside_a_large_one_keeps_its_accuracy():
+    run = pk.System([a + x, ay + 1e4 * y]).simulate(x=1e3, y=1e-12, duration=1)
+    assert run.y[-1] * 1e12 == approx(np.cos(100), rel=1e-4)
+
+
+@pytest.mark.parametrize("back", [0, -x])
+def test_a_floor_that_resets_only_the_position_is_refused(back):
+    with pytest.raises(pk.SolverError, match="Set the velocity too"):
+        single(-9.8, events=pk.Event(when=x < 0, then={x: back})).simulate(x=1)
+
+
+@pytest.mark.parametrize("time", [0, t - 0.5])
+def test_a_value_at_another_time_is_not_taken_for_the_present_one(time):
+    for run in (single(-x).simulate(duration=1), pk.Formulas(y=x)(x=3, t=0)):
+        with pytest.raises(ValueError, match="present"):
+            run.evaluate(x - x.subs(t, time))

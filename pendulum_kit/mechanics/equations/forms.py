@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import sympy as sp
+from sympy.core.function import AppliedUndef
 
 from .compiling import Array, Compiled, as_symbols, compile_formulas
 
@@ -92,7 +93,8 @@ def _form_of(formula: Any, kept: frozenset[float]) -> Form:
         if part.is_Float and abs(number := float(part)) not in kept:
             numbers.append(number)
             return len(numbers) - 1
-        if not part.args or (part.is_Derivative and part.expr.args == part.variables[:1]):
+        is_rate = part.is_Derivative and part.expr.args == part.variables[:1]
+        if not part.args or is_rate or isinstance(part, AppliedUndef):
             return part
         return (part.func, *map(outline, part.args))
 

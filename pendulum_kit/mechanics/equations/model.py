@@ -9,7 +9,7 @@ import math
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from enum import IntEnum
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -72,6 +72,7 @@ class Model:
         laws, closed = sp.Tuple(*frozen), sp.Tuple(*self.conditions).atoms(sp.Eq, sp.Le, sp.Ge)
         for switch in switches:
             switch.acts = laws.has(switch.side, switch.sign)
+            switch.has_own_case = sp.Tuple(*laws.atoms(sp.Eq, sp.Ne)).has(switch.side)
             switch.is_touchable = sp.Tuple(*closed).has(switch.side)
         limiter = self._find_features(integrands, whens, list(outputs.values()))
         self.outputs = {name: switches.freeze(formula) for name, formula in outputs.items()}
@@ -141,6 +142,18 @@ class Model:
                     (values[index],) = self.compiled((g,), *variant)(settings, t, y)
             return values
 
+    @cached_property
+    def thresholds(self) -> list[tuple[int, int, Compiled]]:
+        """Each switch that compares one entry to a constant, the row, and g(0) and the slope."""
+        found, signs = [], {switch.sign: sp.S.One for switch in self.switches}
+        for index, g in enumerate(self.surfaces.xreplace(signs)):
+            for row, z in enumerate(self.variables.state):
+                is_alone = g.free_symbols - {*self.variables.parameters} == {z}
+                if is_alone and g.is_polynomial(z) and not g.diff(z).has(z):
+                    line = g.xreplace({z: sp.S.Zero}), g.diff(z)
+                    found.append((index, row, self.compiled(line)))
+        return found
+
     def right_side_as_written(self) -> list[Any]:
         """Return the rate of each entry of the state, as one formula with nothing frozen."""
         solved = self.variables.solved
@@ -166,7 +179,8 @@ class Model:
             for switch in (switches[i] for i in blended if piecewise.has(switches[i].side)):
                 sides = ({switch.side: sp.S(way), switch.sign: sp.S(way)} for way in (1, -1))
                 above, below = map(swaps[piecewise].xreplace, sides)
-                swaps[piecewise] = ((1 + switch.sign) * above + (1 - switch.sign) * below) / 2
+                if above != below:  # Otherwise it is a coefficient, as in static friction.
+                    swaps[piecewise] = ((1 + switch.sign) * above + (1 - switch.sign) * below) / 2
         steps = {name: formula.xreplace(swaps) for name, formula in self._steps.items()}
         rates = sp.symbols(f"_d:{self.size * with_rates}", real=True)
         pairs = zip(variables.rates, rates, strict=False)
@@ -184,7 +198,7 @@ class Model:
         named = dict(zip(self.stored, written, strict=False))
         named |= {name: sp.sympify(formula) for name, formula in self._written.items()}
         parts = (form.entries.free_symbols | form.entries.atoms(AppliedUndef)) - {*form.symbols}
-        parts = {part for part in parts if not variables.knows(part)}
+        parts = {p for p in parts if not variables.knows(p) and all(a.is_Symbol for a in p.args)}
         if missing := {part.name for part in parts} - named.keys() - elsewhere:
             raise not_in_run(missing, [*(p.name for p in self.parameters), *named])
         absent = [part for part in parts if part.name not in named]

@@ -28,6 +28,7 @@ class Switch:
     is_clock: bool = False  # Its g depends on time alone.
     is_impulse: bool = False
     is_touchable: bool = False  # An event's condition can hold on the surface itself.
+    has_own_case: bool = False  # The equations have a case for the surface itself, by Eq or Ne.
     acts: bool = False  # The equations depend on it.
 
 

@@ -63,8 +63,12 @@ def _fitting(record: Record, sizes: Array) -> tuple[Array, bool]:
     position, state, rate = (amplitudes[kinds == kind].max(initial=0) for kind in range(3))
     # Rounding in the large entries leaks into the small ones, and no step can follow that.
     largest = np.array([position, max(position, state), max(rate, 10 * position / span), 0])[kinds]
-    fitting = np.maximum(amplitudes, 1e-5 * largest).clip(1e-100, sizes)
-    is_real = (amplitudes > _ROUNDING * largest) & (kinds != Kind.INTEGRAL)
+    floors, start = 1e-5 * largest, np.abs(record.states[1:, 0])
+    # But a tiny coordinate that was given at the start is no rounding, and nor is its rate.
+    is_given = (kinds == Kind.POSITION) & (start > 0) & (start < floors) & (amplitudes < floors)
+    is_given |= np.roll(is_given, 1) & (kinds == Kind.RATE)
+    fitting = np.maximum(amplitudes, floors * ~is_given).clip(1e-100, sizes)
+    is_real = (amplitudes > _ROUNDING * largest * ~is_given) & (kinds != Kind.INTEGRAL)
     # A body that its weight presses on a floor may have been put a rounding error below it.
     fall, (_, mode, _, times, y) = 0.0, record.segments[-1]
     if mode.holds:

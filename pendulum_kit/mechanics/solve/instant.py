@@ -1,7 +1,7 @@
 """Choose the mode at one instant: each switch takes a side, lies on its surface, or is held."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -182,6 +182,11 @@ class Instant:
         """Return what must stay positive for the mode to last."""
         mode, errors, switches = self.mode, self.errors, self.model.switches
         gaps, table, surfaces = self._gaps, [], mode.surfaces
+        for i, row, threshold in self.model.thresholds:  # The error that counts is the one there.
+            level, slope = map(abs, threshold(mode.settings, self.t, self.y))
+            if level:
+                there = slope * self.problem.atol[row] + level * self.problem.rtol
+                errors[i] = min(errors[i], float(there))
         for i, side in enumerate(mode.sides):
             if side:
                 table.append(Margin(i, side, 0.0, i, -side))
@@ -297,18 +302,36 @@ class Instant:
         A case that is written for the surface itself comes first.
         """
         rounding = 1e-12 * max(abs(low), abs(high))
-        own_low, own_high = (self._trial(index, 0.0, sign)[order] for sign in (-1.0, 1.0))
+        level = dict.fromkeys([index, *self._twins(index)], 0.0)
+        on_surface = self.mode.changed(level)
+        own = [self._followed(on_surface.changed({index: 0.0}, s), index) for s in (-1.0, 1.0)]
+        own_low, own_high = (self.chain(mode, index)[order] for mode in own)
         # With no force at all, any law holds the body, but only for this instant.
         is_unloaded = low > 0 > high and abs(low + high) <= rounding
         if max(abs(own_low), abs(own_high)) <= rounding and not is_unloaded:
             return 0.0, None
         if own_low >= -rounding and own_high <= rounding and own_low - own_high > rounding:
             return 0.0, Hold(order)
+        if not low > 0 > high and any(self.model.switches[i].has_own_case for i in level):
+            low, high = (self.chain(mode.mixed(index), index)[order] for mode in own)
         return (0.0, Hold(order, blends=True)) if low > 0 > high else None
 
-    def _trial(self, index: int, side: float, sign: float | None = None) -> list[float]:
-        """Return a switch's chain on one side, once those that depend on it have followed."""
-        mode = self.mode.changed({index: side}, sign)
+    def _twins(self, index: int) -> Iterator[int]:
+        """Yield the switches that are one surface with this, as v - r ω and ω - v / r are."""
+        for other in self.near:
+            is_free = other != index and other not in self.mode.holds
+            if is_free and self.model.switches[other].has_own_case:
+                modes = [self.mode.changed({other: 0.0, index: way}) for way in (-1.0, 1.0)]
+                (a, b), (c, d) = ([self.chain(m, i)[-1] for m in modes] for i in (index, other))
+                if math.isclose(a * d, b * c, rel_tol=1e-9):
+                    yield other
+
+    def _trial(self, index: int, side: float) -> list[float]:
+        """Return a switch's chain on one side."""
+        return self.chain(self._followed(self.mode.changed({index: side}), index), index)
+
+    def _followed(self, mode: Mode, index: int) -> Mode:
+        """Return a trial mode, once the switches that depend on this one have followed it."""
         others = [i for i in range(len(mode.sides)) if i != index and i not in mode.holds]
         for _ in others if self.model.is_nested else ():
             gaps = mode.surfaces(self.t, self.y)
@@ -316,4 +339,4 @@ class Instant:
             if not (wrong := [i for i in wrong if not self._is_near(i, gaps[i])]):
                 break
             mode = mode.changed({i: math.copysign(1, gaps[i]) for i in wrong})
-        return self.chain(mode, index)
+        return mode

@@ -23,7 +23,8 @@ _TEXTS = {
     "work-limit": "it reached the limit of work",
     "blow-up": "the motion blew up. Check the signs of the forces",
     "stalled": "the solver gave up, as its steps had become too small. Look for a division by "
-    "almost zero, a wrong sign, or a force that keeps switching",
+    "almost zero, a wrong sign, or a force that keeps switching. Friction along v / speed has no "
+    "direction at rest: stop the run before that, with an event such as when=speed < 1e-6",
     "singular": "the constraints coincide in this pose, as those of a parallelogram do when it "
     "lies flat, so the equations do not fix the forces or say which way the motion goes on",
 }

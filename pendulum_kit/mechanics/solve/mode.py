@@ -65,6 +65,13 @@ class Mode:
     def holding(self, index: int, hold: Hold) -> "Mode":
         return Mode(self.model, self.changed({index: 0.0}).settings, {**self.holds, index: hold})
 
+    def mixed(self, index: int) -> "Mode":
+        """Return the mode with a free switch's two laws mixed by its sign, as a hold would."""
+        mode = Mode(self.model, self.settings, self.holds)
+        blended = frozenset([index, *(i for i, hold in self.holds.items() if hold.blends)])
+        mode._law = self.model.compiled(self.model.right_side, blended)
+        return mode
+
     def with_extra(self, index: int, change: float) -> "Mode":
         settings = self.settings.copy()
         settings[index - self._count] += change

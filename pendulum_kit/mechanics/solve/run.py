@@ -7,6 +7,7 @@ import numpy as np
 import sympy as sp
 
 from ..equations.compiling import NO_VALUE, Array
+from ..equations.model import Kind
 from ..equations.transition import Transition
 from . import accuracy, stepper
 from .instant import Instant
@@ -64,10 +65,15 @@ class Run:
         self._now = Instant(mode, t, y, self._problem(mode, np.array([y]).T), self._limits)
 
     def _problem(self, mode: Mode, states: Array) -> Problem:
-        """Return the tolerances, which grow with a large motion."""
-        rows = self._layout.rows[self._phase]
-        reached = accuracy.SMALL * np.abs(states[: len(rows)]).max(axis=1)
+        """Return the tolerances. They grow with a large motion, but resolve every threshold."""
+        model, rows = mode.model, self._layout.rows[self._phase]
+        may_grow = (model.kinds != Kind.STATE) & bool(model.switches)
+        reached = accuracy.SMALL * np.abs(states[: len(rows)]).max(axis=1) * may_grow
         self._sizes[rows] = sizes = np.maximum(self._sizes[rows], reached)
+        for _, row, threshold in model.thresholds:
+            level, slope = threshold(mode.settings, 0.0, states[:, 0].tolist())
+            if level and slope:
+                sizes[row] = min(sizes[row], 1e4 * abs(level / slope))
         return accuracy.problem(mode, self._limits, sizes)
 
     def _note(self) -> int:
@@ -97,7 +103,7 @@ class Run:
             raise found.trouble
         if not crossing:
             return False
-        if len(found.times) > 12 or max(map(abs, y)) * accuracy.SMALL > min(problem.sizes):
+        if len(found.times) > 12 or max(map(abs, y)) * accuracy.SMALL > 1:
             problem = self._problem(mode, found.states)
         self._walls.homes |= {index: side for index, side in enumerate(mode.sides) if side}
         self._now = now = Instant(mode, t, y, problem, limits)

@@ -85,6 +85,8 @@ class Walls:
                 gap = now.mode.surfaces(now.t, now.y)[index]
                 now.mode = now.mode.holding(index, hold._replace(gap=gap))
                 now.jump(now.y)
+                if hold.order == 1 and index in now.mode.holds:
+                    _require_a_hold(now, jump, index)
                 if hold.bounces and index in now.mode.holds:
                     _require_a_limit(now, jump)
 
@@ -122,6 +124,17 @@ def _contact(now: Instant, jump: Transition, index: int, inside: float) -> Hold 
             sides = tuple((mode if is_inequality else mode.changed({index: 0.0})).sides)
             return Hold(order, False, push, -inside, jump.number, sides, gain > 1.001)
     return None
+
+
+def _require_a_hold(now: Instant, jump: Transition, index: int) -> None:
+    """Refuse an event that puts a body back on its surface, but leaves it its speed."""
+    held, free = (now.chain(mode, index)[1] for mode in (now.mode, now.mode.changed({index: 0.0})))
+    if abs(held) > abs(free) / 2:
+        raise Trouble(
+            "switching",
+            f"the event {jump.event.name!r} puts the body back on its surface, but leaves it "
+            "moving inwards. Set the velocity too, as in then={x.diff(t): 0}",
+        )
 
 
 def _require_a_limit(now: Instant, jump: Transition) -> None:
