@@ -280,7 +280,9 @@ class Instant:
             if low != high and is_slow and (stuck := self._sticking(index, order, low, high)):
                 return stuck
         for order in range(1, min(len(below), len(above))):
-            least = self.errors[index] / self.glance**order
+            # A force that overcomes friction moves the body, however slowly.
+            is_free = len(above) == 2 and above[1] != below[1] and above[1] * below[1] > 0
+            least = 0.0 if is_free else self.errors[index] / self.glance**order
             rises, falls = above[order] > least, below[order] < -least
             if rises and falls:  # Both sides lead away, so the law on the surface itself decides.
                 return hint or float(np.sign(self._trial(index, 0.0)[order])), None
