@@ -50,14 +50,20 @@ def kill(pid: int) -> None:
             os.killpg(pid, signal.SIGKILL)
 
 
-def usage(pid: int) -> tuple[float, int]:
-    """Return the processor seconds and the bytes of memory of a student's processes."""
-    seconds, memory = 0.0, 0
+def family(pid: int) -> list[psutil.Process]:
+    """Return a student's processes. This is slow, as it reads every process on the computer."""
     with suppress(psutil.Error):
-        for member in _descendants(pid) + ([] if _SUPERVISED else [psutil.Process(pid)]):
-            with suppress(psutil.Error):
-                seconds += sum(member.cpu_times()[:2])
-                memory += member.memory_info().rss
+        return _descendants(pid) + ([] if _SUPERVISED else [psutil.Process(pid)])
+    return []
+
+
+def usage(members: list[psutil.Process]) -> tuple[float, int]:
+    """Return the processor seconds and the bytes of memory of these processes."""
+    seconds, memory = 0.0, 0
+    for member in members:
+        with suppress(psutil.Error):
+            seconds += sum(member.cpu_times()[:2])
+            memory += member.memory_info().rss
     return seconds, memory
 
 

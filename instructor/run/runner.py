@@ -1,6 +1,7 @@
 """Run jobs in separate processes, within limits of time and memory."""
 
 import json
+import math
 import multiprocessing
 import os
 import re
@@ -89,7 +90,7 @@ class Runner:
         limits = self.limits
         too_big = f"needed more than {limits.memory_mb:g} MB of memory"
         began = looked = time.monotonic()
-        used_before = None
+        used_before, family, counted = None, [], -math.inf
         while not self.cancelled.is_set():
             try:
                 message = json.loads(pipe.recv_bytes(MEGABYTE)) if pipe.poll(0.05) else {}
@@ -106,7 +107,9 @@ class Runner:
             if now - looked < 0.05:
                 continue
             looked = now
-            used, memory = processes.usage(pid)
+            if last and now - counted > 0.5:
+                family, counted = processes.family(pid), now
+            used, memory = processes.usage(family)
             used_before = used if used_before is None else used_before
             if memory > limits.memory_mb * MEGABYTE:
                 return {**last, "cause": too_big}

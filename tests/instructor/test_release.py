@@ -84,7 +84,7 @@ SLIPS = {
     "hw3_jacobian": (("q4_answer", ".T * ", " * "), [2, 4, 3, 2, 3], "transpose"),
     "hw5_own_models": (
         ("q3_answer", "-N * s", "-m * g * s * sp.cos(phi)"),
-        [4, 4, 1, 1, 2],
+        [4, 4, 1, 2, 2],
         "weight alone",
     ),
 }
