@@ -16,6 +16,7 @@ from .compare.domain import ORDINARY, Domain
 from .compare.equivalence import Formula, Judge, read, read_expected
 from .compare.functions import Reference
 from .compare.guard import silence
+from .compare.numeric import Points
 from .compare.options import Options
 from .compare.tree import Node, Unreadable, variable
 from .diagnose import causes, examples, repairs
@@ -139,6 +140,7 @@ class FunctionGrader:
         with silence():
             self.reference = Reference(expected, options)
         options.angles(self.reference.results[0].size)
+        self.points = Points(self.reference.column, len(self.reference.inputs))
 
     def right(self) -> Any:
         return self.expected
@@ -176,7 +178,7 @@ class FunctionGrader:
         mistakes = [(table, why) for table, why in tables if table]
         inputs = zip(reference.names, reference.inputs[0], strict=False)
         names = frozenset(name for name, value in inputs if not np.ndim(value))
-        question = Question(right, mistakes, reference.points, names, shape, self.options)
+        question = Question(right, mistakes, self.points, names, shape, self.options)
         return rounding.explain(
             answer,
             lambda fitted: question.values(reference.table(reference.run(fitted))),
@@ -196,6 +198,6 @@ class FunctionGrader:
         reference, misread = self.reference, []
         inputs = Node("list", *map(variable, reference.names))
         for tree, why in repairs.misreadings(inputs) if reference.bounds else ():
-            rows = np.transpose([reference.points.values(entry) for entry in tree.args]).tolist()
+            rows = np.transpose([self.points.values(entry) for entry in tree.args]).tolist()
             misread.append((reference.attempt(self.expected, rows), why))
         return misread

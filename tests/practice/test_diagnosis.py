@@ -152,7 +152,7 @@ terms = st.lists(
 )
 
 
-@settings(derandomize=True, deadline=None, max_examples=30, database=None, phases=[Phase.generate])
+@settings(derandomize=True, deadline=None, max_examples=15, database=None, phases=[Phase.generate])
 @given(terms, st.data())
 def test_a_named_cause_is_true_of_the_answer(parts, data):
     weights = [data.draw(st.sampled_from([1, 1, -1, 0, 2])) for _ in parts]

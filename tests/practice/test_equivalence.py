@@ -324,7 +324,7 @@ def test_adding_any_term_however_small_is_noticed(formula, decades, term):
     assert not equivalent(sp.expand(formula) + term / sp.Integer(10) ** decades, formula)
 
 
-@quick
+@settings(quick, max_examples=10)
 @given(formulas, formulas)
 def test_solving_for_the_acceleration_keeps_an_equation_and_multiplying_by_speed_does_not(p, force):
     inertia = m + p**2

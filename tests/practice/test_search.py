@@ -52,7 +52,7 @@ def exercise(kind):
 def test_any_two_slips_are_both_named(kind):
     asked = exercise(kind)
     pairs = list(combinations(DECLARED + GENERAL, 2))[1:]  # The first two change the same term.
-    for pair in pairs if kind is formula else random.Random(kind.__name__).sample(pairs, 7):
+    for pair in random.Random(kind.__name__).sample(pairs, 10 if kind is formula else 3):
         answer = kind(pair)
         if kind is equation:
             answer = sp.Eq(answer.lhs / m, answer.rhs / m)

@@ -14,10 +14,6 @@ from .roots import solve
 from .tree import Node, walk
 
 
-def same_solutions(one: Sequence[Node], other: Sequence[Node], domain: Domain) -> bool:
-    return implies(one, other, domain) and implies(other, one, domain)
-
-
 def implies(one: Sequence[Node], other: Sequence[Node], domain: Domain) -> bool:
     """Tell whether every solution of `one` solves `other`, wherever that has a value."""
     names = sorted(frozenset().union(*(row.names for row in (*one, *other))))

@@ -11,18 +11,11 @@ import sympy as sp
 from scipy.optimize import linear_sum_assignment
 
 from .domain import Bounds, Domain, read_ranges
-from .equation import same_solutions
+from .equation import implies
 from .numeric import constant
 from .options import Options, turned_tree
 from .roots import slope
-from .tree import (
-    ZERO,
-    Node,
-    Translator,
-    Unreadable,
-    substitute,
-    variable,
-)
+from .tree import ZERO, Node, Translator, Unreadable, substitute, variable
 from .values import equal
 
 
@@ -173,7 +166,8 @@ class Judge:
             return True
         if self.shares_factor:  # Vectors are multiples if the same vectors are normal to both.
             entries, wanted = ([_times_any_vector(trees)] for trees in (entries, wanted))
-        return self.options.up_to_factor and same_solutions(entries, wanted, self.domain)
+        ways = (entries, wanted), (wanted, entries)
+        return self.options.up_to_factor and all(implies(*way, self.domain) for way in ways)
 
     def accepts_entry(self, entry: Node, index: int) -> bool:
         """Compare one entry as it stands, with no factor."""

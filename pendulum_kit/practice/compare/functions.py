@@ -16,7 +16,6 @@ from .. import errors
 from ..feedback import describe_inputs, listed, quote
 from .domain import EVERYWHERE, ORDINARY, Bounds, sample
 from .guard import Budget, Endless, is_library
-from .numeric import Points
 from .options import Options
 from .tree import Node, Unreadable, name_of
 
@@ -117,13 +116,6 @@ class Reference:
                     nothing.append(inputs)
                 else:
                     results.append(_numbers(result))
-            except Untouched:
-                raise
-            except Endless:
-                raise Unreadable(
-                    "endless",
-                    f"Your function did not finish {self.given(inputs)}. Does every loop end?",
-                ) from None
             except BaseException as error:
                 raise self._explain(typed, error, inputs) from None
         if nothing and not results and _is_blank(typed):
@@ -145,8 +137,11 @@ class Reference:
         return f"with {describe_inputs(dict(zip(self.names, inputs, strict=False)))}"
 
     def _explain(self, function: Function, error: BaseException, inputs: Inputs) -> Exception:
-        if "ellipsis" in str(error).lower():
+        if isinstance(error, Untouched) or "ellipsis" in str(error).lower():
             return Untouched()
+        if isinstance(error, Endless):
+            words = f"Your function did not finish {self.given(inputs)}. Does every loop end?"
+            return Unreadable("endless", words)
         if symbols := _symbols_used(function):
             return Unreadable(
                 "symbols",
@@ -186,11 +181,8 @@ class Reference:
         if got.squeeze().shape != want.squeeze().shape:
             return False
         got, want = self.options.turned(got.ravel(), want.ravel()), want.ravel()
-        limit = relative * abs(want) + absolute
-        both_nan = np.isnan(got) & np.isnan(want)  # A mistake may leave the real numbers.
-        return bool(
-            ((got == want) | both_nan | ((abs(got - want) <= limit) & (limit < math.inf))).all()
-        )
+        # Both may be NaN, as a mistake may leave the real numbers.
+        return np.allclose(got, want, rtol=relative, atol=absolute, equal_nan=True)
 
     def table(self, results: Sequence[Any]) -> Any:
         """Return results as a tree that can be diagnosed, or None if their sizes differ."""
@@ -199,13 +191,9 @@ class Reference:
         rows = np.array([result.ravel() for result in results]).T
         return Node("list", *(Node("table", value=row) for row in rows))
 
-    @property
-    def points(self) -> Points:
-        """The inputs, by name."""
-        return Points(
-            lambda name: np.array([row[self.names.index(name)] for row in self.inputs]),
-            len(self.inputs),
-        )
+    def column(self, name: str) -> Any:
+        """Return one argument's value at every input."""
+        return np.array([row[self.names.index(name)] for row in self.inputs])
 
 
 def _inputs(names: Sequence[str], bounds: Sequence[Bounds]) -> Iterator[tuple[Inputs, bool]]:

@@ -5,6 +5,7 @@ the stated fact (about units, or what depends on what) must hold.
 """
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -59,7 +60,7 @@ def diagnose(answer: Node, question: Question, example: Callable[[], Finding]) -
     )
 
 
-def _region(agrees: np.ndarray, question: Question) -> list[Finding]:
+def _region(agrees: Any, question: Question) -> list[Finding]:
     """See if the answer fails only, and nearly always, for one sign of one variable."""
     failed = ~agrees.all(axis=0)
     for name in sorted(question.names) if (~failed).sum() >= 10 else ():

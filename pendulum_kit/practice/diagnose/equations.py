@@ -166,7 +166,7 @@ class Inquiry:
                 continue
             if not fault.is_gap:
                 # Mass times acceleration is seldom the term that does not belong.
-                doubt = 3 * (cause == "stray-term" and model.is_dynamic(fault.term))
+                doubt = 3.0 * (cause == "stray-term" and model.is_dynamic(fault.term))
                 shown = fault.term if row is equation and len(row.args) > 2 else None
                 is_sound = bases(fault.term.names) & model.moving or not model.is_dynamic(used)
                 if fault.term is not row and is_sound:
@@ -202,7 +202,7 @@ def _described(accounts: list[Account]) -> Finding | None:
     best, findings = min(accounts, key=_cost), []
     rivals = [a for a in accounts if _cost(a) == _cost(best) and len(a) == len(best)]
     for order, slip in enumerate(best):
-        places = {}
+        places: dict[str, str] = {}
         for other in (
             rival[order] for rival in rivals if rival[order].finding.cause == slip.finding.cause
         ):

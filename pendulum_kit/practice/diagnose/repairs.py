@@ -14,18 +14,7 @@ from typing import Any
 import numpy as np
 
 from ..compare.options import turned_tree
-from ..compare.tree import (
-    ONE,
-    PI,
-    ZERO,
-    Node,
-    edits,
-    number,
-    replace,
-    substitute,
-    variable,
-    walk,
-)
+from ..compare.tree import ONE, PI, ZERO, Node, edits, number, replace, substitute, variable, walk
 from ..feedback import Finding, quote, quote_name
 from .causes import found
 
@@ -52,7 +41,7 @@ _NOT_DIVIDED = found(
 
 
 def rearrangements(answer: Node, shape: tuple[int, ...]) -> Changes:
-    """Yield changes to whole entries, in an order that depends only on `shape`."""
+    """Yield changes to whole entries: their signs, and their order."""
     entries, places = answer.args, np.arange(len(answer.args)).reshape(shape or (1,))
 
     def negated(chosen: Any) -> Node:
@@ -66,10 +55,8 @@ def rearrangements(answer: Node, shape: tuple[int, ...]) -> Changes:
         return
     if places.ndim == 2 and shape[0] == shape[1]:
         yield ordered(places.T), found("transposed")
-        yield (
-            negated(places[~np.eye(len(places), dtype=bool)]),
-            found("sign", "More than one entry"),
-        )
+        off_diagonal = places[~np.eye(len(places), dtype=bool)]
+        yield negated(off_diagonal), found("sign", "More than one entry")
     yield from ((negated([index]), found("sign", "One entry")) for index in places.flat)
     for axis, length in enumerate(places.shape):
         for index in range(length if 1 < length < places.size else 0):
@@ -139,11 +126,7 @@ def throughout(tree: Node, fixed: frozenset[str] = frozenset()) -> Changes:
     waves = [node for node in walk(tree) if node.op in _OTHER_WAVE]
     by_angle = {wave.args[0].key: [w for w in waves if w.args == wave.args] for wave in waves}
     for group in [waves, *by_angle.values()]:
-        if group:
-            new = {wave: Node(_OTHER_WAVE[wave.op], *wave.args) for wave in group}
-            yield replace(tree, new), found("sine-cosine")
-            if turned := {wave: -new[wave] for wave in group if _may_be_turned(wave)}:
-                yield replace(tree, new | turned), found("sine-cosine")
+        yield from _other_waves(tree, group)
     for name, (scale, why) in product(sorted(tree.names - fixed), _SCALES.items()):
         yield substitute(tree, {name: variable(name) * number(scale)}), why
     for one, other in combinations(sorted(tree.names - fixed), 2):
@@ -156,17 +139,12 @@ def misreadings(inputs: Node) -> Changes:
     yield from throughout(inputs)
     for name in sorted(inputs.names):
         yield substitute(inputs, {name: variable(name) * DEGREE}), found("degrees")
-        yield (
-            substitute(inputs, {name: PI * number(Fraction(1, 2)) - variable(name)}),
-            found("sine-cosine"),
-        )
+        yield substitute(inputs, {name: DEGREE * number(90) - variable(name)}), found("sine-cosine")
 
 
 def _either_way(tree: Node) -> Changes:
     yield from throughout(tree)
-    if roots := [
-        node for node in walk(tree) if node.op == "Pow" and node.args[1].value in (0.5, -0.5)
-    ]:
+    if roots := [n for n in walk(tree) if n.op == "Pow" and n.args[1].value in (0.5, -0.5)]:
         yield Node("list", *(entry**2 for entry in tree.args)), found("root")
         yield replace(tree, {root: root**2 for root in roots}), found("root")
     for rule in (_other_amount, _other_function, _other_power):
@@ -191,24 +169,22 @@ def _parts(node: Node, op: str) -> Iterator[tuple[Node, Sequence[Node]]]:
 def _other_amount(node: Node) -> Changes:
     """Reverse, double or halve a term, or what a function is given."""
     for (term, rest), (scale, why) in product(_parts(node, "Add"), _SCALES.items()):
-        yield (
-            Node("Add", *rest, term * number(scale)),
-            found("sign", "One term") if scale < 0 else why,
-        )
+        why = found("sign", "One term") if scale < 0 else why
+        yield Node("Add", *rest, term * number(scale)), why
     for scale, why in _SCALES.items() if node.op in ("sin", "cos", "exp") and node.names else ():
         yield Node(node.op, node.args[0] * number(scale)), why
 
 
-def _may_be_turned(wave: Node) -> bool:
-    """Tell whether SymPy may have moved a sign, as it writes -sin(a - b) for sin(b - a)."""
-    return wave.args[0].op == "Add"
+def _other_waves(tree: Node, waves: Sequence[Node]) -> Changes:
+    """Exchange sine and cosine. SymPy may have moved a sign, as in -sin(a - b) for sin(b - a)."""
+    new = {wave: Node(_OTHER_WAVE[wave.op], *wave.args) for wave in waves}
+    turned = {wave: -new[wave] for wave in waves if wave.args[0].op == "Add"}
+    for changes in filter(None, (new, turned and new | turned)):
+        yield replace(tree, changes), found("sine-cosine")
 
 
 def _other_function(node: Node) -> Changes:
-    if node.op in _OTHER_WAVE:
-        yield Node(_OTHER_WAVE[node.op], *node.args), found("sine-cosine")
-        if _may_be_turned(node):
-            yield -Node(_OTHER_WAVE[node.op], *node.args), found("sine-cosine")
+    yield from _other_waves(node, [node] if node.op in _OTHER_WAVE else [])
     if node.op == "if":
         yield Node("if", node.args[0], node.args[2], node.args[1]), found("condition")
     for (one, other), what in _CONFUSED.items():

@@ -92,18 +92,23 @@ class Search:
             *self._combinations(self.declared, self.declared),
         ]
         if min(map(cost, accounts), default=99) > DECLARED + causes.COSTS["sign"]:
-            accounts += filter(self._is_telling, self._pairs())
+            accounts += self._pairs()
         best = min(accounts, key=cost, default=None)
         if best and best[0].cause == "sign" and (causes.found("order"),) in accounts:
             return (causes.found("order").followed_by("Or else their signs are wrong."),)
         return best
 
-    def _pairs(self) -> Iterator[tuple[Finding, ...]]:
+    def _pairs(self) -> list[tuple[Finding, ...]]:
         plain = [variant for variant in self.slipped if cost(variant.findings) <= 25]
-        yield from self._combinations([*self.declared, *plain], self.slipped)
-        yield from self._meetings([*self.declared, *plain], self.repaired)
-        for variant in (*self.declared, *sorted(plain, key=lambda v: cost(v.findings))[:24]):
-            yield from self._by_terms(variant)
+        firsts = [*self.declared, *plain]
+        quick = chain(
+            self._combinations(firsts, self.slipped), self._meetings(firsts, self.repaired)
+        )
+        pairs = [*filter(self._is_telling, quick)]
+        for first in (*self.declared, *sorted(plain, key=lambda v: cost(v.findings))[:24]):
+            if cost(first.findings) + causes.COSTS["sign"] < min(map(cost, pairs), default=99):
+                pairs += filter(self._is_telling, self._by_terms(first))
+        return pairs
 
     def _variants(self, changes: Iterable[tuple[Node, Finding]]) -> list[Variant]:
         return [Variant(tree, self.question.values(tree), (why,)) for tree, why in changes]
@@ -151,7 +156,8 @@ class Search:
             got, want = sides(first[:, None], second)
             limit = 10 * self.tolerance * abs(want) + 1e-9 * abs(self.right.values[:, :3]).max()
             for i, j in np.argwhere(~(abs(got - want) > limit).any(axis=(2, 3)))[:200]:
-                if agree(*sides(ones[i].values, others[j].values), self.tolerance).all():
+                got, want = sides(ones[i].values, others[j].values)
+                if agree(got, want, self.tolerance).all():
                     yield ones[i], others[j]
 
     def _by_terms(self, start: Variant) -> Iterator[tuple[Finding, ...]]:

@@ -61,7 +61,7 @@ def faults(
                 finding = found("stray-term" if is_right else "missing-term")
                 yield Fault(term, (finding,), product[1], True, repeats)
         ratio = (needed / have)[off]
-        if is_term and (abs(ratio) < 1e-7).all():
+        if is_term and (abs(ratio) <= (0 if term is tree else 1e-7)).all():
             cause = "missing-term" if is_right else "stray-term"
             yield Fault(term, (found(cause if is_everywhere else "missing-case"),), {})
         elif is_term and not is_everywhere and np.allclose(ratio, -1):
@@ -108,7 +108,7 @@ def _needs(node: Node, wanted: Any, points: Points, is_term: bool = True) -> Ite
 
 def _product(values: Any, table: dict[Node, Any]) -> tuple[float, dict[Node, float]] | None:
     """Write `values` as a number times powers of as few factors as possible, or return None."""
-    factors = [factor for factor, row in table.items() if np.isfinite(np.log(abs(row))).all()]
+    factors = [factor for factor, row in table.items() if row.all() and np.isfinite(row.sum())]
     rows = np.reshape([table[f] for f in factors], (-1, len(values)))[: len(values) - 8].T
     logs, target = np.log(abs(rows)), np.log(abs(values))
     if not np.isfinite(target).all():
@@ -120,8 +120,10 @@ def _product(values: Any, table: dict[Node, Any]) -> tuple[float, dict[Node, flo
     fits = np.linalg.lstsq(logs * is_new, target[:, None] - logs @ extras.T, rcond=None)[0]
     powers = min(np.round(2 * fits.T) / 2 + extras, key=np.count_nonzero)
     numbers = values / np.prod(np.sign(rows) ** np.floor(powers) * abs(rows) ** powers, axis=1)
+    if not np.ptp(abs(numbers)) <= 2e-5 * abs(numbers[0]):
+        return None
     for signs in (1, *np.sign(rows.T)):  # as in v |v|, or in dry friction
-        if np.allclose(numbers * signs, (numbers * signs)[0], rtol=1e-5, atol=0):
+        if np.ptp(np.sign(numbers * signs)) == 0:
             used = {f: power for f, power in zip(factors, powers, strict=False) if power}
             return ((numbers * signs)[0], used) if used or np.all(signs == 1) else None
     return None
