@@ -13,12 +13,13 @@ from pendulum_kit.mechanics.system import System
 
 from .compare import reading, rounding
 from .compare.domain import Domain
-from .compare.model import Model, bases, has_motion, true_states
+from .compare.model import Model, bases, has_motion, has_second_motion, true_states
 from .compare.options import Options
 from .compare.roots import Solution
 from .compare.tree import Node, as_sympy
 from .compare.values import agree
 from .diagnose import equations
+from .diagnose.causes import found
 from .feedback import plain
 from .grading import Mistakes, Verdict
 
@@ -31,6 +32,11 @@ class ModelGrader:
     def __init__(self, system: System, mistakes: Mistakes, options: Options) -> None:
         self.system, self.options = system, options
         self.want, _ = reading.read_model(system)
+        if any(map(_has_case_at_rest, sp.Tuple(*self.want.original).atoms(sp.Piecewise))):
+            raise ValueError(
+                "expected has a case for one exact value, such as a body at rest, and models "
+                "cannot be compared there. Ask for the motion on each side, with sp.sign"
+            )
         self.symbols = {**options.declared, **self.want.parts.symbols}
         self.model = Model.of_system(system, self.want.entries, self.want.parts.symbols)
         self.given = bases([*self.want.names, *options.ranges]) - self.model.own
@@ -60,6 +66,8 @@ class ModelGrader:
         if fault and fault.cause == "too-few":
             return Verdict(fault, None, typeset)
         if has_motion(model, states):
+            if has_second_motion(model, states):
+                return Verdict(found("two-motions"), None, typeset)
             return Verdict(None, self.right, typeset)
         finding = rounding.explain(
             Node("list", *model.equations),
@@ -115,6 +123,12 @@ def as_system(answer: Any, coordinates: Sequence[Any], parameters: Sequence[Any]
     if fault := equations.unsound(model, model.solved(model.guessed(states), held=False), labels):
         raise ValueError(plain(fault.message))
     return grader.as_system(model)
+
+
+def _has_case_at_rest(cases: sp.Piecewise) -> bool:
+    """Recognise a case for ``v == 0``, or one that is left over between ``v > 0`` and ``v < 0``."""
+    strict = {r.gts - r.lts for r in cases.atoms(sp.StrictGreaterThan, sp.StrictLessThan)}
+    return cases.has(sp.Eq, sp.Ne) or (len(cases.args) > 2 and any(-e in strict for e in strict))
 
 
 def _independent(rows: list[Any], solved: list[Any]) -> list[Any]:

@@ -86,6 +86,9 @@ WRONG = [
     (atwood, [first, Eq(T, m2 * g)], "at-rest", "equation 2"),
     (atwood, Eq(m1 * dd(x), m1 * g - m2 * g), "at-rest", "tension"),
     (atwood, [first.subs(dd(x), x.diff(t)), second, string], "wrong-symbol", "`x.diff(t)`"),
+    (cylinder, Eq(abs(dd(x)), 2 * g * S / 3), "two-motions", "signs"),
+    (cylinder, Eq(dd(x) ** 2, (2 * g * S / 3) ** 2), "two-motions", "signs"),
+    (atwood, [first, second, string, Eq(m1 * g, m2 * g)], "never-holds", "equation 4"),
     (wedge, [block, Eq(M * dd(x), N * S)], "sign", "equation 2."),
     (wedge, [block, under.subs(S, C)], "sine-cosine", "equation 2."),
     (cylinder, Eq(dd(x), 0.67 * g * S), "close", "digits"),
@@ -139,3 +142,25 @@ def test_a_students_model_can_be_simulated_with_no_right_answer():
     assert system.simulate(m1=3, m2=1, g=10).at(1).x == pytest.approx(2.5)
     with pytest.raises(ValueError, match="do not determine `T`"):
         as_system([first], [x], [m1, m2, g])
+
+
+@pytest.mark.parametrize(
+    "law",
+    [sp.Max(0, L + x - y), abs(L + x - y), sign(x - y), sp.Piecewise((x - y, x > y), (0, True))],
+)
+def test_a_force_of_ones_own_may_be_defined_with_a_switch(law):
+    buffer = exercise(Eq(m1 * dd(x), -b * law), Eq(m2 * dd(y), b * law))
+    assert buffer.check([Eq(N, b * law), Eq(m1 * dd(x), -N), Eq(m2 * dd(y), N)])
+
+
+def test_a_narrow_bump_is_compared():
+    bump = sp.exp(-(((t - 3.3) / 0.01) ** 2))
+    assert not exercise(Eq(dd(x), bump - x), ranges={t: (0, 10)}).check(Eq(dd(x), -x))
+    assert not pk.equivalent(m, m + b * sp.exp(-((T - 50) ** 2)))
+
+
+@pytest.mark.parametrize("at_rest", [[(0, Eq(x.diff(t), 0))], [(b, x.diff(t) < 0)]])
+def test_an_author_is_told_that_a_body_at_rest_cannot_be_compared(at_rest):
+    friction = sp.Piecewise(*at_rest, (-b, x.diff(t) > 0), (-g, True))
+    with pytest.raises(ValueError, match="at rest"):
+        exercise(Eq(dd(x), g + friction)).check(Eq(dd(x), g))

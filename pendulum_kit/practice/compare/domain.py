@@ -109,7 +109,8 @@ class Domain:
     def points_for(self, *trees: Node, count: int = COUNT) -> Points:
         """Return `count` points, and more on both sides of wherever a formula changes branch."""
         points = self.points if count == COUNT else self.points.only(np.s_[:count])
-        switches = {switch.key: switch for node in walk(*trees) for switch in _switches(node)}
+        found = (each for node in walk(*trees) for each in (*_switches(node), *_bumps(node)))
+        switches = {switch.key: switch for switch in found}
         for switch in [*switches.values()][:24]:
             points = self._across(switch, points)
         return points
@@ -167,3 +168,11 @@ def _switches(node: Node) -> Iterator[Node]:
         yield node.args[0]
     elif node.op in ("Max", "Min"):
         yield from (one - other for one, other in combinations(node.args[:6], 2))
+
+
+def _bumps(node: Node) -> Iterator[Node]:
+    """Yield a quantity that changes sign inside a smooth bump or step, which may be narrow."""
+    if node.op in ("cosh", "tanh", "erf"):
+        yield node.args[0]
+    elif node.op == "exp" and any(n.op == "Pow" and n.args[1].value == 2 for n in walk(node)):
+        yield node.args[0] - number(-1)

@@ -167,7 +167,7 @@ class Judge:
         if self.shares_factor:  # Vectors are multiples if the same vectors are normal to both.
             entries, wanted = ([_times_any_vector(trees)] for trees in (entries, wanted))
         ways = (entries, wanted), (wanted, entries)
-        return self.options.up_to_factor and all(implies(*way, self.domain) for way in ways)
+        return self.options.up_to_factor and all(implies(a, b, self.domain) for a, b in ways)
 
     def accepts_entry(self, entry: Node, index: int) -> bool:
         """Compare one entry as it stands, with no factor."""

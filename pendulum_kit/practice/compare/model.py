@@ -73,9 +73,10 @@ class Model:
         moving = (self.moving - self.own) | (own & varying)
         if not any(len(chain) == 3 for chain in self.chains):
             # Where the exercise ties only the rates, positions may be tied with any offset.
-            equations = [
-                e if e.names & (own | names - bases(names)) else rate(e, moving) for e in equations
+            given_ties = [
+                e for e in equations if e.names & moving and e.names <= bases(names) - own
             ]
+            equations = [rate(e, moving) if e in given_ties else e for e in equations]
         return Model(
             tuple(Node("Add", *_terms(e)) for e in equations), self.accelerations, moving, own
         )
@@ -107,6 +108,9 @@ class Model:
 
     def is_dynamic(self, row: Node) -> bool:
         return any(name.endswith("''") or name in self.accelerations for name in row.names)
+
+    def is_nonlinear(self, names: Collection[str]) -> bool:
+        return any(name in slope(row, name).names for _, row in self.rows for name in names)
 
     @property
     def names(self) -> frozenset[str]:
@@ -160,10 +164,27 @@ def true_states(right: Model, other: Model, domain: Domain) -> Points:
 
 def has_motion(model: Model, states: Points) -> bool:
     """Tell whether the accelerations at `states` satisfy the model."""
-    holds = model.solved(model.guessed(states), held=True).holds
-    if not holds.all() and any(n in slope(r, n).names for _, r in model.rows for n in model.own):
-        holds |= model.solved(model.guessed(states, -1), held=True).holds
-    return bool(holds.all())
+
+    def holds(sign: int) -> Any:
+        points = model.solved(model.guessed(states, sign), held=True).points
+        # With every unknown free again, rounding in a force reaches each equation that uses it.
+        return solve([row for _, row in model.rows], model.unknowns, points, steps=1).holds
+
+    return bool(
+        (first := holds(1)).all() or (model.is_nonlinear(model.own) and (first | holds(-1)).all())
+    )
+
+
+def has_second_motion(model: Model, states: Points) -> bool:
+    """Tell whether other accelerations satisfy the model too, as they do a squared equation."""
+    if not model.is_nonlinear(
+        [*model.accelerations, *(n for n in model.unknowns if n.endswith("''"))]
+    ):
+        return False
+    reverse = {name: -states.column(name) for name in model.accelerations}
+    other = model.solved(model.guessed(states).with_values(reverse), held=False)
+    same = np.isclose(model.motion(other.points), model.motion(states), atol=0).all(axis=0)
+    return bool((other.holds & ~same).mean() > 0.25)
 
 
 def _functions(symbols: Mapping[str, Any]) -> frozenset[str]:

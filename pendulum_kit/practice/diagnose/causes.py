@@ -60,6 +60,8 @@ _MESSAGES = {
     "of their values.",
     "too-few": "There are too few equations: they do not determine {}.",
     "contradiction": "No motion can satisfy all of {}: they contradict each other.",
+    "two-motions": "These equations allow a second acceleration besides the true one. Squaring an "
+    "equation, or taking only the size of each side, loses its signs.",
     "never-holds": "In this system, {} does not always hold.",
     "missing-force": "A term in {} is left out of one equation. List every force on that body: a "
     "contact or a string acts on both of the bodies that it joins.",
