@@ -71,8 +71,8 @@ def plain_solution(p, start):
     return q
 
 
-# The last seeds are hard: two holds on one speed, impacts parted by rounding, a very slow start.
-@pytest.mark.parametrize("seed", [*range(TRIALS), 163, 174, 341, 393, 767])
+# The last seeds are hard: two holds on one speed, impacts parted by rounding, extreme scales.
+@pytest.mark.parametrize("seed", [*range(TRIALS), 163, 174, 341, 393, 767, 835, 1206])
 def test_any_units_order_and_spelling_give_the_plain_solvers_motion(seed):
     random = np.random.default_rng(seed)
     p = dict(zip(["k", "link", "push", "kinetic"], random.uniform(0, [4, 4, 3, 0.6]), strict=True))

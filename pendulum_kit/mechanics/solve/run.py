@@ -69,6 +69,9 @@ class Run:
         model, rows = mode.model, self._layout.rows[self._phase]
         may_grow = (model.kinds != Kind.STATE) & bool(model.switches)
         reached = accuracy.SMALL * np.abs(states[: len(rows)]).max(axis=1) * may_grow
+        rates = np.flatnonzero(model.kinds == Kind.RATE)  # One that is still 0 will grow.
+        least = reached[rates - 1] * (reached[rates - 1] > 1) / self._limits.span
+        reached[rates] = np.maximum(reached[rates], least)
         self._sizes[rows] = sizes = np.maximum(self._sizes[rows], reached)
         for _, row, threshold in model.thresholds:
             level, slope = threshold(mode.settings, 0.0, states[:, 0].tolist())

@@ -125,8 +125,7 @@ def _step(
             trouble = Trouble("stalled") if crawled and crawling else None
             review_at, reviewed = guard.work + _REVIEW, t
             # After a jump in a force, LSODA can keep its tiny steps for ever. A restart cures it.
-            if crawling or longest < problem.longest_step:
-                solver, longest = None, problem.longest_step
+            solver, longest = None, problem.longest_step
     table = np.frombuffer(states).reshape(len(times), -1).T
     return Solution(np.frombuffer(times), table, guard.work, trouble), crossing
 
