@@ -32,8 +32,8 @@ def page(lab):
 
 
 def play(page, scene, body="<body>"):
-    page.set_content(body + saved_output(scene.encode(), still=False)["text/html"])
     page.evaluate("window.written = {}")
+    page.set_content(body + saved_output(scene.encode(), still=False)["text/html"])
     return Explorer(page.locator("body")).show()
 
 
@@ -61,6 +61,7 @@ def test_each_decade_of_a_logarithmic_axis_is_as_wide_as_the_next(page):
     x = np.geomspace(0.01, 100, 50)
     scene.plot("Gain", 5000 + x, x=x, x_label="r", log="x")
     play(page, scene)
+    page.wait_for_function("'100' in written")
     written = page.evaluate("written")
     middles = [np.mean(written[tick][::2]) for tick in ("0.01", "0.1", "1", "10", "100")]
     assert np.diff(middles) == pytest.approx(np.ptp(middles) / 4, abs=2)

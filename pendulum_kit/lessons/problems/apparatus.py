@@ -26,8 +26,8 @@ class Apparatus:
     description: str
     marks: Callable[[pk.Scene], None]
     sliders: Mapping[str, pk.Slider]
-    fixed: Mapping[str, float]
-    pose: Mapping[str, float]
+    fixed: dict[str, float]
+    pose: dict[str, float]
     plots: Mapping[tuple[str, str], Mapping[str, Any]]
     stops: Mapping[str, Any] = field(default_factory=dict)
     speed: float = 1
