@@ -219,8 +219,7 @@ class Scene(Drawing):
         self._queue.finish()
         sizes = Sizes(self._marks, self._shapes, self.t, self._limits, like)
         flat = [mark for mark in self._marks if not is_spatial(mark)]
-        spatial = [mark for mark in self._marks if is_spatial(mark)]
-        space = in_space(sizes.applied(spatial), self.t, sizes.picture if spatial else 0)
+        space = in_space([mark for mark in self._marks if is_spatial(mark)], self.t, sizes)
         framed = list(sizes.applied(flat, for_frame=True))
         bounds = [
             self._limits[axis] or finite_range(extremes(framed, axis)) or (-1, 1) for axis in (0, 1)

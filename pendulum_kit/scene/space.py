@@ -1,6 +1,5 @@
 """Marks with three coordinates, as the shapes, curves and arrows that the 3D view draws."""
 
-from collections.abc import Iterable
 from functools import cache
 from itertools import pairwise
 from typing import Any
@@ -11,12 +10,16 @@ from pendulum_kit.scene.colors import PALETTE
 from pendulum_kit.scene.drawing import Mark, Track
 from pendulum_kit.scene.meshes import unit
 from pendulum_kit.scene.shape import Shape
+from pendulum_kit.scene.sizing import Sizes
 
 _PIXELS = 260  # about how many the picture's size covers, for widths that are given in pixels
 
 
-def in_space(marks: Iterable[Mark], t: np.ndarray, size: float) -> dict[str, list[Mark]]:
-    """Return the encoded ``shapes``, ``curves`` and ``arrows`` of a picture ``size`` m across."""
+def in_space(marks: list[Mark], t: np.ndarray, sizes: Sizes) -> dict[str, list[Mark]]:
+    """Return the encoded ``shapes``, ``curves`` and ``arrows``.
+
+    Measuring the picture visits every shape, so only a mark that needs its size asks for it.
+    """
 
     def rows(point: list[Track]) -> np.ndarray:
         return np.column_stack(np.broadcast_arrays(*point, t)[:3])
@@ -25,11 +28,11 @@ def in_space(marks: Iterable[Mark], t: np.ndarray, size: float) -> dict[str, lis
     curves: list[Mark] = []
     arrows: list[Mark] = []
     last: tuple[Any, Mark] = (None, {})  # The latest point, and the thing that was drawn at it.
-    for mark in marks:
+    for mark in sizes.applied(marks):
         color = mark["color"]
         match mark["kind"]:
             case "disc":
-                radius = np.maximum(mark["radius"], mark["pixels"] * size / _PIXELS)
+                radius = np.maximum(mark["radius"], mark["pixels"] * sizes.picture / _PIXELS)
                 sphere = _solid("sphere", color, rows(mark["at"]), rows([2 * radius] * 3))
                 # A shape starts at its origin, so a sphere is moved back by its radius.
                 sphere["offset"] = [-(greatest := float(np.fmax.reduce(np.ravel(radius)))), 0, 0]
@@ -39,7 +42,7 @@ def in_space(marks: Iterable[Mark], t: np.ndarray, size: float) -> dict[str, lis
             case "line" if not any(np.ndim(x) for point in mark["points"] for x in point):
                 curves.append({**mark, "points": np.array(mark["points"]), "trail": False})
             case "line":
-                width = mark["width"] * size / _PIXELS
+                width = mark["width"] * sizes.picture / _PIXELS
                 shapes += [
                     _rod(*ends, width, color) for ends in pairwise(map(rows, mark["points"]))
                 ]
@@ -52,7 +55,8 @@ def in_space(marks: Iterable[Mark], t: np.ndarray, size: float) -> dict[str, lis
             case "text" if mark["at"] is last[0]:
                 last[1]["label"] = mark["text"]
             case "text":  # The label of an arrow that is too short to see.
-                arrows.append({**mark, "shift": [0, size / 1e4, 0], "label": mark["text"]})
+                shift = [0, sizes.picture / 1e4, 0]
+                arrows.append({**mark, "shift": shift, "label": mark["text"]})
     return {"shapes": shapes, "curves": curves, "arrows": arrows}
 
 
