@@ -9,13 +9,12 @@ from collections.abc import Collection
 from pathlib import Path
 from urllib.parse import quote
 
+from pendulum_kit.cli import REFERENCE
+
 _PARTS = {
     "Lessons": ["notebooks/[0-9]*.ipynb"],
     "Problem sets": ["notebooks/problems/*.ipynb"],
-    "Reference": [
-        "notebooks/glossary.md",
-        *(f"docs/{name}.md" for name in ("models", "player", "shapes", "measuring")),
-    ],
+    "Reference": ["notebooks/glossary.md", *(f"docs/{name}" for name in REFERENCE)],
 }
 _LINK = re.compile(r"(?<!!)\[([^\[\]]*)\]\(([^()#:\s]+)(#[^()\s]*)?\)")
 
