@@ -3,7 +3,6 @@
 The floor's surface is at height 0, up is positive, and heights are of the ball's centre.
 """
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,38 +14,20 @@ from ..equations.forms import Form, by_name, form_of
 from ..motion import Array, Field, Motion, Source
 from ..solve.limits import Limits
 from ..trial import may_be_on_trial
-from .contact import Pressing
+from .contact import ContactSolver
 from .floors import ElastoGap, Floor, Restitution
 from .timeline import Contact, Timeline
+
+_ADVICE = (
+    ", because the ball bounces or vibrates too often. "
+    "Try a softer floor, more damping, a larger gap or a shorter duration"
+)
 
 
 class Bounce(Motion):
     """A ball's motion, with the list of its `contacts` with the floor."""
 
-    def __init__(
-        self, timeline: Timeline, fields: Mapping[str, Field], constants: Mapping[str, float]
-    ) -> None:
-        def acceleration(t: Array, states: Array) -> Array:
-            return np.asarray(fields["force"](t, states)) / timeline.m - timeline.g
-
-        known = {"t": lambda t, _: t, **fields}
-        known |= {"height_dot": fields["velocity"], "height_ddot": acceleration}
-
-        def evaluate(formula: Any, t: Array, states: Array, given: Any) -> tuple[Form, Array]:
-            if given:
-                raise ValueError("A BouncingBall's run can be evaluated only at its own times.")
-            form = form_of(formula)
-            return form, by_name(
-                form, [*constants, *known],
-                lambda name: known[name](t, states) if name in known else constants[name], t.shape,
-            )  # fmt: skip
-
-        source = Source(
-            fields=fields, states_at=timeline.states_at, end=timeline.end, evaluate=evaluate,
-            coordinates=("height",), outputs=("force", "energy"),
-        )  # fmt: skip
-        super().__init__(*timeline.samples(), source)
-        self.contacts: list[Contact] = timeline.contacts
+    contacts: list[Contact]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -86,58 +67,69 @@ class BouncingBall:
     ) -> Bounce:
         """Release the ball at this `height` (m) and upward `velocity` (m/s).
 
-        The result has `t`, `height`, `velocity`, `penetration`, `force` and `contacts`, and a
-        ledger in joules: `energy` is `kinetic + gravitational + elastic`, and `dissipated` is
+        The result has `t`, `height`, `velocity`, `penetration`, `force` and `contacts`, and the
+        energies in joules: `energy` is `kinetic + gravitational + elastic`, and `dissipated` is
         what the floor has taken. More than `work_limit` evaluations raise `SolverError`.
         """
         height = checks.number("height", height, "height in metres")
         velocity = checks.number("velocity", velocity, "velocity in m/s")
         limits = Limits.checked(duration, 1e-10, work_limit)
 
-        floor = self.floor
-        pressing = None if isinstance(floor, Restitution) else Pressing(floor, self.m, self.g)
-        deepest = pressing.rest if pressing else 0.0
+        floor, m, g = self.floor, self.m, self.g
+        solver = None if isinstance(floor, Restitution) else ContactSolver(floor, m, g)
+        deepest = solver.rest if solver else 0.0
         if self.radius - height > deepest + 1e-12:
             raise ValueError(
                 f"height is {height:g} m, which starts the ball deeper in the floor than it would "
                 f"rest. Heights are of its centre: give at least {self.radius - deepest:.12g} m."
             )
         start = [min(self.radius - height, deepest), -velocity, 0.0]
-        timeline = Timeline(self.m, self.g, start, limits.end, limits.work)
-        if pressing:
-            timeline.bounce_on(pressing)
+        timeline = Timeline(m, g, start, limits.end, limits.work)
+        if solver:
+            timeline.bounce_on(solver)
         elif isinstance(floor, Restitution):
             timeline.bounce_ideally(floor.e)
 
-        trouble, constants = timeline.trouble, {"m": self.m, "radius": self.radius, "g": self.g}
-        constants |= vars(floor) if isinstance(floor, ElastoGap | Restitution) else {}
-        bounce = Bounce(timeline, self._fields(timeline, pressing), constants)
-        if trouble is None:
-            return bounce
-        advice = (
-            ", because the ball bounces or shivers too often. "
-            "Try a softer floor, more damping, a larger gap or a shorter duration"
-        )
-        raise limits.error(trouble, timeline.end, bounce, advice)
+        bounce = Bounce(*timeline.samples(), self._source(timeline, solver))
+        bounce.contacts = timeline.contacts
+        if timeline.trouble:
+            raise limits.error(timeline.trouble, timeline.end, bounce, _ADVICE)
+        return bounce
 
-    def _fields(self, timeline: Timeline, pressing: Pressing | None) -> dict[str, Field]:
-        weight = self.m * self.g
-
+    def _source(self, timeline: Timeline, solver: ContactSolver | None) -> Source:
         def force(t: Array, states: Array) -> Array:
-            push = pressing.forces(states) if pressing else 0.0
-            return np.where(t >= timeline.resting_from, weight, push)
+            push = solver.forces(states) if solver else 0.0
+            return np.where(t >= timeline.resting_from, self.m * self.g, push)
 
-        ledger: dict[str, Field] = {
+        energies: dict[str, Field] = {
             "kinetic": lambda _, states: self.m * states[1] ** 2 / 2,
-            "gravitational": lambda _, states: weight * (self.radius - states[0]),
-            "elastic": lambda _, states: pressing.elastic(states[0]) if pressing else 0.0,
+            "gravitational": lambda _, states: self.m * self.g * (self.radius - states[0]),
+            "elastic": lambda _, states: solver.elastic(states[0]) if solver else 0.0,
         }
-        return {
+        fields: dict[str, Field] = {
             "height": lambda _, states: self.radius - states[0],
             "velocity": lambda _, states: 0.0 - states[1],
             "penetration": lambda _, states: states[0].clip(min=0),
             "force": force,
-            **ledger,
-            "energy": lambda t, states: sum(np.asarray(f(t, states)) for f in ledger.values()),
+            **energies,
+            "energy": lambda t, states: sum(np.asarray(f(t, states)) for f in energies.values()),
             "dissipated": lambda _, states: states[2],
         }
+        constants = {"m": self.m, "radius": self.radius, "g": self.g}
+        constants |= vars(self.floor) if isinstance(self.floor, ElastoGap | Restitution) else {}
+        known: dict[str, Field] = {"t": lambda t, _: t, **fields, "height_dot": fields["velocity"]}
+        known["height_ddot"] = lambda t, states: force(t, states) / self.m - self.g
+
+        def evaluate(formula: Any, t: Array, states: Array, given: Any) -> tuple[Form, Array]:
+            if given:
+                raise ValueError("A BouncingBall's run can be evaluated only at its own times.")
+            form = form_of(formula)
+            return form, by_name(
+                form, [*constants, *known],
+                lambda name: known[name](t, states) if name in known else constants[name], t.shape,
+            )  # fmt: skip
+
+        return Source(
+            fields=fields, states_at=timeline.states_at, end=timeline.end, evaluate=evaluate,
+            coordinates=("height",), outputs=("force", "energy"),
+        )  # fmt: skip
