@@ -46,9 +46,9 @@ def read_table(
 
     advice = " Or name its code page, as in --encoding cp1252." if known is None else ""
     try:
-        table = tables.read_table(path, score=score, encoding=encoding)
-    except tables.TableError as error:
-        raise InputError(f"{error}{advice * isinstance(error, tables.EncodingError)}") from error
+        table = tables.read_table(path, score, encoding=encoding)
+    except ValueError as error:
+        raise InputError(f"{error}{advice * isinstance(error, UnicodeError)}") from error
     # A title such as "Student ID" may stand over the real header, which is wider.
     top = max(table.rows[: tables.TOP_ROWS], key=header_width, default=(0, []))
     if not header_width(top):

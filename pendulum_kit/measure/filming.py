@@ -1,6 +1,7 @@
 """Tracking as a student meets it: a frame to click on, and the track drawn."""
 
 import warnings
+from contextlib import closing
 from functools import lru_cache
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from pendulum_kit.display.slider import Slider
 from pendulum_kit.scene.scene import Scene
 
 from .progress import in_notebook, progress
-from .tracking import Track, follow
+from .tracking import Bob, Track
 from .video import Video
 
 _LATEST_START = 600  # frames; reaching one means decoding all those before it
@@ -35,8 +36,17 @@ def track(path: str | Path, *, x: float, y: float, frame: int = 0) -> Track:
     The columns `t` in seconds and `x` and `y` in pixels, with y down. Where the bob was lost they
     are NaN, and `lost` lists those stretches of time.
     """
-    with progress("Following the bob") as advance:
-        data = follow(path, x, y, frame, advance)
+    video = Video(path)
+    with progress("Following the bob") as advance, closing(video.frames(frame)) as frames:
+        first = next(frames)
+        picture, bob = first.picture(), Bob(first, x, y)
+        rows = [(first.t, *bob.centre)]
+        for later in frames:
+            rows.append((later.t, *bob.find(later)))
+            advance(later.t / video.duration if video.duration else 0)
+    if len(rows) == 1:
+        raise ValueError(f"{path} has nothing after frame {frame}, so there is nothing to follow.")
+    data = Track(np.array(rows), picture, video.damaged, bob.radius)
     if in_notebook():
         show(_track_scene(data))
     elif not data.is_complete:
@@ -60,28 +70,23 @@ class PickedPoint:
     """Where the ring is now: `x` and `y` in pixels, and the number of the `frame`."""
 
     def __init__(self, path: str | Path, x: float | None, y: float | None, frame: int) -> None:
-        with Video(path) as video:
-            self._call = video.path.resolve(), video.path.stat().st_size, x, y, frame
-            last = video.frame_count - 1
+        video = Video(path)
+        self._call = video.path.resolve(), video.path.stat().st_size, x, y, frame
         x, y, frame = _picks.get(self._call, (x, y, frame))
-        self._path, self._picture = path, lru_cache(maxsize=1)(self._decode)
+        self._picture = lru_cache(maxsize=1)(lambda number: next(video.frames(number)).picture())
         height, width, _ = self._picture(frame).shape
 
         def pixels(name: str, value: float | None, size: int) -> Slider:
             start = round(value) if value is not None and 0 <= value <= size - 1 else size // 2
             return Slider(value=start, min=0, max=size - 1, step=1, unit="px", label=name)
 
-        last = max(min(last, _LATEST_START) if last > 0 else _LATEST_START, frame, 1)
+        last = max(min((video.frame_count or np.inf) - 1, _LATEST_START), frame, 1)
         sliders = {"x": pixels("x", x, width), "y": pixels("y", y, height)}
         sliders["frame"] = Slider(value=frame, min=0, max=last, step=1)
         self.sliders = explore(self._scene, sliders, live=False).sliders
 
     def __repr__(self) -> str:
         return f"x={self.x}, y={self.y}, frame={self.frame}"
-
-    def _decode(self, number: int) -> np.ndarray:
-        with Video(self._path) as video:
-            return next(video.frames(number)).picture()
 
     def _scene(self, x: float, y: float, frame: float) -> Scene:
         self.x, self.y, self.frame = _picks[self._call] = round(x), round(y), round(frame)

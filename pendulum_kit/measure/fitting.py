@@ -5,7 +5,6 @@ closer. So the fit begins on the first swing, and each longer window starts from
 """
 
 import math
-import warnings
 from collections.abc import Mapping
 from functools import lru_cache
 
@@ -17,7 +16,7 @@ from pendulum_kit import checks
 from pendulum_kit.mechanics.motion import Array, SolverError
 from pendulum_kit.mechanics.system import System
 
-from .misfit import SLOW_SWING, Misfit
+from .misfit import Misfit
 from .progress import progress
 from .recording import Recording
 from .result import Fit, PoorFit, judge, require_agreement
@@ -63,17 +62,10 @@ def fit(
     >>> result.values["g"], result.errors["g"], result.rms  # doctest: +SKIP
     """
     guess, fixed = _checked_values(system, guess or {}, fixed or {}, piece is not None)
-    recording = Recording(t, measured)
     seconds = math.inf if piece is None else checks.positive("piece", piece, "time in seconds")
-    misfit = Misfit(system, recording, guess, fixed, seconds)
-    count = np.isfinite(recording.values).sum()
-    if not 0 < len(misfit.guess) < count:
-        raise ValueError(
-            f"A fit needs something to find, and more measured values than that. There are "
-            f"{len(misfit.guess)} unknowns, counting the start, and {count} measured values."
-        )
-
-    longest = max(np.ptp(recording.t[rows]) for rows in misfit.pieces)
+    recording = Recording(t, measured, seconds, fewest_in_piece=3 * len(system.state))
+    misfit = Misfit(system, recording, guess, fixed)
+    longest = (recording.t - recording.t[recording.firsts[recording.piece]]).max()
     first = min(recording.swing, longest / 4) if grow else longest
     # A second attempt, should one be needed, begins with less and grows more gently.
     for window, growth in [(first, 4), (first / 3, 1.7)] if grow else [(first, 4)]:
@@ -82,20 +74,15 @@ def fit(
         try:
             with progress("Fitting") as advance:
                 misfit.on_solve = lambda: advance(min(misfit.window / longest, 0.9) ** 0.5)
-                unknowns = _search(misfit, recording, [*windows, math.inf])
-                result = judge(system, misfit, recording, unknowns)
+                return judge(misfit, _search(misfit, [*windows, math.inf]))
         except PoorFit as error:
             trouble = error
-        else:
-            if result.undetermined:
-                warnings.warn(result.notes[0], stacklevel=2)
-            return result
     advice = _likely_cause(recording) if grow else "Let the window grow, or guess closer."
     raise ValueError(f"The fit failed: {trouble}. {advice}")
 
 
 def _likely_cause(recording: Recording) -> str:
-    if recording.oscillates and recording.swing > SLOW_SWING:
+    if recording.is_slow:
         return (
             f"One measured swing takes about {recording.swing:.0f} s. If the times are in "
             "milliseconds, divide them by 1000."
@@ -127,23 +114,20 @@ def _checked_values(
         for values in (guess, fixed)
     )
     parameters = [symbol.name for symbol in system.parameters]
-    if both := [name for name in guess if name in fixed]:
-        raise ValueError(f"{', '.join(both)} cannot be in both guess and fixed. Choose one.")
-    if strays := [name for name in guess | fixed if name not in (*parameters, *system.state)]:
-        raise ValueError(
-            f"This system has no value called {', '.join(strays)}. "
-            f"It takes {', '.join([*parameters, *system.state])}."
-        )
-    if missing := [name for name in parameters if name not in guess | fixed]:
-        raise ValueError(
-            f"Put {', '.join(missing)} in guess to fit it, or in fixed if it is known."
-        )
+    known = [*parameters, *system.state]
+    if both := ", ".join(name for name in guess if name in fixed):
+        raise ValueError(f"{both} cannot be in both guess and fixed. Choose one.")
+    if strays := ", ".join(name for name in guess | fixed if name not in known):
+        raise ValueError(f"This system has no value called {strays}. It takes {', '.join(known)}.")
+    if missing := ", ".join(name for name in parameters if name not in guess | fixed):
+        raise ValueError(f"Put {missing} in guess to fit it, or in fixed if it is known.")
     if in_pieces and (held := [name for name in fixed if name in system.state]):
         raise ValueError(f"Each piece has a start of its own, so {held[0]} cannot be fixed.")
     return guess, fixed
 
 
-def _search(misfit: Misfit, recording: Recording, windows: list[float]) -> Array:
+def _search(misfit: Misfit, windows: list[float]) -> Array:
+    recording = misfit.recording
     misfit.window, misfit.units, unknowns = windows[0], recording.spread, misfit.guess
     try:
         misfit.differences(unknowns)  # Let the system say what is wrong with the guess itself.
@@ -152,7 +136,7 @@ def _search(misfit: Misfit, recording: Recording, windows: list[float]) -> Array
             raise
         raise PoorFit("with this guess, the model moves far faster than the measurements") from None
     for misfit.window in windows:
-        unknowns = _minimise(misfit, unknowns, is_last=misfit.window == math.inf)
+        unknowns = _minimise(misfit, unknowns)
         # A model that has lost the first swings will not find the later ones.
         if misfit.window > 2 * windows[0]:
             require_agreement(recording, misfit.differences(unknowns), leeway=1.5)
@@ -163,13 +147,13 @@ def _search(misfit: Misfit, recording: Recording, windows: list[float]) -> Array
     shares = np.maximum(scatter / recording.spread, 1e-6)
     if shares.max() > 1.5 * shares.min():
         misfit.units, must_repeat = recording.spread * shares / shares.min(), True
-    return _minimise(misfit, unknowns, is_last=True) if must_repeat else unknowns
+    return _minimise(misfit, unknowns) if must_repeat else unknowns
 
 
-def _minimise(misfit: Misfit, start: Array, is_last: bool) -> Array:
+def _minimise(misfit: Misfit, start: Array) -> Array:
     """Search one window, in units of each unknown's size."""
+    sizes, is_last = misfit.sizes, misfit.window == math.inf
     misfit.tolerance = 1e-9 if is_last else 1e-8
-    sizes = misfit.sizes
     # A weak spring holds still whatever this window says nothing about.
     stiffness = (1e-4 if is_last else 0.03) * sizes / np.maximum(sizes, np.abs(start))
 

@@ -1,6 +1,6 @@
 """Columns of measured numbers, from a table or from a video."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from copy import copy
 from numbers import Integral
 
@@ -28,13 +28,14 @@ class Measurement:
         *,
         time: int = 0,
         seconds: float = 1.0,
-        unreadable: Mapping[int, str] | None = None,
+        faults: Sequence[str] = (),
     ) -> None:
         self.columns, self.time_column = list(columns), columns[time]
         self.units = dict(zip(columns, units, strict=True))
         self.quantities = {column: name_and_unit(column)[0] for column in columns}
         self._values = np.asarray(values, dtype=float)
-        self._time, self._seconds, self._unreadable = time, seconds, unreadable or {}
+        self._time, self._seconds = time, seconds
+        self._unreadable = {place: fault for place, fault in enumerate(faults) if fault}
 
     @property
     def t(self) -> Array:

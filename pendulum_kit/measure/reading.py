@@ -1,28 +1,24 @@
 """Find the numbers in a table saved by Tracker, by phyphox or by hand."""
 
-import gc
-import io
 import math
 import re
 import warnings
-import zipfile
-import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path, PurePosixPath
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 
 from pendulum_kit.mechanics.motion import Array
 
-from . import tables
 from .headings import SECONDS, read_headings, symbol, time_columns, width_of
 from .measurement import Measurement, place_of
-from .tables import Row, TableError
+from .tables import Row, existing_file, read_table
 
-_SEPARATORS = "\t;|, "
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d+|\.)?|[.,]\d+)([eE][-+]?\d+)?")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+_FRACTION = re.compile(r"0\d+(E-?\d+)?")  # What is left of 1,05 if its comma separates columns.
+_COMMENT = re.compile(r"(?i)#(?!n/a$|[\w/]+[!?]$)")  # A spreadsheet's #N/A or #DIV/0! is none.
 # Tracker writes numbers as the computer's language does: with other signs for the minus, the
 # decimal mark and the exponent, and with invisible marks for the direction of writing.
 _SIGNS = str.maketrans("−–\u066b\u0415", "--.E", "\u200e\u200f\u061c\u202a\u202b\u202c")
@@ -31,19 +27,6 @@ _EXPONENT = re.compile(r" ?[×·*x] ?(10|۱۰)\^|اس|أس")
 _GAPS = {"", "nan", "na", "n/a", "#n/a", "null", "none", "-", "—", "\ufffd"}
 
 
-@contextmanager
-def _no_garbage_collection() -> Iterator[None]:
-    """A long table's rows would set off repeated sweeps of all memory, with nothing to find."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
-
-
-@_no_garbage_collection()
 def read_measurement(
     path: str | Path,
     *,
@@ -67,108 +50,71 @@ def read_measurement(
     >>> data = pk.read_measurement("swing.txt")  # doctest: +SKIP
     >>> data.columns, data.units, data.t, data["x"]  # doctest: +SKIP
     """
-    if not isinstance(path, str | Path):
-        raise ValueError(f'path must be a file\'s name in quotes, like "swing.txt", got {path!r}')
-    path = Path(path).expanduser()
-    table = _find_table(path, sheet)
-    start = _first_data_row(path, table.rows)
-    body = [(line, _plain(cells)) for line, cells in table.rows[start:] if not _is_comment(cells)]
-    names, units = read_headings([cells for _, cells in table.rows[:start]], table.separator)
+    path = existing_file(path)
+    choose = partial(_choose_sheet, path, sheet)
+    rows, separator, _ = read_table(path, _score, choose=choose, separators="\t;|, ")
+    start = _first_data_row(path, rows)
+    body = [(line, _plain(cells)) for line, cells in rows[start:] if not _COMMENT.match(cells[0])]
+    names, units = read_headings([cells for _, cells in rows[:start]], separator)
     if not names:
         names = units = [""] * max(width_of(cells) for _, cells in body)
-    _require_aligned(path, body, len(names), table.separator)
+    _require_aligned(path, body, len(names), separator)
     _require_one_decimal_mark(path, body)
-    values, unreadable = _numbers(path, body, len(names))
 
     # A spreadsheet's margin is a column with neither a name nor a number.
-    margin = next(i for i, name in enumerate(names) if name or np.isfinite(values[i]).any())
+    columns = [_column(path, body, place) for place in range(len(names))]
+    margin = next(i for i, name in enumerate(names) if name or np.isfinite(columns[i][0]).any())
     names = [name or f"column {place}" for place, name in enumerate(names[margin:])]
-    units, values = units[margin:], values[margin:]
-    unreadable = {place - margin: message for place, message in unreadable.items()}
+    units, (values, faults) = units[margin:], zip(*columns[margin:], strict=True)
 
-    clock = _find_times(path, names, units, values) if time is None else place_of(time, names)
-    if clock in unreadable or np.isnan(values[clock]).all():
-        raise TableError(unreadable.get(clock, f"{path} has no times under {names[clock]!r}."))
+    clock = _find_times(path, names, units, values[0]) if time is None else place_of(time, names)
+    if faults[clock] or np.isnan(values[clock]).all():
+        raise ValueError(faults[clock] or f"{path} has no times under {names[clock]!r}.")
     if (unit := symbol(str(time_unit or units[clock] or "s"))) not in SECONDS:
-        raise TableError(
+        raise ValueError(
             f"The times of {path} are in {unit!r}, and not in one of {', '.join(SECONDS)}. "
             'Choose another column with time=, or give their unit, as in time_unit="ms".'
         )
     if clock == 0 and names.count(names[0]) > 1:
-        values = _on_one_clock(path, names, values)
+        values = tuple(_on_one_clock(path, names, np.array(values)))
     elif (untimed := np.flatnonzero(np.isnan(values[clock]))).size:
         warnings.warn(
             f"{path} has no time in {len(untimed)} of its rows, first on line "
             f"{body[untimed[0]][0]}. A fit leaves those rows out.",
-            stacklevel=3,
+            stacklevel=2,
         )
-    return Measurement(
-        names, values, units, time=clock, seconds=SECONDS[unit], unreadable=unreadable
-    )
+    return Measurement(names, values, units, time=clock, seconds=SECONDS[unit], faults=faults)
 
 
-def _find_times(path: Path, names: list[str], units: list[str], values: Array) -> int:
+def _find_times(path: Path, names: list[str], units: list[str], first: Array) -> int:
     """Return the column that is headed as a time, or else the first, if it can only be one."""
     if headed := time_columns(names, units):
         return headed[0]
-    first = values[0][np.isfinite(values[0])]
+    first = first[np.isfinite(first)]
     if (first % 1).any() and (np.diff(first) >= 0).all() and not units[0]:
         return 0
-    raise TableError(
+    raise ValueError(
         f"No column of {path} is headed as a time, and the first may be a row counter or a "
         f"measurement. Its columns are {', '.join(map(repr, names))}. Say which holds the times, "
         'as in pk.read_measurement(file, time="NAME", time_unit="s"), or add such a column.'
     )
 
 
-def _find_table(path: Path, sheet: str | None) -> tables.Table:
-    data = tables.read_bytes(path)
-    if data.startswith(tables.ZIP) and (packed := _unzip(path, data, sheet)) is not None:
-        data, sheet = packed, None
-    if data.startswith((tables.ZIP, tables.XLS)):
-        sheets = tables.read_sheets(path, data)
-        numeric = {name: rows for name, rows in sheets.items() if _score(rows[: tables.TOP_ROWS])}
-        return tables.Table(rows=numeric[_choose(path, list(numeric), sheet)] if numeric else [])
-    return tables.read_table(path, data=data, score=_score, separators=_SEPARATORS)
-
-
-def _unzip(path: Path, data: bytes, sheet: str | None) -> bytes | None:
-    """Return the table in a zip of tables, or None for any other zip, such as a workbook."""
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            members = {
-                str(name.with_suffix("")): member
-                for member in archive.infolist()
-                if (name := PurePosixPath(member.filename)).suffix.lower()
-                in (".csv", ".tsv", ".txt", ".xls", ".xlsx")
-                and not {"meta", "__MACOSX"} & set(name.parts)
-            }
-            if not members:
-                return None
-            member = members[_choose(path, list(members), sheet)]
-            tables.require_size(path / member.filename, member.file_size)
-            return archive.read(member)
-    except (zipfile.BadZipFile, zlib.error, RuntimeError) as error:
-        raise TableError(f"{path} is damaged or locked ({error}). Export it again.") from error
-
-
-def _choose(path: Path, names: list[str], sheet: str | None) -> str:
+def _choose_sheet(path: Path, sheet: str | None, names: list[str]) -> str:
+    if sheet in names or (sheet is None and len(names) == 1):
+        return sheet or names[0]
     holds = f"{path} holds {', '.join(map(repr, names))}."
-    if sheet is None and len(names) == 1:
-        return names[0]
+    # phyphox saves what it computed beside what it measured.
     if sheet is None and (raw := [name for name in names if name.lower().endswith("raw data")]):
-        # phyphox saves what it computed beside what it measured.
-        warnings.warn(f"{holds} {raw[0]!r} was read. To choose another, use sheet=.", stacklevel=5)
+        warnings.warn(f"{holds} {raw[0]!r} was read. To choose another, use sheet=.", stacklevel=4)
         return raw[0]
-    if sheet is None or sheet not in names:
-        raise TableError(f"{holds} Say which to read, as in sheet={names[0]!r}.")
-    return sheet
+    raise ValueError(f"{holds} Say which to read, as in sheet={names[0]!r}.")
 
 
 def _first_data_row(path: Path, rows: list[Row]) -> int:
     start = next((i for i, (_, cells) in enumerate(rows) if _share_of_numbers(cells)), None)
     if start is None:
-        raise TableError(
+        raise ValueError(
             f"{path} has no rows of numbers. Each row needs a time, as a plain number with no "
             "unit, and then at least one measured value."
         )
@@ -186,11 +132,6 @@ def _plain(cells: list[str]) -> list[str]:
     if (joined := "".join(cells)).isascii() and "^" not in joined:
         return cells
     return [_EXPONENT.sub("E", cell.translate(_SIGNS)) for cell in cells]
-
-
-def _is_comment(cells: list[str]) -> bool:
-    """Say whether a row starts with #, but not with a spreadsheet's #N/A or #DIV/0!."""
-    return cells[0].startswith("#") and not re.fullmatch(r"(?i)#n/a|#[\w/]+[!?]", cells[0])
 
 
 def _share_of_numbers(cells: list[str]) -> float:
@@ -211,16 +152,15 @@ def _score(rows: list[Row]) -> float:
 def _require_aligned(path: Path, body: list[Row], width: int, separator: str | None) -> None:
     commas = "If commas are its decimal marks, export it with tabs or semicolons between columns."
     for line, cells in body:
-        filled = width_of(cells)
-        if filled > width:
-            raise TableError(
-                f"{path}, line {line}, has {filled} values under {width} headings. "
-                + (commas if separator == "," else "Give every column a heading.")
+        if (filled := width_of(cells)) > width:
+            advice = commas if separator == "," else "Give every column a heading."
+            raise ValueError(
+                f"{path}, line {line}, has {filled} values under {width} headings. {advice}"
             )
-        if separator == "," and any(re.fullmatch(r"0\d+(E-?\d+)?", cell) for cell in cells[1:]):
-            raise TableError(f"{path}, line {line}, has a number that is cut in two. {commas}")
+        if separator == "," and any(map(_FRACTION.fullmatch, cells[1:])):
+            raise ValueError(f"{path}, line {line}, has a number that is cut in two. {commas}")
         if separator == " " and 1 < filled < width:
-            raise TableError(
+            raise ValueError(
                 f"{path}, line {line}, has {filled} values for {width} columns, and spaces do not "
                 "show which are missing. Export it with tabs between the columns."
             )
@@ -231,35 +171,26 @@ def _require_one_decimal_mark(path: Path, body: list[Row]) -> None:
         return ((c, n) for n, cells in body for c in cells if mark in c and _NUMBER.fullmatch(c))
 
     advice = "Save it with decimal points, and no separator for thousands."
-    if comma := next(numbers_with(","), None):
-        where = f"{comma[0]!r} on line {comma[1]}"
-        if point := next(numbers_with("."), None):
-            raise TableError(
-                f"{path} has both {where} and {point[0]!r} on line {point[1]}. {advice}"
-            )
-        if all(_THOUSANDS.fullmatch(cell) for cell, _ in numbers_with(",")):
-            raise TableError(f"In {path}, the comma of {where} may mark thousands. {advice}")
+    comma, point = (next((f"{c!r} on line {n}" for c, n in numbers_with(m)), "") for m in ",.")
+    if comma and point:
+        raise ValueError(f"{path} has both {comma} and {point}. {advice}")
+    if comma and all(_THOUSANDS.fullmatch(cell) for cell, _ in numbers_with(",")):
+        raise ValueError(f"In {path}, the comma of {comma} may mark thousands. {advice}")
 
 
-def _numbers(path: Path, body: list[Row], width: int) -> tuple[Array, dict[int, str]]:
-    """Return the columns, and a message for each that holds mostly words, such as remarks."""
-    values = np.full((width, len(body)), np.nan)
-    words: dict[int, str] = {}
-    word_counts = [0] * width
+def _column(path: Path, body: list[Row], place: int) -> tuple[Array, str]:
+    """Return a column's numbers. If it holds mostly words, such as remarks, say why it is unfit."""
+    values, words = np.full(len(body), np.nan), []
     for row, (line, cells) in enumerate(body):
-        for place, cell in enumerate(cells):
-            if _NUMBER.fullmatch(cell) and math.isfinite(number := float(cell.replace(",", "."))):
-                values[place, row] = number
-            elif cell.lower() not in _GAPS:
-                word_counts[place] += 1
-                words[place] = words.get(place) or (
-                    f"{path}, line {line}, has {cell[:40]!r} in place of a number. "
-                    "Correct it, or leave the cell empty for a gap."
-                )
-    for place, message in words.items():
-        if np.isfinite(values[place]).sum() >= word_counts[place]:
-            raise TableError(message)
-    return values, words
+        cell = cells[place] if place < len(cells) else ""
+        if _NUMBER.fullmatch(cell) and math.isfinite(number := float(cell.replace(",", "."))):
+            values[row] = number
+        elif cell.lower() not in _GAPS:
+            words.append(f"line {line}, has {cell[:40]!r} in place of a number")
+    fault = f"{path}, {words[0]}. Correct it, or leave the cell empty for a gap." if words else ""
+    if 0 < len(words) <= np.isfinite(values).sum():
+        raise ValueError(fault)
+    return values, fault
 
 
 def _on_one_clock(path: Path, names: list[str], values: Array) -> Array:
@@ -270,7 +201,7 @@ def _on_one_clock(path: Path, names: list[str], values: Array) -> Array:
     for start, end in zip(starts, [*starts[1:], len(names)], strict=True):
         track = values[start:end, np.isfinite(values[start])]
         if len(np.unique(track[0])) < len(track[0]):
-            raise TableError(f"{path} repeats a time within a track. Export it in full precision.")
+            raise ValueError(f"{path} repeats a time within a track. Export it in full precision.")
         joined[start:end, np.searchsorted(times, track[0])] = track
     joined[starts] = times
     return joined

@@ -1,8 +1,6 @@
 """Measured fields as a fit needs them: in order of time, and cut into pieces."""
 
 from collections.abc import Mapping
-from functools import partial
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -17,12 +15,12 @@ _LATEST_START = 1e6  # s; a clock that reads more has too few digits left for th
 class Recording:
     """The times `t` at which anything was measured, and a row of `values` for each of `names`.
 
-    `kept` gives the place of each of those times among the ones that the user gave. `outliers`
-    marks the values that a fit leaves out. `swing` is roughly the period, if the recording
-    `oscillates`, and otherwise its duration.
+    `kept` gives the place of each of those times among the `given_times`. `outliers` marks the
+    values that a fit leaves out. `swing` is roughly the period, if the recording `oscillates`, and
+    otherwise its duration. Each sample is in a `piece`, and the pieces begin at samples `firsts`.
     """
 
-    def __init__(self, t: Any, measured: Any) -> None:
+    def __init__(self, t: Any, measured: Any, piece_seconds: float, fewest_in_piece: int) -> None:
         if not isinstance(measured, Mapping) or not measured:
             raise ValueError('measured must name each field, as in {"theta": angles}.')
         self.names = list(measured)
@@ -46,22 +44,22 @@ class Recording:
                 f"The times must be seconds that cover a stretch from about 0, but they run from "
                 f"{self.t[0]:g} to {self.t[-1]:g}. Subtract the first from them all."
             )
-        self.outliers = np.zeros(self.values.shape, bool)
-        self._find_jumps()
+        self.outliers = np.array([_jumps(row) for row in self.values])
         sound = np.where(self.outliers, np.nan, self.values)
         self.middle, self.spread = np.nanmean(sound, axis=1), np.nanstd(sound, axis=1)
         steps = np.diff(self.t, prepend=self.t[0])
         clock = np.cumsum(steps.clip(max=10 * np.median(steps[steps > 0])))  # It skips the gaps.
-        swing = min(map(partial(_first_swing, clock), sound))
+        swing = min(_first_swing(clock, row) for row in sound)
         self.oscillates = 0 < swing < np.inf
         self.swing = swing if self.oscillates else float(np.ptp(self.t))
+        self.is_slow = self.oscillates and swing > 60  # Its times may well be in milliseconds.
+        self.firsts = self._cut(piece_seconds, fewest_in_piece)
+        self.piece = np.searchsorted(self.firsts, np.arange(len(self.t)), side="right") - 1
 
-    def _find_jumps(self) -> None:
-        """Mark the few values that are so far from their neighbours as to mislead a search."""
-        for row, marks in zip(self.values, self.outliers, strict=True):
-            known = np.isfinite(row)
-            jumps = _spikes(row[known], 5) > 3 * np.percentile(np.abs(np.diff(row[known])), 90)
-            marks[known] = jumps & (jumps.mean() < 0.03) & (len(set(row[known][~jumps])) > 1)
+    def within(self, seconds: float, fewest: int) -> np.ndarray:
+        """Mark the samples in the first seconds of each piece, and at least its first `fewest`."""
+        first = self.firsts[self.piece]
+        return (self.t <= self.t[first] + seconds) | (np.arange(len(first)) < first + fewest)
 
     def review_outliers(self, residuals: Array) -> bool:
         """Mark the values that lie far from a fit, and return whether any mark has changed."""
@@ -73,8 +71,8 @@ class Recording:
             marks[np.isfinite(row)] = is_far & (len(known) >= 20)
         return bool((self.outliers != before).any())
 
-    def pieces(self, seconds: float, fewest: int) -> list[slice]:
-        """Cut the samples into pieces of about this length, each with at least `fewest`.
+    def _cut(self, seconds: float, fewest: int) -> np.ndarray:
+        """Return the first sample of each piece of about this length, with at least `fewest`.
 
         A piece also ends at a gap so long that the swings in it could be miscounted.
         """
@@ -86,7 +84,7 @@ class Recording:
             is_lost = t[row] - t[row - 1] > max(3 * (t[row - 1] - t[first]), self.swing)
             if (is_full and has_room) or is_lost:
                 starts.append(row)
-        return [slice(a, b) for a, b in pairwise([*starts, len(t)])]
+        return np.array(starts)
 
     def value_and_slope(self, name: str, first: int) -> tuple[float, float]:
         """Estimate a field and its rate at sample `first`, from a parabola through what follows."""
@@ -105,6 +103,14 @@ def _first_swing(clock: Array, values: Array) -> float:
     clear = np.flatnonzero(np.abs(offset) > np.nanstd(values) / 2)  # Noise is no crossing.
     crossings = clear[1:][np.diff(np.sign(offset[clear])) != 0]
     return float(clock[crossings[1]]) if len(crossings) > 1 else np.inf
+
+
+def _jumps(values: Array) -> np.ndarray:
+    """Mark the few values that are so far from their neighbours as to mislead a search."""
+    known, marks = values[np.isfinite(values)], np.zeros(len(values), bool)
+    jumps = _spikes(known, 5) > 3 * np.percentile(np.abs(np.diff(known)), 90)
+    marks[np.isfinite(values)] = jumps & (jumps.mean() < 0.03) & (len(set(known[~jumps])) > 1)
+    return marks
 
 
 def _spikes(values: Array, width: int) -> Array:

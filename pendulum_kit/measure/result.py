@@ -1,6 +1,7 @@
 """Decide whether a fit worked, and how well it pins down each value."""
 
 import math
+import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -10,7 +11,6 @@ import numpy as np
 from scipy.optimize import lsq_linear
 
 from pendulum_kit.mechanics.motion import Array, Motion
-from pendulum_kit.mechanics.system import System
 
 from .misfit import Misfit
 from .recording import Recording
@@ -63,9 +63,9 @@ class Fit:
         return "\n".join([*lines, f"RMS residual {self.rms:.3g}", *self.notes])
 
 
-def judge(system: System, misfit: Misfit, recording: Recording, unknowns: Array) -> Fit:
+def judge(misfit: Misfit, unknowns: Array) -> Fit:
     """Return the result of a search, or raise `PoorFit`."""
-    misfit.tolerance = 1e-10
+    system, recording, misfit.tolerance = misfit.system, misfit.recording, 1e-10
     differences = misfit.differences(unknowns)
     correlation = require_agreement(recording, differences)
     is_used = np.isfinite(differences) & ~recording.outliers
@@ -87,7 +87,9 @@ def judge(system: System, misfit: Misfit, recording: Recording, unknowns: Array)
     undetermined = list(compress(names, unseen))
     idle = list(compress(names, np.linalg.norm(changes, axis=0) < _NO_EFFECT))
     notes = [_undetermined_note(undetermined, idle)] if undetermined else []
-    notes += _recording_notes(recording, misfit.pieces)
+    if undetermined:
+        warnings.warn(notes[0], stacklevel=3)
+    notes += _recording_notes(recording)
     if widening > 1.5:
         notes.append(
             "The residuals have a pattern, so the model or the measurements miss something. "
@@ -115,41 +117,36 @@ def judge(system: System, misfit: Misfit, recording: Recording, unknowns: Array)
 
 
 def require_agreement(recording: Recording, differences: Array, leeway: float = 1) -> float:
-    """Refuse a model that is out of step, and return how far one residual predicts the next."""
-    correlations, shares = [0.0], {}
+    """Refuse a model that is out of phase, and return how far one residual predicts the next."""
+    correlation, shares, unexplained = 0.0, {}, []
     for index, name in enumerate(recording.names):
         used = np.isfinite(differences[index]) & ~recording.outliers[index]
-        row, values = differences[index, used], recording.values[index, used]
-        if len(row) < 3:
+        if len(row := differences[index, used]) < 3:
             continue
-        share = shares[name] = math.sqrt(np.mean(row**2)) / max(
-            recording.spread[index], values.std()
-        )
+        spread = max(recording.spread[index], recording.values[index, used].std())
+        share = shares[name] = math.sqrt(np.mean(row**2)) / spread
         if share < 10 * _NO_EFFECT:
             continue
         # A swing that was sampled four times a period shows only between every other sample.
         next_one, next_but_one = (row[lag:] @ row[:-lag] / (row @ row) for lag in (1, 2))
         pattern, chance = max(abs(next_one), abs(next_but_one)), min(3 / math.sqrt(len(row)), 0.6)
         if pattern > chance and share * math.sqrt(pattern) > leeway * _MOST_UNEXPLAINED:
-            raise _out_of_step(name, share)
-        correlations.append(next_one if next_one > chance else 0)
-    if min(shares.values(), default=0) > leeway * _NO_BETTER_THAN_THE_MEAN:
-        raise _out_of_step(*shares.popitem())
-    return max(correlations)
+            unexplained.append(name)
+        correlation = max(correlation, next_one if next_one > chance else 0)
+    if unexplained or min(shares.values(), default=0) > leeway * _NO_BETTER_THAN_THE_MEAN:
+        name = next(iter(unexplained or shares))
+        raise PoorFit(f"the best motion found misses {name} by {shares[name]:.0%} of its spread")
+    return correlation
 
 
-def _out_of_step(name: str, share: float) -> PoorFit:
-    return PoorFit(f"the best motion that was found misses {name} by {share:.0%} of its spread")
-
-
-def _recording_notes(recording: Recording, pieces: list[slice]) -> Iterator[str]:
+def _recording_notes(recording: Recording) -> Iterator[str]:
     t = recording.t
     if (far := t[recording.outliers.any(axis=0)]).size:
         yield (
             f"Outliers, which lie far from the fit, were left out at {len(far)} of the times: "
             f"{', '.join(f'{time:g}' for time in far[:5])}{' and others' * (len(far) > 5)}."
         )
-    if gaps := [p.start for p in pieces[1:] if t[p.start] - t[p.start - 1] > recording.swing]:
+    if gaps := [row for row in recording.firsts[1:] if t[row] - t[row - 1] > recording.swing]:
         yield (
             f"The swings cannot be counted across the gap before t = {t[gaps[0]]:g}, so the motion "
             "after each such gap has a start of its own. That widens the errors."
@@ -158,15 +155,13 @@ def _recording_notes(recording: Recording, pieces: list[slice]) -> Iterator[str]
 
 def _require_minimum(changes: Array, residuals: Array, lowest: Array) -> None:
     """Refuse a search that stopped where one more step would still gain a good deal."""
-    misses = residuals / math.sqrt(len(residuals))
-    spring = _NO_EFFECT * np.eye(len(lowest))
-    best = lsq_linear(
-        np.vstack([changes, spring]) / np.linalg.norm(misses).clip(min=_NO_EFFECT),
-        -np.append(misses, np.zeros(len(lowest))) / np.linalg.norm(misses).clip(min=_NO_EFFECT),
-        bounds=(lowest, np.inf),
-        method="bvls",
-    )
-    if np.linalg.norm(misses) > 100 * _NO_EFFECT and 2 * best.cost < 1 - max(0.02, 4 / len(misses)):
+    if (rms := math.sqrt(np.mean(residuals**2))) < 100 * _NO_EFFECT:
+        return
+    # A weak spring holds whatever has no effect. The target has length 1, so its cost is 1/2.
+    matrix = np.vstack([changes, _NO_EFFECT * np.eye(len(lowest))]) / rms
+    target = -np.pad(residuals, (0, len(lowest))) / np.linalg.norm(residuals)
+    gain = 1 - 2 * lsq_linear(matrix, target, bounds=(lowest, np.inf), method="bvls").cost
+    if gain > max(0.02, 4 / len(residuals)):
         raise PoorFit("the search did not settle on a best set of values")
 
 

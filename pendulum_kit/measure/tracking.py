@@ -7,10 +7,8 @@ hidden or touching something like it, and that frame is left as a gap.
 
 import math
 from collections import deque
-from collections.abc import Callable
-from pathlib import Path
 from statistics import median
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import scipy  # which loads its slow ndimage only when a video is tracked
@@ -18,7 +16,7 @@ import scipy  # which loads its slow ndimage only when a video is tracked
 from pendulum_kit import checks
 
 from .measurement import Measurement
-from .video import Frame, Video
+from .video import Frame
 
 _WEIGHTS = np.array([0.5, 1, 1], np.float32)[:, None, None]  # Shade mostly changes brightness.
 _LEAST_CONTRAST = 12  # of 255, weighted
@@ -60,31 +58,13 @@ class Track(Measurement):
             self.summary += f" The file is damaged after {t[-1]:.2f} s."
 
 
-def follow(
-    path: str | Path, x: float, y: float, first: int, progress: Callable[[float], None]
-) -> Track:
-    """Track the bob at pixel (x, y) of frame `first`, and report the share of the video done."""
-    with Video(path) as video:
-        frames = video.frames(first)
-        frame = next(frames)
-        picture, bob = frame.picture(), _Bob(frame, x, y)
-        rows = [bob.latest]
-        for frame in frames:
-            rows.append((frame.t, *bob.find(frame)))
-            progress(frame.t / video.duration if video.duration else 0)
-    if len(rows) == 1:
-        raise ValueError(f"{path} has nothing after frame {first}, so there is nothing to follow.")
-    return Track(np.array(rows), picture, video.damaged, bob.radius)
-
-
 class _Patch(NamedTuple):
-    x: float
-    y: float
+    centre: np.ndarray  # x and y
     area: float
 
 
-class _Bob:
-    """What the bob looks like, and where it has lately been."""
+class Bob:
+    """What the bob at pixel (x, y) of a frame looks like, and where it has lately been."""
 
     def __init__(self, frame: Frame, x: float, y: float) -> None:
         x, y = checks.number("x", x), checks.number("y", y)
@@ -95,61 +75,49 @@ class _Bob:
             )
         self._colour, self._contrast, area = _appearance(frame, x, y)
         self.radius = math.sqrt(area / math.pi)
-        self._step = max(2 * int(self.radius / 10), 1)  # A large bob needs only some pixels.
-        patches = self._patches(frame, x, y, math.inf, (area / 2, area * 2))
-        start = min(patches, key=lambda p: math.hypot(p.x - x, p.y - y), default=None)
-        if start is None or math.hypot(start.x - x, start.y - y) > 2 * self.radius:
+        patches = self._patches(frame, (x, y), math.inf, area / 2, area * 2)
+        patches.sort(key=lambda patch: math.dist(patch.centre, (x, y)))
+        if not patches or math.dist(patches[0].centre, (x, y)) > 2 * self.radius:
             raise _no_bob(x, y)
-        self._areas = deque([start.area], maxlen=30)
-        self._lookalikes = [patch for patch in patches if patch is not start]
-        self.latest = frame.t, start.x, start.y
-        self._velocity = 0.0, 0.0
-        self._seen = True
+        (self.centre, first_area), *self._lookalikes = (
+            patches  # The centre is NaN while it is lost.
+        )
+        self._time, self._velocity, self._areas = frame.t, np.zeros(2), deque([first_area], 30)
 
-    def find(self, frame: Frame) -> tuple[float, float]:
+    def find(self, frame: Frame) -> np.ndarray:
         """Return the bob's position in the next frame, or NaNs."""
-        t, x, y = self.latest
-        elapsed, area = frame.t - t, median(self._areas)
-        areas = _AREAS[0] * area, _AREAS[1] * area
-        found = []
-        if self._seen:
-            dx, dy = (speed * elapsed for speed in self._velocity)
-            reach = 3 * self.radius + math.hypot(dx, dy) / 2
-            found = self._moving(self._patches(frame, x + dx, y + dy, reach, areas))
+        elapsed, found = frame.t - self._time, []
+        least, most = np.multiply(_AREAS, median(self._areas))
+        if np.isfinite(self.centre).all():
+            shift = self._velocity * elapsed
+            reach = 3 * self.radius + math.hypot(*shift) / 2
+            near = self._patches(frame, self.centre + shift, reach, least, most)
+            found = self._apart(near, self._lookalikes)
         if len(found) != 1:
-            found = self._search(frame, areas)
-        if len(found) != 1:
-            self._seen = False
-            return math.nan, math.nan
-        (patch,) = found
-        if self._seen and elapsed > 0:
-            self._velocity = (patch.x - x) / elapsed, (patch.y - y) / elapsed
-        else:
-            self._velocity = 0.0, 0.0
-        self.latest, self._seen = (frame.t, patch.x, patch.y), True
-        self._areas.append(patch.area)
-        return patch.x, patch.y
+            # Look everywhere, unless something like the bob has moved and could be taken for it.
+            patches = self._patches(frame, (0, 0), math.inf, least / 4, most * 4)
+            moved = self._apart([p for p in self._lookalikes if least <= p.area <= most], patches)
+            sized = [p for p in patches if least <= p.area <= most and not moved]
+            found = self._apart(sized, self._lookalikes)
+        centre = np.full(2, np.nan)
+        if len(found) == 1:
+            centre = found[0].centre
+            self._areas.append(found[0].area)
+        self._velocity = np.nan_to_num(centre - self.centre) / (elapsed if elapsed > 0 else np.inf)
+        self._time, self.centre = frame.t, centre
+        return centre
 
-    def _search(self, frame: Frame, areas: tuple[float, float]) -> list[_Patch]:
-        """Look everywhere, unless something like the bob has moved and could be taken for it."""
-        patches = self._patches(frame, 0, 0, math.inf, (areas[0] / 4, areas[1] * 4))
-        twins = [p for p in self._lookalikes if areas[0] <= p.area <= areas[1]]
-        if not all(any(self._same_place(twin, p) for p in patches) for twin in twins):
-            return []
-        return self._moving([p for p in patches if areas[0] <= p.area <= areas[1]])
-
-    def _moving(self, patches: list[_Patch]) -> list[_Patch]:
-        return [p for p in patches if not any(self._same_place(p, q) for q in self._lookalikes)]
-
-    def _same_place(self, one: _Patch, other: _Patch) -> bool:
-        return math.hypot(one.x - other.x, one.y - other.y) < self.radius
+    def _apart(self, patches: list[_Patch], others: list[_Patch]) -> list[_Patch]:
+        """Return the patches that are not where any of the others is."""
+        radius = self.radius
+        return [p for p in patches if all(math.dist(p.centre, q.centre) >= radius for q in others)]
 
     def _patches(
-        self, frame: Frame, x: float, y: float, reach: float, areas: tuple[float, float]
+        self, frame: Frame, point: Any, reach: float, least: float, most: float
     ) -> list[_Patch]:
-        """Return the whole, roundish patches of the bob's colour and size near a point."""
-        step = self._step
-        xs, ys = _span(x, reach, frame.width, step), _span(y, reach, frame.height, step)
+        """Return the whole, roundish patches of the bob's colour near a point, of such an area."""
+        step = max(2 * int(self.radius / 10), 1)  # A large bob needs only some pixels.
+        xs, ys = _grid(frame, point, reach, step)
         if min(len(xs), len(ys)) < 3:
             return []
         likeness = 1 - _distance(frame.colours(xs, ys), self._colour) / self._contrast
@@ -160,35 +128,29 @@ class _Bob:
         for label, (rows, columns) in enumerate(scipy.ndimage.find_objects(labels), start=1):
             if 0 in (rows.start, columns.start) or rows.stop == len(ys) or columns.stop == len(xs):
                 continue
-            inside = labels[rows, columns] == label
-            area = int(np.count_nonzero(inside)) * step**2
-            if areas[0] <= area <= areas[1]:
+            down, across = inside = (labels[rows, columns] == label).nonzero()
+            if least <= (area := len(down) * step**2) <= most:
                 # Pixels at the edge count for part, which finds the centre to less than a pixel.
                 weights = (likeness[rows, columns][inside] - _ALIKE).clip(max=0.2)
-                across, down, stretch = _moments(inside, weights)
-                if stretch < _LONGEST:
-                    centre = xs[columns.start] + step * across, ys[rows.start] + step * down
-                    patches.append(_Patch(*centre, area))
+                places = np.array([xs[columns][across], ys[rows][down]])
+                narrow, wide = np.linalg.eigvalsh(np.cov(places, aweights=weights, ddof=0))
+                if wide < _LONGEST**2 * narrow:
+                    patches.append(_Patch(places @ weights / weights.sum(dtype=float), area))
         return patches
 
 
 def _appearance(frame: Frame, x: float, y: float) -> tuple[np.ndarray, float, int]:
     """Return the colour of the patch at a point, its contrast with what is around, and its area."""
-    reach = min(frame.width, frame.height) / 5
-    xs, ys = _span(x, reach, frame.width, 1), _span(y, reach, frame.height, 1)
+    xs, ys = _grid(frame, (x, y), min(frame.width, frame.height) / 5, 1)
     colours = frame.colours(xs, ys)
     background = np.median(colours, axis=(1, 2))
-    clicked = np.zeros(colours.shape[1:], bool)
-    clicked[round(y) - ys.start, round(x) - xs.start] = True
-    patch = scipy.ndimage.binary_dilation(clicked)
+    patch = np.hypot(xs - round(x), ys[:, None] - round(y)) <= 1
     for _ in range(3):  # The first guess may be the colour of a highlight, or of the edge.
         colour = np.median(colours[:, patch], axis=1)
         contrast = _distance(background[:, None, None], colour).item()
-        if contrast < _LEAST_CONTRAST:
-            raise _no_bob(x, y)
         alike = scipy.ndimage.binary_opening(_distance(colours, colour) < contrast / 2)
         patch = scipy.ndimage.binary_propagation(alike & patch, mask=alike)
-        if patch.sum() < _LEAST_AREA:
+        if contrast < _LEAST_CONTRAST or patch.sum() < _LEAST_AREA:
             raise _no_bob(x, y)
     return colour, contrast, int(patch.sum())
 
@@ -201,23 +163,14 @@ def _no_bob(x: float, y: float) -> ValueError:
     )
 
 
-def _span(centre: float, reach: float, size: int, step: int) -> range:
-    """Return the pixels within reach, on a grid that is the same in every frame."""
-    grid = max(step, 2)
-    start = int(max(centre - reach, 0)) // grid * grid
-    return range(start, int(min(centre + reach + 1, size)), step)
+def _grid(frame: Frame, point: Any, reach: float, step: int) -> list[np.ndarray]:
+    """Return the columns and the rows within reach of a point, at every `step` pixels from 0."""
+    lines = np.arange(0, frame.width, step), np.arange(0, frame.height, step)
+    return [
+        line[abs(line - middle) <= reach + 1] for line, middle in zip(lines, point, strict=True)
+    ]
 
 
 def _distance(colours: np.ndarray, colour: np.ndarray) -> np.ndarray:
     difference = (colours - colour[:, None, None]) * _WEIGHTS
     return np.sqrt(np.einsum("ijk,ijk->jk", difference, difference))
-
-
-def _moments(inside: np.ndarray, weights: np.ndarray) -> tuple[float, float, float]:
-    """Return a patch's centre as column and row, and its length over its width."""
-    places = np.array(inside.nonzero())
-    weights = weights / weights.sum()
-    centre = places @ weights
-    offsets = places - centre[:, None]
-    narrow, wide = np.linalg.eigvalsh((offsets * weights) @ offsets.T)
-    return centre[1], centre[0], math.sqrt(wide / max(narrow, 1e-9))

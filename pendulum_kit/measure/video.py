@@ -3,7 +3,7 @@
 Pixels are counted from the top left one, with x to the right and y down.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +11,10 @@ import numpy as np
 
 from pendulum_kit import checks
 
+from .tables import existing_file
+
 _TEXT_CODECS = ("ansi", "bintext", "xbin", "idf")  # FFmpeg plays a text file as if it were a film.
-_PLANAR = {
-    "yuv420p": np.uint8,
-    "yuvj420p": np.uint8,
-    "yuv420p10le": np.uint16,  # What phones record in high dynamic range.
-}
+_TEN_BITS = "yuv420p10le"  # What phones record in high dynamic range.
 
 
 class Frame:
@@ -34,30 +32,72 @@ class Frame:
         rightwards, downwards = self._display.sum(axis=0)
         return (stored if self._display[0, 0] else stored.swapaxes(0, 1))[::downwards, ::rightwards]
 
-    def colours(self, xs: range, ys: range) -> np.ndarray:
-        """Return the brightness and two colour differences at some pixels, from 0 to 255.
+    def colours(self, xs: np.ndarray, ys: np.ndarray) -> np.ndarray:
+        """Return the brightness and two colour differences on a grid of pixels, from 0 to 255.
 
         This reads the decoder's own planes, as converting a whole frame takes longer than
-        decoding it. The ranges must start at even pixels, and step by 1 or an even number.
+        decoding it. Colour is stored once for each square of four pixels.
         """
-        frame = self._decoded
-        if frame.format.name not in _PLANAR:
-            frame = self._decoded = frame.reformat(format="yuv420p")
-        kind = _PLANAR[frame.format.name]
-        colours = np.empty((3, len(ys), len(xs)), np.float32)
-        for index, plane in enumerate(frame.planes):
+        if self._decoded.format.name not in ("yuv420p", "yuvj420p", _TEN_BITS):
+            self._decoded = self._decoded.reformat(format="yuv420p")
+        kind, scale = (np.uint16, 4) if self._decoded.format.name == _TEN_BITS else (np.uint8, 1)
+        colours = []
+        for plane, side in zip(self._decoded.planes, (1, 2, 2), strict=True):
             stored = np.frombuffer(plane, kind).reshape(plane.height, -1)[:, : plane.width]
-            upright = self._upright(stored)
-            if index == 0:
-                colours[0] = upright[ys.start : ys.stop : ys.step, xs.start : xs.stop : xs.step]
-                continue
-            # Colour is stored once for each square of four pixels.
-            step = max(xs.step // 2, 1)
-            part = upright[ys.start // 2 :: step, xs.start // 2 :: step][: len(ys), : len(xs)]
-            if xs.step == 1:
-                part = part.repeat(2, axis=0).repeat(2, axis=1)[: len(ys), : len(xs)]
-            colours[index] = part
-        return colours / 4 if kind is np.uint16 else colours
+            colours.append(self._upright(stored)[ys[:, None] // side, xs // side])
+        return np.array(colours, np.float32) / scale
+
+
+class Video:
+    """A video file. Reading its first frame sets `duration` in seconds and `frame_count`.
+
+    Those are 0 if the file does not say. `damaged` is set if the frames end early because the rest
+    of the file cannot be decoded.
+    """
+
+    def __init__(self, path: str | Path) -> None:
+        self.path = existing_file(path)
+        self.duration, self.frame_count, self.damaged = 0.0, 0, False
+
+    def frames(self, first: int = 0) -> Generator[Frame, None, None]:
+        """Yield the frames from number `first`, counting from 0."""
+        import av  # Large and slow to load, and most lessons never need it.
+
+        if not checks.at_least(0, "frame", first, "whole number").is_integer():
+            raise ValueError(f"frame must be a whole number, counted from 0, got {first}")
+        count = 0
+        try:
+            # An absolute path, so that FFmpeg cannot take the name for a network address.
+            with _open(av.open, str(self.path.resolve())) as container:
+                self.duration = (container.duration or 0) / av.time_base
+                for count, frame in enumerate(self._decode(container), start=1):
+                    if count > first:
+                        yield frame
+        except av.FFmpegError:
+            self.damaged = True
+        if not count:
+            raise ValueError(
+                f"{self.path} is not a video, or only part of it was uploaded. "
+                "For a table of numbers, use pk.read_measurement."
+            )
+        if count <= first:
+            raise ValueError(
+                f"{self.path} has {count} readable frames, counted from 0, so no frame {first:g}."
+            )
+
+    def _decode(self, container: Any) -> Iterator[Frame]:
+        stream, display = container.streams.best("video"), None
+        if stream is None or stream.codec_context is None or stream.name in _TEXT_CODECS:
+            return
+        self.frame_count, origin = stream.frames, float((stream.start_time or 0) * stream.time_base)
+        stretch = float(stream.sample_aspect_ratio or 1)  # A pixel's width over its height.
+        for decoded in container.decode(stream):
+            if decoded.time is None:
+                raise ValueError(f"The frames of {self.path} have no times. Save it as MP4.")
+            display = _display_matrix(decoded) if display is None else display
+            if stretch != 1:
+                decoded = decoded.reformat(width=2 * round(decoded.width * stretch / 2))
+            yield Frame(decoded, decoded.time - origin, display)
 
 
 def _display_matrix(decoded: Any) -> np.ndarray:
@@ -77,70 +117,3 @@ def _open(open_file: Callable[..., Any], name: str) -> Any:
         return open_file(name)
     except UnicodeDecodeError:
         return open_file(name, metadata_errors="ignore")
-
-
-class Video:
-    """An open video file. Use it in a `with` block, and loop over `frames()` once.
-
-    `duration` in seconds and `frame_count` are 0 if the file does not say. `damaged` is set if the
-    frames end early because the rest of the file cannot be decoded.
-    """
-
-    def __init__(self, path: str | Path) -> None:
-        import av  # Large and slow to load, and most lessons never need it.
-
-        if not isinstance(path, str | Path):
-            raise ValueError(
-                f'path must be a file\'s name in quotes, like "swing.mp4", got {path!r}'
-            )
-        self.path = Path(path).expanduser()
-        self.damaged = False
-        self._errors = av.FFmpegError
-        no_video = (
-            f"{path} is not a video, or only part of it was uploaded. "
-            "For a table of numbers, use pk.read_measurement."
-        )
-        try:
-            # An absolute path, so that FFmpeg cannot take the name for a network address.
-            self._container = _open(av.open, str(self.path.resolve()))
-        except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
-            raise ValueError(f"Cannot read {path}: {error.strerror}.") from None
-        except av.FFmpegError:
-            raise ValueError(no_video) from None
-        stream = self._container.streams.best("video")
-        if stream is None or stream.codec_context is None or stream.name in _TEXT_CODECS:
-            self._container.close()
-            raise ValueError(no_video)
-        self._stream: Any = stream
-        self.frame_count: int = self._stream.frames
-        self.duration = (self._container.duration or 0) / av.time_base
-
-    def __enter__(self) -> "Video":
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._container.close()
-
-    def frames(self, first: int = 0) -> Iterator[Frame]:
-        """Yield the frames from number `first`, counting from 0."""
-        if not checks.at_least(0, "frame", first, "whole number").is_integer():
-            raise ValueError(f"frame must be a whole number, counted from 0, got {first}")
-        origin = float((self._stream.start_time or 0) * self._stream.time_base)
-        stretch = float(self._stream.sample_aspect_ratio or 1)  # A pixel's width over its height.
-        count = 0
-        try:
-            for count, decoded in enumerate(self._container.decode(self._stream), start=1):
-                if decoded.time is None:
-                    raise ValueError(f"The frames of {self.path} have no times. Save it as MP4.")
-                if count == 1:
-                    display = _display_matrix(decoded)
-                if count > first:
-                    if stretch != 1:
-                        decoded = decoded.reformat(width=2 * round(decoded.width * stretch / 2))
-                    yield Frame(decoded, decoded.time - origin, display)
-        except self._errors:
-            self.damaged = True
-        if count <= first:
-            raise ValueError(
-                f"{self.path} has {count} readable frames, counted from 0, so no frame {first:g}."
-            )

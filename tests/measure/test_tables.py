@@ -7,14 +7,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pendulum_kit.measure.tables import MAX_BYTES, EncodingError, TableError, read_table
+from pendulum_kit.measure.tables import MAX_BYTES, read_table
 
 ROWS = [(1, ["id", "name"]), (3, ["123", "Étudiante A"]), (4, ["4.5", "Schüler B"])]
 
 
+def widest(rows):
+    return max((sum(map(bool, cells)) for _, cells in rows), default=0)
+
+
 def read(tmp_path, data, **options):
     (tmp_path / "table.csv").write_bytes(data)
-    return read_table(tmp_path / "table.csv", **options)
+    return read_table(tmp_path / "table.csv", widest, **options)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
@@ -35,7 +39,7 @@ def test_workbook_gives_the_rows_of_the_sheet_that_scores_best(tmp_path):
     for row in (["id", "name"], [], [123, "Étudiante A"], [4.5, "Schüler B"]):
         sheet.append(row)
     book.save(tmp_path / "table.xlsx")
-    assert read_table(tmp_path / "table.xlsx").rows == ROWS
+    assert read_table(tmp_path / "table.xlsx", widest).rows == ROWS
 
 
 @settings(derandomize=True)
@@ -48,7 +52,7 @@ def test_utf8_in_any_script_survives(tmp_path_factory, name):
 
 def test_another_code_page_must_be_named(tmp_path):
     data = "id;name\n1;Студент А\n".encode("cp1251")
-    with pytest.raises(EncodingError, match="Save it as CSV UTF-8"):
+    with pytest.raises(UnicodeError, match="Save it as CSV UTF-8"):
         read(tmp_path, data)
     assert read(tmp_path, data, encoding="cp1251").rows[1] == (2, ["1", "Студент А"])
 
@@ -65,12 +69,12 @@ def test_another_code_page_must_be_named(tmp_path):
     ids=["quote", "quote in a long file", "xlsx", "xls", "large"],
 )
 def test_unreadable_file_is_refused_with_the_cause(tmp_path, data, cause):
-    with pytest.raises(TableError, match=cause):
+    with pytest.raises(ValueError, match=cause):
         read(tmp_path, data, separators=",")
 
 
 def test_workbook_is_measured_unpacked(tmp_path):
     with zipfile.ZipFile(tmp_path / "large.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/worksheets/sheet1.xml", bytes(51_000_000))
-    with pytest.raises(TableError, match="limit is 50 MB"):
-        read_table(tmp_path / "large.xlsx")
+    with pytest.raises(ValueError, match="limit is 50 MB"):
+        read_table(tmp_path / "large.xlsx", widest)
