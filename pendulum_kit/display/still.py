@@ -1,6 +1,7 @@
 """Draw a scene's marks, 3D view and plots at one instant, with matplotlib."""
 
 import warnings
+from functools import partial
 from io import BytesIO
 from typing import Any
 
@@ -15,9 +16,9 @@ from matplotlib.scale import LogScale
 from matplotlib.text import Annotation
 from matplotlib.transforms import Affine2D
 
-from pendulum_kit.display.still_space import flatten
+from pendulum_kit.display.still_space import flatten, tracks_at
+from pendulum_kit.scene.bounds import Mark
 from pendulum_kit.scene.colors import PALETTE
-from pendulum_kit.scene.drawing import Mark
 
 _POINTS_PER_PIXEL = 0.75
 _SPACE_PIXELS_PER_INCH = 135  # Finer than the picture that is shown, so that edges are smooth.
@@ -145,11 +146,7 @@ def _draw_series(axes: Axes, plot: dict[str, Any], ghost: bool) -> None:
 
 
 def _draw_marks(axes: Axes, marks: list[Mark], t: np.ndarray, time: float, ghost: bool) -> None:
-    def now(tracks: Any) -> Any:
-        if isinstance(tracks, list):
-            return np.array([now(track) for track in tracks])
-        return np.interp(time, t, tracks) if np.ndim(tracks) else tracks
-
+    now = partial(tracks_at, t, time)
     for order, mark in enumerate(marks):
         style: dict[str, Any] = {"color": _shade(mark["color"]), "zorder": order}
         style["alpha"] = 0.45 if ghost else 1
@@ -167,15 +164,8 @@ def _draw_marks(axes: Axes, marks: list[Mark], t: np.ndarray, time: float, ghost
             case "markers":
                 across, up = (error if np.any(error) else None for error in mark["errors"])
                 style |= {"ms": 2 * _POINTS_PER_PIXEL * mark["pixels"], "elinewidth": 0.8}
-                axes.errorbar(
-                    mark["x"],
-                    mark["y"],
-                    up,
-                    across,
-                    "o",
-                    label=None if ghost else mark["label"],
-                    **style,
-                )
+                style["label"] = None if ghost else mark["label"]
+                axes.errorbar(mark["x"], mark["y"], up, across, "o", **style)
             case "arc":
                 first, last = now(mark["span"])
                 s = np.linspace(first, last, 60)[:, None]
@@ -215,11 +205,11 @@ def _draw_image(axes: Axes, mark: Mark, order: int) -> None:
 
 def _outline(axes: Axes, points: Any, mark: Mark, style: dict[str, Any]) -> None:
     x, y = points
-    if mark["fill"]:
+    if mark.get("fill"):
         axes.fill(x, y, **{**style, "alpha": 0.2 * style["alpha"]})
         x, y = np.append(x, x[:1]), np.append(y, y[:1])
     width = _POINTS_PER_PIXEL * mark.get("width", 1.5)
-    axes.plot(x, y, "--" if mark["dashed"] else "-", linewidth=width, **style)
+    axes.plot(x, y, "--" if mark.get("dashed") else "-", linewidth=width, **style)
 
 
 def _write(axes: Axes, text: str, at: np.ndarray, shift: np.ndarray, color: str) -> None:

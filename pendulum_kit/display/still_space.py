@@ -11,10 +11,10 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from pendulum_kit.display.zbuffer import rasterise
-from pendulum_kit.scene.drawing import Mark
+from pendulum_kit.scene.bounds import Mark
 from pendulum_kit.scene.shape_motion import interpolate
 
-_EYE_DISTANCE = 4.5  # In scene radii, as in player/space_camera.js.
+_EYE_DISTANCE = 4.5  # In scene radii, as in player/space/camera.js.
 _FRAME_FILL = 0.84
 _AXIS_LENGTH = 0.45  # In scene radii.
 _BODY_AXIS_LENGTH = 0.32
@@ -70,7 +70,7 @@ def flatten(
     """Return the solids as an RGB picture, and the rest as 2D marks in its pixels, y down."""
     bodies = [_pose(shape, data["t"], time) for shape in data["shapes"]]
     ghosts = [_pose(shape, each["t"], time) for each in data["ghosts"] for shape in each["shapes"]]
-    arrows = [_arrow_ends(arrow, data["t"], time) for arrow in data["arrows"]]
+    arrows = [tracks_at(data["t"], time, [a["at"], a["shift"]]).cumsum(0) for a in data["arrows"]]
     curves = [curve["points"] for curve in data["curves"]]
     points = np.vstack([np.zeros((0, 3)), *(b.vertices for b in bodies + ghosts), *curves, *arrows])
     finite = np.isfinite(points).all(axis=1)
@@ -89,7 +89,7 @@ def flatten(
     for curve in data["curves"]:
         drawn = curve["points"][data["t"] <= time] if curve["trail"] else curve["points"]
         x, y = _unhidden(drawn, camera, nearness)
-        marks.append({**curve, "kind": "path", "x": x, "y": y, "fill": False})
+        marks.append({**curve, "kind": "path", "x": x, "y": y})
     for ends, style in [*axes, *zip(arrows, data["arrows"], strict=True)]:
         tail, tip = camera.project(ends)[:, :2]
         arrow = {"color": style["color"], "at": list(tail), "shift": list(tip - tail)}
@@ -111,20 +111,18 @@ def _pose(shape: dict[str, Any], t: np.ndarray, time: float) -> _Body:
     return _Body(shape, vertices, mesh["triangles"], position, axes)
 
 
-def _arrow_ends(arrow: dict[str, Any], t: np.ndarray, time: float) -> np.ndarray:
-    tracks = [*arrow["at"], *arrow["shift"]]
-    values = [np.interp(time, t, track) if np.ndim(track) else track for track in tracks]
-    return np.cumsum(np.reshape(values, (2, 3)), axis=0)
+def tracks_at(t: np.ndarray, time: float, tracks: Any) -> Any:
+    """Return the value of a track at one time, or an array of those of a list of tracks."""
+    if isinstance(tracks, list):
+        return np.array([tracks_at(t, time, track) for track in tracks])
+    return np.interp(time, t, tracks) if np.ndim(tracks) else tracks
 
 
 def _axes(bodies: list[_Body], camera: _Camera) -> Iterator[tuple[np.ndarray, dict[str, str]]]:
     """Yield the ends and style of the world's axes, if near, and of those that bodies show."""
     if np.linalg.norm(camera.target) < 2.5 * camera.radius:
-        for axis, name in zip(np.eye(3), "xyz", strict=True):
-            yield (
-                np.outer([0, _AXIS_LENGTH * camera.radius], axis),
-                {"color": "grey", "label": name},
-            )
+        for tip, name in zip(_AXIS_LENGTH * camera.radius * np.eye(3), "xyz", strict=True):
+            yield np.array([0 * tip, tip]), {"color": "grey", "label": name}
     for body in (body for body in bodies if body.shape["axes"]):
         for axis, name, color in zip(body.axes, "xyz", ("red", "green", "blue"), strict=True):
             tip = body.position + _BODY_AXIS_LENGTH * camera.radius * axis
@@ -134,7 +132,7 @@ def _axes(bodies: list[_Body], camera: _Camera) -> Iterator[tuple[np.ndarray, di
 def _paint(bodies: list[_Body], camera: _Camera) -> tuple[np.ndarray, np.ndarray]:
     """Return the RGB picture of some bodies on white, and the nearness of each pixel."""
     corners, colors = [np.zeros((0, 3, 3))], []
-    for body in bodies:
+    for body in (body for body in bodies if np.isfinite(body.vertices).all()):
         first, second, third = (body.vertices @ camera.axes)[body.triangles.T]
         normals = np.cross(second - first, third - first)
         normals /= np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-300)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from pendulum_kit.mechanics.trial import trial
-from pendulum_kit.scene.bounds import extremes, finite_range
+from pendulum_kit.scene.bounds import reach
 from pendulum_kit.scene.results import as_scene
 from pendulum_kit.scene.scene import Scene
 
@@ -47,9 +47,9 @@ def _warnings(right: dict[str, Any], yours: dict[str, Any]) -> Iterator[str]:
     # The player widens its frame for a ghost, but only by the picture's own size on each side.
     size = max(high - low for low, high in right["bounds"])
     for axis, bounds in enumerate(right["bounds"]):
-        own = [*bounds, *(finite_range(extremes(right["marks"], axis)) or ())]
-        reach = finite_range(extremes(yours["marks"], axis))
-        if reach and (reach[0] < min(own) - size or reach[1] > max(own) + size):
+        own = [*bounds, *(reach(right["marks"], axis) or ())]
+        ends = reach(yours["marks"], axis)
+        if ends and (ends[0] < min(own) - size or ends[1] > max(own) + size):
             yield "Your answer is far from the right one, so part of it may be outside the picture."
             return
 

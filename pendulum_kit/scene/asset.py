@@ -1,5 +1,6 @@
 """Large constant data, such as a mesh or an image, that a player needs only once."""
 
+import pickle
 from hashlib import sha256
 
 import numpy as np
@@ -10,8 +11,4 @@ class Asset:
 
     def __init__(self, **arrays: np.ndarray) -> None:
         self.arrays = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
-        digest = sha256()
-        for name, array in self.arrays.items():
-            digest.update(f"{name}{array.dtype}{array.shape}".encode())
-            digest.update(array.tobytes())
-        self.key = digest.hexdigest()[:16]
+        self.key = sha256(pickle.dumps(self.arrays)).hexdigest()[:16]

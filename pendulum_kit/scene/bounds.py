@@ -1,18 +1,22 @@
 """How much of the plane a list of marks covers over a whole run."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
-from pendulum_kit.scene.drawing import Mark, Track
-
+Track = float | np.ndarray
+Mark = dict[str, Any]
 Range = tuple[float, float]
 
 
-def finite_range(tracks: Iterable[Track]) -> Range | None:
-    """Return the least and greatest finite value, or None if there is none."""
-    values = np.concatenate([np.empty(0), *map(np.ravel, tracks)])
-    values = values[np.isfinite(values)]
+def reach(marks: list[Mark], axis: int, *more: Track, log: bool = False) -> Range | None:
+    """Return the range of the marks, and of ``more`` tracks, along x (axis 0), y (1) or z (2).
+
+    Values that the axis cannot show do not count. If there are no others, there is no range.
+    """
+    values = np.concatenate([(), *more, *_extremes(marks, axis)], axis=None)
+    values = values[np.isfinite(values) & (values > (0 if log else -np.inf))]
     return (float(values.min()), float(values.max())) if values.size else None
 
 
@@ -25,10 +29,11 @@ def checked_range(name: str, limits: Range | None) -> Range | None:
     return float(limits[0]), float(limits[1])
 
 
-def extremes(marks: Iterable[Mark], axis: int) -> Iterator[Track]:
-    """Yield the tracks that bound the marks along x (axis 0), y (axis 1) or z (axis 2)."""
+def _extremes(marks: list[Mark], axis: int) -> Iterator[Any]:
     for mark in marks:
         match mark["kind"]:
+            case _ if "unit" in mark:  # It has no size yet: see sizing.py.
+                yield mark["at"][axis]
             case "line":
                 yield from (point[axis] for point in mark["points"])
             case "spring":
@@ -37,17 +42,16 @@ def extremes(marks: Iterable[Mark], axis: int) -> Iterator[Track]:
                 aside = mark["radius"] * along[1 - axis] / np.maximum(np.hypot(*along), 1e-300)
                 yield from (point[axis] + way * aside for point in (start, end) for way in (-1, 1))
             case "path" | "image":
-                yield np.asarray(mark["xy"[axis]])
+                yield mark["xy"[axis]]
             case "markers":
                 yield from (mark["xy"[axis]] + sign * mark["errors"][axis] for sign in (-1, 0, 1))
             case "floor":
-                yield from [mark["y"]] if axis else []
+                yield [mark["y"]] * axis
             case "disc":
                 yield from (mark["at"][axis] + sign * mark["radius"] for sign in (-1, 1))
             case "arc":
-                for angle in np.linspace(mark["span"][0], mark["span"][1], 17):
-                    offset = mark["a"][axis] * np.cos(angle) + mark["b"][axis] * np.sin(angle)
-                    yield mark["at"][axis] + offset
+                s = np.linspace(mark["span"][0], mark["span"][1], 17).reshape(17, -1)
+                yield mark["at"][axis] + mark["a"][axis] * np.cos(s) + mark["b"][axis] * np.sin(s)
             case "arrow" | "text" if axis < len(mark["shift"]):
                 yield from (mark["at"][axis], mark["at"][axis] + mark["shift"][axis])
             case _:

@@ -5,6 +5,7 @@ In the scene of a run, a formula can stand for any number. A mark is hidden wher
 tracks is NaN. A mark whose points have three coordinates goes in the 3D view.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -12,15 +13,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pendulum_kit import checks
+from pendulum_kit.scene.bounds import Mark, Range, Track, checked_range
 from pendulum_kit.scene.colors import checked_color
 from pendulum_kit.scene.formulas import Queue, takes_formulas
 
-Track = float | np.ndarray
 Point = Sequence[Any] | np.ndarray
-Mark = dict[str, Any]
 Convert = Callable[[float, float], Any]
 Handle = tuple[tuple[str, ...], Convert | None]  # the sliders that it sets, and how
 
+MASS_UNIT = "∛kg"  # of the radius of a mass, until the picture's size is known
 # A label is pushed off its anchor along its shift; one this short gives only the direction.
 _NUDGE = 1e-9
 _SIDES = {"centre": (0, 0), "left": (-1, 0), "right": (1, 0), "above": (0, 1), "below": (0, -1)}
@@ -42,12 +43,6 @@ def is_spatial(mark: Mark) -> bool:
     return len(mark["points"][0] if "points" in mark else mark.get("at", ())) == 3
 
 
-def label_marks(text: str, at: list[Track], shift: list[Track], color: str) -> list[Mark]:
-    """Return the mark that writes ``text`` just beyond ``at + shift``, if there is any text."""
-    mark = {"kind": "text", "color": checked_color(color), "at": at, "shift": shift}
-    return [{**mark, "text": str(text)}] if text else []
-
-
 def _curve(name: str, x: ArrayLike, y: ArrayLike) -> list[np.ndarray]:
     """Return the coordinates of some fixed points; one number serves for all of them."""
     x, y = numbers(f"the x of {name}", x), numbers(f"the y of {name}", y)
@@ -56,27 +51,17 @@ def _curve(name: str, x: ArrayLike, y: ArrayLike) -> list[np.ndarray]:
     return list(np.broadcast_arrays(np.atleast_1d(x), y))
 
 
-def _errors(name: str, value: ArrayLike, count: int) -> Track:
-    """Return the reach of error bars; one that is not finite gets no bar."""
-    errors = np.nan_to_num(numbers(name, value), posinf=0)
-    if errors.shape not in ((), (count,)) or (errors < 0).any():
-        raise ValueError(
-            f"{name} must not be negative, and must be one number or one for each of the "
-            f"{count} markers, got {value!r:.80}"
-        )
-    return errors if errors.ndim else float(errors)
-
-
 class Drawing:
     """The marks that a scene and each of its plots can hold, drawn in the order given."""
 
     _has_3d_view = False
 
-    def __init__(self, samples: int, queue: Queue, handles: list[Handle]) -> None:
-        self._samples = samples
+    def __init__(self, t: np.ndarray, queue: Queue, handles: list[Handle]) -> None:
+        self.t = t
         self._queue = queue
         self._handles = handles
         self._marks: list[Mark] = []
+        self._limits: list[Range | None] = [None, None]
         self._y_down = False
 
     @takes_formulas
@@ -93,7 +78,6 @@ class Drawing:
         if len(points) < 2:
             raise ValueError("a line needs at least two points, as in line((0, 0), (x, y))")
         corners = self._points("a line's point", *points)
-        width = checks.at_least(0, "width", width, "number of pixels")
         self._add("line", color, points=corners, width=width, dashed=dashed, fill=fill)
         if label:
             (x0, y0, *_), (x1, y1, *_) = corners[:2]
@@ -114,7 +98,6 @@ class Drawing:
     ) -> None:
         """Draw a fixed curve through any number of points."""
         x, y = _curve("a path", x, y)
-        width = checks.at_least(0, "width", width, "number of pixels")
         self._add("path", color, x=x, y=y, width=width, dashed=dashed, fill=fill)
 
     @takes_formulas
@@ -136,7 +119,15 @@ class Drawing:
         """
         x, y = _curve("the markers", x, y)
         size = checks.positive("size", size, "radius in pixels")
-        errors = [_errors("x_error", x_error, len(x)), _errors("error", error, len(x))]
+        errors = []
+        for name, value in (("x_error", x_error), ("error", error)):
+            reach = np.nan_to_num(numbers(name, value), posinf=0)  # No bar, if it is not finite.
+            if reach.shape not in ((), x.shape) or (reach < 0).any():
+                raise ValueError(
+                    f"{name} must not be negative, and must be one number or one for each of the "
+                    f"{len(x)} markers, got {value!r:.80}"
+                )
+            errors.append(reach if reach.ndim else float(reach))
         self._add("markers", color, x=x, y=y, errors=errors, pixels=size, label=str(label))
 
     @takes_formulas
@@ -144,9 +135,7 @@ class Drawing:
         self, at: Point, radius: ArrayLike = 0.1, *, color: str = "blue", label: str = ""
     ) -> None:
         """Draw a solid disc whose radius is in metres."""
-        (centre,), size = self._points("a ball's centre", at), self._track("radius", radius)
-        self._add("disc", color, at=centre, radius=size, pixels=2.5, name=str(label) or "ball")
-        self._label(label, centre, [0.8 * size, 0.6 * size], color)
+        self._disc("ball", at, self._track("radius", radius), color, label)
 
     @takes_formulas
     def dot(self, at: Point, *, color: str = "ink", size: float = 4, label: str = "") -> None:
@@ -164,11 +153,9 @@ class Drawing:
         x, y = self._point("a box's centre", at)
         tilt = self._track("a box's angle", angle)
         across, up = self._point("a box's size", (width, height))
-        cos, sin = np.cos(tilt), np.sin(tilt)
         signs = [(-1, -1), (1, -1), (1, 1), (-1, 1)]
-        offsets = [(i * across / 2, j * up / 2) for i, j in signs]
-        corners = [(x + u * cos - v * sin, y + u * sin + v * cos) for u, v in offsets]
-        self.line(*corners, color=color, width=2, fill=True)
+        offsets = [(i * across + 1j * j * up) / 2 * np.exp(1j * tilt) for i, j in signs]
+        self.line(*[(x + z.real, y + z.imag) for z in offsets], color=color, width=2, fill=True)
 
     @takes_formulas
     def spring(self, start: Point, end: Point, *, width: float = 0.1, color: str = "ink") -> None:
@@ -178,8 +165,7 @@ class Drawing:
         # Each bend is a share of the way along, and a number of half widths to the left.
         zigzag = [(0.2 + 0.12 * i, (-1) ** i) for i in range(6)]
         bends = [(0, 0), (0.14, 0), *zigzag, (0.86, 0), (1, 0)]
-        style = {"width": 2, "dashed": False, "fill": False}
-        self._add("spring", color, points=ends, bends=bends, radius=half, **style)
+        self._add("spring", color, points=ends, bends=bends, radius=half, width=2)
 
     @takes_formulas
     def arrow(
@@ -219,8 +205,7 @@ class Drawing:
     ) -> None:
         """Mark the angle between two directions with an arc."""
         centre, span = self._point("an angle's corner", at), self._point("an angle", (start, end))
-        axes = {"a": [radius, 0.0], "b": [0.0, radius]}
-        self._add("arc", color, at=centre, **axes, span=span, dashed=False, fill=False)
+        self._add("arc", color, at=centre, a=[radius, 0.0], b=[0.0, radius], span=span)
         middle = (span[0] + span[1]) / 2
         self._label(label, centre, [radius * np.cos(middle), radius * np.sin(middle)], color)
 
@@ -235,9 +220,8 @@ class Drawing:
         """Write plain text centred on a point, or to its left or right, or above or below it."""
         if side not in _SIDES:
             raise ValueError(f"side must be one of {', '.join(_SIDES)}, got {side!r}")
-        right, up = _SIDES[side]
-        shift: list[Track] = [_NUDGE * right, _NUDGE * (-up if self._y_down else up)]
-        self._label(text, self._points("at", at)[0], shift, color)
+        shift = _NUDGE * np.multiply(_SIDES[side], (1, -1 if self._y_down else 1))
+        self._label(text, self._points("at", at)[0], shift.tolist(), color)
 
     @takes_formulas
     def floor(self, y: float = 0) -> None:
@@ -268,19 +252,32 @@ class Drawing:
         self._add("handle", "ink", at=self._point("at", at), index=len(self._handles))
         self._handles.append((names, one_value if len(names) == 1 else convert))
 
+    @takes_formulas
+    def _set_limits(self, **limits: Range | None) -> None:
+        self._limits = list(map(checked_range, limits, limits.values()))
+
     def _add(self, kind: str, color: str, **fields: Any) -> None:
+        if "width" in fields:
+            fields["width"] = checks.at_least(0, "width", fields["width"], "number of pixels")
         self._marks.append({"kind": kind, "color": checked_color(color), **fields})
 
-    def _label(self, text: str, at: list[Track], shift: list[Track], color: str) -> None:
-        self._marks += label_marks(text, at, shift, color)
+    def _label(self, text: str, at: Point, shift: Point, color: str, **unit: str) -> None:
+        """Write ``text``, if there is any, just beyond ``at + shift``."""
+        if text:
+            self._add("text", color, at=at, shift=shift, text=str(text), **unit)
+
+    def _disc(self, noun: str, at: Point, size: Track, color: str, label: str, **unit: str) -> None:
+        (centre,), name = self._points(f"a {noun}'s centre", at), str(label) or noun
+        self._add("disc", color, at=centre, radius=size, pixels=2.5, name=name, **unit)
+        self._label(label, centre, [0.8 * size, 0.6 * size], color, **unit)
 
     def _track(self, name: str, value: ArrayLike) -> Track:
         array = numbers(name, value)
         if array.ndim == 0:
-            return float(array) if np.isfinite(array) else np.full(self._samples, np.nan)
-        if array.shape != (self._samples,):
+            return float(array) if math.isfinite(array) else np.nan * self.t
+        if array.shape != self.t.shape:
             raise ValueError(
-                f"{name} must be one number, or one for each of the scene's {self._samples} "
+                f"{name} must be one number, or one for each of the scene's {len(self.t)} "
                 f"times, got shape {array.shape}. Start with pk.Scene(run) for that run"
             )
         return array
@@ -292,7 +289,7 @@ class Drawing:
 
     def _points(self, name: str, *points: Any) -> list[list[Track]]:
         """Read points that are all (x, y), or all (x, y, z), or arrays with such a row a time."""
-        points = tuple(p.T if getattr(p, "shape", 0) == (self._samples, 3) else p for p in points)
+        points = tuple(p.T if getattr(p, "shape", 0) == (len(self.t), 3) else p for p in points)
         spatial = [self._has_3d_view and hasattr(p, "__len__") and len(p) == 3 for p in points]
         if not any(spatial):
             return [self._point(name, point) for point in points]

@@ -20,7 +20,7 @@ _Formulas = tuple[sp.Expr, ...]
 
 def substituted(value: Any, replace: Callable[[sp.Expr], Any]) -> Any:
     """Copy nested lists, dictionaries and matrices, putting ``replace(f)`` for each formula f."""
-    if value is None or isinstance(value, (float, int, str)):
+    if isinstance(value, (float, int, str)):  # The commonest cases, for speed.
         return value
     if isinstance(value, sp.MatrixBase):
         value = value.flat() if 1 in value.shape else value.tolist()
@@ -54,7 +54,7 @@ class Queue:
         self.run = run
         self._calls: deque[tuple[Callable[..., None], Any, _Formulas, TracebackType]] = deque()
 
-    def add(self, method: Callable[..., None], arguments: tuple[Any, Any]) -> None:
+    def add(self, method: Callable[..., None], *arguments: Any) -> None:
         """Make a call now if it can be made, and otherwise keep it."""
         copy, formulas = formulas_in(arguments) if self.run is not None else (None, ())
         if not formulas and not self._calls:
@@ -95,6 +95,6 @@ def takes_formulas(method: Callable[_Arguments, None]) -> Callable[_Arguments, N
 
     @wraps(method)
     def queued(self: Any, *named: Any, **keyed: Any) -> None:
-        self._queue.add(partial(method, self), (named, keyed))
+        self._queue.add(partial(method, self), named, keyed)
 
     return queued  # type: ignore[return-value]

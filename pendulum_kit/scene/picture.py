@@ -5,6 +5,7 @@ from io import BytesIO
 
 import numpy as np
 from numpy.typing import ArrayLike
+from PIL import Image
 
 from pendulum_kit.scene.asset import Asset
 
@@ -34,11 +35,7 @@ def checked_pixels(pixels: ArrayLike) -> np.ndarray:
 @lru_cache(maxsize=2)  # Every slider move draws the same frame again.
 def compressed(pixels: bytes, shape: tuple[int, ...]) -> Asset:
     """Return a picture as an asset that holds a JPEG file."""
-    from PIL import Image
-
     file = BytesIO()
     picture = Image.fromarray(np.frombuffer(pixels, np.uint8).reshape(shape))
-    picture.save(
-        file, "JPEG", quality=85, subsampling=0
-    )  # A figure's thin lines keep their colour.
+    picture.save(file, "JPEG", quality=85, subsampling=0)  # Thin lines keep their colour.
     return Asset(jpeg=np.frombuffer(file.getvalue(), np.uint8))

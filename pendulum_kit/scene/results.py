@@ -5,6 +5,7 @@ from io import BytesIO
 from typing import Any
 
 import numpy as np
+from PIL import Image
 
 from pendulum_kit.scene.scene import Scene
 
@@ -31,8 +32,6 @@ def as_scene(result: Any, demand: str = "the function must return") -> Scene:
 
 
 def _picture_of(figure: Any) -> Scene:
-    from PIL import Image
-
     file = BytesIO()
     dpi = _FIGURE_PIXELS / max(figure.get_size_inches())
     figure.savefig(file, format="tiff", dpi=dpi, bbox_inches="tight")  # TIFF is not compressed.

@@ -8,16 +8,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pendulum_kit import checks
-from pendulum_kit.scene.bounds import Range, checked_range, extremes, finite_range
+from pendulum_kit.scene.bounds import Range, reach
 from pendulum_kit.scene.colors import PALETTE, checked_color
-from pendulum_kit.scene.drawing import Drawing, Handle, Point, is_spatial, numbers
+from pendulum_kit.scene.drawing import MASS_UNIT, Drawing, Handle, Point, is_spatial, numbers
 from pendulum_kit.scene.formulas import Queue, takes_formulas
 from pendulum_kit.scene.picture import checked_pixels, compressed
 from pendulum_kit.scene.plot import Plot
 from pendulum_kit.scene.shape import Shape
 from pendulum_kit.scene.shape_motion import sample_times
-from pendulum_kit.scene.sizing import Sizes
-from pendulum_kit.scene.space import in_space
+from pendulum_kit.scene.sizing import Sizes, usual_lengths
+from pendulum_kit.scene.space import add_to_space
 
 
 class Scene(Drawing):
@@ -55,13 +55,11 @@ class Scene(Drawing):
                 trusted_until = partial(getattr, run, "trusted_until")
         if trusted_until is not None and not callable(trusted_until):
             trusted_until = checks.between(0, np.inf, "trusted_until", trusted_until)
-        times = sample_times([0] if t is None else t)
-        super().__init__(len(times), Queue(run), [])
-        self.t = times
+        super().__init__(sample_times([0] if t is None else t), Queue(run), [])
         self._description = str(description)
         self._speed = checks.positive("speed", speed, "number (1 is real time)")
-        self._limits: list[Range | None] = []
-        self._frame(x_limits, y_limits)
+        self._camera: dict[str, float] = {}
+        self._set_limits(x_limits=x_limits, y_limits=y_limits)
         self.trusted_until = trusted_until
         self._plots: list[Plot] = []
         self._readouts: list[dict[str, Any]] = []
@@ -69,18 +67,17 @@ class Scene(Drawing):
         self._ghosts: list[tuple[Scene, str]] = []
         self._shapes: list[Shape] = []
         self._curves: list[dict[str, Any]] = []
-        self._camera: dict[str, float] = {}
 
     @property
     def plots(self) -> dict[str, Plot]:
         """The graphs by title, each with its ``x`` and its ``series``."""
-        return {plot._axes["title"]: plot for plot in self._plots}
+        return {plot._data["title"]: plot for plot in self._plots}
 
     @property
     def readouts(self) -> dict[str, np.ndarray]:
         """The readouts by name, each with a value for every time."""
         self._queue.finish()
-        return {each["name"]: np.full(self._samples, each["value"]) for each in self._readouts}
+        return {each["name"]: np.full(len(self.t), each["value"]) for each in self._readouts}
 
     @property
     def handles(self) -> list[Handle]:
@@ -111,11 +108,11 @@ class Scene(Drawing):
             raise ValueError(f'log must be "x", "y" or "xy", got {log!r}')
         axes = {"title": str(title), "unit": str(unit), "xLabel": str(x_label)}
         scales = {"log": log in (True, "y", "xy"), "logX": log in ("x", "xy")}
-        timed = x is None and not x_label
-        plot = Plot(self.t, self._queue, self._handles, {**axes, **scales, "timed": timed})
         curves = series if isinstance(series, Mapping) else {title: series}
-        plot._formulas = [x, *curves.values(), None]
-        plot._add_series(curves, x, [x_limits, limits], colors, dashed)
+        formulas = [x, next(iter(curves.values()), None)]
+        plot = Plot(self, axes | scales | {"timed": x is None and not x_label}, formulas)
+        plot._set_limits(x_limits=x_limits, limits=limits)
+        plot._add_series(curves, x, colors, dashed)
         self._plots.append(plot)
         return plot
 
@@ -139,11 +136,11 @@ class Scene(Drawing):
     @takes_formulas
     def mass(self, at: Point, m: ArrayLike, *, color: str = "", label: str = "") -> None:
         """Draw a ball whose volume shows its mass in kilograms. Each has the next colour."""
-        (centre,), mass = self._points("a mass's centre", at), self._track("m", m)
-        if np.any(mass < 0):
+        if np.any((mass := self._track("m", m)) < 0):
             raise ValueError(f"a mass must not be negative, got {np.nanmin(mass):g}")
-        color = color or list(PALETTE)[sum(mark["kind"] == "mass" for mark in self._marks) % 5]
-        self._add("mass", color, at=centre, mass=mass, label=str(label))
+        earlier = sum("radius" in mark and "unit" in mark for mark in self._marks)
+        color = color or list(PALETTE)[earlier % 5]
+        self._disc("mass", at, np.cbrt(mass), color, label, unit=MASS_UNIT)
 
     @takes_formulas
     def vector(
@@ -151,7 +148,8 @@ class Scene(Drawing):
     ) -> None:
         """Draw an arrow to a scale that suits the picture. Vectors of one unit share a scale."""
         tail, parts = self._points("a vector or its start", start, vector)
-        self._add("vector", color, at=tail, vector=parts, unit=unit, label=label)
+        self._add("arrow", color, at=tail, shift=parts, unit=unit)
+        self._label(label, tail, parts, color, unit=unit)
 
     @takes_formulas
     def readout(self, name: str, value: ArrayLike, *, unit: str = "") -> None:
@@ -211,49 +209,42 @@ class Scene(Drawing):
         self._camera = {name: checks.number(name, x) for name, x in given.items() if x is not None}
         self._camera["zoom"] = 1 if zoom is None else checks.positive("zoom", zoom)
 
-    def encode(self, like: Sizes | None = None) -> dict[str, Any]:
-        """Return the scene as plain data, in the form that the player's types.js describes.
+    def encode(self) -> dict[str, Any]:
+        """Return the scene as plain data, in the form that the player's types.js describes."""
+        usual: dict[str, float] = {}
+        for scene in [self, *(ghost for ghost, _ in self._ghosts)]:
+            scene._queue.finish()
+            usual = usual_lengths(scene._marks, scene.t) | usual
+        sizes = Sizes(self._marks, self._shapes, self.t[0], self._limits, usual)
+        ghosts = [ghost._layer(sizes) | {"label": label} for ghost, label in self._ghosts]
+        return self._layer(sizes) | {"ghosts": ghosts}
 
-        A ghost is drawn ``like`` its scene, to the same sizes, and has no ghosts of its own.
-        """
-        self._queue.finish()
-        sizes = Sizes(self._marks, self._shapes, self.t, self._limits, like)
+    def _layer(self, sizes: Sizes) -> dict[str, Any]:
+        """Encode the scene without its ghosts."""
         flat = [mark for mark in self._marks if not is_spatial(mark)]
-        space = in_space([mark for mark in self._marks if is_spatial(mark)], self.t, sizes)
-        framed = list(sizes.applied(flat, for_frame=True))
-        bounds = [
-            self._limits[axis] or finite_range(extremes(framed, axis)) or (-1, 1) for axis in (0, 1)
-        ]
-        return {
+        framed = [sizes.applied(mark, self.t, for_frame=True) for mark in flat]
+        kind = f"An animation of {self.t[-1] - self.t[0]:.3g} s" if self.t[1:].size else "A picture"
+        contents = f", with plots of {', '.join(self.plots)}" if self._plots else ""
+        data: dict[str, Any] = {
             "t": self.t,
-            "description": self._description or self._describe(),
+            "description": self._description or f"{kind}{contents}.",
             "speed": self._speed,
+            "camera": self._camera,
             "palette": PALETTE,
-            "marks": list(sizes.applied(flat)),
-            "bounds": bounds,
+            "marks": [sizes.applied(mark, self.t) for mark in flat],
+            "bounds": [self._limits[axis] or reach(framed, axis) or (-1, 1) for axis in (0, 1)],
             "yDown": self._y_down,
             "plots": [plot.encode() for plot in self._plots],
             "readouts": self._readouts,
             "notes": list(self.notes),
-            "shapes": [shape.encode(self.t) for shape in self._shapes] + space["shapes"],
-            "curves": self._curves + space["curves"],
-            "arrows": space["arrows"],
-            "camera": self._camera,
-            "ghosts": [
-                {**ghost.encode(like=sizes), "label": label}
-                for ghost, label in ([] if like else self._ghosts)
-            ],
+            "shapes": [shape.encode(self.t) for shape in self._shapes],
+            "curves": list(self._curves),
+            "arrows": [],
+            "ghosts": [],
         }
-
-    @takes_formulas
-    def _frame(self, *limits: Range | None) -> None:
-        self._limits = list(map(checked_range, ("x_limits", "y_limits"), limits))
+        add_to_space(data, list(filter(is_spatial, self._marks)), self.t, sizes)
+        return data
 
     @takes_formulas
     def _add_shape(self, shape: Shape, values: dict[str, Any]) -> None:
         self._shapes.append(shape.evaluated(values, self.t) if values else shape)
-
-    def _describe(self) -> str:
-        kind = f"An animation of {np.ptp(self.t):.3g} s" if len(self.t) > 1 else "A picture"
-        titles = ", ".join(plot._axes["title"] for plot in self._plots)
-        return f"{kind}, with plots of {titles}." if titles else f"{kind}."

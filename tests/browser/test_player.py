@@ -99,7 +99,7 @@ def test_keys_drive_the_player(view):
 
 
 def test_starting_and_typed_values_reach_the_function_exactly(notebook, view):
-    momentum = "float(view.scene._plots[0]._series[0]['y'][0])"
+    momentum = "float(view.scene.plots['Momentum'].series['Momentum'][0])"
     assert notebook.evaluate(momentum) == "2.0"
     view.set("m", 3.3)
     assert notebook.evaluate(momentum) == "3.3"

@@ -122,7 +122,7 @@ def test_a_rod_and_a_mass_with_three_coordinates_reach_their_points():
     assert ends[shown] == pytest.approx(expected) and ball["position"][shown] == pytest.approx(
         expected
     )
-    assert not ball["size"][~shown].any() and not data["marks"]
+    assert np.isnan(ball["position"][~shown, 0]).all() and not data["marks"]
     assert (ball["label"], data["arrows"][0]["label"]) == ("m", "mg")
     assert pack_scene(data) and pk.figure(scene, time=2).axes
 
