@@ -65,9 +65,8 @@ def recognise(error: BaseException) -> Finding | None:
     names += re.findall("has no attribute '(arctan2)'$", text)
     if text == "Cannot convert expression to float":
         for owner, name in re.findall(rf"(?:(\w+)\.)?\b({_NUMERIC})\(", line):
-            names += [name] * (
-                frame.f_globals.get(owner or name) in (math, getattr(math, name, math))
-            )
+            if frame.f_globals.get(owner or name) in (math, getattr(math, name, math)):
+                names.append(name)
     for name in names:
         words = f"This {quote(name)} works only on numbers, and was given a SymPy expression."
         return Finding("numeric-function", f"{words} Use {quote('sp.' + _in_sympy(name))}.")
@@ -85,9 +84,7 @@ def explain_in_notebook() -> None:
 
 
 def _show(shell: Any, kind: type, error: Any, trace: TracebackType, tb_offset: Any = None) -> None:
-    own = [
-        step for step in traceback.extract_tb(trace) if step.line and not is_library(step.filename)
-    ]
+    own = own_lines(trace)
     if isinstance(error, SyntaxError):  # IPython shows only its line already.
         said = f"{error.msg} {error.text}".strip()
         error.msg = next((why for sign, why in _TYPING.items() if re.search(sign, said)), error.msg)
@@ -96,6 +93,11 @@ def _show(shell: Any, kind: type, error: Any, trace: TracebackType, tb_offset: A
         error._render_traceback_ = lambda: [sentence, f"Line {own[-1].lineno}:  {own[-1].line}"]
     shell.showtraceback((kind, error, trace), tb_offset=tb_offset, running_compiled_code=bool(own))
     vars(error).pop("_render_traceback_", None)
+
+
+def own_lines(trace: TracebackType | None) -> list[traceback.FrameSummary]:
+    """List the steps of a traceback that are in the student's own code."""
+    return [s for s in traceback.extract_tb(trace) if s.line and not is_library(s.filename)]
 
 
 def _is_deliberate(trace: TracebackType) -> bool:

@@ -10,21 +10,22 @@ import numpy as np
 
 from pendulum_kit.mechanics.system import System
 
-from . import grading
-from .compare import reading
 from .compare.domain import read_ranges
-from .compare.equivalence import read, read_expected
+from .compare.equivalence import read_expected
 from .compare.functions import Untouched
-from .compare.guard import Endless
+from .compare.guard import silence
 from .compare.options import Options
+from .compare.reading import Formula, has_placeholder, is_function
 from .compare.rounding import ROUNDED
 from .compare.tree import Unreadable, name_of
 from .diagnose.units import read_units
 from .feedback import Feedback, Finding, Note, quote
+from .grading import DesignGrader, FormulaGrader, FunctionGrader
 from .models import ModelGrader
 from .picture import Picture, comparison
 
 _UNTOUCHED = Finding(None, f"Replace {quote('...')} with your answer and run the cell again.")
+_STUCK = "*Still stuck? Change* `.hint()` *to* `.solution()`."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -124,7 +125,7 @@ class Exercise:
         self._options = Options(
             ranges=read_ranges(ranges),
             units=read_units(units) if units else {},
-            declared=read(declared).parts.symbols,
+            declared=Formula(declared).symbols,
             definitions={name_of(key) or "": new for key, new in (definitions or {}).items()},
             cases=cases,
             up_to_factor=up_to_factor,
@@ -132,8 +133,8 @@ class Exercise:
             angle=angle,
             has_angle_range=angle_range is not None,
         )
-        if not (callable(expected) or isinstance(expected, System)):
-            read_expected(expected, self._options.ranges)  # to tell its author of a fault at once
+        if not (callable(expected) or isinstance(expected, System)):  # Tell of a fault at once.
+            self._options.angles(len(read_expected(expected, self._options.ranges).entries))
 
     def __repr__(self) -> str:
         return f"Exercise {self.title!r}: use .check(answer), .hint() or .solution()"
@@ -145,44 +146,34 @@ class Exercise:
 
     def check(self, answer: Any = ...) -> Feedback:
         """Judge `answer`. The result shows itself as a cell's last expression."""
-        if reading.is_untouched(answer):
+        if answer is None or has_placeholder(answer):
             return Feedback("untouched", self.title, _UNTOUCHED)
-        # A fault in the exercise itself is the instructor's to see, so it is raised from here.
-        grader, verdict = self._grader, None
+        grader = self._grader  # A fault in the exercise is its author's to see, so it is raised.
         try:
             with np.errstate(all="ignore"):
-                verdict = grader.grade(answer)
+                finding, drawn, typeset = grader.grade(answer)
         except Untouched:
             return Feedback("untouched", self.title, _UNTOUCHED)
         except Unreadable as error:
-            finding = Finding(*error.args)
-        except Endless:
-            finding = Finding("endless", "This answer takes too long to work out.")
+            return Feedback("unreadable", self.title, Finding(*error.args))
         except Exception as error:
-            what = quote(type(error).__name__)
-            finding = Finding("error", f"This answer could not be worked out ({what}).")
-        if verdict is None:
-            return Feedback("unreadable", self.title, finding)
-        status, finding = "wrong", verdict.finding or Finding(ROUNDED, "")
-        if finding.cause == ROUNDED:
-            status, finding = "right", Finding(None, f"{self._praise} {finding.message}".strip())
-        draw = verdict.drawn and partial(self._draw, cache(verdict.drawn))
-        return Feedback(status, self.title, finding, verdict.typeset, draw, self._sliders)
+            words = f"This answer could not be worked out ({quote(type(error).__name__)})."
+            return Feedback("unreadable", self.title, Finding("error", words))
+        show = drawn and partial(self._show, cache(drawn))
+        if finding and finding.cause != ROUNDED:
+            return Feedback("wrong", self.title, finding, typeset, show)
+        praise = f"{self._praise} {finding.message if finding else ''}".strip()
+        return Feedback("right", self.title, Finding(None, praise), typeset, show)
 
     def hint(self) -> Note:
         """Give one more hint each time, below the earlier ones."""
         self._hints_shown = shown = min(self._hints_shown + 1, len(self.hints))
-        steps = [
-            f"**{n}.** {inspect.cleandoc(text)}" for n, text in enumerate(self.hints[:shown], 1)
-        ]
-        if shown < len(self.hints):
-            steps.append("*Run this again for the next hint.*")
-        elif self.worked_solution:
-            steps.append("*Still stuck? Change* `.hint()` *to* `.solution()`.")
-        heading = (
-            f"Hint {shown} of {len(self.hints)}" if shown else "There are no hints for this one"
-        )
-        return Note(heading, "\n\n".join(steps))
+        if not shown:
+            return Note("There are no hints for this one", _STUCK if self.worked_solution else "")
+        steps = [f"**{n}.** {inspect.cleandoc(self.hints[n - 1])}" for n in range(1, shown + 1)]
+        if shown < len(self.hints) or self.worked_solution:
+            steps.append("*Run this again for the next hint.*" if self.hints[shown:] else _STUCK)
+        return Note(f"Hint {shown} of {len(self.hints)}", "\n\n".join(steps))
 
     def solution(self) -> Note:
         """Give the worked solution: folded away while there are hints still unread."""
@@ -197,26 +188,32 @@ class Exercise:
     @cached_property
     def _grader(self) -> Any:
         if self._goals:
-            return grading.DesignGrader(self.expected, self._goals)
+            return DesignGrader(self.expected, self._goals)
         mistakes = [
             (_now(each.answer), Finding(each.name, inspect.cleandoc(each.message)))
             for each in self.mistakes
         ]
         if isinstance(self.expected, System):
             return ModelGrader(self.expected, mistakes, self._options)
-        kind = (
-            grading.FunctionGrader if reading.is_function(self.expected) else grading.FormulaGrader
-        )
+        kind = FunctionGrader if is_function(self.expected) else FormulaGrader
         return kind(self.expected, mistakes, self._options)
 
-    def _draw(self, answer: Callable[[], Any], /, **values: Any) -> Any:
-        if self._picture:
-            return comparison(self._picture, self._grader.right(), answer, **values)
-        return self._ghost(answer()) if self._ghost else None
+    def _show(self, answer: Callable[[], Any]) -> None:
+        from pendulum_kit.display.explore import explore, show
+
+        @silence()
+        def draw(**values: Any) -> Any:
+            if self._picture:
+                return comparison(self._picture, self._grader.right(), answer, **values)
+            return self._ghost(answer()) if self._ghost else None
+
+        if self._sliders:
+            explore(draw, self._sliders)
+        elif (scene := draw()) is not None:
+            show(scene)
 
 
 def _now(thing: Any) -> Any:
     """Call a function of no arguments, which stands for a value that is slow to make."""
-    if inspect.isfunction(thing) and not inspect.signature(thing).parameters:
-        return thing()
-    return thing
+    is_put_off = inspect.isfunction(thing) and not inspect.signature(thing).parameters
+    return thing() if is_put_off else thing

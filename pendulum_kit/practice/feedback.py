@@ -6,28 +6,30 @@ through `quote`, and reaches the page as inert text.
 
 import math
 import re
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-
-from .compare.guard import silence
+from IPython import display
 
 _QUOTED = re.compile("\x02(.*?)\x03")
-_LOOKS = {  # a sign as well as a colour
-    "right": ("✓", "--jp-success-color1, #388e3c"),
-    "wrong": ("✗", "--jp-warn-color1, #f57c00"),
-    "unreadable": ("?", "--jp-info-color1, #0097a7"),
-    "untouched": ("○", "--jp-border-color1, #9e9e9e"),
-    "note": ("›", "--jp-brand-color1, #1976d2"),
+_LOOKS = {  # the heading of a verdict, and a sign as well as a colour
+    "right": ("Right", "✓", "--jp-success-color1, #388e3c"),
+    "wrong": ("Not yet", "✗", "--jp-warn-color1, #f57c00"),
+    "unreadable": ("Could not be checked", "?", "--jp-info-color1, #0097a7"),
+    "untouched": ("Not tried yet", "○", "--jp-border-color1, #9e9e9e"),
+    "note": ("", "›", "--jp-brand-color1, #1976d2"),
 }
-_HEADINGS = {
-    "right": "Right",
-    "wrong": "Not yet",
-    "unreadable": "Could not be checked",
-    "untouched": "Not tried yet",
-}
+_CARD = (
+    '<div class="pk-feedback pk-{}" style="border: 1px solid var(--jp-border-color2, #9994); '
+    "border-left: 4px solid var({}); border-radius: 4px; padding: 0.7em 1em {}em; "
+    'margin: 0.2em 0; max-width: 52em">\n\n**{}&ensp;{}**\n\n{}\n\n</div>'
+)
+_FOLD = (
+    '<details style="margin-bottom: 0.8em">'
+    '<summary style="cursor: pointer; margin-bottom: 0.4em">{}</summary>\n\n{}\n\n</details>'
+)
 _NAMED_ANGLES = {
     f"{sign}{math.pi / part:.10g}": f"{sign}π/{part}".removesuffix("/1")
     for sign in ("", "-")
@@ -91,33 +93,10 @@ def plain(message: str) -> str:
     return _QUOTED.sub(r"`\1`", message)
 
 
-def card(look: str, heading: str, body: str) -> str:
-    """Return Markdown for a box that takes its colours from JupyterLab's theme."""
-
-    def inert(match: re.Match[str]) -> str:
-        # Markdown ignores character references, and MathJax ignores <code>.
-        text = re.sub(r"[^\w ]|_", lambda letter: f"&#{ord(letter[0])};", match[1])
-        return f"<code>{text}</code>"
-
-    bottom = 0.8 if body.rstrip().endswith("```") else 0.1  # code has no margin of its own
-    sign, color = _LOOKS[look]
-    style = (
-        f"border: 1px solid var(--jp-border-color2, #9994); border-left: 4px solid var({color}); "
-        f"border-radius: 4px; padding: 0.7em 1em {bottom}em; margin: 0.2em 0; max-width: 52em"
-    )
-    return _QUOTED.sub(
-        inert,
-        f'<div class="pk-feedback pk-{look}" style="{style}">\n\n'
-        f"**{sign}&ensp;{heading}**\n\n{body}\n\n</div>",
-    )
-
-
-def folded(summary: str, body: str) -> str:
-    return (
-        '<details style="margin-bottom: 0.8em">'
-        f'<summary style="cursor: pointer; margin-bottom: 0.4em">{summary}</summary>'
-        f"\n\n{body}\n\n</details>"
-    )
+def _inert(quoted: re.Match[str]) -> str:
+    # Markdown ignores character references, and MathJax ignores <code>.
+    text = re.sub(r"[^\w ]|_", lambda letter: f"&#{ord(letter[0])};", quoted[1])
+    return f"<code>{text}</code>"
 
 
 @dataclass(frozen=True, repr=False)
@@ -133,12 +112,13 @@ class Note:
         return plain("\n\n".join([self.heading, self.body, *(self.fold or ())]))
 
     def _repr_markdown_(self) -> str:
-        return card(
-            self.look, self.heading, f"{self.body}\n\n{folded(*self.fold) if self.fold else ''}"
-        )
+        """Return a box that takes its colours from JupyterLab's theme."""
+        body = f"{self.body}\n\n{_FOLD.format(*self.fold) if self.fold else ''}".strip()
+        bottom = 0.8 if body.endswith("```") else 0.1  # code has no margin of its own
+        _, sign, color = _LOOKS[self.look]
+        return _QUOTED.sub(_inert, _CARD.format(self.look, color, bottom, sign, self.heading, body))
 
 
-@dataclass(frozen=True, repr=False)
 class Feedback:
     """The verdict on one answer. It is true only if the answer is right.
 
@@ -154,53 +134,31 @@ class Feedback:
         The same without the expected value of any concrete case.
     """
 
-    status: str
-    _title: str
-    _finding: Finding
-    _typeset: Callable[[], str] = field(default=str, compare=False)
-    _draw: Callable[..., Any] | None = field(default=None, compare=False)
-    _sliders: Mapping[str, Any] | None = field(default=None, compare=False)
-
-    @property
-    def cause(self) -> str | None:
-        return self._finding.cause
-
-    @property
-    def message(self) -> str:
-        return plain(f"{self._finding.message} {self._finding.spoiler}".strip())
-
-    @property
-    def spoiler_free(self) -> str:
-        return plain(self._finding.message)
+    def __init__(
+        self, status: str, title: str, finding: Finding, typeset: Any = str, show: Any = None
+    ) -> None:
+        self.status, self.cause = status, finding.cause
+        self._heading = ": ".join(filter(None, [_LOOKS[status][0], title]))
+        self._body = f"{finding.message} {finding.spoiler}".strip()
+        self.message, self.spoiler_free = plain(self._body), plain(finding.message)
+        self._typeset, self._show = typeset, show  # Neither is called until the card is shown.
 
     def __bool__(self) -> bool:
         return self.status == "right"
 
     def __repr__(self) -> str:
-        heading = self._heading()
-        return f"{heading}{'' if heading.endswith('?') else '.'} {self.message}"
-
-    def _heading(self) -> str:
-        return ": ".join(filter(None, [_HEADINGS[self.status], self._title]))
+        return f"{self._heading}{'' if self._heading.endswith('?') else '.'} {self.message}"
 
     def _repr_markdown_(self) -> str:
-        body = f"{self._typeset()}\n\n{self._finding.message} {self._finding.spoiler}"
-        return card(self.status, self._heading(), body.strip())
+        body = f"{self._typeset()}\n\n{self._body}"
+        return Note(self._heading, body, self.status)._repr_markdown_()
 
     def _ipython_display_(self) -> None:
-        from IPython.display import display
-
-        display({"text/markdown": self._repr_markdown_(), "text/plain": repr(self)}, raw=True)
-        if self._draw is None:
-            return
-        from pendulum_kit.display.explore import explore, show
-
-        draw = silence()(self._draw)
+        card = {"text/markdown": self._repr_markdown_(), "text/plain": repr(self)}
+        display.display(card, raw=True)
         try:
-            if self._sliders:
-                explore(draw, self._sliders)
-            elif (scene := draw()) is not None:
-                show(scene)
+            if self._show:
+                self._show()
         except (Exception, SystemExit):
             line = "This answer could not be drawn."
-            display({"text/markdown": line, "text/plain": line}, raw=True)
+            display.display({"text/markdown": line, "text/plain": line}, raw=True)

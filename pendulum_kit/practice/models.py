@@ -32,13 +32,13 @@ class ModelGrader:
     def __init__(self, system: System, mistakes: Mistakes, options: Options) -> None:
         self.system, self.options = system, options
         self.want, _ = reading.read_model(system)
-        if any(map(_has_case_at_rest, sp.Tuple(*self.want.original).atoms(sp.Piecewise))):
+        if any(map(_has_case_at_rest, sp.Tuple(*self.want.items).atoms(sp.Piecewise))):
             raise ValueError(
                 "expected has a case for one exact value, such as a body at rest, and models "
                 "cannot be compared there. Ask for the motion on each side, with sp.sign"
             )
-        self.symbols = {**options.declared, **self.want.parts.symbols}
-        self.model = Model.of_system(system, self.want.entries, self.want.parts.symbols)
+        self.symbols = {**options.declared, **self.want.symbols}
+        self.model = Model.of_system(system, self.want.entries, self.want.symbols)
         self.given = bases([*self.want.names, *options.ranges]) - self.model.own
         with np.errstate(all="ignore"):
             domain = Domain(self.symbols, options.ranges)
@@ -50,13 +50,13 @@ class ModelGrader:
 
     def read(self, answer: Any) -> tuple[Model, Any, list[str]]:
         got, labels = reading.read_model(answer, self.options.definitions)
-        reading.require_evaluable(got, self.want)
-        return self.model.rival(got.entries, got.parts.symbols, self.given), got, labels
+        got.require_evaluable(self.want)
+        return self.model.rival(got.entries, got.symbols, self.given), got, labels
 
     def grade(self, answer: Any) -> Verdict:
         model, got, labels = self.read(answer)
-        domain = Domain(got.parts.symbols | self.symbols, self.options.ranges)
-        states, typeset = true_states(self.model, model, domain), partial(reading.typeset, got)
+        domain = Domain(got.symbols | self.symbols, self.options.ranges)
+        states, typeset = true_states(self.model, model, domain), got.typeset
 
         def solved(each: Model) -> Solution:
             return each.solved(each.guessed(states), held=False)
@@ -108,7 +108,7 @@ class ModelGrader:
         forces = [*own.values(), *system.unknowns]
         solved = [*map(symbol, model.accelerations), *forces]
         # The exercise's own forces follow from its equations, and any that stay free are zero.
-        rows = _independent([*rows, *ties, *self.want.original, *forces], solved)
+        rows = _independent([*rows, *ties, *self.want.items, *forces], solved)
         kept = {name: getattr(system, name) for name in _KEPT}
         return System(rows, unknowns=forces, functions=system.functions, **kept)
 
@@ -119,7 +119,7 @@ def as_system(answer: Any, coordinates: Sequence[Any], parameters: Sequence[Any]
     stand_in = System([q.diff(*q.args, 2) - sum(parameters) for q in coordinates])
     grader = ModelGrader(stand_in, [], Options())
     model, got, labels = grader.read(answer)
-    states = true_states(grader.model, model, Domain(got.parts.symbols | grader.symbols, {}))
+    states = true_states(grader.model, model, Domain(got.symbols | grader.symbols, {}))
     if fault := equations.unsound(model, model.solved(model.guessed(states), held=False), labels):
         raise ValueError(plain(fault.message))
     return grader.as_system(model)
@@ -135,8 +135,8 @@ def _independent(rows: list[Any], solved: list[Any]) -> list[Any]:
     """Return each equation that says something of `solved` that the earlier ones do not."""
     dummies = {unknown: sp.Dummy(real=True) for unknown in solved}
     slopes, _ = split([row.xreplace(dummies) for row in rows], [*dummies.values()])
-    trees = reading.read(slopes)
-    points = Domain(trees.parts.symbols, dict.fromkeys(trees.names, (0.4, 1))).points
+    trees = reading.Formula(slopes)
+    points = Domain(trees.symbols, dict.fromkeys(trees.names, (0.4, 1))).points
     matrix = np.nan_to_num([points.values(tree)[0] for tree in trees.entries]).reshape(trees.shape)
     ranks = [np.linalg.matrix_rank(matrix[: count + 1]) for count in range(len(rows))]
     return [row for row, gain in zip(rows, np.diff(ranks, prepend=0), strict=True) if gain]

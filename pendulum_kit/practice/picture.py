@@ -11,6 +11,7 @@ from pendulum_kit.scene.results import as_scene
 from pendulum_kit.scene.scene import Scene
 
 Picture = Callable[..., Any]  # It returns a scene, or a run.
+_ENDS = "Your motion ends at {:.3g} s, because the solver could not follow it any further."
 
 
 def comparison(picture: Picture, right: Any, answer: Callable[[], Any], /, **values: Any) -> Scene:
@@ -28,16 +29,12 @@ def comparison(picture: Picture, right: Any, answer: Callable[[], Any], /, **val
     # A note that only the right answer earns could give that answer away.
     theirs = [note for note in yours.notes if note not in scene.notes]
     scene.notes[:] = [note for note in scene.notes if note in yours.notes]
-    warnings = [_stopped(stops[0])] if stops else _warnings(scene.encode(), drawn)
+    warnings = [_ENDS.format(stop.partial.t[-1]) for stop in stops[:1]]
+    warnings = warnings or [*_warnings(scene.encode(), drawn)]
     for note in (*(f"With your answer: {note}" for note in theirs), *warnings):
         scene.note(note)
     scene.ghost(yours, label="yours")
     return scene
-
-
-def _stopped(error: Any) -> str:
-    end = error.partial.t[-1]
-    return f"Your motion ends at {end:.3g} s, because the solver could not follow it any further."
 
 
 def _warnings(right: dict[str, Any], yours: dict[str, Any]) -> Iterator[str]:

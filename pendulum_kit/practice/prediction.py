@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from .feedback import Note, listed, quote
@@ -57,22 +57,16 @@ class Prediction:
         choice, result = self._choice(guess), inspect.cleandoc(self.result)
         answer = f"The answer is {quote(self.correct)}. {result}"
         if choice is None:
-            asking = self.commit(guess)
-            return Note(
-                asking.heading, asking.body, asking.look, ("Show the answer anyway", answer)
-            )
-        reply = inspect.cleandoc(self.choices[choice])
+            return replace(self.commit(guess), fold=("Show the answer anyway", answer))
+        heading, reply = f"You predicted {quote(choice)}", inspect.cleandoc(self.choices[choice])
         if choice == self.correct:
-            return Note(
-                f"You predicted {quote(choice)}, and so it is", f"{reply}\n\n{result}", "right"
-            )
-        return Note(f"You predicted {quote(choice)}", f"{reply}\n\n{answer}", "wrong")
+            return Note(f"{heading}, and so it is", f"{reply}\n\n{result}", "right")
+        return Note(heading, f"{reply}\n\n{answer}", "wrong")
 
     def _choice(self, guess: Any) -> str | None:
-        if _skipped(guess):
-            return None
-        typed = {"True": "yes", "False": "no"}.get(str(guess), guess)
-        return next((c for c in self.choices if _tidy(c) in (_tidy(guess), _tidy(typed))), None)
+        meant = {"True": "yes", "False": "no"}.get(str(guess), guess)
+        typed = () if _skipped(guess) else (_tidy(guess), _tidy(meant))
+        return next((choice for choice in self.choices if _tidy(choice) in typed), None)
 
 
 def _skipped(guess: Any) -> bool:

@@ -25,21 +25,18 @@ def read_ranges(ranges: Mapping[Any, Any] | None) -> dict[str, Bounds]:
     """Key `ranges` by name, and check them."""
     read = {}
     for key, pair in (ranges or {}).items():
-        name = name_of(key)
         try:
             low, high = map(float, pair)
         except (TypeError, ValueError):
             low = high = math.nan
-        if name is None or not low <= high:
-            raise ValueError(
-                f"ranges must map a symbol or its name to (low, high), got {key!r}: {pair!r}"
-            )
+        if not (name := name_of(key)) or not low <= high:
+            raise ValueError(f"ranges must map a symbol or name to (low, high), got {key}: {pair}")
         read[name] = (low, high)
     return read
 
 
 @lru_cache(maxsize=1024)
-def sample(name: str, low: float, high: float, whole: bool = False) -> Any:
+def sample(name: str, low: float, high: float) -> Any:
     """Return `COUNT` values between the bounds, which may be infinite."""
     random = np.random.default_rng(zlib.crc32(name.encode(errors="replace")))
     share, sign = random.uniform(0.002, 0.998, COUNT), random.choice([-1.0, 1.0], COUNT)
@@ -56,47 +53,36 @@ def sample(name: str, low: float, high: float, whole: bool = False) -> Any:
         size = np.where(place % 2, 7 * share, 0.3 + 2.5 * share)
         size = np.where(place < ORDINARY, size, 10 ** (share * 5 - 2))
         size = np.where(place < COUNT - 32, size, 10 ** (share * 18 - 9))
-        if math.isfinite(low) or math.isfinite(high):
-            values = low + size if math.isfinite(low) else high - size
-        else:
-            values = sign * size
-    if whole:
-        values = np.clip(np.sign(values) * np.ceil(abs(values) % 30), np.ceil(low), np.floor(high))
+        values = low + size if low > -math.inf else high - size if high < math.inf else sign * size
     values.flags.writeable = False
     return values
 
 
 class Domain:
-    """The points for one comparison. ``x#2`` is a second, independent draw of ``x``."""
+    """The values that each variable may take, and the points for one comparison."""
 
     def __init__(self, symbols: Mapping[str, Any], ranges: Mapping[str, Bounds]) -> None:
         self.symbols, self.ranges = symbols, ranges
-        self._columns: dict[str, Any] = {}
-        self.points = Points(self.column, COUNT, noisy=True)
+        self.points = Points(cache(self._column), COUNT, noisy=True)
 
     def bounds(self, name: str) -> Bounds:
-        name = name.partition("#")[0]
-        if name in self.ranges:
-            return self.ranges[name]
-        symbol = self.symbols.get(name)
-        if symbol is None or name.endswith("'"):
-            return EVERYWHERE
-        if symbol.is_nonnegative:
+        if name in self.ranges or name not in self.symbols or name.endswith("'"):
+            return self.ranges.get(name, EVERYWHERE)
+        if self.symbols[name].is_nonnegative:
             return (0.0, math.inf)
-        return (-math.inf, 0.0) if symbol.is_nonpositive else EVERYWHERE
+        return (-math.inf, 0.0) if self.symbols[name].is_nonpositive else EVERYWHERE
 
     def is_whole(self, name: str) -> bool:
-        symbol = self.symbols.get(name.partition("#")[0])
-        return bool(symbol is not None and symbol.is_Symbol and symbol.is_integer)
+        return isinstance(symbol := self.symbols.get(name), sp.Symbol) and bool(symbol.is_integer)
 
-    def column(self, name: str) -> Any:
-        if name not in self._columns:
-            values = sample(name, *self.bounds(name), self.is_whole(name))
-            if self.is_whole(name) and (symbol := self.symbols.get(name.partition("#")[0])):
-                values = 2 * values if symbol.is_even else values
-                values = 2 * values - np.sign(values) if symbol.is_odd else values
-            self._columns[name] = values
-        return self._columns[name]
+    def _column(self, name: str) -> Any:
+        low, high = self.bounds(name)
+        values = sample(name, low, high)
+        if not self.is_whole(name):
+            return values
+        values = np.clip(np.sign(values) * np.ceil(abs(values) % 30), np.ceil(low), np.floor(high))
+        is_odd = self.symbols[name].is_odd
+        return values if is_odd is None else 2 * values - is_odd * np.sign(values)
 
     def contains(self, points: Points, names: Iterable[str]) -> Any:
         """Tell, for each point, whether these variables are strictly within their bounds."""
@@ -125,11 +111,8 @@ class Domain:
         ends = solve([switch - variable("gap#")], names, start, steps=12).points
         ends = ends.with_values({n: ends.column(n).round() for n in names if self.is_whole(n)})
         ends = ends.only(self.contains(ends, names))
-        return Points(
-            cache(lambda name: np.append(points.column(name), ends.column(name))),
-            points.count + ends.count,
-            noisy=True,
-        )
+        column = cache(lambda name: np.append(points.column(name), ends.column(name)))
+        return Points(column, points.count + ends.count, noisy=True)
 
     def require_every_branch(self, *trees: Node) -> None:
         """Refuse a right answer with a branch that may exist, but that no point reaches."""

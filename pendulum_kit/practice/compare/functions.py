@@ -4,9 +4,10 @@ import copy
 import dis
 import inspect
 import math
-import traceback
-from collections.abc import Callable, Iterator, Sequence
-from itertools import product
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import cycle, islice, product
 from types import FunctionType
 from typing import Any
 
@@ -15,8 +16,10 @@ import numpy as np
 from .. import errors
 from ..feedback import describe_inputs, listed, quote
 from .domain import EVERYWHERE, ORDINARY, Bounds, sample
-from .guard import Budget, Endless, is_library
+from .guard import Endless, counted
+from .numeric import Points
 from .options import Options
+from .reading import has_placeholder
 from .tree import Node, Unreadable, name_of
 
 Function = Callable[..., Any]
@@ -27,61 +30,39 @@ class Untouched(Exception):
     """The function still returns its placeholder."""
 
 
-def has_placeholder(thing: Any, depth: int = 3) -> bool:
-    if isinstance(thing, np.ndarray) and thing.dtype == object:
-        thing = thing.tolist()
-    if isinstance(thing, list | tuple) and depth:
-        return any(item is None or has_placeholder(item, depth - 1) for item in thing)
-    return thing is ...
-
-
 class Reference:
     """The right function's results. Use it inside `guard.silence`."""
 
     def __init__(self, expected: Function, options: Options) -> None:
         self.expected, self.options = expected, options
-        ranges, cases, tolerance = options.ranges, options.cases, options.tolerance
-        parameters = inspect.signature(expected).parameters.values()
-        self.names = [
-            p.name for p in parameters if p.default is p.empty or name_of(p.name) in ranges
-        ]
-        self.bounds: dict[str, Bounds] = {}
-        if cases is None:
-            self.bounds = {n: ranges.get(name_of(n) or n, EVERYWHERE) for n in self.names}
-            tries = list(_inputs(self.names, list(self.bounds.values())))
-        else:
-            tries = [(case if isinstance(case, tuple) else (case,), False) for case in cases]
-            self.names = [p.name for p in parameters][: len(tries[0][0])]
+        self.names, self.bounds, tries = _inputs(expected, options)
         self.inputs: list[Inputs] = []
         self.results: list[Any] = []
-        edges, steps, largest = [], 0, 0.0
-        home = expected.__code__.co_filename if isinstance(expected, FunctionType) else ""
-        counter, reference = Budget(10**8, also=home), self.adapt(expected)
-        for inputs, edge in tries:
-            try:
-                result = _numbers(counter.call(reference, *copy.deepcopy(inputs)))
-            except (ArithmeticError, ValueError):
-                continue  # outside the right function's own domain
-            # At a pole, as with 1 / sin(pi), two right functions need not agree.
-            pole = edge and not abs(result).max(initial=0) <= 1e6 * largest + 1e3
-            if not np.isnan(result).any() and not pole:
-                largest = largest if edge else max(largest, abs(result).max(initial=0))
-                self.inputs.append(inputs)
-                self.results.append(result)
-                edges.append(edge)
-                steps = max(steps, counter.used)
+        edges, steps, largest = [], [], 0.0
+        home, adapted = getattr(expected, "__code__", None), self.adapt(expected)
+        for inputs, is_edge in tries:
+            # Inputs outside the right function's own domain are left out.
+            with suppress(ArithmeticError, ValueError):
+                call = partial(adapted, *copy.deepcopy(inputs))
+                result, used = counted(call, 10**8, also=home.co_filename if home else "")
+                size = abs(result := _numbers(result)).max(initial=0)
+                # At a pole, as with 1 / sin(pi), two right functions need not agree.
+                if size <= (1e6 * largest + 1e3 if is_edge else math.inf):
+                    largest = largest if is_edge else max(largest, size)
+                    self.inputs.append(inputs)
+                    self.results.append(result)
+                    edges.append(is_edge)
+                    steps.append(used)
         if not self.inputs:
             raise ValueError("expected returned no numbers at any input: give ranges or cases")
-        self._steps = 300_000 + 20 * steps
+        columns = dict(zip(self.names, zip(*self.inputs, strict=False), strict=False))
+        self.points = Points(lambda name: np.array(columns[name]), len(self.inputs))
+        self._steps = 300_000 + 20 * max(steps)
         sizes = [abs(r[np.isfinite(r)]).max(initial=0) for r in self.results]
         typical = float(np.median([size for size in sizes if size] or [0]))
         # Rounding is magnified at an edge, as in acos(1 - 1e-16).
-        self._allowed = [
-            (max(tolerance, 1e-6), 1e-7 * typical)
-            if edge
-            else (max(tolerance, 1e-9), 1e-12 * max(size, typical))
-            for edge, size in zip(edges, sizes, strict=True)
-        ]
+        self._relative = np.maximum(options.tolerance, np.where(edges, 1e-6, 1e-9))
+        self._absolute = np.where(edges, 1e-7 * typical, 1e-12 * np.maximum(sizes, typical))
 
     def adapt(self, function: Function) -> Function:
         """Pass the inputs by name if `function` has all our names, and otherwise in order."""
@@ -89,39 +70,36 @@ class Reference:
             signature = inspect.signature(function)
         except (TypeError, ValueError):
             return function
-        kinds = {name: p.kind for name, p in signature.parameters.items()}
-        keyword_only = inspect.Parameter.KEYWORD_ONLY
-        nameable = (inspect.Parameter.POSITIONAL_OR_KEYWORD, keyword_only)
-        in_order = list(kinds)[: len(self.names)] == self.names
-        by_name = all(kinds.get(name) in nameable for name in self.names)
-        try:
-            if by_name and not (in_order and keyword_only not in kinds.values()):
-                signature.bind(**dict.fromkeys(self.names))
-                return lambda *a, **more: function(**dict(zip(self.names, a, strict=False)), **more)
+        in_order = [name for name, p in signature.parameters.items() if p.kind != p.KEYWORD_ONLY]
+        if in_order[: len(self.names)] != self.names:
+            with suppress(TypeError):
+                if signature.bind(**dict.fromkeys(self.names)).arguments.keys() == {*self.names}:
+                    return lambda *inputs, **more: function(**self.named(inputs), **more)
+        with suppress(TypeError):
             signature.bind(*self.names)
-        except TypeError:
-            wanted = quote(f"({', '.join(self.names)})")
-            raise Unreadable("arguments", f"The function should take {wanted}.") from None
-        return function
+            return function
+        wanted = quote(f"({', '.join(self.names)})")
+        raise Unreadable("arguments", f"The function should take {wanted}.")
+
+    def named(self, inputs: Inputs) -> dict[str, Any]:
+        return dict(zip(self.names, inputs, strict=False))
+
+    def given(self, inputs: Inputs) -> str:
+        return f"with {describe_inputs(self.named(inputs))}"
 
     def run(self, function: Function) -> list[Any]:
         """Return a student's results, or raise `Unreadable` or `Untouched`."""
-        results, nothing, typed, function = [], [], function, self.adapt(function)
+        results, adapted = [], self.adapt(function)
         for inputs in self.inputs:
             try:
-                result = self._call(function, inputs)
-                if has_placeholder(result):
+                result = self._call(adapted, inputs)
+                if has_placeholder(result) or (result is None and _is_blank(function)):
                     raise Untouched
-                if result is None:
-                    nothing.append(inputs)
-                else:
-                    results.append(_numbers(result))
+                results.append(None if result is None else _numbers(result))
             except BaseException as error:
-                raise self._explain(typed, error, inputs) from None
-        if nothing and not results and _is_blank(typed):
-            raise Untouched
-        if nothing:
-            when = f" {self.given(nothing[0])}" if results else ""
+                raise self._explain(function, error, inputs) from None
+        if nothing := [self.inputs[i] for i, result in enumerate(results) if result is None]:
+            when = f" {self.given(nothing[0])}" if len(nothing) < len(results) else ""
             raise Unreadable(
                 "no-return",
                 f"Your function returns nothing{when}. Every way through it must end in "
@@ -131,12 +109,10 @@ class Reference:
 
     def _call(self, function: Function, inputs: Inputs) -> Any:
         fresh = (value if type(value) is float else copy.deepcopy(value) for value in inputs)
-        return Budget(self._steps).call(function, *fresh)
-
-    def given(self, inputs: Inputs) -> str:
-        return f"with {describe_inputs(dict(zip(self.names, inputs, strict=False)))}"
+        return counted(partial(function, *fresh), self._steps)[0]
 
     def _explain(self, function: Function, error: BaseException, inputs: Inputs) -> Exception:
+        """Turn what a student's function raised into what the student is told."""
         if isinstance(error, Untouched) or "ellipsis" in str(error).lower():
             return Untouched()
         if isinstance(error, Endless):
@@ -154,9 +130,8 @@ class Reference:
             return Unreadable(slip.cause, slip.message)
         if isinstance(error, RecursionError):
             return Unreadable("endless", "Your function keeps calling itself, and never finishes.")
-        steps = traceback.extract_tb(error.__traceback__)
-        lines = [step.line for step in steps if step.line and not is_library(step.filename)]
-        where = f" The line was {quote(lines[-1])}." if lines else ""
+        own = errors.own_lines(error.__traceback__)
+        where = f" The line was {quote(own[-1].line)}." if own else ""
         what = quote(f"{type(error).__name__}: {error}")
         return Unreadable("error", f"Your function stopped {self.given(inputs)}: {what}.{where}")
 
@@ -172,10 +147,8 @@ class Reference:
 
     def failures(self, results: Sequence[Any], wanted: Sequence[Any] | None = None) -> list[int]:
         """List the inputs at which `results` differ from the right ones, or from those `wanted`."""
-        rows = zip(results, wanted or self.results, self._allowed, strict=True)
-        return [
-            i for i, (got, want, limits) in enumerate(rows) if not self.agree(got, want, *limits)
-        ]
+        rows = map(self.agree, results, wanted or self.results, self._relative, self._absolute)
+        return [index for index, agrees in enumerate(rows) if not agrees]
 
     def agree(self, got: Any, want: Any, relative: float, absolute: float) -> bool:
         if got.squeeze().shape != want.squeeze().shape:
@@ -191,49 +164,43 @@ class Reference:
         rows = np.array([result.ravel() for result in results]).T
         return Node("list", *(Node("table", value=row) for row in rows))
 
-    def column(self, name: str) -> Any:
-        """Return one argument's value at every input."""
-        return np.array([row[self.names.index(name)] for row in self.inputs])
 
-
-def _inputs(names: Sequence[str], bounds: Sequence[Bounds]) -> Iterator[tuple[Inputs, bool]]:
-    """Yield inputs, and whether each is at an edge. No two inputs share their random values."""
-    columns, edges = [], []
-    for name, (low, high) in zip(names, bounds, strict=True):
-        finite = math.isfinite(high - low)
-        values = sample(name, low, high)[: None if finite else ORDINARY]
+def _inputs(function: Function, options: Options) -> tuple[list[str], dict[str, Bounds], list[Any]]:
+    """Return the arguments' names and bounds, and the inputs to try, each marked if at an edge."""
+    parameters = inspect.signature(function).parameters
+    if options.cases is not None:
+        cases = [case if isinstance(case, tuple) else (case,) for case in options.cases]
+        return [*parameters][: len(cases[0])], {}, [(case, False) for case in cases]
+    ranges = {name: options.ranges.get(name_of(name) or name) for name in parameters}
+    names = [name for name, p in parameters.items() if p.default is p.empty or ranges[name]]
+    bounds, columns, edges = {name: ranges[name] or EVERYWHERE for name in names}, [], []
+    for name, (low, high) in bounds.items():
+        values = sample(name, low, high)[: None if math.isfinite(high - low) else ORDINARY].tolist()
         # Three digits keep a quoted case short, and true as quoted.
-        rounded = [float(f"{value:.3g}") for value in values]
-        columns.append(
-            [r if low <= r <= high else float(v) for r, v in zip(rounded, values, strict=True)]
-        )
+        columns.append([r if low <= (r := float(f"{v:.3g}")) <= high else v for v in values])
         special = {low, high, 0.0, math.pi / 2, -math.pi / 2, math.pi}
         edges.append(sorted(v for v in special if low <= v <= high and math.isfinite(v)))
-
-    def row(index: int) -> list[float]:
-        return [column[index % len(column)] for column in columns]
-
-    yield from ((tuple(row(index)), False) for index in range(max(map(len, columns))))
-    for place, values in enumerate(edges):
-        for index, value in product(range(3), values):
-            inputs = row(index + 3 * place)
-            inputs[place] = value
-            yield tuple(inputs), True
-    for pick in (min, max, lambda values: min(values, key=abs)):
-        yield tuple(pick(e) if e else c[0] for e, c in zip(edges, columns, strict=True)), True
+    rows = [*islice(zip(*map(cycle, columns), strict=False), max(map(len, columns)))]
+    # One argument at a time takes each of its edges, and then all take theirs together.
+    at_edges = [
+        (*row[:place], value, *row[place + 1 :])
+        for place, values in enumerate(edges)
+        for row, value in product(rows[3 * place : 3 * place + 3], values)
+    ]
+    for pick in (min, max, partial(min, key=abs)):
+        at_edges.append(tuple(pick(e or [v]) for e, v in zip(edges, rows[0], strict=True)))
+    return names, bounds, [*((row, False) for row in rows), *((row, True) for row in at_edges)]
 
 
 def _numbers(result: Any) -> Any:
     """Turn a result into an array of floats. What is not real becomes NaN."""
     if isinstance(result, float | int):
         return np.array(float(result))
-    try:
+    with suppress(TypeError, ValueError):
         result = result.tolist() if getattr(result, "is_Matrix", False) else result
         if np.asarray(result).dtype.kind in "biufcO":
             values = np.array(result, dtype=complex)
             return np.where(abs(values.imag) <= 1e-12 * abs(values), values.real, np.nan)
-    except (TypeError, ValueError):
-        pass
     if getattr(result, "free_symbols", None):
         what = "a formula that still holds symbols. Work only with the function's own arguments"
     else:
@@ -244,16 +211,12 @@ def _numbers(result: Any) -> Any:
 def _symbols_used(function: Function) -> list[str]:
     """Name the notebook's variables that a function reads, and that hold SymPy symbols."""
     read = inspect.getclosurevars(function).globals if isinstance(function, FunctionType) else {}
-    return sorted(
-        quote(n)
-        for n, value in read.items()
-        if isinstance(getattr(value, "free_symbols", None), set) and value.free_symbols
-    )
+    held = {name: getattr(value, "free_symbols", None) for name, value in read.items()}
+    return sorted(quote(name) for name in held if isinstance(held[name], set) and held[name])
 
 
 def _is_blank(function: Function) -> bool:
     """Tell whether the body is only ``...`` or ``pass``, with or without a docstring."""
     idle = {"RESUME", "NOP", "LOAD_CONST", "RETURN_VALUE", "RETURN_CONST"}
-    return isinstance(function, FunctionType) and all(
-        step.opname in idle for step in dis.get_instructions(function)
-    )
+    steps = dis.get_instructions(function) if isinstance(function, FunctionType) else None
+    return steps is not None and all(step.opname in idle for step in steps)

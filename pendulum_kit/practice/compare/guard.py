@@ -11,7 +11,6 @@ import sysconfig
 import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from types import FrameType
 from typing import Any
 
 import numpy as np
@@ -35,37 +34,32 @@ def is_library(filename: str) -> bool:
     return filename.startswith(_LIBRARIES)
 
 
-class Budget:
-    """Counts lines of a student's code and of the file `also`, or with `libraries` every call."""
+def counted(
+    work: Callable[[], Any], limit: int, *, also: str = "", every_call: bool = False
+) -> tuple[Any, int]:
+    """Return the result of `work` and its number of steps, or raise `Endless` beyond `limit`.
 
-    def __init__(self, steps: int, *, libraries: bool = False, also: str = "") -> None:
-        self.steps, self.used, self.libraries, self.also = steps, 0, libraries, also
+    A step is a line of a student's code or of the file `also`, or with `every_call` any call.
+    """
+    steps, previous = 0, sys.gettrace()
 
-    def call(self, function: Callable[..., Any], *arguments: Any) -> Any:
-        """Call `function` with a full budget, and raise `Endless` if it runs out."""
-        self.used = 0
-        previous = sys.gettrace()
-        sys.settrace(self._enter)
-        try:
-            result = function(*arguments)
-        finally:
-            sys.settrace(previous)
-        if self.used > self.steps:
-            raise Endless
-        return result
-
-    def _enter(self, frame: FrameType, event: str, argument: Any) -> Any:
-        if self.libraries:
-            self._step(frame, event, argument)
+    def step(frame: Any, event: str, argument: Any) -> Any:
+        nonlocal steps
+        file = frame.f_code.co_filename
+        if event == "call" and not every_call and file != also and is_library(file):
             return None
-        filename = frame.f_code.co_filename
-        return None if is_library(filename) and filename != self.also else self._step
-
-    def _step(self, frame: FrameType, event: str, argument: Any) -> Any:
-        self.used += 1
-        if self.used > self.steps:
+        if (steps := steps + 1) > limit:
             raise Endless
-        return self._step
+        return None if every_call else step
+
+    sys.settrace(step)
+    try:
+        result = work()
+    finally:
+        sys.settrace(previous)
+    if steps > limit:  # The work caught the stop, and went on.
+        raise Endless
+    return result, steps
 
 
 @contextlib.contextmanager

@@ -1,4 +1,4 @@
-"""Evaluate a tree: at many points in floats, or at one point in floats or to many digits."""
+"""Evaluate a tree: at many points in floats, or at one point to many digits."""
 
 import math
 import operator
@@ -8,7 +8,9 @@ from typing import Any
 
 import mpmath
 import numpy as np
+from scipy import special
 
+from .guard import Endless
 from .tree import Node
 
 # Each step is repeated with four small random errors. How far the results spread shows how much
@@ -18,40 +20,30 @@ _NOISE = np.sign(_NOISE) * (0.5 + abs(_NOISE) / 2) * (np.arange(5) > 0)[:, None]
 _STEP_NOISE, _FLOAT_NOISE = 1 + 4e-15 * _NOISE, 1 + 4e-14 * _NOISE
 
 _CONSTANTS = {"Pi": math.pi, "Exp1": math.e}
-_SHARED: dict[str, Callable[..., Any]] = {
+# Each operation is the function of that name in NumPy or in mpmath, unless it is listed here.
+_SHARED: dict[str, Any] = {
     "Add": lambda *terms: reduce(operator.add, terms),
     "Mul": lambda *factors: reduce(operator.mul, factors),
-    "Mod": operator.mod,
     "Abs": abs,
-    "positive": lambda x: (x > 0) * 1.0,
-    "re": lambda x: x.real,
-    "im": lambda x: x.imag,
-    "conjugate": lambda x: x.conjugate(),
 }
-_SCALAR: dict[str, Any] = {**_SHARED, "Max": max, "Min": min, "sign": lambda x: (x > 0) - (x < 0)}
-_SPELLING = {"ceiling": "ceil", "elliptic_k": "ellipk"}
-_ARRAY = _SHARED | {
+_FLOATS = _SHARED | {
     "Pow": lambda base, exponent: np.asarray(base) ** exponent,
     "Max": lambda *values: reduce(np.maximum, values),
     "Min": lambda *values: reduce(np.minimum, values),
     "if": lambda test, yes, no: np.where(test > 0.5, yes, no),
     "positive": lambda x: np.heaviside(x, 0.0),
-    "Mod": np.mod,
-    "ceiling": np.ceil,
+    **{"Mod": np.mod, "ceiling": np.ceil, "re": np.real, "im": np.imag},
+    **{"gamma": special.gamma, "erf": special.erf, "elliptic_k": special.ellipk},
     **{op: getattr(np, "arc" + op[1:]) for op in ("asin", "acos", "atan", "atan2")},
     **{op: getattr(np, "arc" + op[1:]) for op in ("asinh", "acosh", "atanh")},
 }
-
-
-class TooLarge(Exception):
-    """A number that would take too long to compute, such as a tower of powers."""
+_DIGITS = _SHARED | {"Max": max, "Min": min, "Mod": operator.mod, "positive": lambda x: int(x > 0)}
+_IN_MPMATH = {"Pow": "power", "ceiling": "ceil", "elliptic_k": "ellipk", "conjugate": "conj"}
 
 
 def _float(node: Node) -> float:
-    if node.op == "const":
-        return _CONSTANTS.get(node.value, math.nan)
     try:
-        return float(node.value)
+        return _CONSTANTS.get(node.value, math.nan) if node.op == "const" else float(node.value)
     except OverflowError:
         return math.inf
 
@@ -62,15 +54,13 @@ class Points:
     def __init__(self, column: Callable[[str], Any], count: int, noisy: bool = False) -> None:
         self.column, self.count, self._noisy = column, count, noisy
         self._known: dict[Node, Any] = {}
-        self._parent: Points | None = None  # which has the values of trees with no changed name
-        self._changed: Iterable[str] = ()
 
     def with_values(self, new: Mapping[str, Any]) -> "Points":
         """Return the same points, with new values for some variables."""
-        points = Points(
-            lambda name: new[name] if name in new else self.column(name), self.count, True
-        )
-        points._parent, points._changed = self if self._noisy else None, new.keys()
+        old = self.column
+        points = Points(lambda name: new[name] if name in new else old(name), self.count, True)
+        if self._noisy:
+            points._known = {n: row for n, row in self._known.items() if n.names.isdisjoint(new)}
         return points
 
     def only(self, chosen: Any) -> "Points":
@@ -81,6 +71,9 @@ class Points:
     def values(self, node: Node) -> Any:
         value = self._evaluate(node)
         return (value[0] if np.ndim(value) == 2 else value) + np.zeros(self.count)
+
+    def rows(self, nodes: Iterable[Node]) -> Any:
+        return np.array([*map(self.values, nodes)])
 
     def with_errors(self, *nodes: Node) -> tuple[Any, Any]:
         """Return a row of values for each tree, and a generous bound on their rounding errors."""
@@ -93,8 +86,6 @@ class Points:
     def _evaluate(self, node: Node) -> Any:
         if node in self._known:
             return self._known[node]
-        if self._parent and node.names.isdisjoint(self._changed):
-            return self._parent._evaluate(node)
         if node.op == "var":
             return self.column(node.value)
         if node.op == "num":
@@ -105,7 +96,7 @@ class Points:
             first, *rest = map(self._evaluate, node.args)
             if self._noisy and node.op == "Add":  # so that x + y = 0 need not hold exactly
                 first = first * _STEP_NOISE[-1 - len(self._known) % len(_STEP_NOISE)]
-            value = _array_function(node.op)(first, *rest)
+            value = (_FLOATS.get(node.op) or getattr(np, node.op))(first, *rest)
         else:
             value = _float(node)
         if self._noisy:
@@ -115,50 +106,33 @@ class Points:
         return value
 
 
-@cache
-def _array_function(op: str) -> Any:
-    if op in ("gamma", "erf", "elliptic_k"):
-        from scipy import special  # slow to import, and seldom needed
+def precise(tree: Node, point: Points, digits: int) -> Any:
+    """Return the value at a single point, which may be complex. A huge one raises `Endless`."""
+    mp = _context(digits)
 
-        return getattr(special, _SPELLING.get(op, op))
-    return _ARRAY.get(op) or getattr(np, op)
-
-
-class PrecisePoint:
-    """Values of trees at one point, to many digits and maybe complex. May raise `TooLarge`."""
-
-    def __init__(self, value_of: Callable[[str], float], digits: int) -> None:
-        self._value_of, self._mp = value_of, _context(digits)
-        self.value = cache(self._evaluate)
-
-    def _evaluate(self, node: Node) -> Any:
-        mp = self._mp
+    @cache
+    def value(node: Node) -> Any:
         if node.op == "num":
             return mp.mpf(node.value.numerator) / node.value.denominator
         if node.op == "const":
             return +{"Pi": mp.pi, "Exp1": mp.e, "ImaginaryUnit": mp.j}.get(node.value, mp.nan)
         if not node.args:
-            return mp.mpf(float(self._value_of(node.value) if node.op == "var" else node.value))
+            return mp.mpf(float(point.column(node.value)[0] if node.op == "var" else node.value))
         try:
             if node.op == "if":
-                return self.value(node.args[1 if self.value(node.args[0]) > 0.5 else 2])
-            return self._apply(node.op, [*map(self.value, node.args)])
+                return value(node.args[1 if value(node.args[0]) > 0.5 else 2])
+            op, args = node.op, [*map(value, node.args)]
+            if any(arg != arg for arg in args):
+                return math.nan
+            grows = op in ("Pow", "exp", "sinh", "cosh", "tanh", "gamma", "erf")
+            is_huge = any(arg and abs(mp.mag(arg)) > 5000 for arg in args)
+            if op not in _SHARED and (is_huge or abs(args[-1] if grows else args[-1].imag) > 1e12):
+                raise Endless
+            return (_DIGITS.get(op) or getattr(mp, _IN_MPMATH.get(op, op)))(*args)
         except (ArithmeticError, ValueError, TypeError):
             return math.nan
 
-    def _apply(self, op: str, args: list[Any]) -> Any:
-        if op in ("Add", "Mul"):
-            return _SCALAR[op](*args)
-        if any(arg != arg for arg in args):
-            return math.nan
-        grows = op in ("Pow", "exp", "sinh", "cosh", "tanh", "gamma", "erf")
-        if any(arg and abs(self._mp.mag(arg)) > 5000 for arg in args) or (
-            abs(args[-1] if grows else args[-1].imag) > 1e12
-        ):
-            raise TooLarge
-        if op == "Pow":
-            return self._mp.power(*args)
-        return (_SCALAR.get(op) or getattr(self._mp, _SPELLING.get(op, op)))(*args)
+    return value(tree)
 
 
 @cache

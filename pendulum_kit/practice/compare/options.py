@@ -28,20 +28,15 @@ class Options:
     angle: str | Sequence[str | None] | None = None
     has_angle_range: bool = False  # If so, whole turns make a difference.
 
-    def __post_init__(self) -> None:
-        if not set(np.ravel(np.array(self.angle, dtype=object))) <= set(_TURNS):
-            raise ValueError(
-                'angle must be "radians" or "degrees", or a list with one of those or None for '
-                f"each entry, got {self.angle!r}"
-            )
-
     def angles(self, count: int) -> Sequence[str | None]:
         """Return the unit of each of `count` entries, or None if it is no angle."""
-        if self.angle is None or isinstance(self.angle, str):
-            return [self.angle] * count
-        if len(self.angle) != count:
-            raise ValueError(f"angle must list all {count} entries, got {self.angle!r}")
-        return self.angle
+        units = [self.angle] * count if isinstance(self.angle, str | None) else self.angle
+        if len(units) != count or not {*units} <= {*_TURNS}:
+            raise ValueError(
+                'angle must be "radians" or "degrees", or a list with one of those or None for '
+                f"each of the {count} entries, got {self.angle!r}"
+            )
+        return units
 
     def turned(self, values: Any, targets: Any) -> Any:
         """Bring each row that is an angle as near to its target as whole turns can, if they may."""

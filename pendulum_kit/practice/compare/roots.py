@@ -11,7 +11,7 @@ import numpy as np
 import sympy as sp
 
 from .numeric import Points
-from .tree import ONE, ZERO, Node, Translator, substitute
+from .tree import ONE, ZERO, Node, Translator, replace
 
 
 @lru_cache(maxsize=4096)
@@ -30,7 +30,7 @@ def slope(node: Node, name: str) -> Node:
     terms = []
     for index, arg in enumerate(node.args):
         if name in arg.names:
-            outer = substitute(_partial(node.op, len(places), index), places)
+            outer = replace(_partial(node.op, len(places), index), places)
             terms.append(slope(arg, name) if node.op == "Add" else outer * slope(arg, name))
     return Node("Add", *terms) if len(terms) > 1 else terms[0]
 
@@ -59,18 +59,16 @@ def solve(
     rows: Sequence[Node], unknowns: Sequence[str], start: Points, steps: int = 60, movable: Any = 1
 ) -> Solution:
     """Make each row zero. `movable` says, for each point, which unknowns may change."""
-    count = start.count
+    count, points = start.count, start
     values = np.reshape([start.column(name) for name in unknowns], (len(unknowns), count)).T
-    places = np.argwhere(
-        np.reshape([[n in row.names for n in unknowns] for row in rows], (len(rows), len(unknowns)))
-    )
-    trees, before = [slope(rows[i], unknowns[j]) for i, j in places], None
+    occurs = np.array([name in row.names for row in rows for name in unknowns], dtype=bool)
+    trees, before = [slope(r, name) for r in rows for name in unknowns if name in r.names], None
     for _ in range(steps):
-        points = start.with_values(dict(zip(unknowns, values.T, strict=True)))
+        points = points.with_values(dict(zip(unknowns, values.T, strict=True)))
         residuals, errors = map(np.transpose, points.with_errors(*rows))
         found, noise = points.with_errors(*trees)
         slopes = np.zeros((count, len(rows), len(unknowns)))
-        slopes[:, places[:, 0], places[:, 1]] = np.where(abs(found) > noise, found, 0).T
+        slopes.reshape(count, len(occurs))[:, occurs] = np.where(abs(found) > noise, found, 0).T
         errors = 1e3 * _finite(errors) + 1e-11 * _times(abs(slopes), abs(values))
         slopes *= np.atleast_2d(movable)[:, None]
         if before is None or not np.array_equal(slopes, before):

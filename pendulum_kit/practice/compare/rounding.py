@@ -25,11 +25,16 @@ _MOST_CONSTANTS = 24
 def decimals(answer: Any) -> list[float]:
     """List the numbers that were written with a decimal point."""
     if isinstance(answer, Node):
-        typed = [float(node.value) for node in walk(answer) if _is_decimal(node)]
+        typed = [*_decimal_leaves(answer).values()]
     else:
         code = answer.__code__ if isinstance(answer, FunctionType) else None
         typed = [*code.co_consts, *map(answer.__globals__.get, code.co_names)] if code else []
     return list(dict.fromkeys(value for value in typed if isinstance(value, float) and value))
+
+
+def _decimal_leaves(tree: Node) -> dict[Node, float]:
+    leaves = (node for node in walk(tree) if not node.args)
+    return {leaf: float(leaf.value) for leaf in leaves if getattr(leaf.source, "is_Float", False)}
 
 
 def is_short(value: float, digits: int) -> bool:
@@ -45,21 +50,15 @@ def explain(
     typed = [value for value in long if is_short(value, 6)]
     for constants in dict.fromkeys(map(tuple, (typed, long, every))):
         exact = _fit(np.array(constants), lambda new: values(_rebuilt(answer, new)), right)
-        if exact and is_right(_rebuilt(answer, exact)):
-            more_digits_asked = 1e-9 < tolerance < _THREE_DIGITS
-            if all(map(_is_fair, exact, exact.values())) and not more_digits_asked:
-                words = {
-                    f"{quote(f'{abs(d):.6g}')} stands for {quote(_closed_form(abs(e)))}": 0
-                    for d, e in exact.items()
-                }
-                return Finding(
-                    ROUNDED, f"You have rounded, which is fine here: {listed([*words][:3])}."
-                )
-            # Any number is near some other, but only a short one can be a rounding of it.
-            if all(
-                float(f"{e:.2g}") == d or abs(e / d - 1) < _THREE_DIGITS for d, e in exact.items()
-            ):
-                return CLOSE
+        if not (exact and is_right(_rebuilt(answer, exact))):
+            continue
+        more_digits_asked = 1e-9 < tolerance < _THREE_DIGITS
+        if all(map(_is_fair, exact, exact.values())) and not more_digits_asked:
+            words = listed([*dict.fromkeys(map(_stands_for, exact, exact.values()))][:3])
+            return Finding(ROUNDED, f"You have rounded, which is fine here: {words}.")
+        # Any number is near some other, but only a short one can be a rounding of it.
+        if all(float(f"{e:.2g}") == d or abs(e / d - 1) < _THREE_DIGITS for d, e in exact.items()):
+            return CLOSE
     return None
 
 
@@ -96,10 +95,6 @@ def _fit(typed: Any, values: Callable[[dict[float, float]], Any], right: Any) ->
     return {value: value * scale for value, scale in fitted if abs(scale - 1) > 1e-9}
 
 
-def _is_decimal(node: Node) -> bool:
-    return not node.args and getattr(node.source, "is_Float", False)
-
-
 def _rebuilt(answer: Any, new: Mapping[float, float]) -> Any:
     """Return the answer with other values for its decimals."""
 
@@ -107,18 +102,19 @@ def _rebuilt(answer: Any, new: Mapping[float, float]) -> Any:
         return new.get(value, value) if isinstance(value, float) else value
 
     if isinstance(answer, Node):
-        old = [node for node in walk(answer) if _is_decimal(node) and float(node.value) in new]
-        return replace(answer, {node: Node("rough", value=new[float(node.value)]) for node in old})
+        old = _decimal_leaves(answer).items()
+        return replace(answer, {n: Node("rough", value=new[was]) for n, was in old if was in new})
     code = answer.__code__.replace(co_consts=tuple(map(changed, answer.__code__.co_consts)))
     names = {name: changed(value) for name, value in answer.__globals__.items()}
     return FunctionType(code, names, None, answer.__defaults__, answer.__closure__)
 
 
-def _closed_form(size: float) -> str:
-    """Write a value as a fraction, or with pi or a square root, if it is one of those."""
-    for form, rational in (("{}/{}", size), ("{}*pi/{}", size / math.pi), ("sqrt({}/{})", size**2)):
-        ratio = Fraction(rational).limit_denominator(360)
-        if math.isclose(ratio, rational, rel_tol=1e-10):
-            form = form.replace("/{}", "") if ratio.denominator == 1 else form
-            return form.format(ratio.numerator, ratio.denominator).removeprefix("1*")
-    return f"{size:.8g}…"
+def _stands_for(typed: float, exact: float) -> str:
+    """Name the exact value as a fraction, or with pi or a square root, if it is one of those."""
+    start, size = f"{quote(f'{abs(typed):.6g}')} stands for", abs(exact)
+    for form, rational in (("{}{}", size), ("{}*pi{}", size / math.pi), ("sqrt({}{})", size**2)):
+        top, bottom = Fraction(rational).limit_denominator(360).as_integer_ratio()
+        if math.isclose(top / bottom, rational, rel_tol=1e-10):
+            closed = form.format(top, f"/{bottom}" * (bottom > 1)).removeprefix("1*")
+            return f"{start} {quote(closed)}"
+    return f"{start} {quote(f'{size:.8g}…')}"

@@ -5,15 +5,16 @@ A variable is known by its name alone. ``theta1``, ``theta_1`` and ``theta1(t)``
 """
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 import sympy as sp
 from sympy.core.function import AppliedUndef
 
 from ..feedback import plain
-from .guard import Budget, Endless
+from .guard import Endless, counted
 
 _FUNCTIONS = {
     *("Add", "Mul", "Pow", "Max", "Min", "Mod", "Abs", "sign", "floor", "ceiling", "exp", "log"),
@@ -22,6 +23,19 @@ _FUNCTIONS = {
 }
 _RECIPROCALS = {"sec": "cos", "csc": "sin", "cot": "tan", "sech": "cosh", "coth": "tanh"}
 _INVERSES = {"asec": "acos", "acsc": "asin", "acot": "atan"}
+_REWRITTEN: dict[str, Callable[..., "Node"]] = {  # in terms of those functions
+    **{kind: lambda x, op=op: Node(op, x) ** -1 for kind, op in _RECIPROCALS.items()},
+    **{kind: lambda x, op=op: Node(op, x**-1) for kind, op in _INVERSES.items()},
+    "sinc": lambda x: Node("sin", x) * x**-1,
+    "factorial": lambda n: Node("gamma", Node("Add", n, ONE)),
+    "UnevaluatedExpr": lambda x: x,
+    "Heaviside": lambda x, at_zero=None: Node("positive", x),
+    "StrictGreaterThan": lambda a, b: Node("positive", a - b),
+    "StrictLessThan": lambda a, b: Node("positive", b - a),
+    "Unequality": lambda a, b: Node("positive", Node("Abs", a - b)),
+    "Not": lambda test: ONE - test,
+}
+_RENAMED = {"And": "Min", "Or": "Max", "ITE": "if"}
 _UNFINISHED = (sp.Integral, sp.Sum, sp.Product, sp.Subs)
 _LARGEST_TREE = 50_000
 
@@ -41,28 +55,21 @@ class Node:
     Conditions are numbers too: 1 for true and 0 for false.
     """
 
-    __slots__ = ("_key", "args", "names", "op", "size", "source", "value")
-
     def __init__(self, op: str, *args: "Node", value: Any = None) -> None:
         self.op, self.args, self.value = op, args, value
         self.source: Any = None  # the SymPy original, if there is one
-        self._key: int | None = None
         self.size: int = 1
         self.names: frozenset[str] = frozenset([value] if op == "var" else ())
         for arg in args:
             self.size += arg.size
             self.names |= arg.names
 
-    @property
+    @cached_property
     def key(self) -> int:
         """A number that is the same for two trees that are written alike."""
-        if self._key is None:
-            keys = [arg.key for arg in self.args]
-            label = id(self) if self.op == "table" else str(self.value)
-            self._key = hash(
-                (self.op, label, *(sorted(keys) if self.op in ("Add", "Mul") else keys))
-            )
-        return self._key
+        keys = [arg.key for arg in self.args]
+        label = id(self) if self.op == "table" else str(self.value)
+        return hash((self.op, label, *(sorted(keys) if self.op in ("Add", "Mul") else keys)))
 
     def __neg__(self) -> "Node":
         return Node("Mul", number(-1), self)
@@ -77,16 +84,16 @@ class Node:
         return Node("Pow", self, number(exponent))
 
 
-PI = Node("const", value="Pi")
-ZERO, ONE = Node("num", value=Fraction(0)), Node("num", value=Fraction(1))
-
-
 def number(value: float | Fraction) -> Node:
     return Node("num", value=Fraction(value))
 
 
 def variable(name: str) -> Node:
     return Node("var", value=name)
+
+
+ZERO, ONE = number(0), number(1)
+PI = Node("const", value="Pi")
 
 
 def walk(*roots: Node) -> list[Node]:
@@ -104,34 +111,12 @@ def walk(*roots: Node) -> list[Node]:
     return list(seen)
 
 
-def substitute(node: Node, new: dict[str, Node]) -> Node:
-    """Replace the named variables."""
-    if node.names.isdisjoint(new):
-        return node
-    if node.op == "var":
-        return new[node.value]
-    return Node(node.op, *(substitute(arg, new) for arg in node.args))
-
-
-def replace(node: Node, new: Mapping[Node, Node]) -> Node:
-    """Replace some parts of a tree, wherever they occur."""
+def replace(node: Node, new: Mapping[Any, Node]) -> Node:
+    """Replace some parts of a tree, wherever they occur. A variable may be given by its name."""
     if node in new or not node.args:
-        return new.get(node, node)
-    args = tuple(replace(arg, new) for arg in node.args)
+        return new.get(node) or new.get(node.value if node.op == "var" else None, node)
+    args = tuple([replace(arg, new) for arg in node.args])
     return node if args == node.args else Node(node.op, *args)
-
-
-Edit = Callable[[Node], Iterator[tuple[Node, Any]]]
-
-
-def edits(node: Node, rule: Edit) -> Iterator[tuple[Node, Any]]:
-    """Apply `rule` at one place at a time, outside conditions. Both yield a tree and a label."""
-    if node.op == "positive":
-        return
-    yield from rule(node)
-    for index, arg in enumerate(node.args):
-        for new, label in edits(arg, rule):
-            yield Node(node.op, *node.args[:index], new, *node.args[index + 1 :]), label
 
 
 def name_of(thing: Any) -> str | None:
@@ -154,13 +139,11 @@ class Translator:
 
     def __init__(self) -> None:
         self.symbols: dict[str, Any] = {}
-        self.every_symbol: list[Any] = []
         self.opaque: list[str] = []  # parts that cannot be evaluated, and stand as variables
         self._done: dict[Any, Node] = {}
 
     def __call__(self, expr: Any) -> Node:
-        node = self._done.get(expr)
-        if node is None:
+        if (node := self._done.get(expr)) is None:
             node = self._done[expr] = self._translate(expr)
             node.source = expr
             if node.size > _LARGEST_TREE:
@@ -175,7 +158,6 @@ class Translator:
             return _from_float(expr)
         if name := name_of(expr):
             self.symbols.setdefault(name, expr)
-            self.every_symbol.append(expr)
             for part in expr.args[:1]:
                 self(part)
             return variable(name)
@@ -185,59 +167,26 @@ class Translator:
             return Node("const", value="NaN")
         if kind in ("BooleanTrue", "BooleanFalse"):
             return number(int(bool(expr)))
-        if isinstance(expr, (sp.Derivative, *_UNFINISHED)):
-            worked = _work_out(expr)
-            return self._opaque(expr) if worked is None else self(worked)
-        if isinstance(expr, sp.Piecewise):
-            node = Node("const", value="NaN")
+        if kind in ("GreaterThan", "LessThan", "Equality"):
+            return ONE - self(expr.negated)
+        if kind == "Piecewise":
+            node = self(sp.nan)
             for piece, condition in reversed(expr.args):
                 node = Node("if", self(condition), self(piece), node)
             return node
-        if isinstance(expr, AppliedUndef):
-            return self._opaque(expr)
-        return _combine(kind, [self(arg) for arg in expr.args]) or self._opaque(expr)
-
-    def _opaque(self, expr: Any) -> Node:
-        name = sp.sstr(expr, order="none")  # sorting the terms would evaluate them
-        self.opaque.append(name)
-        return variable(name)
-
-
-def _combine(kind: str, args: list[Node]) -> Node | None:
-    if kind == "log" and len(args) == 2:
-        return Node("log", args[0]) * Node("log", args[1]) ** -1
-    if kind in _FUNCTIONS:
-        return Node(kind, *args)
-    if kind in _RECIPROCALS:
-        return Node(_RECIPROCALS[kind], *args) ** -1
-    if kind in _INVERSES:
-        return Node(_INVERSES[kind], args[0] ** -1)
-    match kind:
-        case "UnevaluatedExpr":
-            return args[0]
-        case "factorial":
-            return Node("gamma", Node("Add", args[0], number(1)))
-        case "sinc":
-            return Node("sin", *args) * args[0] ** -1
-        case "Heaviside" | "StrictGreaterThan":
-            return Node("positive", args[0] if kind == "Heaviside" else args[0] - args[1])
-        case "StrictLessThan":
-            return Node("positive", args[1] - args[0])
-        case "GreaterThan":
-            return number(1) - Node("positive", args[1] - args[0])
-        case "LessThan":
-            return number(1) - Node("positive", args[0] - args[1])
-        case "Unequality":
-            return Node("positive", Node("Abs", args[0] - args[1]))
-        case "Equality":
-            return number(1) - Node("positive", Node("Abs", args[0] - args[1]))
-        case "And" | "Or":
-            return Node("Min" if kind == "And" else "Max", *args)
-        case "Not":
-            return number(1) - args[0]
-        case "ITE":
-            return Node("if", *args)
-    return None
+        if isinstance(expr, (sp.Derivative, *_UNFINISHED)):
+            if (worked := _work_out(expr)) is not None:
+                return self(worked)
+        elif not isinstance(expr, AppliedUndef):
+            args = [*map(self, expr.args)]
+            if kind == "log" and len(args) == 2:
+                return Node("log", args[0]) * Node("log", args[1]) ** -1
+            if kind in _REWRITTEN:
+                return _REWRITTEN[kind](*args)
+            if kind in _FUNCTIONS or kind in _RENAMED:
+                return Node(_RENAMED.get(kind, kind), *args)
+        self.opaque.append(sp.sstr(expr, order="none"))  # Sorting the terms would evaluate them.
+        return variable(self.opaque[-1])
 
 
 def _from_float(expr: Any) -> Node:
@@ -247,9 +196,7 @@ def _from_float(expr: Any) -> Node:
         sign, mantissa, exponent, _ = expr._mpf_
         return Node("rough", value=float(-mantissa if sign else mantissa)) * number(2) ** exponent
     short = f"{value:.9e}"
-    if float(short) == value:
-        return number(Fraction(short))
-    return Node("rough", value=value)
+    return number(Fraction(short)) if float(short) == value else Node("rough", value=value)
 
 
 def _work_out(expr: Any) -> Any:
@@ -268,7 +215,7 @@ def _work_out(expr: Any) -> Any:
     # The deeper integrators keep tables that an interruption would leave half built.
     shallow = dict.fromkeys(("meijerg", "risch", "heurisch", "manual"), False)
     try:
-        worked = Budget(200_000, libraries=True).call(lambda: expr.doit(**shallow))
+        worked, _ = counted(lambda: expr.doit(**shallow), 200_000, every_call=True)
     except (Endless, Exception):
         return None
     return None if worked == expr or worked.has(*_UNFINISHED) else worked

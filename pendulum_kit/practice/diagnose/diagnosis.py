@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from ..compare.equation import implies
-from ..compare.equivalence import Formula, Judge
+from ..compare.equivalence import Judge
+from ..compare.reading import Formula
 from ..compare.tree import ZERO, Node, walk
-from ..compare.values import agree, equal
+from ..compare.values import agree, equal, implies
 from ..feedback import Finding, listed, quote_name
 from . import causes, units
 from .causes import found

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from ..compare.options import turned_tree
-from ..compare.tree import ONE, PI, ZERO, Node, edits, number, replace, substitute, variable, walk
+from ..compare.tree import ONE, PI, ZERO, Node, number, replace, variable, walk
 from ..feedback import Finding, quote, quote_name
 from .causes import found
 
@@ -71,20 +71,20 @@ def slips(right: Node, theirs: frozenset[str]) -> Changes:
     """Yield `right` with one slip in it. `theirs` names the variables of the student's answer."""
     yield from _either_way(right)
     for old, new in product(sorted(right.names - theirs), sorted(theirs - right.names)):
-        yield substitute(right, {old: variable(new)}), found("wrong-symbol", quote_name(new))
+        yield replace(right, {old: variable(new)}), found("wrong-symbol", quote_name(new))
     for rule in (partial(_namesakes, theirs), _without_a_term, _simplified, _unbracketed):
         yield from _anywhere(right, rule)
     for name in sorted(right.names - theirs):
-        yield substitute(right, {name: ONE}), found("missing-symbol", quote_name(name))
+        yield replace(right, {name: ONE}), found("missing-symbol", quote_name(name))
 
 
 def repairs(answer: Node, wanted: frozenset[str]) -> Changes:
     """Yield `answer` with one slip undone. `wanted` names the variables of the right answer."""
     yield from _either_way(answer)
     for old, new in product(sorted(answer.names), sorted(wanted - answer.names)):
-        yield substitute(answer, {old: variable(new)}), found("wrong-symbol", quote_name(old))
+        yield replace(answer, {old: variable(new)}), found("wrong-symbol", quote_name(old))
     for name, value in product(sorted(answer.names - wanted), (ZERO, ONE)):
-        yield substitute(answer, {name: value}), found("stray-symbol", quote_name(name))
+        yield replace(answer, {name: value}), found("stray-symbol", quote_name(name))
     if len(answer.args) == 1:
         yield Node("list", answer.args[0] ** -1), found("inverted")
 
@@ -98,7 +98,7 @@ def conversions(answer: Node) -> Changes:
             new = {wave: _converted(wave, scale, numbers_only) for wave in waves}
             yield replace(answer, new), found("degrees")
         for names in [*combinations(angles, 1), answer.names]:
-            yield substitute(answer, {n: variable(n) * scale for n in names}), found("degrees")
+            yield replace(answer, {n: variable(n) * scale for n in names}), found("degrees")
 
 
 def other_units(answer: Node, units: Sequence[str | None], right: Node) -> Changes:
@@ -128,18 +128,18 @@ def throughout(tree: Node, fixed: frozenset[str] = frozenset()) -> Changes:
     for group in [waves, *by_angle.values()]:
         yield from _other_waves(tree, group)
     for name, (scale, why) in product(sorted(tree.names - fixed), _SCALES.items()):
-        yield substitute(tree, {name: variable(name) * number(scale)}), why
+        yield replace(tree, {name: variable(name) * number(scale)}), why
     for one, other in combinations(sorted(tree.names - fixed), 2):
         swap = {one: variable(other), other: variable(one)}
-        yield substitute(tree, swap), found("swapped-symbols", quote_name(one), quote_name(other))
+        yield replace(tree, swap), found("swapped-symbols", quote_name(one), quote_name(other))
 
 
 def misreadings(inputs: Node) -> Changes:
     """Yield a function's inputs, with a slip in the use of one of them or of two."""
     yield from throughout(inputs)
     for name in sorted(inputs.names):
-        yield substitute(inputs, {name: variable(name) * DEGREE}), found("degrees")
-        yield substitute(inputs, {name: DEGREE * number(90) - variable(name)}), found("sine-cosine")
+        yield replace(inputs, {name: variable(name) * DEGREE}), found("degrees")
+        yield replace(inputs, {name: DEGREE * number(90) - variable(name)}), found("sine-cosine")
 
 
 def _either_way(tree: Node) -> Changes:
@@ -153,10 +153,18 @@ def _either_way(tree: Node) -> Changes:
 
 def _anywhere(tree: Node, rule: Callable[[Node], Changes]) -> Changes:
     """Apply `rule` at one place, and then wherever one part is repeated."""
-    yield from edits(tree, rule)
+    yield from _at_one_place(tree, rule)
     uses = Counter(arg for node in walk(tree) for arg in node.args if arg.names)
     for part in (node for node, count in uses.items() if count > 1):
         yield from ((replace(tree, {part: new}), why) for new, why in rule(part))
+
+
+def _at_one_place(node: Node, rule: Callable[[Node], Changes]) -> Changes:
+    if node.op != "positive":  # Conditions are left alone.
+        yield from rule(node)
+        for index, arg in enumerate(node.args):
+            for new, why in _at_one_place(arg, rule):
+                yield Node(node.op, *node.args[:index], new, *node.args[index + 1 :]), why
 
 
 def _parts(node: Node, op: str) -> Iterator[tuple[Node, Sequence[Node]]]:
