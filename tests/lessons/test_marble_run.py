@@ -161,7 +161,7 @@ def test_a_marble_that_is_thrown_back_under_the_rail_stops_the_run():
 def test_bodies_that_stay_in_contact_move_on_together():
     row = [Pendulum(x=0.62 + 0.061 * i, y=FOOT[1], m=1, e=0, L=0.3 + 0.2 * i) for i in range(2)]
     run = roll(stages=row)
-    assert not run.trouble and run.events[-1].kind == "sand"
+    assert not run.trouble and run.phase == "sand"
     assert_nothing_passes_through_anything(run)
     assert np.ptp(run.total) < 1e-4 * run.total[0]
 

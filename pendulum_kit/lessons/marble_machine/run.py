@@ -18,7 +18,7 @@ from .stages import Bell, Stage
 
 _LONGEST = 8  # s
 _WORK_LIMIT = 100_000  # evaluations of the equations, where an event counts as 50
-_ERRORS = {"x": 1e-9, "y": 1e-9, "s": 1e-9, "turn": 1e-4}  # allowed in a step; others, 1e-8
+_ERRORS = {"x": 1e-9, "y": 1e-9, "s": 1e-9, "v": 1e-9, "turn": 1e-4}  # in a step; others, 1e-8
 _SHARES = np.linspace(0, 1, 65)  # of the time in which an event is sought
 _TOO_RAPID = "a body bounces, or a force switches, too rapidly to follow"
 _TEXTS = {
@@ -172,7 +172,7 @@ class Run(Machine):
             self.trouble += ", and the model has no law for that."
         elif kind in _TEXTS:
             self.events.append(Happening(self._now, kind, _TEXTS[kind].format(**names), stage, by))
-            self.touched |= {stage, by} - {None}
+            self.touched |= {each for each in (stage, by) if each}
         self.stalls = [] if kind == "land" else self.stalls + [self._now] * (kind == "stall")
 
     def _look_ahead(self) -> None:
@@ -226,5 +226,5 @@ def _first(events: list[Event], states: np.ndarray) -> tuple[int, list[Event]]:
     due = np.array([event.when(states[:, 1:]) for event in events], bool)
     if not due.any():
         return states.shape[1] - 1, []
-    column = due.any(axis=0).argmax()
+    column = int(due.any(axis=0).argmax())
     return column + 1, [event for event, row in zip(events, due, strict=True) if row[column]]

@@ -1,7 +1,7 @@
 """The marble machine in 3D. It moves in one plane; only the drawing has depth."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -39,7 +39,7 @@ class Solids:
         self.path = np.array([run.x, run.y, z])
         # A picture needs 60 entries a second, more in a bend or a bounce, and both sides of a jump.
         counts = [60 * run.t, 8 * run.rail.slope(s), 20 * run.ledger["elastic"] / run.total[0]]
-        (ticks,) = np.diff(np.floor(counts)).any(axis=0).nonzero()
+        ticks = np.flatnonzero(np.diff(np.floor(counts)).any(axis=0))
         jumps = np.r_[0, np.diff(run.rail.curvature(s)).nonzero()[0], *map(run.before, run.events)]
         self.shown = np.unique(np.r_[ticks + 1, jumps, jumps + 1, len(s)].clip(max=len(s) - 1))
 
@@ -117,12 +117,11 @@ def _wires(piece: Piece, x: float, y: float, z: float, phi: float) -> list[Shape
         return [_rod("cylinder", r, r + length * tangent, _WIRE, color=_STEEL) for r in starts]
     # Part of one turn of a spring is an arc, and a whole turn is a loop.
     radius, turns = 1 / kappa + _BELOW, round(length * abs(kappa) / (2 * np.pi), 3) or 0.001
-    coil = {"length": _SIDESTEP * piece.is_loop + _WIRE, "width": 2 * abs(radius)}
-    coil |= {"length_direction": (0, 0, sign), "width_direction": -sign * normal}
-    centres = starts + radius * normal - (0, 0, sign * _WIRE / 2)
-    return [
-        Shape("spring", turns=turns, height=2 * _WIRE, r=r, color=_STEEL, **coil) for r in centres
-    ]
+    coil = partial(
+        Shape, "spring", turns=turns, length=_SIDESTEP * piece.is_loop + _WIRE, height=2 * _WIRE,
+        width=2 * abs(radius), length_direction=(0, 0, sign), width_direction=-sign * normal,
+    )  # fmt: skip
+    return [coil(r=r + radius * normal - (0, 0, sign * _WIRE / 2), color=_STEEL) for r in starts]
 
 
 def _ball(radius: float, y: float, **look: Any) -> Shape:
