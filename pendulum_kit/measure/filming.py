@@ -4,6 +4,7 @@ import warnings
 from contextlib import closing
 from functools import lru_cache
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 
@@ -63,38 +64,34 @@ def pick_point(
     where the ring starts: in the middle, unless they are given and inside the picture. When the
     same call is made again, the ring starts where it was left.
     """
-    return PickedPoint(path, x, y, frame)
+    video, point = Video(path), PickedPoint()
+    call = video.path.resolve(), video.path.stat().st_size, x, y, frame
+    x, y, frame = _picks.get(call, (x, y, frame))
+    picture = lru_cache(maxsize=1)(lambda number: next(video.frames(number)).picture())
+
+    def draw(x: float, y: float, frame: float) -> Scene:
+        point.x, point.y, point.frame = _picks[call] = round(x), round(y), round(frame)
+        scene = Scene(description="A frame of the video, with a ring to put on the bob.")
+        scene.image(picture(point.frame))
+        scene.handle((x, y), ("x", "y"))
+        scene.note(f"Click on the middle of the bob. The ring is at {point!r}.")
+        return scene
+
+    sliders = {}
+    for name, value, size in zip("xy", (x, y), picture(frame).shape[1::-1], strict=True):
+        start = round(value) if value is not None and 0 <= value <= size - 1 else size // 2
+        sliders[name] = Slider(value=start, min=0, max=size - 1, step=1, unit="px", label=name)
+    last = max(min((video.frame_count or np.inf) - 1, _LATEST_START), frame, 1)
+    sliders["frame"] = Slider(value=frame, min=0, max=last, step=1)
+    point.sliders = explore(draw, sliders, live=False).sliders
+    return point
 
 
-class PickedPoint:
+class PickedPoint(SimpleNamespace):
     """Where the ring is now: `x` and `y` in pixels, and the number of the `frame`."""
-
-    def __init__(self, path: str | Path, x: float | None, y: float | None, frame: int) -> None:
-        video = Video(path)
-        self._call = video.path.resolve(), video.path.stat().st_size, x, y, frame
-        x, y, frame = _picks.get(self._call, (x, y, frame))
-        self._picture = lru_cache(maxsize=1)(lambda number: next(video.frames(number)).picture())
-        height, width, _ = self._picture(frame).shape
-
-        def pixels(name: str, value: float | None, size: int) -> Slider:
-            start = round(value) if value is not None and 0 <= value <= size - 1 else size // 2
-            return Slider(value=start, min=0, max=size - 1, step=1, unit="px", label=name)
-
-        last = max(min((video.frame_count or np.inf) - 1, _LATEST_START), frame, 1)
-        sliders = {"x": pixels("x", x, width), "y": pixels("y", y, height)}
-        sliders["frame"] = Slider(value=frame, min=0, max=last, step=1)
-        self.sliders = explore(self._scene, sliders, live=False).sliders
 
     def __repr__(self) -> str:
         return f"x={self.x}, y={self.y}, frame={self.frame}"
-
-    def _scene(self, x: float, y: float, frame: float) -> Scene:
-        self.x, self.y, self.frame = _picks[self._call] = round(x), round(y), round(frame)
-        scene = Scene(description="A frame of the video, with a ring to put on the bob.")
-        scene.image(self._picture(self.frame))
-        scene.handle((x, y), ("x", "y"))
-        scene.note(f"Click on the middle of the bob. The ring is at {self!r}.")
-        return scene
 
 
 def _track_scene(data: Track) -> Scene:

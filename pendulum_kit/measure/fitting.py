@@ -1,6 +1,6 @@
 """Fit a system's parameters and starting state to measurements, by least squares.
 
-A swing that is a little too fast is soon out of step, and from there no small change brings it
+A swing that is a little too fast is soon out of phase, and from there no small change brings it
 closer. So the fit begins on the first swing, and each longer window starts from the last result.
 """
 
@@ -20,8 +20,6 @@ from .misfit import Misfit
 from .progress import progress
 from .recording import Recording
 from .result import Fit, PoorFit, judge, require_agreement
-
-_MOST_STEPS = 60  # of the search, in one window
 
 
 def fit(
@@ -87,14 +85,13 @@ def _likely_cause(recording: Recording) -> str:
             f"One measured swing takes about {recording.swing:.0f} s. If the times are in "
             "milliseconds, divide them by 1000."
         )
-    for name, middle, spread in zip(
-        recording.names, recording.middle, recording.spread, strict=True
-    ):
-        if recording.oscillates and abs(middle) > 1.5 * spread:
-            return (
-                f"The measured {name} swings about {middle:.3g}. Does the model's? Measure both "
-                "from the same zero: an angle from the x axis is not an angle from hanging."
-            )
+    offsets = np.abs(recording.middle) / recording.spread * recording.oscillates
+    name, middle = recording.names[offsets.argmax()], recording.middle[offsets.argmax()]
+    if offsets.max() > 1.5:
+        return (
+            f"The measured {name} swings about {middle:.3g}. Does the model's? Measure both "
+            "from the same zero: an angle from the x axis is not an angle from hanging."
+        )
     return (
         f"The measured {recording.names[0]} varies by about {recording.spread[0]:.2g}. Check the "
         "units (radians and not degrees, metres, seconds), trim off any handling at either end, "
@@ -140,14 +137,18 @@ def _search(misfit: Misfit, windows: list[float]) -> Array:
         # A model that has lost the first swings will not find the later ones.
         if misfit.window > 2 * windows[0]:
             require_agreement(recording, misfit.differences(unknowns), leeway=1.5)
-    differences = misfit.differences(unknowns)
-    must_repeat = recording.review_outliers(differences)
-    # Each field then counts by how closely it was measured.
-    scatter = np.sqrt(np.nanmean(np.where(recording.outliers, np.nan, differences) ** 2, axis=1))
-    shares = np.maximum(scatter / recording.spread, 1e-6)
-    if shares.max() > 1.5 * shares.min():
-        misfit.units, must_repeat = recording.spread * shares / shares.min(), True
-    return _minimise(misfit, unknowns) if must_repeat else unknowns
+    for _ in range(3):  # Leaving out one outlier may reveal another.
+        differences = misfit.differences(unknowns)
+        must_repeat = recording.review_outliers(differences)
+        # Each field counts by how closely it was measured.
+        scatter = np.sqrt(np.mean(differences**2, axis=1, where=misfit.used))
+        shares = np.maximum(scatter, 1e-6 * recording.spread) / misfit.units
+        if shares.max() > 1.5 * shares.min():
+            misfit.units = misfit.units * shares / shares.min()
+        elif not must_repeat:
+            break
+        unknowns = _minimise(misfit, unknowns)
+    return unknowns
 
 
 def _minimise(misfit: Misfit, start: Array) -> Array:
@@ -161,15 +162,16 @@ def _minimise(misfit: Misfit, start: Array) -> Array:
     def residuals(*scaled: float) -> Array:
         return misfit.residuals(np.array(scaled) * sizes)
 
-    # Any less than this is a gain that the noise would hide.
-    least_gain = 0.1 / len(residuals(*start / sizes)) if is_last else 0.01
-    cost, jacobian = math.inf, np.empty(0)
+    origin, jacobian = start, np.zeros(len(start))
+    at_origin = np.full_like(residuals(*start / sizes), np.nan)
 
     def slopes(scaled: Array) -> Array:
-        nonlocal cost, jacobian
-        here = residuals(*scaled)
-        if here @ here < (1 - least_gain) * cost:  # Else the search is over.
-            cost, jacobian = float(here @ here), misfit.slopes(scaled * sizes, here)[0]
+        nonlocal origin, at_origin, jacobian
+        here, unknowns = residuals(*scaled), scaled * sizes
+        # Slopes are costly, so they are kept for as long as they predict the residuals well.
+        surprise = here - at_origin - jacobian @ (unknowns - origin)
+        if not np.linalg.norm(surprise) < 0.1 * np.linalg.norm(here):
+            origin, at_origin, jacobian = unknowns, here, misfit.slopes(unknowns, here)[0]
         return np.vstack([jacobian * sizes, np.diag(stiffness)])
 
     try:
@@ -179,10 +181,10 @@ def _minimise(misfit: Misfit, start: Array) -> Array:
             slopes,
             bounds=(misfit.lower, np.inf),
             x_scale="jac",
-            ftol=least_gain,
+            ftol=0.1 / len(at_origin) if is_last else 0.01,  # The noise would hide a smaller gain.
             xtol=1e-8 if is_last else 1e-5,
             gtol=None,
-            max_nfev=_MOST_STEPS,
+            max_nfev=60,
         )
     except ValueError as error:
         raise PoorFit("the system could not be solved with the values that were reached") from error

@@ -47,8 +47,8 @@ def read_headings(above: list[list[str]], separator: str | None) -> tuple[list[s
     if separator == " ":  # "t (s)" is one heading, but "(s) (m)" is two units.
         rows = [re.findall(r"[(\[].*?[)\]]|\S+(?: [(\[].*?[)\]])?", " ".join(row)) for row in rows]
     # A title or a comment fills one cell, or starts with # while the headings do not.
-    plain = [row for row, cells in zip(rows, above, strict=True) if not cells[0].startswith("#")]
-    rows = _wide(plain) or _wide(rows)
+    wide = [place for place, row in enumerate(rows) if sum(map(bool, row)) > 1]
+    rows = [rows[place] for place in [p for p in wide if not above[p][0].startswith("#")] or wide]
     is_units = len(rows) > 1 and any(symbol(c) in SECONDS or c[:1] in ("(", "[") for c in rows[-1])
     units = [symbol(cell) for cell in rows.pop()] if is_units else []
     headings = rows.pop() if rows else []
@@ -73,10 +73,6 @@ def time_columns(headings: list[str], units: list[str]) -> list[int]:
 def width_of(cells: list[str]) -> int:
     """Count the cells, but not the empty ones that a trailing separator leaves."""
     return max((place for place, cell in enumerate(cells, 1) if cell), default=0)
-
-
-def _wide(rows: list[list[str]]) -> list[list[str]]:
-    return [row for row in rows if sum(map(bool, row)) > 1]
 
 
 def _with_tracks(headings: list[str], tracks: list[str]) -> list[str]:

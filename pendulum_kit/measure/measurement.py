@@ -17,7 +17,7 @@ class Measurement:
 
     `t` is in seconds, and `time_column` names the column that it came from. The `columns` are as
     the file has them, with NaN for a gap. For each, `units` has its unit or "", and `quantities`
-    has its heading in lower case without the unit.
+    has its heading in lower case without the unit. `faults` says why any of them cannot be used.
     """
 
     def __init__(
@@ -51,8 +51,7 @@ class Measurement:
         return part
 
     def __getitem__(self, column: str | int) -> Array:
-        place = place_of(column, self.columns)
-        if place in self._unreadable:
+        if (place := place_of(column, self.columns)) in self._unreadable:
             raise ValueError(self._unreadable[place])
         return self._values[place].copy()  # So that `x *= 100` leaves the measurement alone.
 

@@ -58,6 +58,12 @@ class Misfit:
         self.lower = np.where(np.isin(self._name, signed), 0, -np.inf)
         self._sensitivity = dict.fromkeys(self._name, 10.0)
 
+    @property
+    def used(self) -> np.ndarray:
+        """Which of the recording's values count: those in the window that are no outliers."""
+        inside = self.recording.within(self.window, self._fewest)
+        return inside & np.isfinite(self.recording.values) & ~self.recording.outliers
+
     def values(self, unknowns: Array, piece: int = 0) -> dict[str, float]:
         """Return every parameter and the whole start of one piece, by name."""
         system, own = self.system, (self._piece == piece) | (self._piece < 0)
@@ -89,9 +95,9 @@ class Misfit:
     def residuals(self, unknowns: Array) -> Array:
         """Return the residuals as one vector, which is NaN if the system cannot be solved."""
         try:
-            return (self.differences(unknowns) / self.units[:, None])[self._used()]
+            return (self.differences(unknowns) / self.units[:, None])[self.used]
         except ValueError:
-            return np.full(self._used().sum(), np.nan)
+            return np.full(self.used.sum(), np.nan)
 
     def slopes(self, unknowns: Array, here: Array, *, careful: bool = False) -> tuple[Array, Array]:
         """Return the residuals' Jacobian, and the step of each unknown from which it was found.
@@ -101,7 +107,7 @@ class Misfit:
         """
         wanted = 3e-3 if careful else 3e-4  # of the measurements' spread
         sizes = np.maximum(self.sizes, np.abs(unknowns) * (self._piece < 0))
-        fields, samples = self._used().nonzero()
+        fields, samples = self.used.nonzero()
         in_spreads = (self.units / self.recording.spread)[fields]
         changes, steps = np.zeros((len(here), len(unknowns))), np.zeros(len(unknowns))
         # No piece feels another's start, so one solve can vary the same entry of them all.
@@ -124,10 +130,6 @@ class Misfit:
             if np.isfinite(changes).all():
                 return np.dot(list(weights.values()), changes)
         raise ValueError("the system cannot be solved close to the values that were reached")
-
-    def _used(self) -> np.ndarray:
-        inside = self.recording.within(self.window, self._fewest)
-        return inside & np.isfinite(self.recording.values) & ~self.recording.outliers
 
     def _measured_start(self, first: int) -> dict[str, float]:
         """Read as much of a start as was measured off the recording. The rest is guessed as 0."""

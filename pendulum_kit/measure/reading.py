@@ -61,8 +61,8 @@ def read_measurement(
     _require_aligned(path, body, len(names), separator)
     _require_one_decimal_mark(path, body)
 
-    # A spreadsheet's margin is a column with neither a name nor a number.
     columns = [_column(path, body, place) for place in range(len(names))]
+    # A spreadsheet's margin is a column with neither a name nor a number.
     margin = next(i for i, name in enumerate(names) if name or np.isfinite(columns[i][0]).any())
     names = [name or f"column {place}" for place, name in enumerate(names[margin:])]
     units, (values, faults) = units[margin:], zip(*columns[margin:], strict=True)

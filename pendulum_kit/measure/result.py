@@ -68,8 +68,7 @@ def judge(misfit: Misfit, unknowns: Array) -> Fit:
     system, recording, misfit.tolerance = misfit.system, misfit.recording, 1e-10
     differences = misfit.differences(unknowns)
     correlation = require_agreement(recording, differences)
-    is_used = np.isfinite(differences) & ~recording.outliers
-    residuals = (differences / misfit.units[:, None])[is_used]
+    residuals = (differences / misfit.units[:, None])[misfit.used]
     jacobian, steps = misfit.slopes(unknowns, residuals, careful=True)
 
     # Scaled by the steps, every column carries the same error from the solver.
@@ -86,10 +85,10 @@ def judge(misfit: Misfit, unknowns: Array) -> Fit:
     names, errors = misfit.names, np.where(unseen, np.inf, np.linalg.norm(roots, axis=1))
     undetermined = list(compress(names, unseen))
     idle = list(compress(names, np.linalg.norm(changes, axis=0) < _NO_EFFECT))
-    notes = [_undetermined_note(undetermined, idle)] if undetermined else []
+    notes = list(_recording_notes(recording))
     if undetermined:
+        notes.insert(0, _undetermined_note(undetermined, idle))
         warnings.warn(notes[0], stacklevel=3)
-    notes += _recording_notes(recording)
     if widening > 1.5:
         notes.append(
             "The residuals have a pattern, so the model or the measurements miss something. "
@@ -110,7 +109,7 @@ def judge(misfit: Misfit, unknowns: Array) -> Fit:
         errors=dict(zip(names, errors.tolist(), strict=False)),
         undetermined=undetermined,
         residuals=dict(zip(recording.names, in_given_order, strict=True)),
-        rms=math.sqrt(np.mean(differences[is_used] ** 2)),
+        rms=math.sqrt(np.mean(differences[misfit.used] ** 2)),
         notes=notes,
         _run=partial(system.solve, dict(values), recording.t, whole=True),
     )
@@ -167,9 +166,9 @@ def _require_minimum(changes: Array, residuals: Array, lowest: Array) -> None:
 
 def _undetermined_note(undetermined: list[str], idle: list[str]) -> str:
     reasons = [f"{' and '.join(idle)} made no difference to the motion"] if idle else []
-    if tangled := " and ".join(name for name in undetermined if name not in idle):
-        verdict = "cannot tell {} apart" if " " in tangled else "do not settle {}"
-        reasons.append("the measurements " + verdict.format(tangled))
+    if tangled := [name for name in undetermined if name not in idle]:
+        verdict = "cannot tell {} apart" if len(tangled) > 1 else "do not settle {}"
+        reasons.append("the measurements " + verdict.format(" and ".join(tangled)))
     return (
         f"Not every value was found: {', and '.join(reasons)}. "
         "Measure one of them in another way, and move it from guess to fixed."

@@ -64,7 +64,7 @@ class _Patch(NamedTuple):
 
 
 class Bob:
-    """What the bob at pixel (x, y) of a frame looks like, and where it has lately been."""
+    """The bob at pixel (x, y) of a frame: its looks, and its latest `centre` (NaN if lost)."""
 
     def __init__(self, frame: Frame, x: float, y: float) -> None:
         x, y = checks.number("x", x), checks.number("y", y)
@@ -75,13 +75,15 @@ class Bob:
             )
         self._colour, self._contrast, area = _appearance(frame, x, y)
         self.radius = math.sqrt(area / math.pi)
-        patches = self._patches(frame, (x, y), math.inf, area / 2, area * 2)
+        patches = self._patches(frame, (x, y), math.inf, area / 2, area * 2) if area else []
         patches.sort(key=lambda patch: math.dist(patch.centre, (x, y)))
         if not patches or math.dist(patches[0].centre, (x, y)) > 2 * self.radius:
-            raise _no_bob(x, y)
-        (self.centre, first_area), *self._lookalikes = (
-            patches  # The centre is NaN while it is lost.
-        )
+            raise ValueError(
+                f"No bob stands out at x={x:g}, y={y:g}. Pick the middle of it, in a frame where "
+                "it is clear of your hand. It must be of one colour, unlike its background, and at "
+                "least 5 pixels across."
+            )
+        (self.centre, first_area), *self._lookalikes = patches
         self._time, self._velocity, self._areas = frame.t, np.zeros(2), deque([first_area], 30)
 
     def find(self, frame: Frame) -> np.ndarray:
@@ -140,7 +142,7 @@ class Bob:
 
 
 def _appearance(frame: Frame, x: float, y: float) -> tuple[np.ndarray, float, int]:
-    """Return the colour of the patch at a point, its contrast with what is around, and its area."""
+    """Return the colour of the patch at a point, its contrast, and its area (0 if it is faint)."""
     xs, ys = _grid(frame, (x, y), min(frame.width, frame.height) / 5, 1)
     colours = frame.colours(xs, ys)
     background = np.median(colours, axis=(1, 2))
@@ -151,24 +153,14 @@ def _appearance(frame: Frame, x: float, y: float) -> tuple[np.ndarray, float, in
         alike = scipy.ndimage.binary_opening(_distance(colours, colour) < contrast / 2)
         patch = scipy.ndimage.binary_propagation(alike & patch, mask=alike)
         if contrast < _LEAST_CONTRAST or patch.sum() < _LEAST_AREA:
-            raise _no_bob(x, y)
+            return colour, contrast, 0
     return colour, contrast, int(patch.sum())
 
 
-def _no_bob(x: float, y: float) -> ValueError:
-    return ValueError(
-        f"No bob stands out at x={x:g}, y={y:g}. Pick the middle of it, in a frame where it is "
-        "clear of your hand. It must be of one colour, unlike its background, and at least "
-        "5 pixels across."
-    )
-
-
-def _grid(frame: Frame, point: Any, reach: float, step: int) -> list[np.ndarray]:
+def _grid(frame: Frame, point: Any, reach: float, step: int) -> tuple[np.ndarray, np.ndarray]:
     """Return the columns and the rows within reach of a point, at every `step` pixels from 0."""
-    lines = np.arange(0, frame.width, step), np.arange(0, frame.height, step)
-    return [
-        line[abs(line - middle) <= reach + 1] for line, middle in zip(lines, point, strict=True)
-    ]
+    xs, ys = np.arange(0, frame.width, step), np.arange(0, frame.height, step)
+    return xs[abs(xs - point[0]) <= reach + 1], ys[abs(ys - point[1]) <= reach + 1]
 
 
 def _distance(colours: np.ndarray, colour: np.ndarray) -> np.ndarray:
