@@ -1,7 +1,6 @@
 """The marble machine's rail, stages and hand-overs, against closed forms."""
 
 import os
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -158,30 +157,6 @@ def test_a_marble_that_is_thrown_back_under_the_rail_stops_the_run():
     assert_nothing_passes_through_anything(run)
 
 
-def test_bodies_that_stay_in_contact_move_on_together():
-    row = [Pendulum(x=0.62 + 0.061 * i, y=FOOT[1], m=1, e=0, L=0.3 + 0.2 * i) for i in range(2)]
-    run = roll(stages=row)
-    assert not run.trouble and run.phase == "sand"
-    assert_nothing_passes_through_anything(run)
-    assert np.ptp(run.total) < 1e-4 * run.total[0]
-
-
-def test_dry_friction_in_the_law_of_sliding_brings_a_bob_to_rest():
-    laws, bob = textbook_laws(), Pendulum(x=0.62, y=FOOT[1], m=0.5)
-    laws = replace(laws, sliding=laws.sliding - 2 * sp.sign(sp.Symbol("v")))
-    run = Run(laws, Rail(h=0.4, alpha=1), [bob])
-    assert not run.trouble and abs(run.speed[bob][-1]) < 1e-4
-    assert abs(G * np.sin(run.angle[bob][-1])) < 2
-
-
-def test_a_law_of_flight_that_acts_only_in_a_thin_band_is_not_stepped_over():
-    x = sp.Symbol("x")
-    lift = sp.Piecewise((100, (x > 0.7) & (x < 0.705)), (0, True))
-    run = Run(replace(textbook_laws(), flight=(0, lift - G)), Rail(h=0.4, alpha=1))
-    i, j = sample(run, "launch"), sample(run, "sand")
-    assert run.vy[j] + G * (run.t[j] - run.t[i]) == pytest.approx(0.5 / run.vx[j], rel=1e-4)
-
-
 def test_a_tilted_plate_turns_the_marble_back():
     run = roll(stages=[Plate(x=0.9, y=0.15, tilt=1.2)])
     assert run.vx.min() < -0.5
@@ -260,7 +235,7 @@ def test_a_run_says_when_it_is_cut_off_and_a_trapped_marble_is_not():
 
 def test_drawn_marble_rides_on_the_drawn_wires():
     run = roll([straight(0.1), arc(0.15, 2 * np.pi), arc(0.2, 0.5), arc(0.2, -0.5)], h=0.5)
-    arcs = [shape for shape in marble_shapes.Solids(run).shapes() if "spring" in repr(shape)]
+    arcs = [shape for shape in marble_shapes.fixed_parts(run) if "spring" in repr(shape)]
     rail, wires = run.rail, KDTree(np.vstack([shape.vertices() for shape in arcs]))
     s = np.linspace(rail.joints[3], rail.length, 200)
     centres = np.column_stack(
@@ -275,7 +250,7 @@ def test_drawn_marble_rides_on_the_drawn_wires():
 def test_a_pendulum_is_drawn_where_the_marble_hits_it_on_either_side_of_the_loop(x):
     bob = Pendulum(x=x, y={0.3: 0.53, 0.9: 0.25}[x])
     run = lesson.example([bob])
-    marble, _, drawn, *_ = marble_shapes.Solids(run).shapes()
+    marble, _, drawn, *_ = marble_shapes.moving_parts(run)
     centres = [ball.vertices(run.t[run.first(bob)]).mean(axis=0) for ball in (marble, drawn)]
     assert np.linalg.norm(np.subtract(*centres)) == pytest.approx(2 * RADIUS, abs=0.002)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property
 from typing import Any
 
 import sympy as sp
@@ -56,22 +56,18 @@ class Laws:
             if getattr(self, law) is not None:
                 object.__setattr__(self, law, _checked(law, getattr(self, law)))
 
-    def formulas(self, law: str) -> Formulas:
-        """Return a law for arrays, as `value`. With `stored` comes its force, as `spring`."""
+    def apply(self, law: str, **values: Any) -> Any:
+        """Return a law with these formulas in place of its symbols."""
         if (formula := getattr(self, law)) is None:
             raise ValueError(f"This machine needs one more law: give Laws a formula for {law}.")
-        return _compiled(law, formula)
+        return formula.xreplace({sp.Symbol(name): sp.S(value) for name, value in values.items()})
 
-    def function(self, law: str) -> Callable[..., list[float]]:
-        """Return a law as a quick function of floats, in the order in which they are listed."""
-        return self.formulas(law).function(*_SYMBOLS[law].split())
-
-
-@lru_cache(maxsize=64)
-def _compiled(law: str, formula: Any) -> Formulas:
-    if law == "stored":
-        return Formulas(value=formula, spring=formula.diff(sp.Symbol("p")))
-    return Formulas(value=sp.Piecewise((1, formula), (0, True)) if law == "leaves" else formula)
+    @cached_property
+    def contact(self) -> Callable[..., list[float]]:
+        """A plate's push, its spring's part and its energy, from p, pdot, c, d and n."""
+        energy = self.apply("stored")
+        laws = Formulas(push=self.apply("push"), spring=energy.diff(sp.Symbol("p")), energy=energy)
+        return laws.function(*_SYMBOLS["push"].split())
 
 
 def _checked(law: str, formula: Any) -> Any:

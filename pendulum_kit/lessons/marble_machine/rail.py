@@ -5,9 +5,10 @@ curvature. The marble rides on the left-hand side, which on a level part is the 
 complex numbers, x + iy.
 """
 
+import cmath
 import math
-from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,6 +20,7 @@ FOOT = (0.55, 0.25)  # m, where the ramp levels out; release heights are measure
 _BEND = 0.12  # m, the radius of the curve at the foot of the ramp
 _SPARE = 0.04  # m of ramp behind the marble's start
 _SLACK = 1e-6  # m that the marble must sink into the rail, so that it cannot land as it takes off
+_FAR = 0.2  # m from the rail, beyond which a rough gap is enough
 
 
 class Piece(NamedTuple):
@@ -28,6 +30,14 @@ class Piece(NamedTuple):
     @property
     def is_loop(self) -> bool:
         return self.length * abs(self.kappa) > 1.99 * math.pi
+
+
+class Nearest(NamedTuple):
+    """The gap to a part of the rail, its name, and s there, if the marble can land on it."""
+
+    gap: float
+    part: str
+    s: float = math.nan
 
 
 def straight(length: float) -> Piece:
@@ -55,7 +65,6 @@ class Rail:
         self.pieces = [p for p in (straight(ramp), arc(_BEND, alpha), *pieces) if p.length]
         with_tip = [*self.pieces, arc(RADIUS, -math.pi)]  # A slow marble rolls over the very end.
         lengths, self._kappa = np.array(with_tip).T
-        self._is_loop = np.array([piece.is_loop for piece in with_tip])
         self._joints = np.append(0, lengths.cumsum())
         self.joints = self._joints[:-1]
         self.release, self.length = _SPARE, float(self.joints[-1])
@@ -63,19 +72,15 @@ class Rail:
         corners = np.append(0, _chord(self._phi[:-1], self._kappa, lengths).cumsum())
         self._corners = corners - corners[2] + complex(*FOOT)
         self.every_2_mm = np.linspace(0, self.length, 2 + min(int(self.length / 0.002), 10_000))
-        path = self.point(self.every_2_mm[::5])
+        path, s = self.point(self.every_2_mm[::5]), self.joints + lengths / 2
         if path.imag.min() < 0.05:
             raise ValueError("The rail runs into the sand. Shorten a piece, or turn it upwards.")
         if self._crosses_itself():
             raise ValueError("The rail runs into itself. Write a loop as one arc of 2 * np.pi.")
-        self._right = path.real.max() + 3 * RADIUS  # Beyond this, a marble is clear of the rail.
-        self._ends = self.joints[1:].tolist()
-        self._starts = np.column_stack([self.joints, self._phi[:-1], self._kappa]).tolist()
-
-    def shape_at(self, s: float) -> tuple[float, float]:
-        """Return the slope and the curvature at one place, quickly enough for the solver."""
-        start, phi, kappa = self._starts[bisect_left(self._ends, s)]
-        return phi + kappa * (s - start), kappa
+        # `nearest` runs at every step of a flight, so it gets plain Python numbers.
+        middles = s.tolist(), self.point(s).tolist(), np.exp(1j * self.slope(s)).tolist()
+        self._middles = list(zip(with_tip, *middles, strict=True))
+        self._right, self._ends = path.real.max(), self.surface(self.joints[[0, -1]]).tolist()
 
     def slope(self, s: Any) -> Any:
         return np.interp(s, self._joints, self._phi)
@@ -91,46 +96,37 @@ class Rail:
         """Return the point of the rail itself that the marble touches."""
         return self.point(s) - 1j * RADIUS * np.exp(1j * self.slope(s))
 
-    def is_hit(self, places: np.ndarray, s_left: float) -> np.ndarray:
-        """Say at which of these places a marble that left the rail at `s_left` overlaps it."""
-        if (hits := places.real < self._right).any():
-            hits[hits] = (self._gaps(places[hits], s_left)[0] < 0).any(axis=0)
-        return hits
+    @lru_cache(maxsize=4)  # noqa: B019 (it keeps four rails at most)
+    def nearest(self, place: complex, s_left: float) -> Nearest:
+        """Return the nearest part of the rail to a marble that left it at `s_left`."""
+        if place.real - self._right > _FAR:
+            return Nearest(place.real - self._right - 3 * RADIUS, "end of the rail")
+        return min(self._gaps(place, s_left))
 
-    def nearest(self, place: complex, s_left: float) -> tuple[str, float]:
-        """Return the name of the part that is nearest to such a marble, and s there."""
-        gaps, heights, s, is_own = self._gaps(np.array([place]), s_left)
-        if (i := gaps.argmin()) >= len(s):
-            return "end of the rail", math.nan
-        if self._is_loop[i] and not is_own:
-            return "side of the loop", math.nan
-        return "top" if heights[i, 0] > -RADIUS else "underside of the rail", s[i, 0]
-
-    def _gaps(self, places: np.ndarray, s_left: float) -> tuple[Any, Any, Any, bool]:
-        """Return, in a row for each piece, the marble's gap, its height above the path, and s.
-
-        The gaps to the two ends follow in two more rows. Last, say if it is falling in a loop.
-        """
-        half, is_loop = np.diff(self._joints)[:, None] / 2, self._is_loop[:, None]
-        middle, kappa = self.joints[:, None] + half, self._kappa[:, None] + 1e-100  # never 0
-        local = (places - self.point(middle)) * np.exp(-1j * self.slope(middle))
-        radial = 1 + 1j * kappa * local  # from the centre of the arc, in radii
-        along = np.angle(radial) / kappa
-        height = (2 * local.imag - kappa * abs(local) ** 2) / (1 + abs(radial))
-        gaps = abs(height + RADIUS) - RADIUS + _SLACK
+    def _gaps(self, place: complex, s_left: float) -> Iterator[Nearest]:
         # A loop encloses a marble that falls in it. The rest of the rail passes to one side.
-        if (own := is_loop & (abs(s_left - middle) < half)).any():
-            return np.where(own, gaps, np.inf), height, middle + along, True
-        # Any other marble passes a loop's foot, going in and out.
-        at_foot = np.where(is_loop, np.sign(kappa) * (local.imag - 2 / kappa) + RADIUS, -np.inf)
-        gaps = np.where(is_loop | (abs(along) <= half), np.maximum(gaps, at_foot), np.inf)
-        ends = abs(places - self.surface(self.joints[[0, -1], None])) - RADIUS + 2 * _SLACK
-        return np.vstack([gaps, ends]), height, middle + along, False
+        own = [m for m in self._middles if m[0].is_loop and abs(s_left - m[1]) < m[0].length / 2]
+        for piece, s, middle, tangent in own or self._middles:
+            local, kappa = (place - middle) / tangent, piece.kappa
+            along, height = local.real, local.imag
+            if kappa:
+                radial = 1 + 1j * kappa * local  # from the centre of the arc, in radii
+                along, height = cmath.phase(radial) / kappa, (1 - abs(radial)) / kappa
+            gap = abs(height + RADIUS) - RADIUS + _SLACK
+            if piece.is_loop and not own:  # The marble passes a loop's foot, going in and out.
+                at_foot = math.copysign(1, kappa) * (local.imag - 2 / kappa) + RADIUS
+                yield Nearest(max(gap, at_foot), "side of the loop")
+            elif own or abs(along) <= piece.length / 2:
+                top, below = Nearest(gap, "top", s + along), Nearest(gap, "underside of the rail")
+                yield top if height > -RADIUS else below
+        for end in [] if own else self._ends:
+            yield Nearest(abs(place - end) - RADIUS + 2 * _SLACK, "end of the rail")
 
     def _crosses_itself(self) -> bool:
         """Say whether the marble would run into another piece. A whole loop passes beside it."""
+        is_loop = np.array([piece.is_loop for piece in self.pieces])
         s = self.every_2_mm[:-1:3]
-        s = s[~self._is_loop[self._piece_at(s)]]
+        s = s[~is_loop[self._piece_at(s)]]
         if np.cos(self.slope(s)).min() > 0:
             return False
         return bool(abs(np.subtract.outer(self.point(s), self.surface(s))).min() < 0.9 * RADIUS)

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from .rail import FOOT, RADIUS
-from .run import Run
-from .stages import Bell, Pendulum, Plate
+from pendulum_kit.lessons.marble_machine.rail import FOOT, RADIUS
+from pendulum_kit.lessons.marble_machine.run import Run
+from pendulum_kit.lessons.marble_machine.stages import Bell, Custom, Pendulum, Plate
 
 
 def timeline(run: Run) -> str:
@@ -14,7 +14,7 @@ def timeline(run: Run) -> str:
 
 def verdict(run: Run) -> str:
     """Say whether the bell rang, what was missed, and why the run ends where it does."""
-    sentences, end = [_on_the_rail(run)], run.t[-1]
+    sentences, end = [_on_the_rail(run)], run.motion.t[-1]
     untouched = " or the ".join(run.names[s] for s in run.stages if s not in run.touched)
     if ring := run.rang:
         sentences.append(f"Ding! At {ring.t:.2f} s {ring.text}.")
@@ -25,7 +25,7 @@ def verdict(run: Run) -> str:
         whole = "Every stage plays its part, but there is no bell to ring."
         sentences.append(whole if run.stages else "The marble stays on the rail all the way.")
     if run.laws.leaves != type(run.laws).leaves:
-        pull = -float(run.normal.min())
+        pull = run.motion.peak(lambda motion: -motion.N).value
         sentences.append(f"Your rail pulls on it with up to {pull:.2g} N." * (pull > 1e-6))
     cut_off = run.unfinished and f"The run is cut off at {end:.2f} s, while {run.unfinished}."
     sentences.append(run.trouble or cut_off)
@@ -34,8 +34,8 @@ def verdict(run: Run) -> str:
 
 def balance(run: Run) -> str:
     """Say how well the energy balance holds."""
-    start = run.total[0]
-    error = np.abs(run.total - start).max()
+    start = run.frames.total[0]
+    error = np.abs(run.frames.total - start).max()
     for share, words in [(1e-6, "a millionth"), (1e-4, "0.01%")]:
         if error < share * start:
             return f"The total energy stays at {start:.3g} J, to within {words}."
@@ -48,43 +48,47 @@ def _cm(metres: float) -> str:
 
 def _on_the_rail(run: Run) -> str:
     """Say what kept the marble from rolling to the end of the rail, if anything did."""
-    first = next(iter(run.events), None)
-    if run.stalls and not first:
-        rise = run.y[np.searchsorted(run.t, run.stalls[0])] - FOOT[1]
-        height = f"{_cm(rise)} {'above' if rise >= 0 else 'below'} the foot of the ramp"
+    kind, t, there, _ = run.motion.events[0] if run.motion.events else ("launch", 0, run.motion, 0)
+    if kind == "stall":
+        side = "above" if there.y >= FOOT[1] else "below"
+        height = f"{_cm(there.y - FOOT[1])} {side} the foot of the ramp"
         return f"Too slow: the marble stops {height}, and rolls back."
-    if not first or first.kind == "launch":
+    if kind == "fall":
+        if run.rail.curvature(there.s + 1e-9) < 0:
+            return f"Too fast: at {t:.2f} s, the marble takes off from a hump."
+        if np.cos(there.phi) > 1e-6:
+            return f"At {t:.2f} s, your rule takes the marble off the rail."
+        cause = "N reaches zero and " if abs(there.N) < 1e-6 else ""
+        place = f"{np.degrees(there.phi) % 360:.0f}° round the loop"
+        return f"Too slow: {place}, {cause}the marble falls off."
+    if kind == "launch" or not run.events:
         return ""
-    if first.kind != "fall":
-        return f"At {first.t:.2f} s, while it is still on the rail, {first.text}."
-    s, N = np.nan_to_num(run.s[run.before(first)]), run.normal[run.before(first)]
-    if run.rail.curvature(s + 1e-6) < 0:
-        return f"Too fast: at {first.t:.2f} s, the marble takes off from a hump."
-    if np.cos(phi := run.rail.slope(s)) > 1e-6:
-        return f"At {first.t:.2f} s, your rule takes the marble off the rail."
-    cause = "N reaches zero and " if abs(N) < 1e-5 else ""
-    return f"Too slow: {np.degrees(phi) % 360:.0f}° round the loop, {cause}the marble falls off."
+    return f"At {run.events[0].t:.2f} s, while it is still on the rail, {run.events[0].text}."
 
 
 def _misses(run: Run) -> list[str]:
     """Describe the nearest miss of a bob that could have passed the motion on to a bell."""
-    resting = [bob for bob in run.bobs if bob not in run.touched]
+    resting = [bob for bob in run.bobs.values() if bob not in run.touched]
     targets = [bob for bob in resting if isinstance(bob, Bell)] or resting
     for target in targets:  # The list grows as we go back along the chain.
         targets += [bob for bob in resting if bob not in targets and bob.can_reach(target)]
-    moving = [bob for bob in run.bobs if bob in run.touched]
+    moving = [bob for bob in run.bobs.values() if bob in run.touched]
     misses = [_marble_misses(run, target) for target in targets]
     misses += [_bob_misses(run, a, b) for a in moving for b in targets if a.can_reach(b)]
     # A marble that hit nothing at all went wrong earlier, at a plate.
-    plates = [] if moving or run.touched & {*run.plates} else run.plates
+    plates = [] if moving or run.touched & {*run.plates.values()} else run.plates.values()
     groups = [_marble_misses(run, plate) for plate in plates], misses
-    unused = [stage for stage in run.customs if stage not in run.touched]
+    unused = [s for s in run.stages if isinstance(s, Custom) and s not in run.touched]
     idle = [f"The {run.names[stage]} never acts on the marble." for stage in unused]
     return idle + [min(group)[1] for group in groups if group]
 
 
 def _marble_misses(run: Run, stage: Plate | Pendulum) -> tuple[float, str]:
-    path = run.x + 1j * run.y
+    frames, u = run.frames, np.linspace(0, 1, 20)[:, None]
+    place, velocity, dt = frames.x + 1j * frames.y, frames.vx + 1j * frames.vy, np.diff(frames.t)
+    # Between two samples the marble follows a parabola, or nearly.
+    bend = np.diff(place) - velocity[:-1] * dt
+    path = (place[:-1] + u * velocity[:-1] * dt + u**2 * bend).T.ravel()
     offset = path - complex(stage.x, stage.y)
     if isinstance(stage, Plate):
         gap = -stage.penetration(path).max()
@@ -99,16 +103,16 @@ def _marble_misses(run: Run, stage: Plate | Pendulum) -> tuple[float, str]:
 
 def _clip(run: Run) -> str:
     """Mention it if the marble met the rounded end of a plate, which deflects it."""
-    for event in run.events:
-        if isinstance(plate := event.stage, Plate):
-            place = complex(run.x[run.before(event)], run.y[run.before(event)])
-            if abs((plate.offset(place) / np.exp(1j * plate.tilt)).real) > 1e-3:
+    for name, _, there, _ in run.motion.events:
+        if name.startswith("push"):
+            plate = run.plates[int(name.split()[1])]
+            if abs((plate.offset(complex(there.x, there.y)) / np.exp(1j * plate.tilt)).real) > 1e-3:
                 return f"hits the end of the {run.names[plate]}, and "
     return ""
 
 
 def _bob_misses(run: Run, bob: Pendulum, target: Pendulum) -> tuple[float, str]:
-    angle, amplitude = run.angle[bob], run.amplitude[bob]
+    angle, amplitude = run.frames.angle[bob], run.amplitude[bob]
     arc = bob.place(np.linspace(min(angle.min(), -amplitude), max(angle.max(), amplitude), 2000))
     gap = abs(arc - target.place(0)).min() - bob.radius - target.radius
     rises = f"The {run.names[bob]} rises {_cm(arc.imag.max() - bob.y)}"
