@@ -1,22 +1,19 @@
 """Lesson 02's ball: the page's equations of motion and its contact law, solved together."""
 
-from collections.abc import Callable
 from functools import lru_cache
+from itertools import zip_longest
 from types import SimpleNamespace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import sympy as sp
 
-from pendulum_kit import BouncingBall, Event, Formulas, Motion, SolverError, System
+from pendulum_kit import BouncingBall, Event, Formulas, SolverError, System
 
 _WORK_LIMIT = 100_000  # evaluations, which take a few seconds
-_t = sp.Symbol("t")
+_t, _p = sp.Symbol("t"), sp.Symbol("p", positive=True)
 _x, _y, _gap = (sp.Function(name)(_t) for name in ("x", "y", "gap"))
 _F, _pdot, _m, _g, _radius = sp.symbols("F pdot m g radius", real=True)
-_p = sp.Symbol("p", positive=True)
-_c, _d = sp.symbols("c d", positive=True)
-_LAW = _c * _p + sp.Min(sp.Max(_d * _pdot, -_c * _p), _c * _p)
 
 
 @lru_cache(maxsize=32)
@@ -45,23 +42,14 @@ class Floor:
 class Ball:
     """A ball that obeys `equations`: Newton's law for x(t) and for y(t), with the floor's push F.
 
-    Besides m, g and F, the equations may hold any constants that are given by name.
+    `values` are m (1 kg unless given), radius (0.1 m), g (9.8 m/s²) and any other constants.
     """
 
-    def __init__(
-        self,
-        equations: Any,
-        *,
-        floor: Floor,
-        m: float = 1,
-        radius: float = 0.1,
-        g: float = 9.8,
-        **constants: float,
-    ) -> None:
-        self.floor, self.m, self.radius, self.g = floor, m, radius, g
-        self._values = floor.constants | constants | {"m": m, "radius": radius, "g": g}
-        self._forces = _forces(tuple(equations))
-        self.weight = float(_compiled(self._forces.weight)(**self._values).value)
+    def __init__(self, equations: Any, *, floor: Floor, **values: float) -> None:
+        self._values = floor.constants | {"m": 1, "radius": 0.1, "g": 9.8} | values
+        self.m, self.radius, self.g = (self._values[name] for name in ("m", "radius", "g"))
+        self.floor, self._forces = floor, _forces(*equations)
+        self.weight = float(_compiled(self._forces[0])(**self._values).value)
 
     def simulate(
         self, *, height: float = 1, velocity: float = 0, forward: float = 0, duration: float = 5
@@ -72,59 +60,35 @@ class Ball:
         `acceleration`, and `other`: the energy that further vertical forces took. It evaluates
         formulas in the page's symbols.
         """
-        start = {"velocity": velocity, "duration": duration}
-        if self._forces.sideways == 0 and self._forces.other == 0 and self.weight > 0:
-            # The flight is a parabola, which this ball follows exactly and far more quickly.
-            plain = BouncingBall(
-                m=self.m, radius=self.radius, g=self.weight / self.m, floor=self.floor
-            )
-            run = _plainly(plain.simulate, height=height, **start)
-            run.x, run.forward, run.other = forward * run.t, forward, 0
-            run.acceleration = (run.force - self.weight) / self.m
-        else:
-            system, names = _system(self._forces, self.floor.law)
-            start |= {name: value for name, value in self._values.items() if name in names}
-            start |= {"gap": height - self.radius, "forward": forward, "work_limit": _WORK_LIMIT}
-            run = _plainly(system.simulate, **start)
-            lands, leaves = ([e.t for e in run.events if e.name == n] for n in ("lands", "leaves"))
-            run.contacts = [
-                SimpleNamespace(start=begin, duration=None if end is None else end - begin)
-                for begin, end in zip(lands, [*leaves, None], strict=False)
-            ]
+        try:
+            run = self._solve(height, forward, velocity=velocity, duration=duration)
+        except SolverError as error:  # The usual advice names settings that have no slider.
+            if error.partial is not None and error.reason in ("work-limit", "switching"):
+                error.args = (
+                    f"The run stopped at {error.partial.t[-1]:.3g} s, because the ball bounces or "
+                    "vibrates too often to follow. Try a smaller c, a larger d or a larger gap.",
+                )
+            raise
         values = self._values | {"t": run.t, "x": run.x, "x_dot": run.forward, "y": run.height}
         values |= {"y_dot": run.velocity, "y_ddot": run.acceleration, "F": run.force}
-        values |= {"p": run.penetration, "pdot": -run.velocity}
-        run.evaluate = _compiled(self._forces.weight)(**values).evaluate
+        run.evaluate = Formulas()(**values, p=run.penetration, pdot=-run.velocity).evaluate
         return run
 
-
-def example_ball(d: float) -> Ball:
-    """Return the ball that the page derives, on a floor with this damping."""
-    equations = [sp.Eq(_m * _x.diff(_t, 2), 0), sp.Eq(_m * _y.diff(_t, 2), _F - _m * _g)]
-    return Ball(equations, floor=Floor(_LAW, c=1e4, d=d))
-
-
-def _plainly(simulate: Callable[..., Motion], **values: float) -> Any:
-    """Simulate, and if that is too much work, give advice that the page's sliders can follow."""
-    try:
-        return simulate(**values)
-    except SolverError as error:
-        if error.partial is None or error.reason not in ("work-limit", "switching"):
-            raise
-        raise SolverError(
-            f"The run stopped at {error.partial.t[-1]:.3g} s, because the ball bounces or "
-            "vibrates too often to follow. Try a smaller c, a larger d or a larger gap.",
-            error.partial,
-            error.reason,
-        ) from None
-
-
-class _Forces(NamedTuple):
-    """The forces in the page's equations. Upwards they add up to F - weight + other."""
-
-    sideways: Any
-    weight: Any
-    other: Any
+    def _solve(self, height: float, forward: float, **start: float) -> Any:
+        if self.weight > 0 and self._forces[1:] == (0, 0):
+            # The flight is a parabola, which this ball follows exactly and far more quickly.
+            g = self.weight / self.m
+            plain = BouncingBall(m=self.m, radius=self.radius, g=g, floor=self.floor)
+            run: Any = plain.simulate(height=height, **start)
+            run.x, run.forward, run.other = forward * run.t, forward, 0
+            run.acceleration = run.force / self.m - g
+            return run
+        start |= {"gap": height - self.radius, "forward": forward, "work_limit": _WORK_LIMIT}
+        run = _system(self._forces, self.floor.law, *self._values).simulate(**start, **self._values)
+        lands, leaves = ([e.t for e in run.events if e.name == n] for n in ("lands", "leaves"))
+        spans = zip_longest(lands, np.subtract(leaves, lands[: len(leaves)]))
+        run.contacts = [SimpleNamespace(start=t, duration=span) for t, span in spans]
+        return run
 
 
 def _in_our_symbols(formula: Any) -> Any:
@@ -134,45 +98,36 @@ def _in_our_symbols(formula: Any) -> Any:
     return formula.xreplace({s: ours.get(s.name, sp.Symbol(s.name, real=True)) for s in symbols})
 
 
-def _force(equation: Any, coordinate: Any) -> Any:
-    """Return m times the acceleration that an equation gives, however it is arranged."""
-    residual, acceleration = _in_our_symbols(equation.lhs - equation.rhs), coordinate.diff(_t, 2)
-    if (inertia := residual.diff(acceleration)) == 0:
-        raise ValueError(
-            f"The equation for {coordinate.name} must hold {coordinate.name}.diff(t, 2)."
-        )
-    return -_m / inertia * residual.subs(acceleration, 0)
-
-
 @lru_cache(maxsize=16)
-def _forces(equations: tuple[Any, ...]) -> _Forces:
+def _forces(*equations: Any) -> tuple[Any, Any, Any]:
+    """Return the weight, the sideways force, and the upward force other than F and the weight."""
     if len(equations) != 2 or not all(isinstance(each, sp.Eq) for each in equations):
         raise ValueError("A ball needs two equations made with sp.Eq: one for x, and one for y.")
-    sideways, upwards = _force(equations[0], _x), _force(equations[1], _y)
+    totals = []  # m times each acceleration, however its equation is arranged
+    for equation, q in zip(equations, (_x, _y), strict=True):
+        residual = _in_our_symbols(equation.lhs - equation.rhs)
+        if (inertia := residual.diff(q.diff(_t, 2))) == 0:
+            raise ValueError(f"The equation for {q.name} must hold {q.name}.diff(t, 2).")
+        totals.append(-_m / inertia * residual.subs(q.diff(_t, 2), 0))
     # The weight is what acts on a still ball in the air, less any steady lift beside it.
-    steady = upwards.subs({_F: 0, _x: 0, _y: _radius}).doit().subs(_t, 0).expand()
+    steady = totals[1].subs({_F: 0, _x: 0, _y: _radius}).doit().subs(_t, 0).expand()
     weight = -(steady.as_independent(_m, _g, as_Add=True)[1] or steady)
-    return _Forces(sideways, weight, sp.expand(upwards - _F + weight))
+    return weight, totals[0], sp.expand(totals[1] - _F + weight)
 
 
 @lru_cache(maxsize=16)
-def _system(forces: _Forces, law: Any) -> tuple[System, list[str]]:
-    """Return the system of a ball under these forces, and the names of its parameters."""
+def _system(forces: tuple[Any, ...], law: Any, *parameters: str) -> System:
     # The coordinate is the gap under the ball, since a height would lose the digits of a contact
     # that is a millionth as deep. The penetration is minus the gap.
     velocity, law = _gap.diff(_t), _in_our_symbols(law)
-    push, spring = (
-        sp.Piecewise((law.subs(_pdot, rate).subs(_p, -_gap), _gap < 0), (0, True))
-        for rate in (-velocity, 0)
-    )
-    sideways, weight, other = (f.subs(_y, _gap + _radius).doit().subs(_F, push) for f in forces)
-    equations = [_m * _x.diff(_t, 2) - sideways, _m * velocity.diff(_t) - (push - weight + other)]
-    symbols = sp.Tuple(*equations, _radius).free_symbols - {_t}
-    system = System(
-        equations=equations,
+    push = sp.Piecewise((law.subs({_pdot: -velocity, _p: -_gap}), _gap < 0), (0, True))
+    spring = push.subs(velocity, 0)
+    weight, sideways, other = (f.subs(_y, _gap + _radius).doit().subs(_F, push) for f in forces)
+    return System(
+        [_m * _x.diff(_t, 2) - sideways, _m * velocity.diff(_t) - (push - weight + other)],
         coordinates=[_x, _gap],
         rates=["forward", "velocity"],
-        parameters=sorted(symbols, key=str),
+        parameters=sp.symbols(parameters, real=True),
         events=[Event(name="lands", when=_gap < 0), Event(name="leaves", when=_gap >= 0)],
         outputs={
             "height": _gap + _radius,
@@ -188,4 +143,3 @@ def _system(forces: _Forces, law: Any) -> tuple[System, list[str]]:
             "other": -other * velocity,
         },
     )
-    return system, [symbol.name for symbol in symbols]

@@ -9,7 +9,10 @@ from scipy.optimize import brentq
 
 from pendulum_kit import BouncingBall, ElastoGap, Exercise, Mistake, Prediction
 from pendulum_kit.lessons.bouncing_ball import ghosts
-from pendulum_kit.lessons.bouncing_ball.ghosts import GAP, RADIUS, D, c, e, g, h, m, n, p, u
+from pendulum_kit.lessons.bouncing_ball.ghosts import GAP, RADIUS
+
+m, g, c, n, h, u, D, e = sp.symbols("m g c n h u D e", positive=True)
+p = sp.symbols("p", real=True)
 
 catch = Exercise(
     title="A catch",

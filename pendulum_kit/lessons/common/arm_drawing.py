@@ -6,28 +6,15 @@ from types import SimpleNamespace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pendulum_kit import Scene, Slider, TwoLinkArm
+from pendulum_kit import Scene, TwoLinkArm
+from pendulum_kit.lessons.common.sliders import ranged
 
 ORIGIN = (0.0, 0.0)
 LENGTHS = {"L1": 1.0, "L2": 0.8}
-_ANGLE_STEP = 0.1  # degrees
+_ANGLE_STEP = 0.1  # degrees: fine enough for a dragged tip to stay under the pointer
 
-
-def mass(value: float) -> Slider:
-    return Slider(value=value, min=0, max=10, unit="kg")
-
-
-def length(value: float) -> Slider:
-    return Slider(value=value, min=0.1, max=2, unit="m")
-
-
-def angle(degrees: float) -> Slider:
-    """Return a slider with steps fine enough for a dragged tip to stay under the pointer."""
-    return Slider(value=degrees, min=-180, max=180, step=_ANGLE_STEP, unit="°")
-
-
-def rate(degrees: float) -> Slider:
-    return Slider(value=degrees, min=-180, max=180, unit="°/s")
+mass, length = ranged(0, 10, "kg"), ranged(0.1, 2, "m")
+angle, rate = ranged(-180, 180, "°", step=_ANGLE_STEP), ranged(-180, 180, "°/s")
 
 
 def towards(direction: ArrayLike) -> np.ndarray:

@@ -1,9 +1,12 @@
-"""What the diagrams of pendulums share. Angles are from the downward vertical."""
+"""What the lessons' diagrams share. A pendulum's angles are from the downward vertical."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+
+from pendulum_kit import Scene
 
 Values = Mapping[str, float]
 
@@ -20,3 +23,10 @@ def along(angle: ArrayLike) -> np.ndarray:
 def across(angle: float | np.ndarray) -> np.ndarray:
     """Return the unit vector at right angles to a rod, in the direction of growing angle."""
     return np.array([np.cos(angle), np.sin(angle)])
+
+
+def mark_angle(scene: Scene, at: Any, zero: float, angle: Any, radius: float, **style: str) -> None:
+    """Mark an angle with an arc, from a dashed line in the direction `zero`."""
+    (x, y), (right, up) = at, 1.6 * radius * across(zero)
+    scene.line(at, (x + right, y + up), color="grey", width=1, dashed=True)
+    scene.angle(at, zero, zero + angle, radius=radius, **style)

@@ -1,23 +1,18 @@
 """The sliders that several lessons share, so that a quantity has one range throughout."""
 
+from collections.abc import Callable
+from typing import Any
+
 from pendulum_kit import Slider
 
 
-def mass(value: float) -> Slider:
-    return Slider(value=value, min=0.1, max=10, unit="kg", log=True)
+def ranged(low: float, high: float, unit: str, **options: Any) -> Callable[[float], Slider]:
+    """Return a function that makes a slider with this range from its starting value."""
+    return lambda value: Slider(value=value, min=low, max=high, unit=unit, **options)
 
 
-def length(value: float) -> Slider:
-    return Slider(value=value, min=0.1, max=3, unit="m")
-
-
-def angle(degrees: float) -> Slider:
-    return Slider(value=degrees, min=-180, max=180, unit="°")
-
-
-def rate(value: float) -> Slider:
-    return Slider(value=value, min=-10, max=10, unit="rad/s")
-
-
-def gravity(value: float = 9.8) -> Slider:
-    return Slider(value=value, min=1.6, max=25, unit="m/s²")
+mass = ranged(0.1, 10, "kg", log=True)
+length = ranged(0.1, 3, "m")
+angle = ranged(-180, 180, "°")
+rate = ranged(-10, 10, "rad/s")
+gravity = ranged(1.6, 25, "m/s²")

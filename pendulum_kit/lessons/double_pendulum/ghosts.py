@@ -1,29 +1,23 @@
 """The pictures of lesson 01's exercises. Each draws one answer."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import sympy as sp
 from sympy import cos, sin
 
-from pendulum_kit import DoublePendulum, Motion, Scene, System
+from pendulum_kit import Scene, System
 from pendulum_kit.lessons.common import pendulum_formulas as model
 from pendulum_kit.lessons.common.pendulum_drawing import EXAMPLE, START
-from pendulum_kit.lessons.common.pendulum_formulas import L1, L2, delta, g, m1, m2, t
+from pendulum_kit.lessons.common.pendulum_formulas import BOB1, BOB2, L1, L2, delta, g, m1, m2, t
 from pendulum_kit.lessons.double_pendulum.scenes import SYSTEM, T1, T2, animation, swinging
 
 b = sp.symbols("b", positive=True)
 
 
-@cache
-def example() -> Motion:
-    """Return the run of step 4."""
-    return DoublePendulum(**EXAMPLE).simulate(**START, duration=10)
-
-
 def fly(vx: Any) -> Scene:
     scene = swinging(SYSTEM.simulate(duration=6, **EXAMPLE, **START), speed=0.5)
-    x, y = (model.BOB1 + model.BOB2) / 2
+    x, y = (BOB1 + BOB2) / 2
     scene.path(x, y, width=1)
     scene.vector((x, y), (vx, y.diff(t)), color="green", label="v")
     scene.dot((x, y))
@@ -54,11 +48,9 @@ def start_vector(vector: Any) -> Scene:
 
 def energy_rate(rate: Any) -> Scene:
     # The torque of a drag of 0.3 N s/m on each angle.
-    torque1, torque2 = (
-        model.BOB2.jacobian([model.theta1, model.theta2]).T * model.BOB2.diff(t) * -0.3
-    )
+    torques = -0.3 * BOB2.jacobian([model.theta1, model.theta2]).T * BOB2.diff(t)
     change = {"change": sp.sympify(rate).subs(b, 0.3)}
-    system = model.pendulum(model.ROW1 - torque1, model.ROW2 - torque2, integrals=change)
+    system = model.pendulum(model.ROW1 - torques[0], model.ROW2 - torques[1], integrals=change)
     run = system.simulate(**EXAMPLE, **START)
     scene = swinging(run)
     scene.plot("Energy change, the integral of dE/dt", run.change, unit="J", colors=["ink"])

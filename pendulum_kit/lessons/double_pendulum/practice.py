@@ -1,31 +1,21 @@
 """Lesson 01's exercises and predictions."""
 
+from functools import cache
+
 import sympy as sp
 from sympy import cos, sin
 
-from pendulum_kit import Exercise, Mistake, Prediction
+from pendulum_kit import DoublePendulum, Exercise, Mistake, Prediction
+from pendulum_kit.lessons.common import pendulum_formulas as model
 from pendulum_kit.lessons.common.pendulum_drawing import EXAMPLE
-from pendulum_kit.lessons.common.pendulum_formulas import (
-    BOB2,
-    L1,
-    L2,
-    SPEED2_SQUARED,
-    UNITS,
-    delta,
-    g,
-    m1,
-    m2,
-    omega1,
-    omega2,
-    t,
-    theta1,
-    theta2,
-)  # fmt: skip
+from pendulum_kit.lessons.common.pendulum_formulas import L1, L2, delta, g, m1, m2, theta1, theta2
 from pendulum_kit.lessons.double_pendulum import ghosts
-from pendulum_kit.lessons.double_pendulum.ghosts import T1, T2, b, example
+from pendulum_kit.lessons.double_pendulum.ghosts import T1, T2, b
 
 w1, w2 = sp.symbols("w1 w2")
-_VX2, _VY2 = BOB2.diff(t)
+omega1, omega2, UNITS = model.omega1, model.omega2, model.UNITS
+_VX2, _VY2 = model.BOB2.diff(model.t)
+example = cache(DoublePendulum().simulate)  # Its defaults are the run of step 4.
 
 fly = Exercise(
     title="The fly's velocity",
@@ -290,7 +280,7 @@ high = Prediction(
 
 drag = Exercise(
     title="Energy lost to drag",
-    expected=-b * SPEED2_SQUARED,
+    expected=-b * model.SPEED2_SQUARED,
     units={**UNITS, b: "kg/s"},
     mistakes=[
         Mistake(
@@ -300,7 +290,7 @@ drag = Exercise(
             "1.",
         ),
         Mistake(
-            answer=-b * sp.sqrt(SPEED2_SQUARED),
+            answer=-b * sp.sqrt(model.SPEED2_SQUARED),
             name="force for power",
             message="That is a force, not a power. How fast does a force do work?",
         ),

@@ -1,31 +1,20 @@
 """Lesson 01's diagrams, scenes and sliders. Angles are from the downward vertical."""
 
-from typing import Any
-
 import numpy as np
 import sympy as sp
 
 from pendulum_kit import Motion, Scene, Slider
+from pendulum_kit.lessons.common import pendulum_formulas as model
 from pendulum_kit.lessons.common import sliders as shared
-from pendulum_kit.lessons.common.pendulum_drawing import DOWN, EXAMPLE, Values, across, along
-from pendulum_kit.lessons.common.pendulum_formulas import (
-    BOB1,
-    BOB2,
-    ROD1,
-    ROD2,
-    m1,
-    m2,
-    pendulum,
-    theta1,
-    theta2,
-)
+from pendulum_kit.lessons.common.pendulum_drawing import DOWN, EXAMPLE, across, along, mark_angle
+from pendulum_kit.lessons.common.pendulum_formulas import BOB1, BOB2, ROD1, ROD2, m1, m2
 
-SYSTEM = pendulum()
+SYSTEM = model.pendulum()
 T1, T2 = sp.symbols("T1 T2")
 
 sliders = {"m1": shared.mass(2), "L1": shared.length(1), "theta1": shared.angle(30)}
 sliders |= {"m2": shared.mass(1), "L2": shared.length(1.5), "theta2": shared.angle(45)}
-sliders |= {"omega1": shared.rate(0), "omega2": shared.rate(0), "g": shared.gravity()}
+sliders |= {"omega1": shared.rate(0), "omega2": shared.rate(0), "g": shared.gravity(9.8)}
 opening_sliders = {name: sliders[name] for name in ("m1", "L1", "theta1", "m2", "L2", "theta2")}
 opening_sliders |= {"theta1": shared.angle(115), "theta2": shared.angle(150)}
 drag_sliders = {"b": Slider(value=0.3, min=0.01, max=100, unit="N s/m", log=True)}
@@ -36,21 +25,19 @@ def opening(**settings: float) -> Scene:
     return swinging(SYSTEM.simulate(**EXAMPLE | {"theta1": 2.0, "theta2": 2.6} | settings))
 
 
-def swinging(run: Motion, **options: Any) -> Scene:
+def swinging(run: Motion, speed: float = 1) -> Scene:
     """Show the pendulum beside its angles."""
-    scene = Scene(
-        run, description="A double pendulum swings, beside plots against time.", **options
-    )
+    scene = Scene(run, description="A double pendulum swings, beside its plots.", speed=speed)
     scene.trail(BOB2)
     scene.line((0, 0), BOB1, BOB2, color="grey", width=2)
     scene.dot((0, 0))
     scene.mass(BOB1, m1, label="m₁")
     scene.mass(BOB2, m2, label="m₂")
-    scene.plot("Angle", {"θ₁": sp.deg(theta1), "θ₂": sp.deg(theta2)}, unit="°")
+    scene.plot("Angle", {"θ₁": sp.deg(model.theta1), "θ₂": sp.deg(model.theta2)}, unit="°")
     return scene
 
 
-def animation(run: Motion, values: Values) -> Scene:
+def animation(run: Motion, values: dict[str, float]) -> Scene:
     """Show the pendulum with the forces on its bobs, beside its angles, tensions and energy."""
     scene, weight2 = swinging(run), values["m2"] * values["g"]
     scene.vector(BOB1, (0, -values["m1"] * values["g"]), color="purple", label="m₁g")
@@ -79,8 +66,7 @@ def diagram() -> Scene:
         ("₁", np.zeros(2), bob1, theta1, "blue"),
         ("₂", bob1, bob2, theta2, "orange"),
     ]:
-        scene.line(top, top + 0.8 * along(0), color="grey", width=1, dashed=True)
-        scene.angle(top, DOWN, DOWN + theta, radius=0.5, color=color, label=f"θ{n}")
+        mark_angle(scene, top, DOWN, theta, 0.5, color=color, label=f"θ{n}")
         scene.line(top, bob, color="grey", label=f"L{n}")
     scene.dot((0, 0))
     scene.ball(bob1, 0.1, color="blue", label="m₁ at (x₁, y₁)")
@@ -93,17 +79,11 @@ def free_bodies() -> Scene:
         description="Free-body diagrams. Bob 1 feels T1 up along rod 1, T2 down along rod 2, and "
         "its weight. Bob 2 feels T2 up along rod 2, and its weight."
     )
-    theta1, theta2 = 0.5, 0.95
-    bob1, bob2 = np.zeros(2), np.array([2.6, 0])
-    for bob, angle, side, name in [
-        (bob1, theta1, -1, "₁"),
-        (bob1, theta2, 1, "₂"),
-        (bob2, theta2, -1, "₂"),
-    ]:
-        start = side * DOWN
-        scene.line(bob, bob + 0.75 * side * along(0), color="grey", width=1, dashed=True)
-        scene.angle(bob, start, start + angle, radius=0.45, label=f"θ{name}")
-        scene.arrow(bob, side * along(angle), scale=1.15 if name == "₁" else 0.85, label=f"T{name}")
+    bob1, bob2 = (0, 0), (2.6, 0)
+    rod1, rod2 = ("₁", 0.5, 1.15), ("₂", 0.95, 0.85)
+    for bob, (n, angle, tension), side in [(bob1, rod1, -1), (bob1, rod2, 1), (bob2, rod2, -1)]:
+        mark_angle(scene, bob, side * DOWN, angle, 0.45, label=f"θ{n}")
+        scene.arrow(bob, side * along(angle), scale=tension, label=f"T{n}")
     for bob, n, weight, color in [(bob1, "₁", 0.9, "blue"), (bob2, "₂", 0.6, "orange")]:
         scene.arrow(bob, (0, -weight), color="purple", label=f"m{n}g")
         scene.ball(bob, 0.11, color=color, label=f"m{n}")
@@ -130,8 +110,7 @@ def directions() -> Scene:
 
     joint = np.array([2.2, -0.5])
     bob2 = joint + 1.3 * along(theta2)
-    scene.line(joint, joint + 0.8 * along(0), color="grey", width=1, dashed=True)
-    scene.angle(joint, DOWN, DOWN + theta2, radius=0.5, color="orange", label="θ₂")
+    mark_angle(scene, joint, DOWN, theta2, 0.5, color="orange", label="θ₂")
     scene.line(joint, bob2, color="grey", label="rod 2")
     scene.arrow(bob2, along(theta2), scale=0.8, color="ink", label="along2")
     scene.arrow(bob2, across(theta2), scale=0.8, color="ink", label="across2")

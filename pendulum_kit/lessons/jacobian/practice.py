@@ -6,7 +6,7 @@ import sympy as sp
 from sympy import Matrix, cos, sin
 
 from pendulum_kit import Exercise, Mistake, Prediction
-from pendulum_kit.lessons.jacobian import ghosts
+from pendulum_kit.lessons.jacobian import scenes
 
 theta1, theta2, theta3, phi = sp.symbols("theta1 theta2 theta3 phi", real=True)
 L1, L2, L3, M, g, r = sp.symbols("L1 L2 L3 M g r", positive=True)
@@ -59,7 +59,7 @@ bend = Exercise(
         ```
         """,
     praise="The elbow turns link 2 clockwise through 70° to the horizontal, and 25° more.",
-    picture=ghosts.bend,
+    picture=scenes.bend,
 )
 
 opposite = Prediction(
@@ -103,7 +103,7 @@ telescope = Exercise(
         ```
         """,
     praise="Your matrix, times the two rates, gives an arrow that stays tangent to the spiral.",
-    picture=ghosts.telescope,
+    picture=scenes.telescope,
 )
 
 steady = Prediction(
@@ -173,7 +173,7 @@ belt = Exercise(
         ```
         """,
     praise="The links are the same but the Jacobian is not, because the inputs are different.",
-    picture=ghosts.belt,
+    picture=scenes.belt,
 )
 
 straight = Prediction(
@@ -291,7 +291,7 @@ bar = Exercise(
         ```
         """,
     praise="With your torques on its motors, the arm is released and stays exactly where it is.",
-    picture=ghosts.bar,
+    picture=scenes.bar,
 )
 
 
@@ -345,5 +345,5 @@ wrist = Exercise(
         ```
         """,
     praise="Put a fingertip on the desk and move your elbow: your own arm has extra joints too.",
-    picture=ghosts.wrist,
+    picture=scenes.wrist,
 )

@@ -1,16 +1,15 @@
-"""Lesson 03's sliders, diagrams and scenes. A ``run`` holds the values of the page's formulas."""
+"""Lesson 03's sliders and pictures. A ``run`` holds the values of the page's formulas."""
 
 from typing import Any
 
 import numpy as np
 import sympy as sp
 
-from pendulum_kit import Formulas, Scene
+from pendulum_kit import Formulas, Scene, System
 from pendulum_kit.lessons.common import arm_drawing as arm
-from pendulum_kit.lessons.common.arm_drawing import ORIGIN, draw_arm, joints, towards
+from pendulum_kit.lessons.common.arm_drawing import ORIGIN, draw_arm, first, joints, towards
 from pendulum_kit.lessons.common.peaks import peak
-
-_VELOCITY_SCALE = 0.6  # Metres drawn for each m/s.
+from pendulum_kit.lessons.common.pendulum_drawing import mark_angle
 
 sliders = {"m1": arm.mass(2), "L1": arm.length(1), "theta1": arm.angle(70)}
 sliders |= {"m2": arm.mass(1), "L2": arm.length(0.8), "theta2": arm.angle(-90)}
@@ -18,11 +17,12 @@ sliders |= {"omega1": arm.rate(30), "omega2": arm.rate(60)}
 joint_sliders = {name: sliders[name] for name in ("theta1", "theta2", "omega1", "omega2")}
 pose_sliders = {name: sliders[name] for name in ("theta1", "theta2", "L1", "L2")}
 
-_ANGLES, _RATES = sp.symbols("theta1:3"), sp.Matrix(sp.symbols("omega1:3"))
+_T = np.linspace(0, 5, 151)  # the times of the exercises' pictures
+_ANGLES = sp.Matrix([sp.Function(name)(sp.Symbol("t")) for name in ("theta1", "theta2")])
 _ELBOW = sp.Matrix([sp.cos(_ANGLES[0]), sp.sin(_ANGLES[0])])
 _TIP = _ELBOW + 0.8 * _ELBOW.subs(_ANGLES[0], sum(_ANGLES))
 _J = _TIP.jacobian(_ANGLES)
-_ARM = Formulas(elbow=_ELBOW, tip=_TIP, J=_J, velocity=_J * _RATES)
+_ARM = Formulas(elbow=_ELBOW, tip=_TIP, J=_J, velocity=_J * sp.Matrix(sp.symbols("omega1 omega2")))
 
 
 def opening(
@@ -30,31 +30,21 @@ def opening(
 ) -> Scene:
     """Show an arm whose joints swing about these angles, with these greatest rates."""
     t, slow, fast = np.linspace(0, 12, 361), np.pi / 6, np.pi / 3
-    shoulder = {
-        "theta1": theta1 + omega1 / slow * np.sin(slow * t),
-        "omega1": omega1 * np.cos(slow * t),
-    }
-    elbow = {
-        "theta2": theta2 + omega2 / fast * np.sin(fast * t),
-        "omega2": omega2 * np.cos(fast * t),
-    }
-    return arrows(t, _ARM(**shoulder, **elbow, **arm.LENGTHS))
+    swing1, swing2 = omega1 / slow * np.sin(slow * t), omega2 / fast * np.sin(fast * t)
+    rates = {"omega1": omega1 * np.cos(slow * t), "omega2": omega2 * np.cos(fast * t)}
+    return arrows(t, _ARM(theta1=theta1 + swing1, theta2=theta2 + swing2, **rates, **arm.LENGTHS))
 
 
 def diagram() -> Scene:
     scene = Scene(
         description="Link 1, of length L1, runs from the shoulder to the elbow at an angle θ1 from "
-        "the x axis. Link 2, of length L2, runs on to the tip at an angle θ2 from link 1.",
-        x_limits=(-0.3, 1.7),
-        y_limits=(-0.05, 1.2),
+        "the x axis. Link 2, of length L2, runs on to the tip at an angle θ2 from link 1."
     )
-    theta1, theta2 = 0.45, 0.8
-    elbow, tip = joints(theta1, theta2)
+    elbow, tip = joints(0.45, 0.8)
     scene.arrow(ORIGIN, (0.9, 0), color="ink", label="x")
     scene.arrow(ORIGIN, (0, 0.6), color="ink", label="y")
-    scene.line(elbow, 1.55 * elbow, color="grey", width=1, dashed=True)
-    scene.angle(ORIGIN, 0, theta1, radius=0.45, color="blue", label="θ₁")
-    scene.angle(elbow, theta1, theta1 + theta2, radius=0.35, color="orange", label="θ₂")
+    scene.angle(ORIGIN, 0, 0.45, radius=0.45, color="blue", label="θ₁")
+    mark_angle(scene, elbow, 0.45, 0.8, 0.35, color="orange", label="θ₂")
     scene.line(ORIGIN, elbow, color="grey", label="L₁")
     scene.line(elbow, tip, color="grey", label="L₂")
     draw_arm(scene, elbow, tip)
@@ -65,15 +55,13 @@ def diagram() -> Scene:
 
 
 def opposite_turns() -> Scene:
-    t = np.linspace(0, 3, 61)
-    turn = np.radians(30 * t)
+    t, turn = np.linspace(0, 3, 61), np.linspace(0, np.pi / 2, 61)
     scene = Scene(t=t, description="The shoulder turns one way, and the elbow the other as fast.")
     for earlier in turn[::15]:
         scene.line(ORIGIN, *joints(earlier, 1 - earlier), color="grey", width=1, dashed=True)
     draw_arm(scene, *joints(turn, 1 - turn))
-    angles = {"θ₁": turn, "θ₂": 1 - turn, "θ₁ + θ₂": np.ones_like(t)}
-    degrees = {name: np.degrees(values) for name, values in angles.items()}
-    scene.plot("Angle", degrees, unit="°", colors=["blue", "orange", "ink"])
+    angles = {"θ₁": np.degrees(turn), "θ₂": np.degrees(1 - turn), "θ₁ + θ₂": np.degrees(1)}
+    scene.plot("Angle", angles, unit="°", colors=["blue", "orange", "ink"])
     return scene
 
 
@@ -86,47 +74,35 @@ def columns(pose: Any) -> Scene:
     scene.line(ORIGIN, pose.tip, color="blue", width=1, dashed=True)
     draw_arm(scene, pose.elbow, pose.tip)
     for n, (centre, color) in enumerate([(np.zeros(2), "blue"), (pose.elbow, "orange")]):
-        x, y = pose.tip - centre
-        arc = np.hypot(x, y) * towards(np.arctan2(y, x) + np.linspace(-0.6, 0.8, 40))
-        scene.path(*(centre[:, None] + arc), color=color, dashed=True)
+        arc = complex(*pose.tip - centre) * np.exp(1j * np.linspace(-0.6, 0.8, 40))
+        scene.path(centre[0] + arc.real, centre[1] + arc.imag, color=color, dashed=True)
         scene.arrow(pose.tip, pose.J[:, n], color=color, label=f"column {n + 1}")
     return scene
 
 
-def _draw_sum(scene: Scene, run: Any, scale: float) -> None:
-    """Draw each column of J times its rate, head to tail, and the velocity that they add up to."""
+def _shares(t: np.ndarray, run: Any, rest: str, scale: float = 0) -> Scene:
+    """Show each column of J times its rate, head to tail, to a `scale` or to suit the picture."""
+    reach, speed = run.L1 + run.L2, np.hypot(*run.velocity)
+    text = f"A two-link arm. An arrow for each joint's share adds up to the tip's velocity, {rest}."
+    scene = arm.stage(1.1 * reach, text, t)
+    scene.path(*run.tip, width=1)
+    # The handle is on an outline of the first pose, which stays still and so is easy to catch.
+    scene.line(ORIGIN, first(run.elbow), first(run.tip), color="grey", width=1, dashed=True)
+    arm.add_tip_handle(scene, run)
+    draw_arm(scene, run.elbow, run.tip)
+    greatest = max(map(np.max, [speed, reach * abs(run.omega1), run.L2 * abs(run.omega2), reach]))
+    scale = scale or 0.8 * reach / greatest
     shoulder, elbow = run.J[:, 0] * run.omega1, run.J[:, 1] * run.omega2
     scene.arrow(run.tip, shoulder, scale=scale, color="blue")
     scene.arrow(run.tip + scale * shoulder, elbow, scale=scale, color="orange")
     scene.arrow(run.tip, run.velocity, scale=scale, color="green", label="v")
-
-
-def _moving(t: np.ndarray, run: Any, plots: str) -> Scene:
-    reach, speed = run.L1 + run.L2, np.hypot(*run.velocity)
-    scene = arm.stage(
-        1.1 * reach,
-        "A two-link arm turns. An arrow for each joint's share adds up to "
-        f"the tip's velocity, beside plots of {plots}.",
-        t,
-    )
-    scene.path(*run.tip, width=1)
-    # The handle is on an outline of the first pose, which stays still and so is easy to catch.
-    scene.line(ORIGIN, arm.first(run.elbow), arm.first(run.tip), color="grey", width=1, dashed=True)
-    arm.add_tip_handle(scene, run)
-    draw_arm(scene, run.elbow, run.tip)
-    longest = np.max(
-        [speed.max(), reach * np.abs(run.omega1).max(), run.L2 * np.abs(run.omega2).max(), reach]
-    )
-    _draw_sum(scene, run, 0.8 * reach / longest)
-    scene.plot(
-        "Tip speed", speed, unit="m/s", colors=["green"], limits=(0, 1.1 * speed.max() + 0.01)
-    )
+    scene.plot("Tip speed", speed, unit="m/s", colors=["green"]).dot((0, 0), size=0)  # shows zero
     return scene
 
 
 def arrows(t: np.ndarray, run: Any) -> Scene:
     """Show the moving arm with its velocity arrows, beside the tip's speed and J's entries."""
-    scene = _moving(t, run, "the tip's speed and the four entries of J")
+    scene = _shares(t, run, "beside plots of the tip's speed and the four entries of J")
     (j11, j12), (j21, j22) = run.J
     entries = {"∂x/∂θ₁": j11, "∂x/∂θ₂": j12, "∂y/∂θ₁": j21, "∂y/∂θ₂": j22}
     scene.plot("J", entries, unit="m", colors=["blue", "orange"], dashed=["∂y/∂θ₁", "∂y/∂θ₂"])
@@ -136,43 +112,84 @@ def arrows(t: np.ndarray, run: Any) -> Scene:
 
 def ellipse(t: np.ndarray, run: Any) -> Scene:
     """Show an arm in one pose, while its joint rates go round a circle."""
-    J, tip, determinant = run.J[..., 0], arm.first(run.tip), run.determinant[0]
-    scene = arm.stage(
-        1.1 * (run.L1 + run.L2),
-        "An arm in a fixed pose. As the joint rates go round a circle, the tip's velocity goes "
-        "round an ellipse. Plots show the two rates and the tip's speed.",
-        t,
-    )
+    J, scale = run.J[..., 0], 0.6  # metres drawn for each m/s
+    scene = _shares(t, run, "which goes round an ellipse as the rates go round a circle", scale)
     arm.draw_ring(scene, run.L1, run.L2)
-    scene.ellipse(tip, *_VELOCITY_SCALE * J.T, color="green", fill=True)
-    draw_arm(scene, arm.first(run.elbow), tip)
-    _draw_sum(scene, run, _VELOCITY_SCALE)
-    arm.add_tip_handle(scene, run)
-    scene.readout("det J", round(determinant, 9) + 0, unit="m²")
-    fastest, slowest = np.linalg.svd(J, compute_uv=False)
+    scene.ellipse(first(run.tip), *scale * J.T, color="green", fill=True)
     scene.plot("Joint rate", {"ω₁": run.omega1, "ω₂": run.omega2}, unit="rad/s")
-    speed = np.hypot(*run.velocity)
-    scene.plot("Tip speed", speed, unit="m/s", colors=["green"], limits=(0, 1.1 * fastest + 0.01))
-    if slowest < 1e-9:
-        scene.note("This pose is singular: the ellipse has collapsed to a line.")
-    else:
-        remark = "This pose is very nearly singular. " if slowest < fastest / 100 else ""
-        scene.note(f"{remark}The tip's speed runs from {slowest:#.3g} to {fastest:#.3g} m/s.")
+    scene.readout("det J", round(run.determinant[0], 9) + 0, unit="m²")
+    fastest, slowest = np.linalg.svd(J, compute_uv=False)
+    remark = "This pose is very nearly singular. " if slowest < fastest / 100 else ""
+    speeds = f"{remark}The tip's speed runs from {slowest:#.3g} to {fastest:#.3g} m/s."
+    scene.note(speeds if slowest > 1e-9 else "This pose is singular: the ellipse is now a line.")
     return scene
 
 
 def animation(t: np.ndarray, run: Any) -> Scene:
     """Show the loaded arm, beside the tip's speed, det J and the holding torques."""
-    scene = _moving(t, run, "the tip's speed, the determinant of J and the holding torques")
+    scene = _shares(t, run, "beside plots of the tip's speed, det J and the holding torques")
     for point, mass, n in [(run.elbow, run.m1, "₁"), (run.tip, run.m2, "₂")]:
         scene.mass(point, mass)
         scene.vector(point, (0, -mass), color="purple", label=f"m{n}g")
     scene.plot("det J", run.determinant.round(9), unit="m²", colors=["ink"])
-    shoulder, elbow = run.holding.round(9)
-    scene.plot("Holding torque", {"τ₁": shoulder, "τ₂": elbow}, unit="N m")
-    hardest = [abs(max(peak(t, torque), peak(t, -torque))) for torque in (shoulder, elbow)]
-    scene.note(
-        f"Holding these poses takes up to {hardest[0]:.1f} N m at the shoulder "
-        f"and {hardest[1]:.1f} N m at the elbow."
-    )
+    torques = dict(zip(("τ₁", "τ₂"), run.holding.round(9), strict=True))
+    scene.plot("Holding torque", torques, unit="N m")
+    one, two = (f"{abs(max(peak(t, y), peak(t, -y))):.1f} N m" for y in torques.values())
+    scene.note(f"Holding these poses takes up to {one} at the shoulder and {two} at the elbow.")
+    return scene
+
+
+def bend(degrees: Any) -> Scene:
+    scene = Scene(description="An arm whose link 1 is at 70°, with the angle at its elbow.")
+    shoulder, bent = np.radians([70, float(degrees)])
+    elbow, tip = joints(shoulder, bent)
+    mark_angle(scene, elbow, shoulder, bent, 0.25, color="orange", label="θ₂")
+    draw_arm(scene, elbow, tip)
+    return scene
+
+
+def _moving(points: list[np.ndarray], velocity: np.ndarray) -> Scene:
+    """Draw a linkage, with the velocity that an exercise's answer gives to its tip."""
+    scene = Scene(t=_T, description="A moving arm, with an arrow for its tip's velocity.")
+    scene.path(*points[-1], width=1)
+    scene.line(ORIGIN, *points, color="grey", width=6)
+    scene.dot(ORIGIN, size=6)
+    scene.vector(points[-1], velocity, color="green", label="v")
+    parts = {"vx": velocity[0], "vy": velocity[1]}
+    scene.plot("Tip velocity", parts, unit="m/s", colors=["green", "ink"])
+    return scene
+
+
+def telescope(J: Any) -> Scene:
+    r, phi = 0.6 + 0.25 * _T, 0.2 + 0.5 * _T
+    return _moving([r * towards(phi)], Formulas(v=J * sp.Matrix([0.25, 0.5]))(r=r, phi=phi).v)
+
+
+def belt(velocity: Any) -> Scene:
+    phi1, phi2 = 0.2 + 0.4 * _T, 1.8 - 0.7 * _T
+    values = [np.ravel(velocity(*pose, 0.4, -0.7)) for pose in zip(phi1, phi2, strict=True)]
+    return _moving(list(joints(phi1, phi2 - phi1)), np.array(values, float).T)
+
+
+def wrist(J: Any) -> Scene:
+    angles = {"theta1": 0.1 + 0.25 * _T, "theta2": 1.2 - 0.5 * _T, "theta3": 0.9 * _T - 1.5}
+    elbow, hand = joints(angles["theta1"], angles["theta2"])
+    velocity = Formulas(v=J * sp.Matrix([0.25, -0.5, 0.9]))(**angles, L3=0.5, **arm.LENGTHS).v
+    return _moving([elbow, hand, hand + 0.5 * towards(sum(angles.values()))], velocity)
+
+
+def bar(torques: Any) -> Scene:
+    """Release an arm whose motors give these torques, and whose joints have friction."""
+    pose = {"theta1": -0.9, "theta2": 0.35}
+    motors = Formulas(torques=torques)(M=2, m1=0, m2=0, g=9.8, **pose, **arm.LENGTHS).torques
+    t, centre = sp.Symbol("t"), (_ELBOW + _TIP) / 2
+    force = 2 * (centre.diff(t, 2) + sp.Matrix([0, 9.8]))
+    spin = 2 * 0.8**2 / 12 * sp.diff(sum(_ANGLES), t, 2) * sp.ones(2, 1)
+    balance = centre.jacobian(_ANGLES).T * force + spin + _ANGLES.diff(t) - sp.Matrix(motors)
+    run = System(balance).simulate(duration=5, **pose)
+    scene = arm.stage(1.8, "An arm with a heavy link, released with its motors on.", run.t)
+    elbow, tip = joints(run.theta1, run.theta2)
+    scene.line(elbow, tip, color="orange", width=12)
+    draw_arm(scene, elbow, tip)
+    scene.vector((elbow + tip) / 2, (0, -1), color="purple", label="Mg")
     return scene

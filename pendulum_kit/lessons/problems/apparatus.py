@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,8 @@ import pendulum_kit as pk
 from .symbols import alpha, r
 
 _RANGES = {alpha: (0.05, 1.5), r: (0.1, 10)}  # A slope is acute, and a radius is positive.
+
+number_exercise = partial(pk.Exercise, tolerance=0.01)  # Students may round to three figures.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,7 +30,7 @@ class Apparatus:
     marks: Callable[[pk.Scene], None]
     sliders: Mapping[str, pk.Slider]
     fixed: dict[str, float]
-    pose: dict[str, float]
+    pose: dict[str, float] = field(default_factory=dict)
     plots: Mapping[tuple[str, str], Mapping[str, Any]]
     stops: Mapping[str, Any] = field(default_factory=dict)
     speed: float = 1
@@ -59,6 +62,11 @@ class Apparatus:
         )
 
 
+def apparatus(**fields: Any) -> Callable[[Callable[[pk.Scene], None]], Apparatus]:
+    """Turn the function below it, which draws the marks, into an `Apparatus` with these fields."""
+    return lambda marks: Apparatus(marks=marks, **fields)
+
+
 def slider(value: float, low: float, high: float, unit: str = "", label: str = "") -> pk.Slider:
     return pk.Slider(value=value, min=low, max=high, unit=unit, label=label)
 
@@ -88,13 +96,6 @@ def coordinate(scene: pk.Scene, start: Any, shift: Any, label: str) -> None:
     """Mark a distance with an arrow, from the place where it is zero."""
     scene.dot(start, size=2)
     scene.arrow(start, shift, color="ink", label=label)
-
-
-def from_vertical(scene: pk.Scene, pivot: Any, angle: Any, radius: float) -> None:
-    """Mark an angle θ, anticlockwise from the downward vertical."""
-    below = sp.Matrix(pivot) + sp.Matrix([0, -1.4 * radius])
-    scene.line(pivot, below, color="grey", width=1, dashed=True)
-    scene.angle(pivot, -sp.pi / 2, angle - sp.pi / 2, radius=radius, label="θ")
 
 
 def free_body(

@@ -2,19 +2,19 @@
 
 import sympy as sp
 
-from pendulum_kit import Exercise, Mistake, Prediction
+from pendulum_kit import Mistake, Prediction
 
 from . import momentum_scenes as scenes
+from .apparatus import number_exercise
 
 from .symbols import (  # isort: skip
     GM, F, M, alpha, d, g, k, m, m1, m2, q, r, r_ddot, r_dot, s_ddot, t, theta_ddot, theta_dot, u,
     x, x1, x2, x_ddot, x_dot, y_ddot, y_dot,
 )  # fmt: skip
 
-compression = Exercise(
+compression = number_exercise(
     title="The greatest compression",
     expected=2 * (2 * 3 / (2 + 3) / 50) ** 0.5,
-    tolerance=0.01,
     mistakes=[
         Mistake(
             answer=2 * (2 / 50) ** 0.5,
@@ -105,10 +105,9 @@ sand = scenes.sand.exercise(
     praise=r"Find the force that keeps the velocity at 2 m/s, and compare it with $q \dot x$.",
 )
 
-recoil = Exercise(
+recoil = number_exercise(
     title="How far the wedge moves",
     expected=-1.8 * 3**0.5 / 2 / 4,
-    tolerance=0.01,
     mistakes=[
         Mistake(
             answer=-1.8 * 3**0.5 / 2 / 3,
@@ -166,10 +165,9 @@ wedge = scenes.wedge.exercise(
 )
 
 _gain = 500 * float(sp.log(100 / 40))
-burnout = Exercise(
+burnout = number_exercise(
     title="The speed after 10 s",
     expected=_gain - 98,
-    tolerance=0.01,
     mistakes=[
         Mistake(
             answer=_gain,
@@ -266,10 +264,9 @@ chain = scenes.chain.exercise(
 
 _circular = (3.986e14 / 7e6) ** 0.5
 _perigee = _circular * (2 * 42 / (7 + 42)) ** 0.5
-burn = Exercise(
+burn = number_exercise(
     title="The first burn",
     expected=_perigee - _circular,
-    tolerance=0.01,
     mistakes=[
         Mistake(
             answer=_perigee,

@@ -2,9 +2,10 @@
 
 import sympy as sp
 
-from pendulum_kit import Exercise, Mistake, Prediction
+from pendulum_kit import Mistake, Prediction
 
 from . import particle_scenes as scenes
+from .apparatus import number_exercise
 
 from .symbols import (  # isort: skip
     Omega, R, alpha, c, g, m, m1, m2, mu, r, r_ddot, r_dot, theta, theta_ddot, theta_dot, x_ddot,
@@ -56,10 +57,9 @@ atwood = scenes.atwood.exercise(
     praise="Make the masses almost equal. Atwood used this slow fall to measure $g$.",
 )
 
-least_mass = Exercise(
+least_mass = number_exercise(
     title="The least mass that pulls the block up",
     expected=3 * (0.5 + 0.2 * 3**0.5 / 2),
-    tolerance=0.01,
     mistakes=[
         Mistake(
             answer=3 * (0.5 - 0.2 * 3**0.5 / 2),
@@ -121,10 +121,9 @@ slope = scenes.slope.exercise(
     praise="Reduce $m_2$ slowly. For a whole range of masses, friction holds the blocks still.",
 )
 
-terminal = Exercise(
+terminal = number_exercise(
     title="The terminal speed",
     expected=(0.06 * 9.8 / 0.002) ** 0.5,
-    tolerance=0.01,
     mistakes=[
         Mistake(
             answer=0.06 * 9.8 / 0.002,
@@ -180,10 +179,9 @@ drag = scenes.drag.exercise(
     praise="The path is not a parabola: the ball comes down more steeply than it went up.",
 )
 
-circular = Exercise(
+circular = number_exercise(
     title="The circular motion",
     expected=(0.5 * 9.8 / 0.8) ** 0.5,
-    tolerance=0.01,
     mistakes=[
         Mistake(
             answer=(0.5 * 9.8 * 0.8) ** 0.5,
@@ -241,10 +239,9 @@ hole = scenes.hole.exercise(
     "hole. Set the rate that you found above, and the path becomes a circle.",
 )
 
-steady = Exercise(
+steady = number_exercise(
     title="The angle at which the bead stays",
     expected=float(sp.deg(sp.acos(9.8 / (6**2 * 0.5)))),
-    tolerance=0.01,
     hints=[r"The bead moves on a horizontal circle of radius $R \sin\theta$."],
     solution=r"""
         Vertically, $N \cos\theta = m g$. Horizontally, $N \sin\theta = m \Omega^2 R \sin\theta$.

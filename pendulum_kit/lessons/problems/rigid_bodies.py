@@ -4,31 +4,15 @@ import math
 
 import sympy as sp
 
-from pendulum_kit import Exercise, Mistake, Prediction
+from pendulum_kit import Mistake, Prediction
 
 from . import rigid_scenes as scenes
-from .symbols import (
-    I_G,
-    F,
-    L,
-    R,
-    a,
-    alpha,
-    d,
-    g,
-    m,
-    mu,
-    theta,
-    theta_ddot,
-    theta_dot,
-    x_ddot,
-    x_dot,
-)
+from .apparatus import number_exercise
+from .symbols import I_G, F, L, R, a, alpha, d, g, m, mu, t, theta, theta_ddot, x_ddot, x_dot
 
-period = Exercise(
+period = number_exercise(
     title="The period of small swings",
     expected=2 * math.pi * math.sqrt((0.1 + 1.2 * 0.4**2) / (1.2 * 9.8 * 0.4)),
-    tolerance=0.01,
     mistakes=[
         Mistake(
             answer=2 * math.pi * math.sqrt(0.4 / 9.8),
@@ -123,10 +107,9 @@ rolling = scenes.rolling.exercise(
     praise="Set $I_G$ to 0.045 for a disc, press **Pin**, and then set 0.09 for a ring.",
 )
 
-rolling_speed = Exercise(
+rolling_speed = number_exercise(
     title="The speed at which the ball rolls",
     expected=2 * 5 / 7,
-    tolerance=0.01,
     mistakes=[
         Mistake(
             answer=2 * math.sqrt(5 / 7),
@@ -151,7 +134,7 @@ def _ball(slip: sp.Expr) -> list[sp.Eq]:
 
 
 bowling = scenes.bowling.exercise(
-    _ball(x_dot - R * theta_dot),
+    _ball(x_dot - R * theta.diff(t)),
     title="Rolling with slipping",
     mistakes=[
         Mistake(
@@ -230,7 +213,7 @@ yoyo = scenes.yoyo.exercise(
     "string passes through the point of contact.",
 )
 
-leaves = Exercise(
+leaves = number_exercise(
     title="Where the ladder leaves the wall",
     expected=2 * math.cos(math.radians(10)),
     tolerance=0.005,
@@ -285,10 +268,9 @@ ladder = scenes.ladder.exercise(
     praise="G moves on a circle about the corner. The run ends when the wall would have to pull.",
 )
 
-pipe_period = Exercise(
+pipe_period = number_exercise(
     title="The period in the pipe",
     expected=2 * math.pi * math.sqrt(1.5 * 0.4 / 9.8),
-    tolerance=0.01,
     mistakes=[
         Mistake(
             answer=2 * math.pi * math.sqrt(0.4 / 9.8),

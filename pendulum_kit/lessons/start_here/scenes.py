@@ -5,7 +5,7 @@ import sympy as sp
 
 from pendulum_kit import Motion, Scene, System
 from pendulum_kit.lessons.common import sliders as shared
-from pendulum_kit.lessons.common.pendulum_drawing import DOWN, Values, across, along
+from pendulum_kit.lessons.common.pendulum_drawing import DOWN, Values, across, along, mark_angle
 
 G = 9.8  # m/s²
 
@@ -55,8 +55,7 @@ def diagram() -> Scene:
     angle, weight = 0.6, 0.55
     bob = along(angle)
     restoring = -weight * np.sin(angle) * across(angle)
-    scene.line((0, 0), (0, -0.8), color="grey", width=1, dashed=True)
-    scene.angle((0, 0), DOWN, DOWN + angle, radius=0.35, color="blue", label="θ")
+    mark_angle(scene, (0, 0), DOWN, angle, 0.45, color="blue", label="θ")
     scene.line((0, 0), bob, color="grey", label="L")
     scene.dot((0, 0))
     scene.line(bob + restoring, bob - (0, weight), color="grey", width=1, dashed=True)
