@@ -1,55 +1,44 @@
 """Checks on the numbers that users hand to the models."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 
+def such_that(is_allowed: Callable[[float], bool], name: str, value: Any, meaning: str) -> float:
+    """Return `value` as a float that is allowed, or say that `name` must be `meaning`."""
+    try:
+        is_real = not isinstance(value, str | bytes | complex) and getattr(value, "ndim", 0) == 0
+        if is_real and is_allowed(result := float(value)):
+            return result
+    except (TypeError, ValueError, OverflowError):
+        pass
+    shown = f"the text {value!r}" if isinstance(value, str) else str(value)
+    raise ValueError(f"{name} must be {meaning}, got {shown}")
+
+
 def number(name: str, value: Any, kind: str = "number") -> float:
-    """Return `value` as a finite float, or say what `name` should have been."""
-    result = _as_float(value)
-    if not math.isfinite(result):
-        raise ValueError(f"{name} must be a finite {kind}, got {_shown(value)}")
-    return result
+    """Return `value` as a finite float."""
+    return such_that(math.isfinite, name, value, f"a finite {kind}")
 
 
 def positive(name: str, value: Any, kind: str = "number") -> float:
     """Return `value` as a finite float above zero."""
-    result = _as_float(value)
-    if not 0 < result < math.inf:
-        raise ValueError(f"{name} must be a positive {kind}, got {_shown(value)}")
-    return result
+    return such_that(lambda x: 0 < x < math.inf, name, value, f"a positive {kind}")
 
 
 def at_least(low: float, name: str, value: Any, kind: str = "number") -> float:
     """Return `value` as a finite float that is no less than `low`."""
-    result = _as_float(value)
-    if not low <= result < math.inf:
-        raise ValueError(f"{name} must be a finite {kind}, {low:g} or more, got {_shown(value)}")
-    return result
+    meaning = f"a finite {kind}, {low:g} or more"
+    return such_that(lambda x: low <= x < math.inf, name, value, meaning)
 
 
 def between(low: float, high: float, name: str, value: Any) -> float:
     """Return `value` as a float from `low` to `high`."""
-    result = _as_float(value)
-    if not low <= result <= high:
-        raise ValueError(f"{name} must be a number from {low:g} to {high:g}, got {_shown(value)}")
-    return result
+    return such_that(lambda x: low <= x <= high, name, value, f"a number from {low:g} to {high:g}")
 
 
 def store(model: object, **values: float) -> None:
     """Keep checked values on a frozen model, so that SymPy and NumPy numbers become floats."""
     for name, value in values.items():
         object.__setattr__(model, name, value)
-
-
-def _as_float(value: Any) -> float:
-    if isinstance(value, str | bytes | complex) or getattr(value, "ndim", 0) > 0:
-        return math.nan
-    try:
-        return float(value)
-    except (TypeError, ValueError, OverflowError):
-        return math.nan
-
-
-def _shown(value: Any) -> str:
-    return f"the text {value!r}" if isinstance(value, str) else str(value)

@@ -7,27 +7,24 @@ from collections.abc import Iterator
 from pathlib import Path
 
 FIRST_LESSON = "00_start_here.ipynb"
-REFERENCE = ("models.md", "player.md", "shapes.md", "measuring.md")
+REFERENCE = ("models.md", "player.md", "shapes.md", "measuring.md")  # also read by setup.py
+PACKAGE = Path(__file__).resolve().parent
+# The folder that holds notebooks/ and docs/: the installed package, or else the checkout.
+WORKBOOK = PACKAGE if (PACKAGE / "notebooks").is_dir() else PACKAGE.parent
 # Defaults for JupyterLab: no question about news over the first lesson, and slider functions on
 # the kernel's main thread, where Interrupt can stop them. A user's own settings still win.
-JUPYTER_CONFIG = Path(__file__).resolve().with_name("jupyter")
-
-
-def workbook() -> Path:
-    """Return the folder that holds notebooks/ and docs/: the installed package, or the checkout."""
-    package = Path(__file__).resolve().parent
-    return package if (package / "notebooks").is_dir() else package.parent
+JUPYTER_CONFIG = PACKAGE / "jupyter"
 
 
 def pages() -> Iterator[tuple[Path, bytes]]:
     """Yield the place in a student's folder, and the content, of each page."""
-    notebooks = workbook() / "notebooks"
+    notebooks = WORKBOOK / "notebooks"
     for pattern in ("[0-9]*.ipynb", "*.md", "problems/*.ipynb"):
         for path in sorted(notebooks.glob(pattern)):
             # JupyterLab cannot follow a link out of its folder, so the reference goes inside.
             yield path.relative_to(notebooks), path.read_bytes().replace(b"](../docs/", b"](docs/")
     for name in REFERENCE:
-        yield Path("docs", name), (workbook() / "docs" / name).read_bytes()
+        yield Path("docs", name), (WORKBOOK / "docs" / name).read_bytes()
 
 
 def copy_lessons(folder: Path) -> None:
@@ -78,8 +75,8 @@ def main(arguments: list[str] | None = None) -> None:
         parser.error(f"unrecognised arguments: {' '.join(options)}")
     folder, first = chosen.folder.expanduser(), FIRST_LESSON
     try:
-        if folder.resolve() == workbook() / "notebooks":
-            folder, first = workbook(), f"notebooks/{FIRST_LESSON}"  # Nothing needs copying.
+        if folder.resolve() == WORKBOOK / "notebooks":
+            folder, first = WORKBOOK, f"notebooks/{FIRST_LESSON}"  # Nothing needs copying.
         else:
             copy_lessons(folder)
     except OSError as error:

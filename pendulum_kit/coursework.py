@@ -14,38 +14,26 @@ from sympy.core.function import AppliedUndef
 from pendulum_kit.practice.feedback import plain
 from pendulum_kit.practice.models import as_system
 
-__all__ = ["at", "check", "close", "own_numbers", "ready", "system"]
-
 _NOT_AN_EQUATION = "Write an equation as sp.Eq(left, right): == only compares its two sides."
 
 
 def own_numbers(
     student_id: str, assignment: str, /, *, version: int = 1, **ranges: tuple[float, float, float]
 ) -> Any:
-    """Draw a student's own value for each quantity, the same on every computer, for ever.
+    """Draw a student's own value for each ``name=(lowest, highest, step)``, as a named tuple.
 
-    Parameters
-    ----------
-    student_id
-        Capitals and surrounding spaces make no difference. A blank id gets practice numbers.
-    assignment
-        Any label, so that a student's numbers differ from one assignment to the next.
-    version
-        The recipe. Version 1 takes the SHA-256 of the version, label, quantity and id, one to a
-        line, modulo the number of possible values. It will never change.
-    **ranges
-        ``name=(lowest, highest, step)`` for each quantity. Adding one leaves the others alone.
+    The values are the same on every computer, and adding a name leaves the others alone. Capitals
+    and surrounding spaces in `student_id` make no difference, and a blank id gets practice numbers.
+    `assignment` is any label, so that a student's numbers differ from one assignment to the next.
 
-    Returns
-    -------
-    A named tuple of floats.
+    `version` is the recipe. Version 1 takes the SHA-256 of the version, label, name and id, one to
+    a line, modulo the number of possible values. It will never change.
     """
     if version != 1:
         raise ValueError(f"own numbers of version {version!r} need a newer Pendulum Kit")
     if not isinstance(student_id, str):
         raise ValueError(f'put your id in quotes, as in student_id = "{student_id}"')
-    who = canonical_id(student_id)
-    if not who:
+    if not (who := canonical_id(student_id)):
         print("These are practice numbers. Type your id above and run both cells again.")
     values = []
     for name, limits in ranges.items():
@@ -62,10 +50,9 @@ def own_numbers(
 
 def ready(*answers: object) -> bool:
     """Say whether all these answers have been given, with a reminder if one is still ``...``."""
-    if any(map(is_blank, answers)):
+    if is_waiting := is_blank(answers):
         print("Waiting for your answer: replace each ... above, then run this cell again.")
-        return False
-    return True
+    return not is_waiting
 
 
 def check(*answers: object, that: Mapping[str, Callable[[], object]]) -> None:
@@ -131,9 +118,8 @@ def close(value: Any, target: Any, *, within: float = 1e-3) -> bool:
     A target of zero has no fraction, and allows 1e-9 for rounding.
     """
     value, target = (np.array(side, dtype=float).ravel() for side in (value, target))
-    if value.shape != target.shape:
-        return False
-    return bool(np.all(np.abs(value - target) <= (within * np.max(np.abs(target)) or 1e-9)))
+    allowed = within * np.abs(target).max(initial=0) or 1e-9
+    return value.shape == target.shape and bool(np.all(np.abs(value - target) <= allowed))
 
 
 def _explain(error: Exception) -> str:

@@ -68,7 +68,7 @@ def test_wheel_built_from_the_sdist_has_the_lessons_and_no_solutions(tmp_path):
     for path in (source / "pendulum_kit").rglob("*.*"):
         assert (unpacked / path.relative_to(source)).exists()
 
-    script = "from pendulum_kit import cli; cli.main(); print(cli.workbook())"
+    script = "from pendulum_kit import cli; cli.main(); print(cli.WORKBOOK)"
     result = subprocess.run(
         [sys.executable, "-c", script, "lab", "my lessons", "--no-launch"],
         cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(unpacked)},
