@@ -1,17 +1,16 @@
 """Read the surfaces of a DXF file into one mesh, in metres.
 
-The file is measured before it is parsed, and its blocks are counted before they are expanded, so
+The file is measured before it is parsed, and a block's copies are counted before they are made, so
 that a few lines which ask for a billion triangles are refused at once.
 """
 
 import io
+import math
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -32,8 +31,6 @@ MAX_ENTITIES = 200_000
 MAX_NESTING = 16
 MAX_CORNERS = 1000  # of one face; cutting it into triangles takes quadratic time
 
-_BINARY_START = b"AutoCAD Binary DXF"
-_SOLIDS = {"3DSOLID", "BODY", "REGION"}
 _HOW_TO_EXPORT = (
     "Export a mesh from your CAD program: in AutoCAD, run MESHSMOOTH on the solids and save as "
     "DXF; in FreeCAD or Rhino, convert the body to a mesh and export that."
@@ -73,18 +70,15 @@ def read_mesh(path: str | os.PathLike[str]) -> tuple[Mesh, str]:
 @lru_cache(maxsize=8)  # A slider's function may load the same parts at every move.
 def _load(data: bytes) -> tuple[Mesh, str]:
     drawing = _parse(data)
-    survey = _Survey(drawing)
-    model = survey.read(drawing.modelspace(), ())
-    unit = drawing.header.get("$INSUNITS", 0)
-    if unit not in _METRES:
+    if (unit := drawing.header.get("$INSUNITS", 0)) not in _METRES:
         raise _Refusal(f"names an unknown unit ($INSUNITS is {unit}); set its units and save it")
-    corners = model.expand() * _METRES[unit]
-    skipped = ", ".join(f"{count} {kind}" for kind, count in survey.skipped.most_common())
+    kinds: Counter[str] = Counter()
+    corners = _expand(drawing.modelspace(), (), {}, kinds) * _METRES[unit]
+    skipped = ", ".join(f"{count} {kind}" for kind, count in kinds.most_common())
     if not len(corners):
-        if any(kind in _SOLIDS or kind.endswith("SURFACE") for kind in survey.skipped):
+        holds = f"only 2D lines or other entities ({skipped})" if skipped else "nothing"
+        if any(re.fullmatch(r"3DSOLID|BODY|REGION|.*SURFACE", kind) for kind in kinds):
             holds = f"ACIS solids, which only CAD programs can read ({skipped})"
-        else:
-            holds = f"only 2D lines or other entities ({skipped})" if skipped else "nothing"
         raise _Refusal(f"has no 3D faces: it holds {holds}. {_HOW_TO_EXPORT}")
     if not (np.abs(corners) < 1e30).all():
         raise _Refusal("has coordinates that are not finite; save it again from your CAD program")
@@ -92,127 +86,80 @@ def _load(data: bytes) -> tuple[Mesh, str]:
 
 
 def _parse(data: bytes) -> Drawing:
-    if len(data) > MAX_BYTES:
-        raise _Refusal(f"is larger than the limit of {MAX_BYTES // 10**6} MB. {_COARSER}")
-    truncated = _Refusal("is truncated: it stops before its EOF mark. Copy or save it again.")
-    if data.startswith(_BINARY_START):
-        if b"\0EOF\0" not in data[-64:]:
-            raise truncated
-        _check_entities(data, rb"\x003?[A-Z]{3,}\x00")
+    _limit(len(data) / 1e6, MAX_BYTES // 10**6, "MB")
+    if not (is_binary := data.startswith(b"AutoCAD Binary DXF")):
+        # What an editor may have added: byte-order marks, the zeros of UTF-16, spaces at line ends.
+        data = data.translate(None, b"\0").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+        data = re.sub(rb"(?<![ \t])[ \t]*+(?:\r\n?|\n)", b"\n", data.replace(b"\r\r\n", b"\n"))
+        if not re.match(rb"(?: *999\n.*\n)*+ *0+\s+SECTION", data):
+            raise _Refusal("is not a DXF file. In your CAD program, export the part as DXF.")
+    if not (end := re.compile(rb"\0EOF\0|\n *0+\n *EOF\b").search(data, len(data) - 4096)):
+        raise _Refusal("is truncated: it stops before its EOF mark. Copy or save it again.")
+    # Entities are counted by the pattern that starts one, before each costs a kilobyte.
+    starts = re.finditer(rb"\x003?[A-Z]{3,}\x00" if is_binary else rb"\n *0\n3?[A-Z]", data)
+    _limit(data.count(b"3DFACE"), MAX_TRIANGLES, "triangles")
+    _limit(sum(1 for _ in starts), MAX_ENTITIES, "entities")
+    if is_binary:
         return Drawing.load(binary_tags_loader(data))
-    # What a text editor may have added: byte-order marks, the zeros of UTF-16, spaces at line ends.
-    data = data.translate(None, b"\0").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
-    data = re.sub(rb"(?<![ \t])[ \t]*+(?:\r\n?|\n)", b"\n", data.replace(b"\r\r\n", b"\n"))
-    if not re.match(rb"(?: *999\n.*\n)*+ *0+\s+SECTION", data):
-        raise _Refusal("is not a DXF file. In your CAD program, save or export the part as DXF.")
-    if not (end := re.compile(rb"\n *0+\n *EOF\b").search(data, max(len(data) - 4096, 0))):
-        raise truncated
-    _check_entities(data, rb"\n *0\n3?[A-Z]")
     # This is ezdxf.recover.read without its audit, which would delete faulty parts in silence.
+    repairs: list[tuple[int, str]] = []
     stream = io.BytesIO(data[: end.start()] + b"\n0\nEOF\n")
-    return Drawing.from_tags(safe_tag_loader(stream, messages=_Repairs()))
+    drawing = Drawing.from_tags(safe_tag_loader(stream, messages=repairs))
+    if fault := dict(repairs[::-1]).get(AuditError.INVALID_FLOATING_POINT_VALUE):
+        raise ValueError(fault)  # ezdxf has read a number such as 3,5 as 3.
+    return drawing
 
 
-class _Repairs(list[tuple[int, str]]):
-    """ezdxf's log of what it repairs. It may not repair a number, as it would read 3,5 as 3."""
-
-    def append(self, repair: tuple[int, str]) -> None:
-        if repair[0] == AuditError.INVALID_FLOATING_POINT_VALUE:
-            raise ValueError(repair[1])
+def _limit(count: float, most: int, what: str) -> None:
+    if count > most:
+        raise _Refusal(f"has more than the limit of {most:,} {what}. {_COARSER}")
 
 
-def _check_entities(data: bytes, start: bytes) -> None:
-    """Count the entities by the pattern that starts one, before each costs a kilobyte."""
-    _check_count(data.count(b"3DFACE"))
-    if next(islice(re.finditer(start, data), MAX_ENTITIES, None), None):
-        raise _Refusal(f"has more than the limit of {MAX_ENTITIES:,} entities. {_COARSER}")
+def _expand(
+    layout: Any, parents: tuple[str, ...], blocks: dict[str, Floats], skipped: Counter[str]
+) -> Floats:
+    """Return the triangles in a layout or a block, as an (n, 3, 3) array of corners.
+
+    `parents` names the blocks that are being expanded, and `blocks` keeps those that have been.
+    """
+    if len(parents) > MAX_NESTING:
+        raise _Refusal(f"nests blocks past the limit of {MAX_NESTING} deep; explode some")
+    own, copies, copied = [], [], 0
+    for entity in layout:
+        kind = entity.dxftype()
+        if entity.dxf.is_supported("invisible") and entity.dxf.invisible:
+            skipped[f"hidden {kind}"] += 1
+        elif (faces := _faces(entity)) is not None:
+            for face in faces:
+                own += [[corner.xyz for corner in triangle] for triangle in _triangles(face)]
+                _limit(len(own) + copied, MAX_TRIANGLES, "triangles")
+        elif kind != "INSERT":
+            skipped[kind] += 1
+        elif (block := entity.block()) is None or block.block is None or block.block.is_xref:
+            skipped[f"INSERT of {entity.dxf.name!r}, which is not in the file"] += 1
+        elif block.name in parents:
+            raise _Refusal(f"has a block, {block.name!r}, that contains itself; remove that insert")
+        else:
+            if block.name not in blocks:
+                blocks[block.name] = _expand(block, (*parents, block.name), blocks, skipped)
+            if len(corners := blocks[block.name]):
+                copied += len(corners) * math.prod(_array_size(entity))
+                _limit(len(own) + copied, MAX_TRIANGLES, "triangles")
+                copies.append(_place(corners, entity))
+    return np.concatenate([np.reshape(own, (-1, 3, 3)), *copies])
 
 
-@dataclass
-class _Block:
-    """A block's own triangles, and the blocks that it inserts."""
-
-    triangles: list[Any] = field(default_factory=list)
-    inserts: list[tuple[Any, "_Block"]] = field(default_factory=list)
-    count: int = 0  # of triangles, once expanded
-    depth: int = 0
-    expanded: Floats | None = None
-
-    def expand(self) -> Floats:
-        """Return all the block's triangles as an (n, 3, 3) array of corners."""
-        if self.expanded is None:
-            own = np.array([[v.xyz for v in triangle] for triangle in self.triangles])
-            copies = [_place(block.expand(), insert) for insert, block in self.inserts]
-            self.expanded = np.concatenate([own.reshape(-1, 3, 3), *copies])
-        return self.expanded
-
-
-class _Survey:
-    """Reads each block in use once, and keeps count."""
-
-    def __init__(self, drawing: Drawing) -> None:
-        self.drawing = drawing
-        self.blocks: dict[str, _Block] = {}
-        self.skipped: Counter[str] = Counter()
-
-    def read(self, entities: Any, parents: tuple[str, ...]) -> _Block:
-        block = _Block()
-        for entity in entities:
-            kind = entity.dxftype()
-            if entity.dxf.is_supported("invisible") and entity.dxf.invisible:
-                self.skipped[f"hidden {kind}"] += 1
-            elif kind == "INSERT":
-                child = self.inserted(entity.dxf.name, parents)
-                block.depth = max(block.depth, child.depth + 1)
-                if child.count:
-                    block.inserts.append((entity, child))
-                    rows, columns = _array_size(entity)
-                    block.count += child.count * rows * columns
-            elif (faces := _faces(entity)) is not None:
-                for face in faces:
-                    triangles = _triangles(face)
-                    block.triangles += triangles
-                    block.count += len(triangles)
-                    _check_count(block.count)
-            else:
-                self.skipped[kind] += 1
-            _check_count(block.count)
-        return block
-
-    def inserted(self, name: str, parents: tuple[str, ...]) -> _Block:
-        layout = self.drawing.blocks.get(name)
-        if layout is None or layout.block is None or layout.block.is_xref:
-            self.skipped[f"INSERT of {name!r}, which is not in the file"] += 1
-            return _Block()
-        name = layout.name
-        if name in parents:
-            raise _Refusal(f"has a block, {name!r}, that contains itself; remove that insert")
-        if name not in self.blocks and len(parents) < MAX_NESTING:
-            self.blocks[name] = self.read(layout, (*parents, name))
-        if name not in self.blocks or len(parents) + self.blocks[name].depth >= MAX_NESTING:
-            raise _Refusal(f"nests blocks past the limit of {MAX_NESTING} deep; explode some")
-        return self.blocks[name]
-
-
-def _check_count(triangles: int) -> None:
-    if triangles > MAX_TRIANGLES:
-        raise _Refusal(f"has more than the limit of {MAX_TRIANGLES:,} triangles. {_COARSER}")
-
-
-def _faces(entity: Any) -> Iterator[list[Vec3]] | None:
+def _faces(entity: Any) -> Iterable[list[Vec3]] | None:
     """Return the corners of each of an entity's faces, or None if it is not a mesh."""
     kind = entity.dxftype()
     if kind == "3DFACE":
-        corners = (entity.dxf.get(f"vtx{i}") for i in range(4))
-        return iter([[corner for corner in corners if corner is not None]])
+        return [[corner for i in range(4) if (corner := entity.dxf.get(f"vtx{i}")) is not None]]
     if kind == "MESH":
         points = Vec3.list(entity.vertices)
         return ([points[i] for i in face] for face in entity.faces)
     if kind == "POLYLINE" and entity.is_poly_face_mesh:
         return MeshBuilder.from_polyface(entity).faces_as_vertices()
-    if kind == "POLYLINE" and entity.is_polygon_mesh:
-        return _grid_faces(entity)
-    return None
+    return _grid_faces(entity) if kind == "POLYLINE" and entity.is_polygon_mesh else None
 
 
 def _grid_faces(mesh: Any) -> Iterator[list[Vec3]]:
@@ -233,8 +180,7 @@ def _grid_faces(mesh: Any) -> Iterator[list[Vec3]]:
 
 def _triangles(face: list[Vec3]) -> list[Any]:
     """Cut a face into triangles. A triangle is often stored with one of its corners twice."""
-    if len(face) > MAX_CORNERS:
-        raise _Refusal(f"has a face past the limit of {MAX_CORNERS} corners; export triangles")
+    _limit(len(face), MAX_CORNERS, "corners in one face")
     corners = [corner for i, corner in enumerate(face) if corner != face[i - 1]]
     if len(corners) < 4:
         return [corners] if len(corners) == 3 else []
@@ -247,12 +193,10 @@ def _triangles(face: list[Vec3]) -> list[Any]:
     return [(a, b, c), (a, c, d)]
 
 
-def _array_size(insert: Any) -> tuple[int, int]:
+def _array_size(insert: Any) -> list[int]:
     """Return the rows and columns of copies that one insert makes."""
-    dxf = insert.dxf
-    rows = dxf.row_count if dxf.row_spacing else 1
-    columns = dxf.column_count if dxf.column_spacing else 1
-    return max(rows, 1), max(columns, 1)
+    get = insert.dxf.get
+    return [max(get(f"{n}_count", 1), 1) if get(f"{n}_spacing") else 1 for n in ("row", "column")]
 
 
 def _place(corners: Floats, insert: Any) -> Floats:
@@ -262,10 +206,8 @@ def _place(corners: Floats, insert: Any) -> Floats:
     if np.linalg.det(matrix[:3, :3]) < 0:
         placed = placed[:, ::-1]  # a mirror would turn the faces inside out
     # The array turns with the insert but is not scaled by it.
-    dxf, ocs = insert.dxf, insert.ocs()
-    steps = [
-        ocs.to_wcs(Vec3(step).rotate_deg(dxf.rotation)).xyz
-        for step in ((0, dxf.row_spacing), (dxf.column_spacing, 0))
-    ]
-    shifts = np.indices(_array_size(insert)).reshape(2, -1).T @ np.array(steps)
+    dxf = insert.dxf
+    steps = Vec3(0, dxf.row_spacing), Vec3(dxf.column_spacing, 0)
+    turned = [insert.ocs().to_wcs(step.rotate_deg(dxf.rotation)).xyz for step in steps]
+    shifts = np.indices(_array_size(insert)).reshape(2, -1).T @ turned
     return (placed + shifts[:, None, None]).reshape(-1, 3, 3)

@@ -5,9 +5,8 @@ one mesh serves every size. Corners run anticlockwise seen from outside. A verte
 is stored once for each side, with that side's normal.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -20,6 +19,7 @@ Floats = NDArray[np.float64]
 _AROUND = 48
 _PER_TURN = 24
 _AROUND_WIRE = 12
+_X = np.array([1.0, 0, 0])
 _CREASE = np.radians(35)  # faces that meet at more than this have a sharp edge
 
 
@@ -40,116 +40,83 @@ class Mesh:
     @cached_property
     def asset(self) -> Asset:
         """The arrays that the player needs."""
-        names = ("vertices", "normals", "triangles", "spine", "stripe")
-        return Asset(**{n: getattr(self, n) for n in names if getattr(self, n) is not None})
+        return Asset(**{name: array for name, array in vars(self).items() if array is not None})
 
 
 @cache
 def box() -> Mesh:
     """Return the unit box."""
-    faces = []
-    for axis in range(3):
-        for side in (-1, 1):
-            normal, across, along = np.roll(np.eye(3), -axis, axis=0) * [[side], [side], [1]]
-            corners = [[normal + j * across + i * along for j in (-1, 1)] for i in (-1, 1)]
-            faces.append(_sheet(np.array(corners) / 2 + (0.5, 0, 0), normal))
-    return _join(faces)
+    corners = np.indices((2, 2, 2)).reshape(3, -1).T - (0, 0.5, 0.5)
+    faces = [[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]]
+    return from_triangles(corners[faces][:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3, 3))
 
 
 @cache
 def sphere() -> Mesh:
     """Return a sphere with its poles on the x axis."""
-    half = _circle(_AROUND)[: _AROUND // 2 + 1, None]
-    normals = -half[..., [1]] * (1, 0, 0) + half[..., [2]] * _circle(_AROUND)
-    return _sheet(normals / 2 + (0.5, 0, 0), normals)
+    _, cosine, sine = _circle(_AROUND)[: _AROUND // 2 + 1].T
+    return _turned(np.column_stack([1 - cosine, sine]) / 2)
 
 
 @cache
 def cylinder(stripe: bool) -> Mesh:
     """Return a cylinder, with a stripe along its +y side and across both ends if asked."""
     plain = cone(1.0)
-    if not stripe:
-        return plain
     _, y, z = plain.vertices[plain.triangles].mean(axis=1).T
     marked = np.abs(np.arctan2(z, y)) < 2 * np.pi / _AROUND
-    return Mesh(plain.vertices, plain.normals, plain.triangles, stripe=marked.astype(np.uint8))
+    return replace(plain, stripe=marked.astype(np.uint8)) if stripe else plain
 
 
 @lru_cache(maxsize=32)
 def cone(tip_ratio: float) -> Mesh:
     """Return a cone with its base at x = 0."""
-    return _turned([(0, 0), (0, 0.5), (1, tip_ratio / 2), (1, 0)])
+    return _turned(_sharp([(0, 0), (0, 0.5), (1, tip_ratio / 2), (1, 0)]))
 
 
 @lru_cache(maxsize=32)
 def pipe(inner_ratio: float) -> Mesh:
     """Return a hollow cylinder."""
     bore = inner_ratio / 2
-    return _turned([(0, bore), (0, 0.5), (1, 0.5), (1, bore), (0, bore)])
+    return _turned(_sharp([(0, bore), (0, 0.5), (1, 0.5), (1, bore), (0, bore)]))
 
 
 @cache
 def beam() -> Mesh:
     """Return the two halves of a disc about z, with a spine that pulls them apart along x."""
-    circle = _circle(_AROUND)[:, [2, 1, 0]] * (-1, 1, 1)  # from +y, through -x
-    half = _AROUND // 2
+    half, up = _AROUND // 2, np.array([0, 0, 0.5])
+    circle = _circle(_AROUND)[:, [2, 1, 0]] * (-0.5, 0.5, 0)  # from +y, through -x
     rim = np.vstack([circle[: half + 1], circle[half:], circle[:1]])
-    spine = np.zeros_like(rim)
-    spine[half + 1 : -1, 0] = 1
-    middle, up = np.array([0.5, 0, 0]), np.array([0, 0, 0.5])
-    edge, centre, mid_spine = rim / 2 + middle, 0 * rim + middle, 0 * rim + middle
-    return _join(
-        [
-            _sheet([centre - up, edge - up], (0, 0, -1), [mid_spine, spine]),
-            _sheet([edge - up, edge + up], rim, spine),
-            _sheet([edge + up, centre + up], (0, 0, 1), [spine, mid_spine]),
-        ]
-    )
+    ends, centre = np.repeat([0 * _X, _X], half + 1, axis=0), 0 * rim + _X / 2
+    rings = [centre - up, centre + rim - up, centre + rim + up, centre + up]
+    return _surface(_sharp(rings), _sharp([centre, ends, ends, centre]))
 
 
 @lru_cache(maxsize=32)
 def gearwheel(teeth: int) -> Mesh:
     """Return a gear with a tooth on +y; a negative count gives a ring with teeth inside."""
-    count = abs(teeth)
+    count = abs(int(teeth))
     depth = min(2.25 / (count + 2), 0.15)  # a standard tooth is 2.25 modules deep
     tip, root = (0.5, 0.5 - depth) if teeth > 0 else (0.42 - 0.84 * depth, 0.42)
     corners = (np.arange(count)[:, None] + [0.13, 0.32, 0.68, 0.87]).ravel() / count
-    turn = np.unique(np.append(corners, np.linspace(0, 1, _AROUND + 1)).round(12))
+    turn = np.unique(np.append(corners, np.arange(_AROUND) / _AROUND).round(12))
     radius = np.interp(turn, corners, np.tile([tip, root, root, tip], count), period=1)
     outward = _directions(2 * np.pi * turn)
     toothed = radius[:, None] * outward
-    plain = outward * (0 if teeth > 0 else 0.5)
-    x = np.array([1.0, 0, 0])
-
-    flanks = np.repeat(toothed, 2, axis=0)[1:-1]
-    normals = np.repeat(unit(np.cross(np.diff(toothed, axis=0), x)), 2, axis=0)
-    if teeth > 0:
-        inner, outer, walls = plain, toothed, [_sheet([flanks, flanks + x], normals)]
-    else:
-        inner, outer = toothed, plain
-        walls = [_sheet([flanks + x, flanks], -normals), _sheet([plain, plain + x], outward)]
-    return _join([_sheet([inner, outer], -x), _sheet([outer + x, inner + x], x), *walls])
+    inner, outer = (0 * outward, toothed) if teeth > 0 else (toothed, outward / 2)
+    rounded = _surface(np.array([inner, outer, outer + _X, inner + _X, inner]))
+    return from_triangles(rounded.vertices[rounded.triangles])  # which makes the teeth sharp
 
 
 @lru_cache(maxsize=32)
 def spring(turns: float) -> Mesh:
     """Return a wire of unit width on a spine that is a right-handed helix of unit diameter."""
-    steps = max(int(np.ceil(turns * _PER_TURN)), 1)
-    along = np.linspace(0, 1, steps + 1)[:, None, None]
-    outward = _directions(2 * np.pi * turns * along[..., 0])
-    x = np.array([1.0, 0, 0])
-    helix = along * x + outward / 2
-    section = _circle(_AROUND_WIRE)
-    normals = section[:, [1]] * outward - section[:, [2]] * x
-    wire = normals / 2 + x / 2
-    centre = 0 * wire[0] + x / 2
-    return _join(
-        [
-            _sheet([centre, wire[0]], np.cross(outward[0], x), helix[0]),
-            _sheet(wire, normals, helix),
-            _sheet([wire[-1], centre], np.cross(x, outward[-1]), helix[-1]),
-        ]
-    )
+    steps = int(np.ceil(turns * _PER_TURN))
+    # Two more rings at each end close the wire: its edge again, and its centre.
+    along = np.pad(np.linspace(0, 1, steps + 1), 2, mode="edge")[:, None, None]
+    outward, section = _directions(2 * np.pi * turns * along[..., 0]), _circle(_AROUND_WIRE)
+    wire = section[:, [1]] * outward - section[:, [2]] * _X
+    wire[[0, -1]] = 0
+    return _surface((wire + _X) / 2, np.broadcast_to(along * _X + outward / 2, wire.shape))
 
 
 def from_triangles(corners: Floats) -> Mesh:
@@ -168,13 +135,8 @@ def from_triangles(corners: Floats) -> Mesh:
         weight = np.sign(cosine) * (np.abs(cosine) > np.cos(_CREASE))
         normals[first] += weight * own[first + gap]
         normals[first + gap] += weight * own[first]
-    rows = np.hstack([points, unit(normals).round(3)])
-    by_row = np.lexsort(rows.T)
-    rows = rows[by_row]
-    is_new = np.append(True, (rows[1:] != rows[:-1]).any(axis=1))
-    index = np.empty_like(order)
-    index[order[by_row]] = np.cumsum(is_new) - 1
-    return Mesh(rows[is_new, :3], rows[is_new, 3:], index.reshape(-1, 3))
+    rows, index = np.unique(np.c_[points, unit(normals).round(3)], axis=0, return_inverse=True)
+    return Mesh(rows[:, :3], rows[:, 3:], index.ravel()[np.argsort(order)].reshape(-1, 3))
 
 
 def unit(vectors: Floats) -> Floats:
@@ -184,51 +146,36 @@ def unit(vectors: Floats) -> Floats:
 
 
 def _directions(angles: Floats) -> Floats:
-    """Return unit vectors turned about x from +y, rounded so that a full turn closes exactly."""
+    """Return unit vectors turned about x from +y, rounded so that a quarter turn is exact."""
     return np.stack([0 * angles, np.cos(angles), np.sin(angles)], axis=-1).round(15)
 
 
 def _circle(steps: int) -> Floats:
-    return _directions(np.linspace(0, 2 * np.pi, steps + 1))
+    return _directions(2 * np.pi * np.arange(steps) / steps)
 
 
-def _turned(profile: list[tuple[float, float]]) -> Mesh:
+def _sharp(rings: ArrayLike) -> Floats:
+    """Repeat each inner ring, which makes it a sharp edge of a `_surface`."""
+    return np.repeat(rings, 2, axis=0)[1:-1]
+
+
+def _turned(profile: Floats) -> Mesh:
     """Turn a line through (x, radius) points about x, as on a lathe."""
-    circle, x = _circle(_AROUND), np.array([1.0, 0, 0])
-    return _join(
-        [
-            _sheet(
-                [x0 * x + r0 * circle, x1 * x + r1 * circle],
-                unit((r0 - r1) * x + (x1 - x0) * circle),
-            )
-            for (x0, r0), (x1, r1) in pairwise(profile)
-        ]
-    )
+    return _surface(profile[:, None, :1] * _X + profile[:, None, 1:] * _circle(_AROUND))
 
 
-def _sheet(points: ArrayLike, normals: ArrayLike, spine: ArrayLike | None = None) -> Mesh:
-    """Cover a (rows, columns, 3) net of points; outward is (along a row) × (down the rows)."""
-    net = np.asarray(points, dtype=float)
-
-    def per_vertex(values: ArrayLike) -> Floats:
-        return np.broadcast_to(np.asarray(values, dtype=float), net.shape).reshape(-1, 3)
-
+def _surface(rings: Floats, spine: Floats | None = None) -> Mesh:
+    """Cover rings of points smoothly. Outward is (round a ring) × (towards the next ring)."""
+    net = rings if spine is None else rings + 4 * spine  # at typical proportions
+    around = np.roll(net, -1, axis=1) - np.roll(net, 1, axis=1)
+    # A ring that has shrunk to a point takes its directions from the rings beside it.
+    around += 1e-9 * (np.roll(around, 1, axis=0) + np.roll(around, -1, axis=0))
+    normals = unit(np.cross(around, np.gradient(net, axis=0)))
     index = np.arange(net.size // 3).reshape(net.shape[:2])
-    a, b, c, d = index[:-1, :-1], index[:-1, 1:], index[1:, 1:], index[1:, :-1]
+    beside = np.roll(index, -1, axis=1)
+    a, b, c, d = index[:-1], beside[:-1], beside[1:], index[1:]
     triangles = np.stack([a, b, c, a, c, d], axis=-1).reshape(-1, 3)
-    vertices = per_vertex(net)
-    spines = None if spine is None else per_vertex(spine)
-    corners = (vertices if spines is None else vertices + 4 * spines)[triangles]
+    corners = net.reshape(-1, 3)[triangles]
     has_area = np.abs(corners - np.roll(corners, 1, axis=1)).max(axis=2).min(axis=1) > 1e-13
-    return Mesh(vertices, per_vertex(normals), triangles[has_area], spines)
-
-
-def _join(parts: list[Mesh]) -> Mesh:
-    starts = np.cumsum([0] + [len(part.vertices) for part in parts[:-1]])
-    spines = [part.spine for part in parts if part.spine is not None]
-    return Mesh(
-        np.vstack([part.vertices for part in parts]),
-        np.vstack([part.normals for part in parts]),
-        np.vstack([part.triangles + start for part, start in zip(parts, starts, strict=True)]),
-        np.vstack(spines) if spines else None,
-    )
+    spine = None if spine is None else spine.reshape(-1, 3)
+    return Mesh(rings.reshape(-1, 3), normals.reshape(-1, 3), triangles[has_area], spine)

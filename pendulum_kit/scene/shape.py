@@ -24,12 +24,14 @@ from pendulum_kit.scene.meshes import Floats, Mesh
 from pendulum_kit.scene.shape_motion import numbers
 
 _KINDS = ("box", "sphere", "cylinder", "cone", "pipe", "beam", "gearwheel", "spring")
-_OWN_ARGUMENT = {
-    "cylinder": "stripe",
-    "cone": "tip_ratio",
-    "pipe": "inner_ratio",
-    "gearwheel": "teeth",
-    "spring": "turns",
+_TEETH = "a whole number from 3 to 500, or its negative for an internal gear"
+# The argument that only one kind takes: its name, its default, its range in words, and a test.
+_OWN: dict[str, tuple[str, float, str, Callable[[float], bool]]] = {
+    "cylinder": ("stripe", False, "True or False", lambda x: x in (0, 1)),
+    "cone": ("tip_ratio", 0, "0 (a point) or more", lambda x: 0 <= x < math.inf),
+    "pipe": ("inner_ratio", 0.6, "at least 0 and less than 1", lambda x: 0 <= x < 1),
+    "gearwheel": ("teeth", 20, _TEETH, lambda x: abs(x) in range(3, 501)),
+    "spring": ("turns", 8, "above 0 and at most 200", lambda x: 0 < x <= 200),
 }
 
 
@@ -42,7 +44,9 @@ class Shape:
 
     In the scene of a run, any size, direction or position may be a formula. Otherwise each of `r`,
     `R` and `length` is a constant, a function of one time, or samples at the times `t`.
-    docs/shapes.md describes every argument.
+
+    Some kinds take an argument of their `own`: `stripe`, `tip_ratio`, `inner_ratio`, `teeth` or
+    `turns`. docs/shapes.md describes every argument.
     """
 
     def __init__(
@@ -62,21 +66,10 @@ class Shape:
         specular: float = 0.7,
         label: str = "",
         axes: bool = False,
-        stripe: bool | None = None,
-        tip_ratio: float | None = None,
-        inner_ratio: float | None = None,
-        teeth: int | None = None,
-        turns: float | None = None,
+        **own: float | None,
     ) -> None:
         self._kind = "pipe" if kind == "pipecylinder" else kind
-        self._mesh = _mesh(
-            self._kind,
-            stripe=stripe,
-            tip_ratio=tip_ratio,
-            inner_ratio=inner_ratio,
-            teeth=teeth,
-            turns=turns,
-        )
+        self._mesh = _mesh(self._kind, own)
         sizes = {"length": length, "width": width, "height": height}
         axes_of_shape = {"length_direction": length_direction, "width_direction": width_direction}
         geometry = {**sizes, **axes_of_shape, "r_shape": r_shape, "r": r, "R": R, "t": t}
@@ -103,7 +96,7 @@ class Shape:
         """
         from pendulum_kit.scene.dxf import read_mesh
 
-        for name in ("length", "width", "height", *_OWN_ARGUMENT.values()):
+        for name in ("length", "width", "height", *(row[0] for row in _OWN.values())):
             if name in placement:
                 raise ValueError(f"a DXF part takes no {name}; resize it with scale")
         size = checks.positive("scale", scale)
@@ -128,9 +121,8 @@ class Shape:
             raise ValueError("this shape is placed by formulas, so only a scene can find its place")
         times = numbers("t", t, "one time in seconds", ()).reshape(1)
         size = self._sizes(times)[0]
-        points = self._mesh.vertices * size[:3]
-        if self._mesh.spine is not None:
-            points += self._mesh.spine * size[3:]
+        spine = 0 if self._mesh.spine is None else self._mesh.spine
+        points = self._mesh.vertices * size[:3] + spine * size[3:]
         turn = Rotation.from_quat(self._R(times)[0]).as_matrix()
         return self._r(times)[0] + (self._r_shape + points @ self._frame) @ turn.T
 
@@ -187,36 +179,23 @@ class Shape:
         return np.column_stack(np.broadcast_arrays(length, *columns)[1:])
 
 
-def _mesh(kind: str, **own: Any) -> Mesh:
+def _mesh(kind: str, given: dict[str, Any]) -> Mesh:
     if kind not in _KINDS:
         raise ValueError(
             f"unknown kind of shape {kind!r}; choose from {', '.join(_KINDS)}, "
             "or load a file with Shape.from_dxf"
         )
-    for owner, name in _OWN_ARGUMENT.items():
-        if owner != kind and own[name] is not None:
-            raise ValueError(f"{name} belongs to a {owner}; leave it out for a {kind}")
-
-    def read(default: float, meaning: str, allowed: Callable[[float], bool]) -> float:
-        name = _OWN_ARGUMENT[kind]
-        value = default if own[name] is None else checks.number(name, own[name])
-        if not allowed(value):
-            raise ValueError(f"{name} must be {meaning}, got {value:g}")
-        return value
-
-    match kind:
-        case "cylinder":
-            return meshes.cylinder(bool(own["stripe"]))
-        case "cone":
-            return meshes.cone(read(0.0, "0 (a point) or more", lambda x: x >= 0))
-        case "pipe":
-            return meshes.pipe(read(0.6, "at least 0 and less than 1", lambda x: 0 <= x < 1))
-        case "gearwheel":
-            meaning = "a whole number from 3 to 500, or its negative for an internal gear"
-            return meshes.gearwheel(int(read(20, meaning, lambda x: abs(x) in range(3, 501))))
-        case "spring":
-            return meshes.spring(read(8.0, "above 0 and at most 200", lambda x: 0 < x <= 200))
-    return {"box": meshes.box, "sphere": meshes.sphere, "beam": meshes.beam}[kind]()
+    owners = {row[0]: owner for owner, row in _OWN.items()}
+    for name, value in given.items():
+        if name not in owners:
+            raise TypeError(f"Shape takes no argument called {name}")
+        if owners[name] != kind and value is not None:
+            raise ValueError(f"{name} belongs to a {owners[name]}; leave it out for a {kind}")
+    if kind not in _OWN:
+        return getattr(meshes, kind)()
+    name, default, meaning, is_allowed = _OWN[kind]
+    value = default if given.get(name) is None else given[name]
+    return getattr(meshes, kind)(checks.such_that(is_allowed, name, value, meaning))
 
 
 def _frame(length_direction: ArrayLike, width_direction: ArrayLike) -> Floats:
@@ -230,16 +209,15 @@ def _frame(length_direction: ArrayLike, width_direction: ArrayLike) -> Floats:
             "are parallel; give a width_direction that points across the shape"
         )
     ey /= np.sqrt(ey @ ey)
-    (a, b, c), (d, e, f) = ex.tolist(), ey.tolist()
+    (a, b, c), (d, e, f) = ex.tolist(), ey.tolist()  # np.cross would take longer than all the rest.
     return np.array([ex, ey, (b * f - c * e, c * d - a * f, a * e - b * d)])
 
 
 def _direction(name: str, value: ArrayLike) -> Floats:
     vector = numbers(name, value, "three fixed numbers (x, y, z); R turns a shape", (3,))
-    length = math.hypot(*vector)
-    if length == 0:
+    if not vector.any():
         raise ValueError(f"{name} is zero, which points nowhere; give one such as (0, 0, 1)")
-    return vector / length
+    return vector / math.hypot(*vector)
 
 
 def _rgb(color: Any) -> list[float]:

@@ -8,6 +8,7 @@ a constant. Orientations are unit quaternions (x, y, z, w).
 import reprlib
 from collections.abc import Callable
 from contextlib import suppress
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -20,14 +21,12 @@ Track = Callable[[Floats], Floats]
 
 def numbers(name: str, value: Any, meaning: str, shape: tuple[int, ...] | None = None) -> Floats:
     """Return a finite float copy of `value`, or say that `name` must be `meaning`."""
-    try:
+    with suppress(TypeError, ValueError):
         array = np.array(value, dtype=float)
         if shape == (3,):
             array = array.squeeze()  # SymPy's vectors are columns
         if np.isfinite(array).all() and shape in (None, array.shape):
             return array
-    except (TypeError, ValueError):
-        pass
     raise ValueError(f"{name} must be {meaning}, got {reprlib.repr(value)}")
 
 
@@ -100,39 +99,32 @@ def track(name: str, value: Any, read: Callable[[Any], Floats], t: Floats | None
 
 def _follow(name: str, function: Any, read: Callable[[Any], Floats], times: list[float]) -> Floats:
     """Check a function's values together, which is far quicker, and singly only to find a fault."""
+    # Copied, because a function may refill one array at every call.
+    values = [v if isinstance(v, Rotation) else copy(v) for v in map(function, times)]
     with suppress(TypeError, ValueError):
-        values = [
-            v if isinstance(v, Rotation) else np.array(v, float) for v in map(function, times)
-        ]
-        rows = read(values if isinstance(values[0], Rotation) else np.array(values))
+        rows = read(values if isinstance(values[0], Rotation) else np.array(values, float))
         if len(rows) == len(times):
             return rows
-    return np.vstack([_call(name, function, read, time) for time in times])
-
-
-def _call(name: str, function: Any, read: Callable[[Any], Floats], time: float) -> Floats:
-    value = function(time)
-    try:
-        if value is None:
-            raise ValueError(f"the function for {name} gave None; does it lack a return?")
-        row = read(value)
-        if len(row) != 1:
-            raise ValueError(f"the function for {name} must give one value, not {len(row)}")
-    except ValueError as error:
-        raise ValueError(f"{error} (at t = {time:g} s)") from None
-    return row
+    for time, value in zip(times, values, strict=True):
+        try:
+            if value is None:
+                raise ValueError(f"the function for {name} gave None; does it lack a return?")
+            if (count := len(read(value))) != 1:
+                raise ValueError(f"the function for {name} must give one value, not {count}")
+        except ValueError as error:
+            raise ValueError(f"{error} (at t = {time:g} s)") from None
+    return np.vstack([read(value) for value in values])
 
 
 def interpolate(t: Floats, rows: Floats, times: Floats) -> Floats:
-    """Interpolate, holding the first and last values outside the samples."""
+    """Interpolate, along the short arc for quaternions. The ends hold outside the samples."""
     place = np.interp(times, t, np.arange(len(t)))
     before = np.minimum(place.astype(int), len(t) - 2)
     part = (place - before)[:, None]
     start, end = rows[before], rows[before + 1]
     if rows.shape[1] != 4:
         return (1 - part) * start + part * end
-    # q and -q are one orientation; the nearer of them turns along the short arc.
     cosine = (start * end).sum(axis=1, keepdims=True)
-    end = np.where(cosine < 0, -end, end)
     angle = np.maximum(np.arccos(np.minimum(np.abs(cosine), 1)), 1e-9)
-    return unit(np.sin((1 - part) * angle) * start + np.sin(part * angle) * end)
+    nearer = np.where(cosine < 0, -end, end)  # q and -q are one orientation.
+    return unit(np.sin((1 - part) * angle) * start + np.sin(part * angle) * nearer)
