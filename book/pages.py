@@ -20,7 +20,7 @@ _STILL = re.compile(r'<img alt="([^"]*)" src="data:image/png;base64,([^"]*)">')
 
 def player_files() -> dict[str, bytes]:
     """Return the script and the styles that each saved player would otherwise carry."""
-    script = f"window.mountSaved = (() => {{{bundle.script('saved.js')}return mountSaved;}})();"
+    script = f"window.mountSaved = {bundle.shared('saved.js', 'mountSaved')};"
     return {"player.js": script.encode(), "player.css": bundle.stylesheet().encode()}
 
 
@@ -95,6 +95,6 @@ def _book_output(output: Any, stills: dict[str, bytes]) -> Any:
         return f'<noscript><img alt="{still[1]}" src="{path}"></noscript>'
 
     html = html.replace(f"<style>{bundle.stylesheet()}</style>", "")
-    html = html.replace(bundle.script("saved.js"), "")
+    html = html.replace(bundle.shared("saved.js", "mountSaved"), "mountSaved")
     output.data = {"text/html": _STILL.sub(unless_scripts_run, html)}
     return output

@@ -2,12 +2,13 @@
 
 import re
 from functools import cache
+from hashlib import sha256
 from pathlib import Path
 
 FOLDER = Path(__file__).with_name("player")
 _IMPORT = re.compile(r'^import (?:\{[^}]*\} from )?"([\w./]+\.js)";\n', re.MULTILINE)
 # What need not travel: comments on lines of their own, indentation, and the word `export`.
-_SURPLUS = re.compile(r"^ */\*\*(?s:.*?)\*/\n|^ *//.*\n|^export (?!default)|^ +|^\n", re.MULTILINE)
+_SURPLUS = re.compile(r"^ */\*\*(?s:.*?)\*/\n|^ *//.*\n|^export |^ +|^\n", re.MULTILINE)
 
 
 @cache
@@ -28,6 +29,17 @@ def script(entry: str) -> str:
     for path in [*FOLDER.glob(f"jupyterlab/{entry}"), FOLDER / entry]:
         visit(path.resolve())
     return "".join(modules.values())
+
+
+@cache
+def shared(entry: str, name: str) -> str:
+    """Return an expression for a module's function, which all the players on a page share.
+
+    The browser then optimises one copy of the code, and not one for each player.
+    """
+    source = script(entry)
+    key = f"pk_{sha256(source.encode()).hexdigest()[:16]}"
+    return f"(globalThis.{key} ??= (() => {{{source}return {name};}})())"
 
 
 @cache

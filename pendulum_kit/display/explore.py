@@ -16,7 +16,7 @@ from pendulum_kit.display.live import LivePlayer, close, explain
 from pendulum_kit.display.memory import in_jupyterlab, in_kernel, on_rerun, recall
 from pendulum_kit.display.saved import saved_output
 from pendulum_kit.display.slider import Slider, as_sliders, tidy
-from pendulum_kit.display.trust import final_trust
+from pendulum_kit.display.trust import trust_in
 from pendulum_kit.scene.results import as_scene
 
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ def show(scene: Any) -> None:
         player.publish(scene)
         player.appear([])
     elif in_kernel():
-        display(saved_output({**data, "trust": final_trust(scene)}), raw=True)
+        display(saved_output({**data, "trust": trust_in(scene)}), raw=True)
 
 
 def figure(scene: Any, *, time: float | None = None) -> "Figure":
@@ -144,7 +144,9 @@ class Explorer:
             if unknown := set(names) - set(arguments):
                 raise ValueError(f"a handle sets {unknown}, but the sliders are {list(arguments)}")
         settings = [_setting(name, widget) for name, widget in self.sliders.items()]
-        extras = {"settings": settings, "kept": kept, "remark": remark}
+        listed = ", ".join(f"{each['label']} = {each['text']}" for each in settings)
+        caption = listed and f"A saved run with {listed}. Run the notebook to use the sliders."
+        extras = {"settings": settings, "caption": caption, "kept": kept, "remark": remark}
         self._player.publish(scene, **extras, solveSeconds=monotonic() - began)
         self.scene, self._memory.sliders = scene, kept
 
@@ -171,7 +173,8 @@ class Explorer:
         """Move any number of sliders, solve once, and send the new scene or what went wrong."""
         # Every message costs the browser a frame, so only a slow solve says that it is busy.
         # ipykernel 7.0 cannot send from a thread that lacks this one's context.
-        busy = threading.Timer(_PATIENCE, copy_context().run, [self._player.send, "busy"])
+        message = {"solving": self._player.answers + 1}
+        busy = threading.Timer(_PATIENCE, copy_context().run, [self._player.send, message])
         busy.start()
         with self._player.hold_sync():
             try:
@@ -183,7 +186,6 @@ class Explorer:
                 self._player.error = explain(error)
             finally:
                 busy.cancel()
-                busy.join()
                 self._setting = False
                 self._player.answers += 1
 

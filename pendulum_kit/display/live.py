@@ -13,14 +13,14 @@ from pendulum_kit.display import bundle
 from pendulum_kit.display.memory import in_jupyterlab, on_rerun
 from pendulum_kit.display.packing import pack_assets, pack_scene
 from pendulum_kit.display.saved import saved_output
-from pendulum_kit.display.trust import final_trust, trust_so_far
+from pendulum_kit.display.trust import trust_in
 from pendulum_kit.scene.scene import Scene
 
 _WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
 class LivePlayer(anywidget.AnyWidget):
-    _esm = bundle.script("widget.js")
+    _esm = "export default " + bundle.shared("widget.js", "liveWidget")
     _css = bundle.stylesheet()
 
     scene = traitlets.Bytes().tag(sync=True)
@@ -43,7 +43,7 @@ class LivePlayer(anywidget.AnyWidget):
 
     def publish(self, scene: Scene, **extras: Any) -> None:
         """Send a new run, and its meshes and pictures only if the page lacks any."""
-        data = scene.encode() | extras | {"trust": trust_so_far(scene)}
+        data = scene.encode() | extras | {"trust": trust_in(scene, solve=False)}
         packet, assets = pack_scene(data | {"revision": self.revision + 1})
         self._shown, self._data, self.revision = scene, data, self.revision + 1
         if self.revision == 1 or not self._asset_keys.issuperset(assets):
@@ -74,7 +74,7 @@ class LivePlayer(anywidget.AnyWidget):
     def _judge(self) -> None:
         if self.verdict.get("revision") != self.revision:
             try:
-                trust = final_trust(self._shown)
+                trust = trust_in(self._shown)
             except (Exception, KeyboardInterrupt) as error:  # The run itself is good to look at.
                 text = f"How long this run can be trusted is not known: {explain(error)}"
                 trust = {"until": None, "known": False, "text": text}

@@ -12,27 +12,18 @@ import numpy as np
 from pendulum_kit.scene.asset import Asset
 
 
-class _Times(np.ndarray):
-    """Times keep double precision: a 0.1 ms contact can come minutes into a run."""
-
-
 def pack_scene(data: dict[str, Any]) -> tuple[bytes, dict[str, Asset]]:
     """Return the packet for an encoded scene, and the assets that it names but does not hold."""
-
-    def exact(scene: dict[str, Any]) -> dict[str, Any]:
-        times = scene["t"].view(_Times)
-        plots = [{**plot, "x": times} if plot["timed"] else plot for plot in scene["plots"]]
-        return {**scene, "t": times, "plots": plots, "ghosts": [*map(exact, scene["ghosts"])]}
-
-    return _pack(exact(data))
+    # Times keep double precision: a 0.1 ms contact can come minutes into a run.
+    return _pack(data, exact={id(layer["t"]) for layer in [data, *data["ghosts"]]})
 
 
 def pack_assets(assets: dict[str, Asset]) -> bytes:
     """Return one packet that holds the arrays of all these assets."""
-    return _pack({key: asset.arrays for key, asset in assets.items()})[0]
+    return _pack({key: asset.arrays for key, asset in assets.items()}, exact=set())[0]
 
 
-def _pack(data: dict[str, Any]) -> tuple[bytes, dict[str, Asset]]:
+def _pack(data: dict[str, Any], exact: set[int]) -> tuple[bytes, dict[str, Asset]]:
     assets: dict[str, Asset] = {}
     offsets: dict[bytes, int] = {}  # A rod, its bob and their trail share one copy of a track.
     body = bytearray()
@@ -46,14 +37,14 @@ def _pack(data: dict[str, Any]) -> tuple[bytes, dict[str, Asset]]:
         if value.ndim == 0:
             return value.item()
         kind = "f4" if value.dtype.kind == "f" else "u1" if value.itemsize == 1 else "u4"
-        kind = "f8" if isinstance(value, _Times) else kind
-        with np.errstate(over="ignore"):
-            raw = value.astype("<" + kind).tobytes()
+        kind = "f8" if id(value) in exact else kind
+        raw = value.astype("<" + kind).tobytes()
         if raw not in offsets:
             offsets[raw] = len(body)
             body.extend(raw + bytes(-len(raw) % 8))
         return {"$array": [kind, offsets[raw], value.size]}
 
-    header = json.dumps(data, default=refer, allow_nan=False, separators=(",", ":")).encode()
+    with np.errstate(over="ignore"):
+        header = json.dumps(data, default=refer, allow_nan=False, separators=(",", ":")).encode()
     header += b" " * (-(len(header) + 4) % 8)
     return len(header).to_bytes(4, "little") + header + body, assets

@@ -30,14 +30,12 @@ def saved_output(
     packet, assets = pack_scene(data)
     run = {"scene": _text(packet), "assets": _text(pack_assets(assets)), "trust": trust}
     runs = json.dumps({"run": run, "pinned": pinned})
-    settings = ", ".join(f"{each['label']} = {each['text']}" for each in data.get("settings", []))
-    caption = settings and f"A saved run with {settings}. Run the notebook to use the sliders."
+    mount = bundle.shared("saved.js", "mountSaved")
     output["text/html"] = (
         f'<div class="pk-saved {name} mathjax_ignore tex2jax_ignore" data-runs="{escape(runs)}">'
         f'<style>{bundle.stylesheet()}</style><div class="pk-still">{stand_in}</div>'
-        f'<p class="pk-caption">{escape(caption)}</p>'
-        f"<script>(() => {{{bundle.script('saved.js')}"
-        "mountSaved(document.currentScript.parentElement);})();</script></div>"
+        f'<p class="pk-caption">{escape(data.get("caption", ""))}</p>'
+        f"<script>{mount}(document.currentScript.parentElement);</script></div>"
     )
     return output
 

@@ -13,18 +13,13 @@ class Trust(TypedDict):
     text: str
 
 
-def trust_so_far(scene: Scene) -> Trust | None:
-    """Return what can be said at no cost, while a slider may still be moving."""
-    if callable(scene.trusted_until):
-        return {"until": None, "known": False, "text": "Checking how long this run can be trusted…"}
-    return final_trust(scene)
-
-
-def final_trust(scene: Scene) -> Trust | None:
-    """Return the verdict on a run, which may take a second solve."""
+def trust_in(scene: Scene, *, solve: bool = True) -> Trust | None:
+    """Return the verdict on a run. Without ``solve``, say only what needs no second solve."""
     given = scene.trusted_until
     if given is None:
         return None
+    if callable(given) and not solve:
+        return {"until": None, "known": False, "text": "Checking how long this run can be trusted…"}
     until = float(given() if callable(given) else given)
     if math.isnan(until):
         raise ValueError("trusted_until must give a time in seconds, got nan")

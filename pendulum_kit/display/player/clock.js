@@ -1,3 +1,5 @@
+import { clamp } from "./numbers.js";
+
 /** @import {Scene} from "./types.js" */
 
 const DRAG_PAUSE_MS = 400;
@@ -12,6 +14,8 @@ export class Clock {
   sceneSpeed = 1;
   loop = true;
   changedAt = -Infinity;
+  /** @type {number | undefined} The real time of the last tick, in ms, if it was running. */
+  tickedAt;
   /** Whether the reader wants it to run; it also stands still at the end of a run. */
   wanted = !matchMedia("(prefers-reduced-motion: reduce)").matches;
 
@@ -26,9 +30,11 @@ export class Clock {
    * @param {Scene} scene
    */
   setScene({ t, speed }) {
+    const now = performance.now();
+    if (this.tickedAt) this.tick(now);
     [this.start, this.end, this.sceneSpeed] = [t[0], t[t.length - 1], speed];
-    const sameDrag = performance.now() - this.changedAt < DRAG_PAUSE_MS;
-    this.changedAt = performance.now();
+    const sameDrag = now - this.changedAt < DRAG_PAUSE_MS;
+    this.changedAt = now;
     this.seek(this.wanted && !sameDrag ? this.start : this.time);
   }
 
@@ -39,12 +45,16 @@ export class Clock {
 
   /** @param {number} time */
   seek(time) {
-    this.time = Math.max(this.start, Math.min(this.end, time));
+    this.time = clamp(time, this.start, this.end);
+  }
+
+  restart() {
+    [this.time, this.wanted, this.tickedAt] = [this.start, true, undefined];
   }
 
   toggle() {
     this.wanted = !this.playing;
-    if (this.wanted && this.time >= this.end) this.time = this.start;
+    if (this.wanted && this.time >= this.end) this.restart();
   }
 
   /** @param {number} steps Each is a fiftieth of a second of playback. */
@@ -53,9 +63,12 @@ export class Clock {
     this.seek(this.time + (steps * this.speed * this.sceneSpeed) / 50);
   }
 
-  /** @param {number} seconds Of real time. */
-  advance(seconds) {
-    if (!this.playing) return;
+  /** @param {number} [now] The real time in milliseconds, or nothing to stand still. */
+  tick(now) {
+    // The cap keeps a run from leaping ahead after the page has been in the background.
+    const seconds = clamp((now - (this.tickedAt ?? now)) / 1000, 0, 0.25);
+    this.tickedAt = now;
+    if (!this.playing || !now) return;
     if (this.time >= this.end) this.time = this.start;
     else this.seek(this.time + seconds * this.speed * this.sceneSpeed);
   }

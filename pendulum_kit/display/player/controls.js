@@ -25,12 +25,14 @@ export function element(tag, properties, ...children) {
 }
 
 /**
- * Leaves the same text alone, since writing it makes the browser lay the page out again.
+ * Changes no more than it must: a new text node makes the browser restyle all that is around it.
  * @param {HTMLElement} node
  * @param {string} text
  */
 export function setText(node, text) {
-  if (node.textContent !== text) node.textContent = text;
+  if (node.textContent === text) return;
+  if (node.firstChild && text) node.firstChild.data = text;
+  else node.textContent = text;
 }
 
 /**
@@ -63,7 +65,7 @@ export class Controls {
       clock.wanted = false;
       clock.seek(clock.start + ((clock.end - clock.start) * this.scrub.value) / SCRUB_STEPS);
     });
-    this.untrusted = element("div", { className: "pk-untrusted", hidden: true });
+    this.untrusted = element("div", { className: "pk-untrusted" });
     const timeline = element("div", { className: "pk-timeline" }, this.untrusted, this.scrub);
     const speeds = [0.1, 0.25, 0.5, 1, 2, 4].map((speed) =>
       element("option", { value: speed, selected: speed === 1 }, `${speed}×`),
@@ -92,32 +94,29 @@ export class Controls {
     this.screen.hidden = !document.fullscreenEnabled;
 
     this.transport = [this.play, back, forward, timeline, speed, this.loop];
-    const live = player.hasSliders ? [this.unpin, pin, reset] : [];
+    const live = link?.hasSliders ? [this.unpin, pin, reset] : [];
     const tools = [...live, this.view, picture, this.video, data, this.screen];
     this.root = element("div", { className: "pk-controls" }, ...this.transport, ...tools);
   }
 
-  /** @param {number | null} until The time from which to stripe the timeline, if any. */
-  markTrust(until) {
-    this.untrusted.hidden = until === null;
-    if (until !== null) this.untrusted.style.left = `${100 * this.player.clock.share(until)}%`;
-  }
-
   /** Brings the bar up to date, touching the page only where something has changed. */
   update() {
-    const { clock, board, pinned, recorder, hasSliders, surface } = this.player;
+    const { clock, board, pinned, recorder, link, surface, scene } = this.player;
     const moving = clock.end > clock.start;
     const position = Math.round(SCRUB_STEPS * clock.share(clock.time));
     // Moving the thumb makes the browser lay the page out, which costs more than our whole frame.
     const behind = Math.abs(position - Number(this.scrub.value));
     if (behind >= (clock.playing ? SCRUB_STEPS / 100 : 1)) this.scrub.value = position;
     const pressed = [clock.playing, clock.loop, !pinned, !recorder, surface.fullScreen];
-    const state = [moving, board.solid, ...pressed].join();
+    const trusted = clock.share(scene.trust?.until ?? Infinity);
+    const state = [moving, board.solid, trusted, ...pressed].join();
     if (state === this.state) return;
     this.state = state;
     for (const control of [...this.transport, this.video]) control.hidden = !moving;
+    this.untrusted.hidden = !Number.isFinite(trusted);
+    this.untrusted.style.left = `${100 * trusted}%`;
     this.view.hidden = !board.solid;
-    this.root.hidden = !(moving || board.solid || hasSliders);
+    this.root.hidden = !(moving || board.solid || link?.hasSliders);
     setIcon(this.play, clock.playing ? "Pause" : "Play");
     setIcon(this.screen, surface.fullScreen ? "Leave full screen" : "Full screen");
     this.loop.ariaPressed = String(clock.loop);

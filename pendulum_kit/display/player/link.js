@@ -4,18 +4,22 @@ import { imageOf } from "./flat/images.js";
 import { host } from "./host.js";
 import { loadRun, toText, unpack } from "./unpack.js";
 
-/** @import {Scene, StoredRun} from "./types.js" */
+/** @import {Drag, Scene, StoredRun} from "./types.js" */
 
 const JUDGE_AFTER_MS = 600;
 const MOST_EXTRA_SECONDS = 2;
+const DRAG_PATIENCE_MS = 2000;
+const KERNEL_LOST =
+  "The kernel has restarted or stopped, so these sliders no longer work. Run this cell again, " +
+  "and those above it first: Run ▸ Run All Cells";
 
-/** Dispatches "scene", "trust", "pinned" and "lost" when those properties change. */
+/** Dispatches "change" when its `scene`, that scene's trust, `pinned`, `error` or `busy` does. */
 export class Link extends EventTarget {
   /** @type {Scene} */
   scene;
-  /** @type {Scene | undefined} */
-  pinned;
   assets = {};
+  /** The widget's values when they were last read. */
+  seen = {};
   /** Whether the kernel has lost this player. Only some hosts let us know. */
   lost = false;
   /** Whether a slider or a handle is being held. */
@@ -26,12 +30,15 @@ export class Link extends EventTarget {
   constructor(model) {
     super();
     this.model = model;
+    this.hasSliders = model.get("slider_ids").length > 0;
+    /** The class of the saved copy that follows the live player. */
+    this.copyName = `pk-saved-${model.get("comm_id")}`;
     this.notebook = host.notebookOf(this);
-    model.on("change:scene", () => this.onScene());
-    model.on("change:verdict", () => this.onVerdict());
-    model.on("change:pinned", () => this.onPinned());
-    this.onScene();
-    this.onPinned();
+    for (const name of ["answers", "verdict", "pinned"]) {
+      model.on(`change:${name}`, () => this.update());
+    }
+    model.on("msg:custom", ({ solving }) => this.update(solving > model.get("answers")));
+    this.update();
     this.closing.signal.addEventListener("abort", () => clearTimeout(this.restTimer));
   }
 
@@ -41,43 +48,44 @@ export class Link extends EventTarget {
     return this.scene.trust?.known === false && !answered && !this.lost;
   }
 
-  /** @returns {string} The class of the saved copy that follows the live player. */
-  get copyName() {
-    return `pk-saved-${this.model.get("comm_id")}`;
-  }
-
   /** @returns {StoredRun} */
   get stored() {
-    const [scene, assets] = ["scene", "assets"].map((name) => toText(this.model.get(name)));
-    return { scene, assets, trust: this.scene.trust };
+    const { scene, assets } = this.seen;
+    return { scene: toText(scene), assets: toText(assets), trust: this.scene.trust };
   }
 
-  onScene() {
-    const packet = this.model.get("assets");
-    if (packet !== this.assetPacket) {
+  /** Reads whatever has changed in the widget. `busy` says that a slow solve has begun. */
+  update(busy = this.busy) {
+    const { model, seen } = this;
+    const changed = (name) => seen[name] !== (seen[name] = model.get(name));
+    if (changed("assets")) {
       // A mesh or picture that we hold already is kept, with all that was computed from it.
-      const entries = Object.entries(unpack((this.assetPacket = packet)));
+      const entries = Object.entries(unpack(seen.assets));
       this.assets = Object.fromEntries(entries.map(([key, own]) => [key, this.assets[key] ?? own]));
     }
-    this.scene = unpack(this.model.get("scene"), this.assets);
-    const announce = () => this.dispatchEvent(new Event("scene"));
+    if (changed("scene")) this.scene = unpack(seen.scene, this.assets);
+    if (changed("pinned")) this.pinned = loadRun(seen.pinned);
+    const { revision, trust } = model.get("verdict");
+    if (revision === this.scene.revision) this.scene.trust = trust;
+    const answered = changed("answers");
+    if (answered) this.drag(this.waiting, true);
+    this.busy = busy && !answered && !this.lost;
+    this.error = this.lost && this.hasSliders ? KERNEL_LOST : model.get("error");
+    const announce = () => this.dispatchEvent(new Event("change"));
     // The old photograph stays until the new one is decoded, or a drag would make it blink.
     if (this.scene.yDown) imageOf(this.scene.marks[0]).decoded.then(announce);
     else announce();
-    this.onVerdict();
-  }
-
-  onVerdict() {
-    const { revision, trust } = this.model.get("verdict");
-    if (revision === this.scene.revision) this.scene.trust = trust;
-    this.dispatchEvent(new Event("trust"));
     this.awaitRest();
   }
 
-  onPinned() {
-    this.pinned = loadRun(this.model.get("pinned"));
-    this.dispatchEvent(new Event("pinned"));
-    this.awaitRest();
+  /** @type {(drag?: Drag, answered?: boolean) => void} Only the latest waits during a solve. */
+  drag(drag, answered) {
+    if (answered) this.askedAt = -Infinity;
+    const solving = performance.now() - this.askedAt < DRAG_PATIENCE_MS;
+    this.waiting = solving ? drag : undefined;
+    if (solving || !drag) return;
+    this.askedAt = performance.now();
+    this.send({ drag });
   }
 
   /** @param {boolean} pinned Whether to pin the present run, or none. */
@@ -89,7 +97,7 @@ export class Link extends EventTarget {
   checkKernel() {
     if (!this.notebook || this.notebook.kernelLost() === this.lost) return;
     this.lost = !this.lost;
-    this.dispatchEvent(new Event("lost"));
+    this.update();
   }
 
   /** @param {object} request See `_on_request` in live.py and explore.py. */
@@ -116,10 +124,9 @@ export class Link extends EventTarget {
   /** @returns {Promise<void>} Settles once the present run's trust is known, or never will be. */
   async judged() {
     while (this.unjudged) {
-      this.send({ judge: this.scene.revision });
       await new Promise((resolve) => {
-        for (const type of ["trust", "lost"]) this.addEventListener(type, resolve, { once: true });
-        if (this.lost) resolve();
+        this.addEventListener("change", resolve, { once: true });
+        this.send({ judge: this.scene.revision });
       });
     }
   }

@@ -19,8 +19,6 @@ export class Player {
   restUntil = 0;
   /** Whether a new scene has been drawn but not yet shown. Drawing over it would delay it. */
   awaitsPaint = false;
-  /** @type {number | undefined} When the last frame was drawn, if the clock was running. */
-  lastFrame = undefined;
   /** @type {Scene | undefined} */
   pinned = undefined;
   /** @type {MediaRecorder | undefined} */
@@ -28,16 +26,15 @@ export class Player {
 
   /**
    * @param {Link} [link] To the kernel. A saved copy has none.
-   * @param {(drag: Drag) => void} [sendDrag] Absent if there are no sliders.
+   * @param {AbortSignal} [signal] Ends the player.
    */
-  constructor(link, sendDrag) {
+  constructor(link, signal) {
     this.link = link;
-    this.hasSliders = Boolean(sendDrag);
     const onDrag = (/** @type {Drag} */ drag) => {
       this.clock.seek(this.clock.start);
-      sendDrag(drag);
+      link.drag(drag);
     };
-    this.board = new Board(() => this.requestDraw(), sendDrag && onDrag);
+    this.board = new Board(() => this.requestDraw(), link?.hasSliders ? onDrag : undefined);
     this.controls = new Controls(this);
     this.error = element("div", { className: "pk-error", role: "alert" });
     this.busy = element("div", { className: "pk-busy", hidden: true }, "Solving…");
@@ -45,7 +42,7 @@ export class Player {
     this.trust = element("span", { className: "pk-trust" });
     this.restored = element("em", { className: "pk-restored" });
     const { canvas } = this.board;
-    this.surface = new Surface(canvas, this);
+    this.surface = new Surface(canvas, this, signal);
     this.remark = element("div", { className: "pk-remark", role: "alert" });
     this.surface.root.append(this.busy);
     // Messages go below the controls, so that they cover nothing and move nothing under a hand.
@@ -55,40 +52,27 @@ export class Player {
     this.root.addEventListener("keydown", (event) => this.onKey(event));
     // player.css gives the canvas an animation that starts when the theme changes.
     canvas.addEventListener("animationstart", () => this.restyle());
+    signal?.addEventListener("abort", () => this.stopRecording());
   }
 
-  /** @param {Scene} scene */
-  setScene(scene) {
-    const first = !this.scene;
-    this.scene = scene;
-    this.clock.setScene(scene);
-    this.restUntil = 0;
-    this.board.setScene(scene, this.pinned);
+  /** @param {{scene: Scene, pinned?: Scene, error?: string, busy?: boolean}} state */
+  show({ scene, pinned, error = "", busy }) {
+    const [isNew, isAnswer] = [scene !== this.scene, this.scene && scene !== this.scene];
+    if (isNew) this.clock.setScene(scene);
+    if (isNew || pinned !== this.pinned) this.board.setScene(scene, pinned);
+    Object.assign(this, { scene, pinned });
+    if (isAnswer) {
+      this.draw();
+      [this.awaitsPaint, this.restUntil] = [true, 0];
+    }
+    if (!isAnswer || this.clock.playing) this.requestDraw();
+    this.controls.update();
     setText(this.notes, scene.notes.join(" "));
+    setText(this.trust, scene.trust?.text ?? "");
     setText(this.restored, (this.link && scene.remark) ?? "");
-    this.showTrust();
-    if (first) this.controls.update();
-    else this.draw();
-    this.awaitsPaint = !first;
-    if (first || this.clock.playing) this.requestDraw();
-  }
-
-  showTrust() {
-    const { trust } = this.scene;
-    setText(this.trust, trust?.text ?? "");
-    this.controls.markTrust(trust?.until ?? null);
-    if (Number.isFinite(trust?.until)) this.requestDraw();
-  }
-
-  /**
-   * @param {boolean} busy
-   * @param {string} error
-   */
-  setStatus(busy, error) {
-    this.busy.hidden = !busy;
+    setText(this.error, error && `${error.replace(/\.$/, "")}. The last good run is still shown.`);
     this.surface.root.classList.toggle("pk-outdated", Boolean(error));
-    const text = error && `${error.replace(/\.$/, "")}. The last good run is still shown.`;
-    setText(this.error, text);
+    this.busy.hidden = !busy;
   }
 
   /** @param {string} text Shown for a few seconds, or not at all if it is empty. */
@@ -105,33 +89,23 @@ export class Player {
     if (now > this.restUntil + REST_MS) this.restUntil = now + REST_MS + solving;
   }
 
-  /** @param {Scene | undefined} pinned */
-  setPinned(pinned) {
-    this.pinned = pinned;
-    this.board.setScene(this.scene, pinned);
-    this.requestDraw();
-  }
-
   /** @param {"picture" | "video" | "data"} what Each must carry the limit of trust, so it waits. */
   async save(what) {
     await this.link?.judged();
     this.draw();
     if (what === "picture") savePicture(this.board, this.pinned, this.theme);
     else if (what === "data") saveData(this.scene);
-    else if (!this.recorder) this.startRecording();
+    else if (!this.recorder) {
+      this.clock.restart();
+      this.draw();
+      this.recorder = recordVideo(this.board.canvas);
+      this.requestDraw();
+    }
   }
 
   stopRecording() {
     if (this.recorder?.state === "recording") this.recorder.stop();
     this.recorder = undefined;
-  }
-
-  startRecording() {
-    this.clock.seek(this.clock.start);
-    this.clock.wanted = true;
-    this.draw();
-    this.recorder = recordVideo(this.board.canvas);
-    this.requestDraw();
   }
 
   /** @param {KeyboardEvent} event */
@@ -172,16 +146,15 @@ export class Player {
   onFrame(now) {
     const { clock } = this;
     this.frame = 0;
-    // The cap keeps a run from leaping ahead after the page has been in the background.
-    const seconds = Math.min(0.25, (now - (this.lastFrame ?? now)) / 1000);
-    if (!this.board.active?.held) clock.advance(seconds);
-    if (this.recorder && clock.time >= clock.end) this.stopRecording();
-    const resting = this.awaitsPaint || performance.now() <= this.restUntil;
-    if (!clock.playing || !resting) this.draw();
-    this.awaitsPaint = false;
     const running = clock.playing && (this.surface.visible || this.recorder);
-    this.lastFrame = running ? now : undefined;
-    if (running) this.requestDraw();
+    clock.tick(running && !this.board.active?.held ? now : undefined);
+    if (this.recorder && clock.time >= clock.end) this.stopRecording();
+    const rest = running ? this.restUntil - performance.now() : 0;
+    if (!running || (rest <= 0 && !this.awaitsPaint)) this.draw();
+    this.awaitsPaint = false;
+    // With no frame asked for meanwhile, the browser can paint the answer as soon as it comes.
+    if (rest > 0) setTimeout(() => this.requestDraw(), rest);
+    else if (running) this.requestDraw();
   }
 
   draw() {
@@ -195,11 +168,5 @@ export class Player {
     dataset.time = String(this.clock.time);
     const revision = String(this.scene.revision ?? 1);
     if (dataset.revision !== revision) dataset.revision = revision;
-  }
-
-  dispose() {
-    this.surface.dispose();
-    this.stopRecording();
-    cancelAnimationFrame(this.frame);
   }
 }

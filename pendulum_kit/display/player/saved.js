@@ -11,8 +11,7 @@ export function mountSaved(output) {
   host.whenNeeded(output, () => {
     const { run, pinned } = JSON.parse(output.dataset.runs);
     const player = new Player();
-    player.pinned = loadRun(pinned);
-    player.setScene(loadRun(run));
+    player.show({ scene: loadRun(run), pinned: loadRun(pinned) });
     output.querySelector(".pk-still").replaceWith(player.root);
   });
 }

@@ -25,12 +25,6 @@ function settingsOf({ settings = [] }) {
   return settings.map(({ label, text }) => `${label} = ${text}`);
 }
 
-/** @type {(scene: Scene) => string} As in display/saved.py. */
-export function captionOf(scene) {
-  const settings = settingsOf(scene).join(", ");
-  return settings && `A saved run with ${settings}. Run the notebook to use the sliders.`;
-}
-
 /** @type {(scene: Scene, pinned?: Scene) => string} The first frame, as the URL of a PNG. */
 export function stillOf(scene, pinned) {
   const board = new Board(() => {});

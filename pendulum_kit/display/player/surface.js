@@ -17,10 +17,11 @@ export class Surface {
   /**
    * @param {HTMLCanvasElement} canvas
    * @param {{restyle: () => void, requestDraw: () => void, draw: () => void}} player
+   * @param {AbortSignal} [signal] Stops the watching.
    */
-  constructor(canvas, player) {
+  constructor(canvas, player, signal) {
     this.root = element("div", { className: "pk-picture" }, canvas);
-    this.observers = [
+    const observers = [
       new IntersectionObserver((entries) => {
         this.visible = entries.at(-1).isIntersecting;
         player.restyle();
@@ -31,10 +32,11 @@ export class Surface {
         player.requestDraw();
       }),
     ];
-    for (const observer of this.observers) observer.observe(this.root);
-
-    this.listening = new AbortController();
-    const { signal } = this.listening;
+    for (const observer of observers) observer.observe(this.root);
+    signal?.addEventListener("abort", () => {
+      for (const observer of observers) observer.disconnect();
+      this.visible = false;
+    });
     // No frame is drawn while a page prints, so every player draws at once, seen or not.
     const onPrint = ({ type }) => {
       this.printing = type === "beforeprint";
@@ -76,10 +78,5 @@ export class Surface {
     this.root.style.setProperty("--pk-zoom", String(zoom));
     const [width, height] = [this.width, this.height].map((side) => Math.floor(side / zoom));
     return { width, height, zoom, fills: true };
-  }
-
-  dispose() {
-    for (const observer of this.observers) observer.disconnect();
-    this.listening.abort();
   }
 }

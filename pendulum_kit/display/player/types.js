@@ -50,6 +50,7 @@
  * @property {number} [revision]
  * @property {number} [solveSeconds] How long the kernel took to make it.
  * @property {{label: string, text: string, number: number | null}[]} [settings] Of the sliders.
+ * @property {string} [caption] For the saved copy.
  * @property {object} [kept] The sliders that the reader has moved: see memory.py.
  * @property {string} [remark] Says that earlier settings have been restored, or why not.
  * @property {{until: number | null, known: boolean, text: string} | null} [trust] See trust.py.

@@ -1,7 +1,7 @@
 // Draws the marks of scene/drawing.py.
 
 import { imageOf } from "./images.js";
-import { FAR_PIXELS, visiblePolylines } from "./polyline.js";
+import { FAR_PIXELS, traceCurve } from "./polyline.js";
 
 /** @import {Frame, Mark, Rect} from "../types.js" */
 /** @import {Instant} from "../instant.js" */
@@ -66,17 +66,9 @@ export class Pen {
     context.restore();
   }
 
-  /**
-   * Adds points to the path, lifting the pen over gaps and skipping steps too small to see.
-   * @param {number} count
-   * @param {(index: number) => [number, number]} pointAt
-   */
+  /** @type {(count: number, pointAt: (index: number) => number[]) => void} Adds to the path. */
   trace(count, pointAt) {
-    const { context } = this;
-    for (const corners of visiblePolylines(count, (index) => this.toPixels(...pointAt(index)))) {
-      context.moveTo(...corners[0]);
-      for (const [x, y] of corners.slice(1)) context.lineTo(x, y);
-    }
+    traceCurve(this.context, count, (index) => this.toPixels(...pointAt(index)));
   }
 
   /** @param {Mark} mark */

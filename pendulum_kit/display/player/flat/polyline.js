@@ -1,55 +1,38 @@
 // Long curves with as few points as the eye allows: stroking them is most of a new plot's cost.
 
-/** @typedef {[number, number]} Pixel */
-
 /** How far a curve may stray from a segment's first heading before a corner is drawn. */
 const TOLERANCE_PIXELS = 0.5;
 /** Canvases misdraw, or take seconds to dash, a line that ends much further away than this. */
 export const FAR_PIXELS = 2e4;
 
 /**
- * Splits a curve at its gaps, and leaves out the points that make no visible difference.
+ * Adds a curve to the path, except for its gaps and the points that make no visible difference.
+ * @param {CanvasRenderingContext2D} context
  * @param {number} count
- * @param {(index: number) => Pixel} pixelAt Not finite in a gap.
- * @returns {Pixel[][]}
+ * @param {(index: number) => [number, number]} pixelAt Not finite in a gap.
  */
-export function visiblePolylines(count, pixelAt) {
-  const polylines = [];
-  let corners = [];
-  /** @type {Pixel | undefined} The unit vector along which the last segment set out. */
-  let heading;
-  for (let index = 0; index < count; index++) {
-    const pixel = pixelAt(index);
-    const distance = Math.abs(pixel[0]) + Math.abs(pixel[1]);
-    if (!Number.isFinite(distance)) {
-      corners = [];
-      heading = undefined;
+export function traceCurve(context, count, pixelAt) {
+  // The segment that is not yet drawn: its ends, and the unit vector along which it set out.
+  let [start, end, heading] = [];
+  for (let index = 0; index <= count; index++) {
+    const pixel = index < count ? pixelAt(index) : [NaN, NaN];
+    const excess = (Math.abs(pixel[0]) + Math.abs(pixel[1])) / FAR_PIXELS;
+    const [x, y] = excess > 1 ? [pixel[0] / excess, pixel[1] / excess] : pixel;
+    if (!Number.isFinite(excess)) {
+      if (heading) context.lineTo(...end);
+      end = heading = undefined;
       continue;
     }
-    if (distance > FAR_PIXELS) {
-      pixel[0] *= FAR_PIXELS / distance;
-      pixel[1] *= FAR_PIXELS / distance;
-    }
-    const last = corners.length - 1;
-    if (heading) {
-      // The last segment is drawn on to this pixel, if that needs no corner.
-      const [start, end] = [corners[last - 1], corners[last]];
-      const aside = (pixel[0] - start[0]) * heading[1] - (pixel[1] - start[1]) * heading[0];
-      const onward = (pixel[0] - end[0]) * heading[0] + (pixel[1] - end[1]) * heading[1];
-      if (Math.abs(aside) < TOLERANCE_PIXELS && onward >= 0) {
-        corners[last] = pixel;
-        continue;
+    if (end) {
+      const [dx, dy] = [x - end[0], y - end[1]];
+      const aside = heading ? (x - start[0]) * heading[1] - (y - start[1]) * heading[0] : Infinity;
+      if (!(Math.abs(aside) < TOLERANCE_PIXELS && dx * heading[0] + dy * heading[1] >= 0)) {
+        const length = Math.sqrt(dx * dx + dy * dy);
+        if (length < TOLERANCE_PIXELS && index < count - 1) continue;
+        if (heading) context.lineTo(...end);
+        [start, heading] = [end, [dx / length, dy / length]];
       }
-    }
-    if (last < 0) {
-      polylines.push(corners);
-    } else {
-      const [dx, dy] = [pixel[0] - corners[last][0], pixel[1] - corners[last][1]];
-      const length = Math.sqrt(dx * dx + dy * dy);
-      if (length < TOLERANCE_PIXELS && index < count - 1) continue;
-      heading = [dx / length, dy / length];
-    }
-    corners.push(pixel);
+    } else context.moveTo(x, y);
+    end = [x, y];
   }
-  return polylines;
 }

@@ -6,7 +6,7 @@
 
 import { element } from "../controls.js";
 import { host } from "../host.js";
-import { captionOf, stillOf } from "../saving.js";
+import { stillOf } from "../saving.js";
 import "./saved.js";
 
 /** @import {Notebook} from "../host.js" */
@@ -90,7 +90,7 @@ class OpenNotebook {
     const still = [element("img", { alt: scene.description, src }), element("p", {}, sentences)];
     copy.dataset.runs = runs;
     copy.querySelector(".pk-still").replaceChildren(...still);
-    copy.querySelector(".pk-caption").textContent = captionOf(scene);
+    copy.querySelector(".pk-caption").textContent = scene.caption ?? "";
     const data = {
       "text/html": copy.outerHTML,
       "image/png": src.split(",")[1],

@@ -5,19 +5,18 @@
 
 /**
  * The fields of a point. X is to the right of the eye, Y up and DEPTH ahead. TONE is a place on
- * the colour ramp for a triangle, and opacity for a line. A shadow ends where HEIGHT is negative.
+ * the colour ramp for a triangle, opacity for a line, and height above the floor for a shadow.
  */
 export const POINT = Object.freeze({
   X: 0,
   Y: 1,
   DEPTH: 2,
   TONE: 3,
-  HEIGHT: 4,
-  COLUMN: 5,
-  ROW: 6,
-  NEARNESS: 7,
-  SIZE: 8,
-  FIRST: 32, // the four points before this one hold corners made by clipping
+  COLUMN: 4,
+  ROW: 5,
+  NEARNESS: 6,
+  SIZE: 7,
+  FIRST: 14, // the two points before this one hold corners made by clipping
 });
 
 /** What a triangle does to the pixels that it covers. */
@@ -41,64 +40,42 @@ export function mixPixels(under, over, part) {
   return (255 << 24) | (redBlue & 0xff00ff) | (green & 0xff00);
 }
 
-export class Raster {
-  /** Views draw one at a time, so one raster serves every player on the page. */
-  static shared() {
-    // Each player loads its own copy of this module; the source tells versions apart.
-    const key = Symbol.for(String(Raster));
-    return (globalThis[key] ??= new Raster());
-  }
-
-  constructor() {
-    this.context = document.createElement("canvas").getContext("2d", { willReadFrequently: true });
-    this.image = new ImageData(1, 1);
-    this.pixels = new Int32Array(1);
-    this.nearness = new Float32Array(1);
-    this.points = new Float64Array(POINT.FIRST + 2 * POINT.SIZE);
-    this.width = this.height = 0;
-    this.focal = this.near = 0.5;
-    // How to draw; set these before calling triangle() or line().
-    this.paint = PAINT.SOLID;
-    this.twoSided = false;
-    this.ramp = new Int32Array(1);
-    this.color = 0;
-    this.lineWidth = 0.5;
-    this.dash = 0.5; // length of a dash in pixels, or 0
-    this.travelled = 0.5; // pixels along the dashed line so far
-    this.hiddenOpacity = 0.5; // of the parts of a line that lie behind a surface
-  }
+class Raster {
+  context = document.createElement("canvas").getContext("2d", { willReadFrequently: true });
+  pixels = new Int32Array(0);
+  ramp = new Int32Array(0);
+  points = new Float64Array(POINT.FIRST + 2 * POINT.SIZE);
+  /** The packed colour of lines, and of shadows on the backdrop. */
+  color = 0;
+  /** For lines, in pixels. `dash` is 0 for none; `hidden` is their opacity behind a surface. */
+  pen = { width: 0.5, dash: 0.5, travelled: 0.5, hidden: 0.5 };
 
   /** Start a picture. `focal` is in pixels; nothing nearer than `near` metres is drawn. */
   begin(width, height, focal, near, background) {
-    if (width > this.image.width || height > this.image.height) {
-      const { canvas } = this.context;
-      canvas.width = Math.max(width, this.image.width);
-      canvas.height = Math.max(height, this.image.height);
-      this.image = new ImageData(canvas.width, canvas.height);
-      this.pixels = new Int32Array(this.image.data.buffer);
+    Object.assign(this, { width, height, focal, near });
+    const { canvas } = this.context;
+    if (width * height > this.pixels.length || width > canvas.width || height > canvas.height) {
+      canvas.width = Math.max(width, canvas.width);
+      canvas.height = Math.max(height, canvas.height);
+      this.pixels = new Int32Array(canvas.width * canvas.height);
       this.nearness = new Float32Array(this.pixels.length);
     }
-    this.width = width;
-    this.height = height;
-    this.focal = focal;
-    this.near = near;
-    for (let row = 0, start = 0; row < height; row++, start += this.image.width) {
-      this.pixels.fill(background, start, start + width);
-      this.nearness.fill(0, start, start + width);
-    }
+    this.pixels.fill(background, 0, width * height);
+    this.nearness.fill(0, 0, width * height);
   }
 
   /** Copy the picture into `rect`. */
   show(context, rect) {
     const { width, height } = this;
-    this.context.putImageData(this.image, 0, 0, 0, 0, width, height);
+    const bytes = new Uint8ClampedArray(this.pixels.buffer, 0, 4 * width * height);
+    this.context.putImageData(new ImageData(bytes, width), 0, 0);
     const { canvas } = this.context;
     context.drawImage(canvas, 0, 0, width, height, rect.x, rect.y, rect.width, rect.height);
   }
 
-  /** Make room for `count` points from POINT.FIRST on. */
-  reserve(count) {
-    const length = POINT.FIRST + count * POINT.SIZE;
+  /** Make room for the vertices of a mesh from POINT.FIRST on. */
+  reserve({ vertices }) {
+    const length = POINT.FIRST + (vertices.length / 3) * POINT.SIZE;
     if (length > this.points.length) this.points = new Float64Array(length);
     return this.points;
   }
@@ -112,35 +89,38 @@ export class Raster {
     points[at + POINT.NEARNESS] = nearness;
   }
 
-  /** Draw the part of a triangle where `field` is within its limit and that the eye can see. */
-  triangle(a, b, c, field) {
-    const { points } = this;
-    const limit = field === POINT.DEPTH ? this.near : 0;
-    const keepA = points[a + field] > limit;
-    const keepB = points[b + field] > limit;
-    const keepC = points[c + field] > limit;
-    if (keepA && keepB && keepC) return this.finishClipping(a, b, c, field);
+  /** Fill the triangles of a shape whose vertices have been projected. */
+  mesh({ kind, ramps, mesh: { triangles, stripe } }, paint) {
+    const { FIRST, SIZE } = POINT;
+    this.paint = paint;
+    this.twoSided = kind === "dxf";
+    for (let i = 0; i < triangles.length; i += 3) {
+      if (paint < PAINT.SHADOW) this.ramp = ramps[stripe?.[i / 3] ? 1 : 0];
+      const a = FIRST + SIZE * triangles[i];
+      this.triangle(a, FIRST + SIZE * triangles[i + 1], FIRST + SIZE * triangles[i + 2]);
+    }
+  }
+
+  /** Draw the part of a triangle that is in front of the eye. */
+  triangle(a, b, c) {
+    const { points, near } = this;
+    const keepA = points[a + POINT.DEPTH] > near;
+    const keepB = points[b + POINT.DEPTH] > near;
+    const keepC = points[c + POINT.DEPTH] > near;
+    if (keepA && keepB && keepC) return this.fill(a, b, c);
     if (!keepA && !keepB && !keepC) return;
-    if (!keepA || keepC) return this.triangle(b, c, a, field); // turn until a is in and c is out
-    const spare = field === POINT.DEPTH ? 0 : 2 * POINT.SIZE;
-    const last = this.clipEdge(a, c, field, spare);
-    const middle = this.clipEdge(keepB ? b : a, keepB ? c : b, field, spare + POINT.SIZE);
-    if (keepB) this.finishClipping(a, b, middle, field);
-    this.finishClipping(a, middle, last, field);
+    if (!keepA || keepC) return this.triangle(b, c, a); // turn until a is in and c is out
+    const middle = this.clipEdge(keepB ? b : a, keepB ? c : b, POINT.SIZE);
+    if (keepB) this.fill(a, b, middle);
+    this.fill(a, middle, this.clipEdge(a, c, 0));
   }
 
-  /** A shadow has been clipped at its floor, and must still be clipped in front of the eye. */
-  finishClipping(a, b, c, field) {
-    if (field === POINT.DEPTH) this.fill(a, b, c);
-    else this.triangle(a, b, c, POINT.DEPTH);
-  }
-
-  /** Put at `into` the point between `kept` and `lost` where `field` meets its limit. */
-  clipEdge(kept, lost, field, into) {
+  /** Put at `into` the point between `kept` and `lost` that is as near as may be drawn. */
+  clipEdge(kept, lost, into) {
     const { points } = this;
-    const limit = field === POINT.DEPTH ? this.near : 0;
-    const part = (limit - points[kept + field]) / (points[lost + field] - points[kept + field]);
-    for (let i = 0; i <= POINT.HEIGHT; i++) {
+    const depth = points[kept + POINT.DEPTH];
+    const part = (this.near - depth) / (points[lost + POINT.DEPTH] - depth);
+    for (let i = 0; i <= POINT.TONE; i++) {
       points[into + i] = points[kept + i] + part * (points[lost + i] - points[kept + i]);
     }
     this.project(into);
@@ -149,7 +129,7 @@ export class Raster {
 
   /** Paint the pixels whose centres lie in the triangle, so neighbours share none. */
   fill(a, b, c) {
-    const { points, pixels, nearness, ramp, paint, width, height } = this;
+    const { points, pixels, nearness, ramp, color, paint, width, height } = this;
     const { COLUMN, ROW, NEARNESS, TONE } = POINT;
     const x0 = points[a + COLUMN];
     const y0 = points[a + ROW];
@@ -159,14 +139,12 @@ export class Raster {
     const y2 = points[c + ROW] - y0;
     const area = x1 * y2 - x2 * y1;
     if (area === 0 || (area > 0 && !this.twoSided)) return;
+    if (points[a + TONE] < 0 && points[b + TONE] < 0 && points[c + TONE] < 0) return;
 
-    const rowA = points[a + ROW];
-    const rowB = points[b + ROW];
-    const rowC = points[c + ROW];
-    const upper = rowA <= rowB ? a : b;
-    const lower = rowA <= rowB ? b : a;
-    const top = rowC < points[upper + ROW] ? c : upper;
-    const bottom = rowC >= points[lower + ROW] ? c : lower;
+    const upper = y1 >= 0 ? a : b;
+    const lower = y1 >= 0 ? b : a;
+    const top = points[c + ROW] < points[upper + ROW] ? c : upper;
+    const bottom = points[c + ROW] >= points[lower + ROW] ? c : lower;
     const middle = a + b + c - top - bottom; // whichever corner is left
     const topY = points[top + ROW];
     const middleY = points[middle + ROW];
@@ -182,16 +160,17 @@ export class Raster {
     const upperSlope = (middleX - topX) / (middleY - topY);
     const lowerSlope = (points[bottom + COLUMN] - middleX) / (bottomY - middleY);
     const near0 = points[a + NEARNESS];
-    const tone0 = points[a + TONE];
     const near1 = points[b + NEARNESS] - near0;
     const near2 = points[c + NEARNESS] - near0;
-    const tone1 = points[b + TONE] - tone0;
-    const tone2 = points[c + TONE] - tone0;
+    // A shadow ends where its height is 0. Height times nearness, unlike height, is linear here.
+    const lit = paint < PAINT.SHADOW;
+    const tone0 = points[a + TONE] * (lit ? 1 : near0);
+    const tone1 = points[b + TONE] * (lit ? 1 : near0 + near1) - tone0;
+    const tone2 = points[c + TONE] * (lit ? 1 : near0 + near2) - tone0;
     const nearPerX = (near1 * y2 - near2 * y1) / area;
     const nearPerY = (near2 * x1 - near1 * x2) / area;
     const tonePerX = (tone1 * y2 - tone2 * y1) / area;
     const tonePerY = (tone2 * x1 - tone1 * x2) / area;
-    const stride = this.image.width;
 
     for (let row = firstRow; row < endRow; row++) {
       const y = row + 0.5;
@@ -202,43 +181,38 @@ export class Raster {
       const right = long < short ? short : long;
       if (right < 0 || left > width) continue;
       const column = left > 0 ? Math.ceil(left - 0.5) | 0 : 0;
-      const end = row * stride + (right < width ? Math.ceil(right - 0.5) | 0 : width);
-      let at = row * stride + column;
+      const end = row * width + (right < width ? Math.ceil(right - 0.5) | 0 : width);
+      let at = row * width + column;
       let near = near0 + (column + 0.5 - x0) * nearPerX + (y - y0) * nearPerY;
       let tone = tone0 + (column + 0.5 - x0) * tonePerX + (y - y0) * tonePerY;
-      if (paint === PAINT.SOLID) {
-        for (; at < end; at++, near += nearPerX, tone += tonePerX) {
+      for (; at < end; at++, near += nearPerX, tone += tonePerX) {
+        if (paint === PAINT.SOLID) {
           if (near <= nearness[at]) continue;
           nearness[at] = near;
           pixels[at] = ramp[tone | 0];
-        }
-      } else if (paint === PAINT.GHOST) {
-        // The margin hides a ghost that lies exactly on its body.
-        for (; at < end; at++, near += nearPerX, tone += tonePerX) {
+        } else if (paint === PAINT.GHOST) {
+          // The margin hides a ghost that lies exactly on its body.
           if (near * 0.9999 > nearness[at]) pixels[at] = mixPixels(pixels[at], ramp[tone | 0], 90);
-        }
-      } else if (paint === PAINT.SHADOW) {
-        // Darken only the surface that the shadow lies in; nudge it back so that happens once.
-        for (; at < end; at++, near += nearPerX) {
-          if (Math.abs(nearness[at] - near) > 1e-5 * near) continue;
+        } else if (paint === PAINT.BACKDROP) {
+          if (tone > 0) pixels[at] = color;
+        } else if (tone > 0 && Math.abs(nearness[at] - near) <= 1e-5 * near) {
+          // Darken only the surface that the shadow lies in; nudge it back so that happens once.
           nearness[at] = near * (1 - 3e-5);
           pixels[at] = mixPixels(pixels[at], 0, 85);
         }
-      } else {
-        for (; at < end; at++) pixels[at] = this.color;
       }
     }
   }
 
   /** Draw a smooth line between two points. It is hidden by surfaces but hides nothing. */
   line(a, b) {
-    const { points, pixels, nearness, color, dash, hiddenOpacity } = this;
+    const { points, pixels, nearness, color, pen } = this;
     const { COLUMN, ROW, NEARNESS, TONE, DEPTH } = POINT;
     const keepA = points[a + DEPTH] > this.near;
     const keepB = points[b + DEPTH] > this.near;
     if (!keepA && !keepB) return;
-    if (!keepA) a = this.clipEdge(b, a, DEPTH, 0);
-    if (!keepB) b = this.clipEdge(a, b, DEPTH, 0);
+    if (!keepA) a = this.clipEdge(b, a, 0);
+    if (!keepB) b = this.clipEdge(a, b, 0);
 
     // Step along whichever screen axis the line follows most closely.
     const dx = points[b + COLUMN] - points[a + COLUMN];
@@ -250,10 +224,10 @@ export class Raster {
     const side = points[a + (steep ? COLUMN : ROW)];
     const steps = steep ? this.height : this.width;
     const lanes = steep ? this.width : this.height;
-    const stepStride = steep ? this.image.width : 1;
-    const laneStride = steep ? 1 : this.image.width;
+    const stepStride = steep ? this.width : 1;
+    const laneStride = steep ? 1 : this.width;
     const length = Math.sqrt(dx * dx + dy * dy);
-    const half = (this.lineWidth * length) / Math.abs(2 * run);
+    const half = (pen.width * length) / Math.abs(2 * run);
     const near0 = points[a + NEARNESS];
     const nearGain = points[b + NEARNESS] - near0;
     const tone0 = points[a + TONE];
@@ -262,7 +236,7 @@ export class Raster {
     const end = Math.ceil(Math.min(Math.max(start + Math.max(run, 0) - 0.5, 0), steps)) | 0;
     for (let step = first; step < end; step++) {
       const part = (step + 0.5 - start) / run;
-      if (dash > 0 && (this.travelled + part * length) % (1.7 * dash) > dash) continue;
+      if (pen.dash && (pen.travelled + part * length) % (1.7 * pen.dash) > pen.dash) continue;
       const low = side + part * rise - half;
       const high = low + 2 * half;
       if (!(high > 0 && low < lanes)) continue;
@@ -270,12 +244,15 @@ export class Raster {
       const opacity = 256 * (tone0 + part * toneGain);
       for (let lane = low > 0 ? low | 0 : 0; lane < high && lane < lanes; lane++) {
         const at = step * stepStride + lane * laneStride;
-        const seen = near > nearness[at] ? opacity : opacity * hiddenOpacity;
+        const seen = near > nearness[at] ? opacity : opacity * pen.hidden;
         if (seen < 1) continue;
         const cover = (high < lane + 1 ? high : lane + 1) - (low > lane ? low : lane);
         pixels[at] = mixPixels(pixels[at], color, (seen * cover) | 0);
       }
     }
-    this.travelled += length || 0; // a gap in a curve is NaN
+    pen.travelled += length || 0; // a gap in a curve is NaN
   }
 }
+
+/** Views draw one at a time, so one raster serves every player on the page. */
+export const raster = new Raster();

@@ -5,15 +5,16 @@ import { clamp } from "../numbers.js";
 import { SpaceBody } from "./body.js";
 import { boundsOfPoints, HOME, OrbitCamera } from "./camera.js";
 import { AXIS_LENGTH, SpaceGuides } from "./guides.js";
-import { outlineOfLayers } from "./outline.js";
-import { BodyPainter } from "./painter.js";
-import { mixPixels, PAINT, parseColor, Raster } from "./raster.js";
+import { outlineOfScenes } from "./outline.js";
+import { castShadows, paintBody } from "./painter.js";
+import { mixPixels, PAINT, parseColor, raster } from "./raster.js";
 
 /** @import {Rect, View} from "../types.js" */
 
 /** Raster pixels along one CSS pixel. A slow computer uses fewer while the picture moves. */
 const FULL_DENSITY = 2;
-const FRAME_BUDGET_MS = 9;
+/** The frame that answers a slider gets less time, so that it comes sooner. */
+const BUDGET_MS = { playing: 8, answering: 2 };
 const AT_REST_MS = 200;
 /** Each floor costs one more pass over every mesh. */
 const MOST_FLOORS = 3;
@@ -31,42 +32,37 @@ const CAMERA_KEYS = {
 
 /** @implements {View} */
 export class SpaceView {
+  camera = new OrbitCamera();
+  /** How long the next frame may take. A picture that has been at rest gets all that it needs. */
+  budget = Infinity;
+  /** The milliseconds that recent frames took, scaled to a density of 1. */
+  cost = 2;
+
   /** @param {() => void} requestDraw */
   constructor(requestDraw) {
-    this.raster = Raster.shared();
-    this.camera = new OrbitCamera();
-    this.painter = new BodyPainter(this.raster, this.camera);
-    this.guides = new SpaceGuides(this.raster, this.camera);
-    /** @type {Rect | undefined} Where the view was last drawn. */
-    this.rect = undefined;
     this.requestDraw = requestDraw;
-    /** The density that recent frames have had time for. */
-    this.affordable = FULL_DENSITY;
   }
 
   /** @type {View["setScene"]} */
   setScene(scene, ghosts) {
     const { camera } = this;
-    const bodiesOf = ({ shapes }) => shapes.map((shape) => new SpaceBody(shape));
-    const restart = JSON.stringify(scene.camera) !== JSON.stringify(this.scene?.camera);
-    this.scene = scene;
-    this.layers = [scene, ...ghosts].map((each) => ({ scene: each, bodies: bodiesOf(each) }));
-    this.bodies = this.layers[0].bodies;
-    this.floors = floorsAmong(this.bodies);
+    const restart = JSON.stringify(scene.camera) !== JSON.stringify(this.scenes?.[0].camera);
+    this.scenes = [scene, ...ghosts];
+    this.floors = floorsAmong(scene.shapes);
     if (restart) camera.home = { ...HOME, ...scene.camera };
     if (restart || !this.rect) return this.reset();
 
-    this.answering = true; // The frame that answers a slider is coarser, to come sooner.
+    this.budget = BUDGET_MS.answering;
     // A slider leaves the camera and the ground alone unless the new motion needs more room.
-    const { points, ground } = outlineOfLayers(this.layers);
-    this.ground = scene.camera.grid ?? Math.min(this.ground, ground);
+    const { points, ground } = outlineOfScenes(this.scenes);
+    this.ground = camera.home.grid ?? Math.min(this.ground, ground);
     const zoomedByReader = camera.zoom !== camera.home.zoom;
     if (!zoomedByReader && !camera.contains(points, this.rect)) this.frame(points);
   }
 
   reset() {
-    const { points, ground } = outlineOfLayers(this.layers);
-    this.ground = this.scene.camera.grid ?? ground;
+    const { points, ground } = outlineOfScenes(this.scenes);
+    this.ground = this.camera.home.grid ?? ground;
     Object.assign(this.camera, this.camera.home);
     this.frame(points);
   }
@@ -88,64 +84,55 @@ export class SpaceView {
   draw(frame, rect) {
     const { context, time, theme } = frame;
     if (rect.width < 1 || rect.height < 1) return;
-    const { raster, camera, guides } = this;
+    const { camera } = this;
     const started = performance.now();
-    const moving = this.sharpening ? Math.round(2 * this.affordable) / 2 : FULL_DENSITY;
-    const density = this.answering ? Math.max(1, this.affordable - 0.5) : moving;
+    const density = clamp(Math.round(2 * Math.sqrt(this.budget / this.cost)) / 2, 1, FULL_DENSITY);
     // On a dark page the view is a little lighter, or shadows could not show.
     const backdrop = mixPixels(parseColor(theme.background), 0xffffff, theme.dark ? 24 : 0);
     this.rect = rect;
     camera.aim();
-    raster.begin(
-      Math.round(rect.width * density),
-      Math.round(rect.height * density),
-      camera.focal(rect) * camera.zoom * density,
-      camera.distance / 100,
-      backdrop,
-    );
-    guides.begin(frame, rect);
-    const layers = this.layers.map((layer, index) => {
-      const now = new Instant(layer.scene.t, time);
-      for (const body of layer.bodies) body.pose(now.sample);
-      return { ...layer, now, ghost: index > 0 };
-    });
-    this.drawSolids(mixPixels(backdrop, 0, theme.dark ? 170 : 42));
-    for (const { scene, bodies, now, ghost } of layers.reverse()) {
-      if (ghost) for (const body of bodies) this.painter.draw(body, PAINT.GHOST);
-      for (const curve of scene.curves) guides.curve(curve, now.sample, ghost);
-      for (const arrow of scene.arrows) guides.arrow(arrow, now, ghost);
-    }
-    guides.worldAxes();
-    for (const body of this.bodies) guides.annotate(body);
+    const [columns, rows] = [rect.width, rect.height].map((side) => Math.round(side * density));
+    const focal = camera.focal(rect) * camera.zoom * density;
+    raster.begin(columns, rows, focal, camera.distance / 100, backdrop);
+    raster.color = mixPixels(backdrop, 0, theme.dark ? 170 : 42);
+    const guides = new SpaceGuides(frame, rect, camera);
+    this.drawScenes(guides, time);
     raster.show(context, rect);
     for (const draw of guides.overlay) draw();
 
     // Small steps, so that one hiccup does not count as a slow computer.
-    const step = performance.now() - started > FRAME_BUDGET_MS ? -0.06 : 0.01;
-    this.affordable = clamp(this.affordable + step, 1, FULL_DENSITY);
-    this.answering = false;
+    this.cost *= performance.now() - started > this.cost * density ** 2 ? 1.05 : 0.95;
+    this.budget = BUDGET_MS.playing;
     clearTimeout(this.sharpening);
     this.sharpening = setTimeout(() => {
-      this.sharpening = 0;
+      this.budget = Infinity;
       if (density < FULL_DENSITY) this.requestDraw();
     }, AT_REST_MS);
   }
 
-  /** @param {number} groundShadow A packed colour. */
-  drawSolids(groundShadow) {
-    const { raster, painter, bodies, floors } = this;
-    if (painter.useGround(this.ground)) {
-      raster.color = groundShadow;
-      for (const body of bodies) painter.castShadow(body, PAINT.BACKDROP);
+  /** @type {(guides: SpaceGuides, time: number) => void} */
+  drawScenes(guides, time) {
+    const { camera, ground } = this;
+    const layers = this.scenes.map((scene, index) => {
+      const now = new Instant(scene.t, time);
+      const bodies = scene.shapes.map((shape) => new SpaceBody(shape, now.sample));
+      return { scene, bodies, now, ghost: index > 0 };
+    });
+    const solids = layers[0].bodies;
+    castShadows(solids, { point: [0, ground, 0], normal: [0, 1, 0] }, camera, PAINT.BACKDROP);
+    const tops = solids.map((body) => paintBody(body, camera, PAINT.SOLID));
+    for (const floor of solids.filter(({ shape }) => this.floors.includes(shape))) {
+      const above = solids.filter((body) => body !== floor && body.mayShade(floor));
+      castShadows(above, floor.top(), camera, PAINT.SHADOW);
     }
-    for (const body of bodies) painter.draw(body, PAINT.SOLID);
-    for (const floor of floors) {
-      if (!painter.useTopOf(floor)) continue;
-      for (const body of bodies) {
-        if (body !== floor && body.mayShade(floor)) painter.castShadow(body, PAINT.SHADOW);
-      }
+    guides.grid(ground);
+    for (const { scene, bodies, now, ghost } of layers.reverse()) {
+      if (ghost) for (const body of bodies) paintBody(body, camera, PAINT.GHOST);
+      for (const curve of scene.curves) guides.curve(curve, now.sample, ghost);
+      for (const arrow of scene.arrows) guides.arrow(arrow, now, ghost);
     }
-    this.guides.grid(this.ground);
+    guides.worldAxes();
+    solids.forEach((body, index) => guides.annotate(body, tops[index]));
   }
 
   pointerDown(x, y) {
@@ -158,7 +145,7 @@ export class SpaceView {
   pointerMove(x, y) {
     if (!this.pointer) return;
     const [across, down] = [x - this.pointer.x, y - this.pointer.y];
-    this.camera.orbit(-across * RADIANS_PER_PIXEL, down * RADIANS_PER_PIXEL);
+    this.camera.move(-across * RADIANS_PER_PIXEL, down * RADIANS_PER_PIXEL);
     this.pointer = { x, y };
   }
 
@@ -177,37 +164,31 @@ export class SpaceView {
     if (!other) return false;
     const gap = Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY) || 1;
     this.cancelDrag();
-    if (type === "touchmove" && this.lastGap) this.camera.magnify(gap / this.lastGap);
+    if (type === "touchmove" && this.lastGap) this.camera.move(0, 0, gap / this.lastGap);
     this.lastGap = gap;
     return true;
   }
 
   wheel(deltaY) {
-    this.camera.magnify(Math.exp(-clamp(deltaY, -150, 150) / 600));
+    this.camera.move(0, 0, Math.exp(-clamp(deltaY, -150, 150) / 600));
   }
 
   key(key) {
-    const [azimuth, elevation, zoom] = CAMERA_KEYS[key] ?? [0, 0, 1];
-    this.camera.orbit(azimuth, elevation);
-    this.camera.magnify(zoom);
+    if (key in CAMERA_KEYS) this.camera.move(...CAMERA_KEYS[key]);
     if (key === "0") this.reset();
     return key === "0" || key in CAMERA_KEYS;
   }
 }
 
-/**
- * The boxes and upright cylinders with the largest tops, which catch the others' shadows.
- * @param {SpaceBody[]} bodies
- */
-function floorsAmong(bodies) {
-  for (const body of bodies) body.pose(0);
-  const flat = bodies.filter(
-    ({ shape, placement }) =>
-      shape.kind === "box" || (shape.kind === "cylinder" && Math.abs(placement[1]) > 0.75),
-  );
+/** The boxes and upright cylinders with the largest tops, which catch the others' shadows. */
+function floorsAmong(shapes) {
+  const isFlat = ({ shape, placement }) =>
+    shape.kind === "box" || (shape.kind === "cylinder" && Math.abs(placement[1]) > 0.75);
+  const flat = shapes.map((shape) => new SpaceBody(shape, 0)).filter(isFlat);
   const footprint = ({ size, placement }) =>
     size[1] * size[2] * Math.abs(placement[1]) +
     size[0] * size[2] * Math.abs(placement[4]) +
     size[0] * size[1] * Math.abs(placement[7]);
-  return flat.sort((a, b) => footprint(b) - footprint(a)).slice(0, MOST_FLOORS);
+  flat.sort((a, b) => footprint(b) - footprint(a));
+  return flat.slice(0, MOST_FLOORS).map(({ shape }) => shape);
 }
