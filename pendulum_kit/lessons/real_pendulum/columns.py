@@ -1,11 +1,12 @@
 """Decide which columns of a recording show the swing, from their headings and units alone."""
 
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 if TYPE_CHECKING:
     from pendulum_kit.measure.measurement import Measurement
 
+Data: TypeAlias = "Measurement"
 KINDS = {
     "position": "the bob's position, x and then y",
     "rad": "the angle in radians",
@@ -17,7 +18,7 @@ _ANGLE = re.compile(r"(θ|theta|φ|phi|angle|winkel)(_?\{?r\}?|\d)?")
 _AXIS = re.compile(r"(?<![^ _.])[xyz](?![^ _.])")
 
 
-def choose_columns(data: "Measurement") -> tuple[str, list[str]]:
+def choose_columns(data: Data) -> tuple[str, list[str]]:
     """Return one of `KINDS` and the columns that hold it, or ask the student."""
     names = {column: name for column, name in data.quantities.items() if column != data.time_column}
     units = {column: unit.replace("°", "deg") for column, unit in data.units.items()}
@@ -34,9 +35,9 @@ def choose_columns(data: "Measurement") -> tuple[str, list[str]]:
             positions.append(("position", [axes["x"], axes["y"]]))
         elif unit in ("rad/s", "deg/s"):
             rates.append((unit, list(axes.values())))
-    angles = [(units[column], [column]) for column in names if units[column] in ("rad", "deg")]
     for column in (c for c, name in names.items() if _ANGLE.fullmatch(name) and not units[c]):
-        angles.append(("deg" if (abs(data[column]) > 6.3).any() else "rad", [column]))
+        units[column] = "deg" if (abs(data[column]) > 6.3).any() else "rad"
+    angles = [(units[c], [c]) for c in names if units[c] in ("rad", "deg")]
     rates = rates or [(units[c], [c]) for c in names if units[c] in ("rad/s", "deg/s")]
 
     choices = positions or angles or rates

@@ -98,10 +98,8 @@ step = Exercise(
 
 def _swing_with(force: sp.Expr) -> Scene:
     """Swing a bob of 1 kg on a string of 1 m."""
-    scene = Scene(
-        pendulum(9.8, -sp.sympify(force).subs({c: 0.15, u: omega})).simulate(theta=1, duration=10),
-        description="A pendulum with quadratic drag, and one with your force.",
-    )
+    run = pendulum(9.8, -sp.sympify(force).subs({c: 0.15, u: omega})).simulate(theta=1, duration=10)
+    scene = Scene(run, description="A pendulum with quadratic drag, and one with your force.")
     bob = sp.sin(theta), -sp.cos(theta)
     scene.line((0, 0), bob, color="grey", width=2)
     scene.ball(bob, 0.07, color="blue")
@@ -164,23 +162,18 @@ tape = Prediction(
         """,
 )
 
-
-def _combined(period: sp.Expr = 2 * dP / P) -> sp.Expr:
-    return sp.sqrt((dL / L) ** 2 + period**2)
-
-
 stopwatch = Exercise(
     title="The uncertainty from a stopwatch",
-    expected=_combined(),
+    expected=sp.sqrt((dL / L) ** 2 + (2 * dP / P) ** 2),
     units={L: "m", dL: "m", P: "s", dP: "s"},
     mistakes=[
         Mistake(
-            answer=_combined(period=dP / P),
+            answer=sp.sqrt((dL / L) ** 2 + (dP / P) ** 2),
             name="power of the period forgotten",
             message="$g$ is proportional to $1/P^2$. If $P$ is 1% too long, how does $g$ change?",
         ),
         Mistake(
-            answer=_combined(period=sp.sqrt(2) * dP / P),
+            answer=sp.sqrt((dL / L) ** 2 + 2 * (dP / P) ** 2),
             name="one error counted as two independent ones",
             message="The period's part is too small. Its relative error counts double, and that 2 "
             "belongs inside the square.",
@@ -205,7 +198,6 @@ stopwatch = Exercise(
         """,
     praise="Time 20 swings in place of one, and $dP$ is 20 times smaller.",
 )
-
 
 ball = Exercise(
     title="A bob that is not a point",

@@ -2,21 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from statistics import median_high
 
 import numpy as np
 import sympy as sp
 
 from pendulum_kit import Motion, Scene, Slider
-from pendulum_kit.lessons.common.pendulum_drawing import DOWN, across, along
+from pendulum_kit.lessons.common.pendulum_drawing import DOWN, across, along, mark_angle
 
+from .columns import Data
 from .recordings import LENGTH, G, omega, pendulum, true_swing
 from .timing import CAMERA, between_frames
 
-if TYPE_CHECKING:
-    from pendulum_kit.measure.measurement import Measurement
-
-AGREEMENT = 5  # degrees: a prediction that is further out has ended
+AGREEMENT = 5  # degrees: a prediction with a larger residual has failed
 _K, _BETA = sp.symbols("k beta")
 
 sliders = {
@@ -42,19 +40,15 @@ def set_up() -> Scene:
         "a circle about it. L runs from the pivot to the bob's centre, at an angle theta from "
         "the downward vertical. A video counts pixels from its top left corner, with y down."
     )
-    corner, bob = np.array([-1.35, 0.3]), along(0.7)
+    corner, bob = (-1.35, 0.3), along(0.7)
     scene.line(corner, (1.35, 0.3), (1.35, -1.2), (-1.35, -1.2), corner, color="grey", width=1)
-    scene.arrow(corner, (0.4, 0), color="ink")
-    scene.arrow(corner, (0, -0.4), color="ink")
-    scene.text((-0.95, 0.2), "pixel x")
-    scene.text((-1.17, -0.08), "pixel y")
+    scene.arrow(corner, (0.4, 0), color="ink", label="pixel x")
+    scene.arrow(corner, (0, -0.4), color="ink", label="pixel y")
     scene.markers(*along(np.linspace(-0.9, 0.9, 25)), color="orange")
-    scene.line((0, 0), 0.7 * along(0), color="grey", width=1, dashed=True)
-    scene.angle((0, 0), DOWN, DOWN + 0.7, radius=0.4, color="blue", label="θ")
+    mark_angle(scene, (0, 0), DOWN, 0.7, radius=0.4, color="blue", label="θ")
     scene.line((0, 0), bob, color="grey", label="L")
     scene.dot((0, 0), label="pivot (x₀, y₀)")
-    scene.ball(bob, 0.06, color="orange")
-    scene.text(bob + np.array([0.2, -0.1]), "bob (x, y)", color="orange")
+    scene.ball(bob, 0.06, color="orange", label="bob (x, y)")
     return scene
 
 
@@ -65,8 +59,7 @@ def free_body() -> Scene:
     )
     theta = 0.6
     bob = 1.3 * along(theta)
-    scene.line((0, 0), 0.7 * along(0), color="grey", width=1, dashed=True)
-    scene.angle((0, 0), DOWN, DOWN + theta, radius=0.4, color="blue", label="θ")
+    mark_angle(scene, (0, 0), DOWN, theta, radius=0.4, color="blue", label="θ")
     scene.line((0, 0), bob, color="grey", width=1)
     scene.dot((0, 0))
     scene.arrow(bob, -0.55 * along(theta), label="T")
@@ -77,15 +70,13 @@ def free_body() -> Scene:
     return scene
 
 
-def first_column(data: "Measurement") -> Scene:
+def first_column(data: Data) -> Scene:
     """Plot the first few measured columns of a table against its times."""
     scene = Scene(description="The table's first measured columns against time.")
-    for place in [p for p, name in enumerate(data.columns) if name != data.time_column][:3]:
+    for place, name in [(p, n) for p, n in enumerate(data.columns) if n != data.time_column][:3]:
         with suppress(ValueError):  # It is a column of remarks.
-            values, plot = (
-                data[place],
-                scene.plot(data.columns[place], {}, x=data.t, x_label="t (s)"),
-            )
+            values = data[place]
+            plot = scene.plot(name, {}, x=data.t, x_label="t (s)")
             plot.markers(data.t, values, color="orange", size=1.5)
     return scene
 
@@ -96,10 +87,10 @@ def circle(x: np.ndarray, y: np.ndarray, x0: float, y0: float) -> Scene:
     radius, angles = distances.mean(), np.arctan2(x - x0, y0 - y)
     if distances.std() > 0.04 * np.ptp(x):
         raise ValueError(f"These positions do not lie on a circle below a pivot. {CAMERA}")
-    ends = angles.min() - 0.15, angles.max() + 0.15
+    arc = along(np.linspace(angles.min() - 0.15, angles.max() + 0.15, 60))
     scene = Scene(description="The bob's place in each frame, on an arc about the fitted pivot.")
     scene.markers((x - x0) / radius, (y - y0) / radius, color="orange", size=2)
-    scene.line((0, 0), *along(np.linspace(*ends, 60)).T, (0, 0), color="blue", width=1)
+    scene.line((0, 0), *arc.T, (0, 0), color="blue", width=1)
     scene.dot((0, 0), label="pivot (x₀, y₀)")
     scene.note(f"Radius {radius:.4g}, and RMS residual {distances.std():.2g}, in the file's units.")
     return scene
@@ -114,8 +105,7 @@ def measured_angles(times: np.ndarray, angles: np.ndarray) -> Scene:
 
 def comparison(run: Motion, times: np.ndarray, angles: np.ndarray, m: float = 0.1) -> Scene:
     """Swing a model beside the measured pendulum, over the measured points."""
-    inside = times <= run.t[-1]
-    times, angles = times[inside], angles[inside]
+    times, angles = times[times <= run.t[-1]], angles[times <= run.t[-1]]
     scene = Scene(
         t=run.t,
         description="The model's pendulum in blue swings beside the measured one in orange. "
@@ -139,10 +129,7 @@ def comparison(run: Motion, times: np.ndarray, angles: np.ndarray, m: float = 0.
 def valleys(ks: np.ndarray, runs: Sequence[Motion], times: np.ndarray, angles: np.ndarray) -> Scene:
     """Plot the RMS residual against k, over the first 2 s and over the whole recording."""
     misses = np.degrees([angles - np.interp(times, run.t, run.theta) for run in runs])
-    curves = {
-        "first 2 s": [_rms(row[times <= 2]) for row in misses],
-        f"all {times[-1]:.0f} s": [_rms(row) for row in misses],
-    }
+    curves = {"first 2 s": _rms(misses[:, times <= 2]), f"all {times[-1]:.0f} s": _rms(misses)}
     scene = Scene(
         description="The RMS residual against k. Over 2 s it has one wide valley. Over the whole "
         "recording it has one narrow valley, with shallow minima on both sides."
@@ -158,12 +145,10 @@ def residuals(times: np.ndarray, misses: Mapping[str, np.ndarray], cut: float) -
         "part that was fitted from the part that is predicted."
     )
     curves = {name: np.degrees(miss) for name, miss in misses.items()}
-    reaches = sorted(np.abs(curve).max() for curve in curves.values())
-    reach = 1.05 * reaches[len(reaches) // 2]  # The worst law may leave the plot.
-    plot = scene.plot(
-        "Residual", curves, x=times, x_label="t (s)", unit="°", limits=(-reach, reach)
-    )
-    plot.line((cut, -reach), (cut, reach), color="grey", width=1, dashed=True)
+    # The worst law may leave the plot.
+    top = 1.05 * median_high(np.abs(curve).max() for curve in curves.values())
+    plot = scene.plot("Residual", curves, x=times, x_label="t (s)", unit="°", limits=(-top, top))
+    plot.line((cut, -top), (cut, top), color="grey", width=1, dashed=True)
     for name, curve in curves.items():
         fitted, unseen = _rms(curve[times < cut]), _rms(curve[times >= cut])
         scene.note(f"{name.capitalize()}: RMS {fitted:.2f}° fitted, {unseen:.2f}° unseen.")
@@ -198,5 +183,5 @@ def double_comparison(
     return scene
 
 
-def _rms(values: np.ndarray) -> float:
-    return float(np.sqrt(np.mean(values**2)))
+def _rms(values: np.ndarray) -> np.ndarray:
+    return np.sqrt(np.mean(values**2, axis=-1))

@@ -1,23 +1,18 @@
 """From a recording of any kind to the angles of one free swing, and a check of the g they give."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 import numpy as np
 import scipy
 
-from .columns import KINDS, choose_columns
+from .columns import KINDS, Data, choose_columns
 from .timing import CAMERA, FEWEST_SWINGS, angle_scale, between_frames, passes, swings
-
-if TYPE_CHECKING:
-    from pendulum_kit.measure.measurement import Measurement
 
 _MOST_SWINGS = 50  # More would only make the fits slow.
 
 
-@dataclass(frozen=True)
-class Swing:
+class Swing(NamedTuple):
     """The `angles` in radians from hanging, at times `t` in seconds from a turning point.
 
     `measured` is what to fit: the angles, or a gyroscope's rates. `angle_error` is the relative
@@ -37,11 +32,11 @@ class Swing:
         """Return the part before a time."""
         rows = self.t < time
         measured = {name: values[rows] for name, values in self.measured.items()}
-        return replace(self, t=self.t[rows], angles=self.angles[rows], measured=measured)
+        return Swing(self.t[rows], self.angles[rows], measured, self.angle_error)
 
 
 def free_swing(
-    data: "Measurement",
+    data: Data,
     angles_on_circle: Callable[[np.ndarray, np.ndarray], np.ndarray],
     *,
     columns: Sequence[str | int] = (),
@@ -52,15 +47,14 @@ def free_swing(
     `columns` and `kind` say what to use, where the headings do not. Positions are given to
     `angles_on_circle(x, y)` with y upwards.
     """
-    if not (columns or kind):
-        kind, columns = choose_columns(data)
     columns = [columns] if isinstance(columns, str) else columns
+    kind, columns = (kind, columns) if kind or columns else choose_columns(data)
     counts = [2] if kind == "position" else [1, 2, 3] if kind.endswith("/s") else [1]
     if kind not in KINDS or len(columns) not in counts:
         raise ValueError(f"Give both columns and kind, which is one of {KINDS}.")
     print(f"Took {' and '.join(map(repr, columns))} as {KINDS[kind]}.")
-    rows = np.array([data.t, *(data[column] for column in columns)])
-    rows = rows[:, np.unique(rows[0], return_index=True)[1]]
+    in_order = np.unique(data.t, return_index=True)[1]
+    rows = np.array([data.t, *(data[column] for column in columns)])[:, in_order]
     rows = rows[:, np.isfinite(rows).all(axis=0)]
     times, values = _trimmed(rows[0], rows[1:] * (np.pi / 180 if "deg" in kind else 1), kind)
 

@@ -16,9 +16,7 @@ def passes(times: np.ndarray, values: np.ndarray) -> np.ndarray:
     Each comes from a decaying sine fitted over one period, so noise and brief gaps do no harm.
     Only the longest run of regular passes is returned, which leaves out any handling.
     """
-    travel = (
-        np.abs(np.gradient(values)) + 1e-12
-    )  # Weighted by this, a bob held aside counts little.
+    travel = np.abs(np.gradient(values)) + 1e-12  # As a weight, it ignores a bob that is held.
     offset = values - np.average(values, weights=travel)
     clear = np.flatnonzero(offset**2 > np.average(offset**2, weights=travel) / 25)  # Not noise.
     rising = np.flatnonzero(np.diff(np.sign(offset[clear])) > 0)
@@ -54,8 +52,6 @@ def _one_pass(times: np.ndarray, values: np.ndarray, time: float, period: float)
 def stopwatch(times: np.ndarray, angles: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Return the period in seconds and the amplitude in radians of each whole swing."""
     periods, amplitudes = swings(times, angles)
-    if not periods.size:
-        raise ValueError("These angles hold no whole swing that is free of gaps and handling.")
     if (scale := angle_scale(periods, amplitudes)[0]) != 1:
         warnings.warn(
             f"The periods belong to swings {scale:.2f} times as wide as these, so g will be wrong. "
@@ -68,8 +64,10 @@ def stopwatch(times: np.ndarray, angles: np.ndarray) -> tuple[np.ndarray, np.nda
 def swings(times: np.ndarray, angles: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Return the periods and amplitudes between passes, except where a gap hides a pass."""
     moments, sizes, _ = passes(times, angles)
+    if len(moments) < 2:
+        raise ValueError("These angles hold no whole swing that is free of gaps and handling.")
     periods, sizes = np.diff(moments), (sizes[1:] + sizes[:-1]) / 2
-    is_one = periods < 1.5 * periods.min(initial=np.inf)
+    is_one = periods < 1.5 * periods.min()
     # A pendulum's swing is not quite a sine, and its peak is lower by this factor.
     return periods[is_one], (sizes / (1 + np.minimum(sizes, np.pi) ** 2 / 192))[is_one]
 
@@ -80,10 +78,8 @@ def angle_scale(periods: np.ndarray, amplitudes: np.ndarray) -> tuple[float, flo
     A wider swing takes longer, so the way that the period shortens as the swing dies down tells
     the true amplitudes. The factor is exactly 1 unless it clearly matters.
     """
-    if amplitudes.max() > np.pi:
-        raise ValueError(
-            f"These angles swing by {amplitudes.max():.3g} each way, so they are not in radians."
-        )
+    if (widest := amplitudes.max()) > np.pi:
+        raise ValueError(f"These angles swing by {widest:.3g} each way, and are not in radians.")
     change, error, effect = _scale_change(periods, amplitudes)
     if abs(change) < 3 * error:  # Weigh it against what is usual.
         weight = 1 / (1 + (error / _USUAL_SCALE_ERROR) ** 2)
@@ -94,7 +90,7 @@ def angle_scale(periods: np.ndarray, amplitudes: np.ndarray) -> tuple[float, flo
     scale = 1.0
     for _ in range(3):
         scale *= np.sqrt(max(1 + 2 * change, 0.1))  # The period grows with the amplitude squared.
-        if not 0.5 < scale < min(2, 3 / amplitudes.max()):
+        if not 0.5 < scale < min(2, 3 / widest):
             raise ValueError(
                 "The periods do not change with the amplitude as a pendulum's do, so these are "
                 f"not its angles in radians. Check what the columns hold. {CAMERA}"
@@ -106,13 +102,12 @@ def angle_scale(periods: np.ndarray, amplitudes: np.ndarray) -> tuple[float, flo
 
 def _scale_change(periods: np.ndarray, amplitudes: np.ndarray) -> tuple[float, float, float]:
     """Return the relative change of scale that fits best, its error, and its effect on k."""
-    exact, wider = (
-        np.log(scipy.special.ellipk(np.sin(factor * amplitudes / 2) ** 2)) for factor in (1, 1.001)
-    )
-    slope = (wider - exact) / 0.001  # of the period's logarithm against the amplitude's
+    m = np.sin(amplitudes / 2) ** 2
+    K, E = scipy.special.ellipk(m), scipy.special.ellipe(m)  # The period is in proportion to K.
+    slope = amplitudes * (E / K - 1 + m) / np.sin(amplitudes)  # of log(K) against log(amplitude)
     if len(periods) < FEWEST_SWINGS:
         return 0, np.inf, 2 * slope.mean()
-    (change, _), covariance = np.polyfit(slope, np.log(periods) - exact, 1, cov=True)
+    (change, _), covariance = np.polyfit(slope, np.log(periods / K), 1, cov=True)
     widening = 1 + 3 / (len(periods) - 2)  # A few swings may hide their scatter.
     return change, widening * np.sqrt(covariance[0, 0]), 2 * slope.mean()
 
