@@ -263,12 +263,12 @@ def test_an_edit_to_newton_changes_the_flight_in_both_views(edited):
 
 def test_the_energies_the_readouts_and_the_notes_follow_an_edit_to_newton(edited):
     picture = scene(SIDE, edited)
-    ledger, height = curves(picture, "Vertical energy"), curves(picture, "Height y")["Height y"]
-    assert ledger["gravity"] == approx(9.8 / 6 * height)
-    assert np.ptp(ledger["sum"]) < 1e-7 and ledger["other forces"][-1] > 0.5
+    energies, height = curves(picture, "Vertical energy"), curves(picture, "Height y")["Height y"]
+    assert energies["gravity"] == approx(9.8 / 6 * height)
+    assert np.ptp(energies["sum"]) < 1e-7 and energies["other forces"][-1] > 0.5
     flying = height > 0.1001
     assert picture.readouts["a"][flying] == approx(-9.8 / 6 - 0.5 * picture.readouts["v"][flying])
-    assert figure(picture, "gap of") == approx(height[ledger["x"] > 1.3].max() - 0.1, rel=5e-3)
+    assert figure(picture, "gap of") == approx(height[energies["x"] > 1.3].max() - 0.1, rel=5e-3)
     close_up = scene(CLOSE_UP, edited)
     assert figure(close_up, "N,") == approx(figure(close_up, "peaks at") / (9.8 / 6), rel=5e-3)
 

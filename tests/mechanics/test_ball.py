@@ -99,7 +99,7 @@ def decades(low, high):
 @example(m=10, radius=0.01, gap=0, velocity=0, c=1e3, d=0, n=2, g=25, clipped=True)
 @example(m=10, radius=0.5, gap=0.01, velocity=0, c=1e9, d=1000, n=1, g=25, clipped=True)
 @example(m=0.01, radius=0.5, gap=5, velocity=0, c=1e3, d=1000, n=1.9, g=1.6, clipped=False)
-def test_the_ledger_balances_all_over_the_sliders(m, radius, gap, velocity, c, d, n, g, clipped):
+def test_the_energies_balance_all_over_the_sliders(m, radius, gap, velocity, c, d, n, g, clipped):
     floor = ElastoGap(c=c, d=d, n=n) if clipped else plain_floor(c, d, n)
     ball = BouncingBall(m=m, radius=radius, floor=floor, g=g)
     try:
@@ -188,7 +188,7 @@ def test_a_floor_with_the_wrong_sign_is_shown_until_it_blows_up(silence):
 @pytest.mark.parametrize(
     ("floor", "gap"), [(ElastoGap(c=1e9, d=0, n=2), 0), (Restitution(e=1), 1e-10)]
 )
-def test_endless_shivering_reaches_the_limit_of_work(floor, gap, silence):
+def test_endless_vibration_reaches_the_limit_of_work(floor, gap, silence):
     with pytest.raises(SolverError, match=r"limit of work.*more damping") as caught:
         BouncingBall(m=0.01, floor=floor, g=25).simulate(height=0.1 + gap, duration=50)
     assert 0 < caught.value.partial.t[-1] < 50
@@ -205,7 +205,7 @@ def test_ideal_bounces_end_in_a_finite_time():
 
 
 @given(st.floats(0, 1), st.integers(0, 500), st.integers(-10, 10), st.sampled_from([0, 1.6, 25]))
-def test_an_ideal_floor_is_never_entered_and_balances_the_ledger(e, gap, velocity, g):
+def test_an_ideal_floor_is_never_entered_and_balances_the_energies(e, gap, velocity, g):
     ball = BouncingBall(floor=Restitution(e=e), g=g)
     bounce = ball.simulate(height=0.1 + gap / 100, velocity=velocity)
     assert bounce.height.min() >= 0.1 - 1e-15

@@ -55,7 +55,7 @@ def solve_until_flips(
     def derivative(_: float, flat: Array) -> Array:
         y = flat.reshape(5, -1)
         slope = np.empty_like(y)
-        slope[4] = (calm + y[1] ** 2 + y[3] ** 2) ** -0.5
+        slope[4] = 1 / np.sqrt(calm + y[1] ** 2 + y[3] ** 2)
         np.multiply(rates(y[4], y[:4]), slope[4], out=slope[:4])
         return slope.ravel()
 

@@ -9,30 +9,30 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from pendulum_kit import Formulas, Motion, Scene, Slider, SolverError, System, checks
+from pendulum_kit import Motion, Scene, Slider, SolverError, System, checks
 from pendulum_kit.lessons.common import pendulum_formulas as model
 from pendulum_kit.lessons.common import sliders as shared
-from pendulum_kit.lessons.common.pendulum_drawing import DOWN, EXAMPLE, along
+from pendulum_kit.lessons.common.pendulum_drawing import (
+    DOWN,
+    EXAMPLE,
+    Values,
+    across,
+    along,
+    mark_angle,
+)
 
 Array = np.ndarray
-Values = Mapping[str, float]
 
 APART = 0.1  # rad: the separation at which two pendulums plainly differ.
 _WORK_LIMIT = 20_000  # Evaluations: several times what a usual fan needs, in under a second.
 _COLORS = ["purple", "orange", "green", "blue", "red"]
 _system, _HIGH = cache(model.pendulum), np.radians(130)
-_BOBS = Formulas(bob1=model.BOB1, bob2=model.BOB2)
 _UPPER = {"m1": shared.mass(2), "L1": shared.length(1)}
 _LOWER = {"m2": shared.mass(1), "L2": shared.length(1.5)}
-mode_sliders = {**_UPPER, **_LOWER, "amplitude": Slider(value=10, min=1, max=120, unit="°")}
-fan_sliders = {
-    **_UPPER,
-    "theta1": shared.angle(130),
-    **_LOWER,
-    "theta2": shared.angle(130),
-    "nudge": Slider(value=1e-3, min=1e-7, max=1e-2, unit="rad", log=True),
-    "duration": Slider(value=8, min=2, max=12, step=1, unit="s"),
-}
+mode_sliders = _UPPER | _LOWER | {"amplitude": Slider(value=10, min=1, max=120, unit="°")}
+fan_sliders = _UPPER | {"theta1": shared.angle(130)} | _LOWER | {"theta2": shared.angle(130)}
+fan_sliders["nudge"] = Slider(value=1e-3, min=1e-7, max=1e-2, unit="rad", log=True)
+fan_sliders["duration"] = Slider(value=8, min=2, max=12, step=1, unit="s")
 opening_sliders = {name: fan_sliders[name] for name in ("theta1", "theta2", "duration")}
 spring_sliders = {
     "k": Slider(value=1, min=0.1, max=300, unit="N m/rad", log=True),
@@ -64,8 +64,8 @@ def release(
 
 def draw_pendulum(scene: Scene, run: Any, values: Values, color: str = "", x: float = 0) -> None:
     """Draw a double pendulum whose pivot is at (x, 0), all in `color` if one is given."""
-    pose = _BOBS(theta1=run.theta1, theta2=run.theta2, L1=values["L1"], L2=values["L2"])
-    bob1, bob2 = ((x + across, up) for across, up in (pose.bob1, pose.bob2))
+    bob1 = values["L1"] * along(run.theta1) + [[x], [0]]
+    bob2 = bob1 + values["L2"] * along(run.theta2)
     scene.line((x, 0), bob1, bob2, color=color or "grey", width=2)
     scene.mass(bob1, values["m1"], color=color or "blue")
     scene.mass(bob2, values["m2"], color=color or "orange")
@@ -88,16 +88,14 @@ def diagram() -> Scene:
     theta1, theta2 = 0.35, 1.15
     bob1 = 1.1 * along(theta1)
     bob2 = bob1 + 1.4 * along(theta2)
-    carried, own = 0.6 * along(theta1 - DOWN), 0.6 * along(theta2 - DOWN)
+    carried, own = 0.6 * across(theta1), 0.6 * across(theta2)
     scene.line((-1.15, 0), (2.5, 0), color="grey", width=1, dashed=True)
     scene.text((2.5, 0), "y = 0", side="right", color="grey")
-    for n, top, bob, theta, color, x in [
-        ("₁", np.zeros(2), bob1, theta1, "blue", -0.4),
-        ("₂", bob1, bob2, theta2, "orange", -1.0),
+    for n, top, bob, theta, color, x, radius in [
+        ("₁", np.zeros(2), bob1, theta1, "blue", -0.4, 0.6),
+        ("₂", bob1, bob2, theta2, "orange", -1.0, 0.28),
     ]:
-        scene.line(top, top + (0.85 if n == "₁" else 0.45) * along(0), color="grey", width=1)
-        radius = 0.65 if n == "₁" else 0.28
-        scene.angle(top, DOWN, DOWN + theta, radius=radius, color=color, label=f"θ{n}")
+        mark_angle(scene, top, DOWN, theta, radius, color=color, label=f"θ{n}")
         scene.line(top, bob, color="grey", label=f"L{n}")
         scene.line((x, bob[1]), bob, color="purple", width=1, dashed=True)
         scene.arrow((x, 0), (0, bob[1]), color="purple")

@@ -4,6 +4,7 @@ import numpy as np
 
 from pendulum_kit import Scene
 from pendulum_kit.lessons.common.arm_drawing import towards
+from pendulum_kit.lessons.common.pendulum_drawing import mark_angle
 
 
 def frames() -> Scene:
@@ -14,10 +15,9 @@ def frames() -> Scene:
     angle, r = 0.4, np.array([2.0, 0.6])
     ex, ey = towards(angle), towards(angle + np.pi / 2)
     start = r + 1.1 * ex + 0.75 * ey
-    for origin, axis, name in [((0, 0), (1, 0), "x"), ((0, 0), (0, 1), "y")]:
-        scene.arrow(origin, axis, color="ink", label=name)
-    scene.line(r, r + 1.1 * towards(0), color="grey", width=1, dashed=True)
-    scene.angle(r, 0, angle, radius=0.75, label="θ")
+    scene.arrow((0, 0), (1, 0), color="ink", label="x")
+    scene.arrow((0, 0), (0, 1), color="ink", label="y")
+    mark_angle(scene, r, 0, angle, 0.75, label="θ")
     scene.arrow(r, 1.2 * ex, color="red", label="x′")
     scene.arrow(r, 1.2 * ey, color="green", label="y′")
     scene.box(start + 0.7 * ex, 1.4, 0.5, angle=angle, color="blue")

@@ -1,6 +1,7 @@
 """Lesson 04's scenes in 3D, and their sliders."""
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,16 +15,13 @@ from pendulum_kit.lessons.shapes_and_frames import example
 from pendulum_kit.lessons.shapes_and_frames.example import EXAMPLE, PIN, TIP, theta1, theta2
 from pendulum_kit.lessons.shapes_and_frames.part import bracket_file
 
+_STEEL = partial(Shape, "cylinder", color="silver", width=0.038, length_direction=(0, 0, 1))
+_PINS = [_STEEL(length=0.11, r=(0, 0, -0.08)), _STEEL(length=0.14, r=(*PIN[:2], -0.04))]
+
 _MASS = Slider(value=EXAMPLE["m1"], min=1, max=30, step=0.01, unit="kg")
-sliders = {
-    "m1": _MASS,
-    "L1": shared.length(EXAMPLE["L1"]),
-    "theta1": shared.angle(0),
-    "m2": _MASS,
-    "L2": shared.length(EXAMPLE["L2"]),
-    "theta2": shared.angle(0),
-    "d": Slider(value=EXAMPLE["d"], min=0, max=2, unit="N m s/rad"),
-}
+sliders = {"m1": _MASS, "L1": shared.length(EXAMPLE["L1"]), "theta1": shared.angle(0)}
+sliders |= {"m2": _MASS, "L2": shared.length(EXAMPLE["L2"]), "theta2": shared.angle(0)}
+sliders["d"] = Slider(value=EXAMPLE["d"], min=0, max=2, unit="N m s/rad")
 opening_sliders = {name: sliders[name] for name in ("theta1", "theta2", "L2")}
 place_sliders = {
     "r_x": Slider(value=2.5, min=-3, max=3, step=0.1, unit="m", label="r, x"),
@@ -96,14 +94,9 @@ def two_orders(t: ArrayLike, shapes: Iterable[Shape], one: np.ndarray, other: np
 def _on_a_stand(motion: Motion, shapes: Iterable[Shape], height: float) -> Scene:
     """Show the shapes with a post under the bracket, the two pins, and the trail of the tip."""
     scene = Scene(motion, description="A double pendulum of two solid bars swings from a post.")
-    steel: dict[str, Any] = {"width": 0.038, "length_direction": (0, 0, 1), "color": "silver"}
     down: dict[str, Any] = {"length_direction": (0, -1, 0), "width_direction": (1, 0, 0)}
-    scene.add(
-        *shapes,
-        Shape("cylinder", length=height, width=0.07, r=(0, -0.116, -0.09), color="silver", **down),
-        Shape("cylinder", length=0.11, r=(0, 0, -0.08), **steel),
-        Shape("cylinder", length=0.14, r=(*PIN[:2], -0.04), **steel),
-    )
+    post = _STEEL(length=height, width=0.07, r=(0, -0.116, -0.09), **down)
+    scene.add(*shapes, post, *_PINS)
     scene.trail((*TIP[:2], 0.06))
     scene.camera(azimuth=0.5, elevation=0.2)
     return scene
@@ -111,7 +104,7 @@ def _on_a_stand(motion: Motion, shapes: Iterable[Shape], height: float) -> Scene
 
 def opening(**settings: float) -> Scene:
     values = EXAMPLE | settings
-    run = example.example_system().simulate(duration=6, tolerance=1e-8, b=0, **values)
+    run = example.example_system().simulate(duration=5, tolerance=1e-8, b=0, **values)
     bracket = Shape.from_dxf(bracket_file(), width_direction=(0, 0, -1), color="seagreen")
     return _on_a_stand(run, [bracket, *example.BARS], values["L1"] + values["L2"])
 
