@@ -43,7 +43,9 @@ class Misfit:
         for piece, first in enumerate(recording.firsts):
             known, hints = (fixed, guess | fixed) if piece == 0 else ({}, {})
             when = recording.t[first]
-            start = system.assemble_at(when, held | known, self._measured_start(first) | hints)
+            start = system.assemble(
+                t=when, guess=self._measured_start(first) | hints, **held | known
+            )
             self._starts.append(start)
             free = system.free_entries(when, start, known)
             unknowns += [(piece, name, start[name], self._usual_size(name)) for name in free]
@@ -71,7 +73,9 @@ class Misfit:
         values |= zip(self._name[own].tolist(), unknowns[own].tolist(), strict=True)
         when = self.recording.t[self.recording.firsts[piece]]
         return (
-            system.assemble_at(when, values, self._starts[piece]) if system.constraints else values
+            system.assemble(t=when, guess=self._starts[piece], **values)
+            if system.constraints
+            else values
         )
 
     def differences(self, unknowns: Array) -> Array:

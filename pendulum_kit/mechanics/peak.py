@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[np.float64]
+from .equations.compiling import Array
+
 _RIVALS = 12  # local maxima that are looked at closely
 _GRID = np.linspace(0, 1, 129)
 
@@ -43,7 +43,7 @@ def find_peak(times: Array, values: Array, values_at: Callable[[Array], Array]) 
     return best
 
 
-def _is_resolved(times: Array, values: Array) -> NDArray[np.bool_]:
+def _is_resolved(times: Array, values: Array) -> np.ndarray:
     """Say where five samples in a row lie near one parabola, as those at a spike's foot do not."""
     resolved = np.zeros(len(times), bool)
     with np.errstate(all="ignore"):

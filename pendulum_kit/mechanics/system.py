@@ -201,25 +201,19 @@ class System:
         return Record(self._layout, [segment], limits, work=found.work).motion()
 
     def assemble(
-        self, *, guess: Mapping[str, float] | None = None, **values: float
+        self, *, guess: Mapping[str, float] | None = None, t: float = 0, **values: float
     ) -> dict[str, float]:
-        """Return these values, with the rest of a start that meets every constraint.
+        """Return these values, with the rest of a start at time `t` that meets every constraint.
 
         Give the parameters, and the coordinates and rates to hold. `guess` is where the search for
         the others begins, and so chooses between a linkage's ways of closing.
         """
-        return self.assemble_at(0.0, values, inputs.named("guess", guess, '{"phi": 1}'))
-
-    def assemble_at(
-        self, t: float, values: Mapping[str, float], guess: Mapping[str, float]
-    ) -> dict[str, float]:
-        """Do as `assemble` does, at another time than 0."""
-        model, given = self._model, {**guess, **values}
+        model, given = self._model, {**inputs.named("guess", guess, '{"phi": 1}'), **values}
         parameters = inputs.parameter_values(self.parameters, given, self.state)
         settings = partial(model.settings, model.constants(parameters), t)
         free = [row for row, name in enumerate(self.state) if name not in values]
         try:
-            start = model.constraints.assemble(settings, self._padded(given), free, t)
+            start = model.constraints.assemble(settings, t, self._padded(given), free)
         except ValueError as error:
             held = ", ".join(f"{name} = {value:g}" for name, value in values.items())
             raise ValueError(

@@ -17,74 +17,71 @@ Array = NDArray[np.float64]
 Steps = Mapping[Any, Any]  # named intermediate results: a symbol, and its formula
 Compiled = Callable[..., list[Any]]
 NO_VALUE = (ArithmeticError, ValueError, TypeError)  # what a formula raises outside its domain
-_LARGEST_EXPONENT = 340.0  # even the square of e to this power is a float
+_LARGEST_EXPONENT = 340  # even the square of e to this power is a float
 
 # A step may solve a linear system by numbers: `solution(*matrix, *right)`, then `entry(it, i)`.
-solution, entry = sp.Function("_solution"), sp.Function("_entry")
+solution, entry, _power = sp.symbols("_solution _entry _power", cls=sp.Function)
+_max, _min = sp.symbols("_max _min", cls=sp.Function, real=True)
+_PORTABLE = {
+    sp.sech: lambda u: 1 / sp.cosh(u),
+    sp.csch: lambda u: 1 / sp.sinh(u),
+    sp.coth: lambda u: 1 / sp.tanh(u),
+    # As SymPy 1.13 prints these two, they cannot mix arrays and numbers.
+    sp.Max: lambda *values: reduce(_max, values),
+    sp.Min: lambda *values: reduce(_min, values),
+}
+_CAPPED = {
+    sp.exp: lambda u: sp.exp(_min(u, _LARGEST_EXPONENT)),
+    sp.cosh: lambda u: sp.cosh(_min(abs(u), _LARGEST_EXPONENT)),
+}
 
 
 def compile_formulas(
     arguments: Sequence[Any],
     formulas: Iterable[Any],
-    *,
     steps: Steps | None = None,
     arrays: bool = False,
-    capped: bool = False,
 ) -> Compiled:
-    """Return a function of `arguments` that gives a list of the formulas' values.
+    """Return a function of `arguments`, symbols or lists, that lists the formulas' values.
 
-    For plain floats, a formula with no real value raises. For `arrays`, it gives NaN.
-    `capped` keeps exp and cosh from overflowing far from a narrow pulse, where it is just zero.
+    For plain floats, a formula with no real value raises. For `arrays`, it gives NaN. In a model,
+    which has `steps`, exp and cosh do not overflow far from a narrow pulse, where it is just zero.
     """
-    formulas = [sp.sympify(formula) for formula in formulas]
-    steps = dict(_needed(formulas, steps or {}))
-    lines = sp.Tuple(*steps.values(), *formulas)
-    names: dict[str, Any] = {
-        "_Max": np.maximum if arrays else max,
-        "_Min": np.minimum if arrays else min,
-        "_solution": _solutions if arrays else _solution,
-        "_entry": lambda values, index: values[index],
-        "_power": math.pow,
-        "_capped": partial(np.minimum if arrays else min, _LARGEST_EXPONENT),
-    }
-    if arrays:  # NumPy lacks these.
-        names |= {"erf": special.erf, "erfc": special.erfc, "gamma": special.gamma}
-        names |= {"lgamma": special.gammaln, "factorial": special.factorial}
-        for name in (
-            "logical_and",
-            "logical_or",
-        ):  # Its own `reduce` cannot mix arrays and numbers.
-            names[name] = SimpleNamespace(reduce=partial(reduce, getattr(np, name)))
-    for call in lines.atoms(sp.Function):
-        if hasattr(call, "numerical"):
-            function = call.numerical
-            names[call.func.__name__] = np.vectorize(function, [float]) if arrays else function
-    for reciprocal, of in ((sp.sech, sp.cosh), (sp.csch, sp.sinh), (sp.coth, sp.tanh)):
-        lines = lines.replace(reciprocal, lambda u, of=of: 1 / of(u))
-    for kind in (sp.Max, sp.Min):  # As SymPy 1.13 prints them, they cannot mix arrays and numbers.
-        pair = sp.Function(f"_{kind.__name__}", real=True)
-        lines = lines.replace(kind, lambda *values, pair=pair: reduce(pair, values))
-    if capped:
-        lines = lines.replace(sp.exp, lambda u: sp.exp(sp.Function("_capped")(u)))
-        lines = lines.replace(sp.cosh, lambda u: sp.cosh(sp.Function("_capped")(abs(u))))
-    if not arrays:  # Python's ** would answer the root of a negative with a complex number.
-        lines = lines.replace(_is_root, lambda power: sp.Function("_power")(*power.args))
+    formulas = sp.Tuple(*formulas)
+    needed = _needed(formulas, steps or {})
+    lines = _rewritten(sp.Tuple(*needed.values(), *formulas), _PORTABLE)
+    lines = lines if steps is None else _rewritten(lines, _CAPPED)
+    names: dict[str, Any] = {"_entry": lambda values, index: values[index]}
+    if arrays:
+        names |= {"_max": np.maximum, "_min": np.minimum, "_solution": _solutions}
+        names |= {name: getattr(special, name) for name in ("erf", "erfc", "gamma", "factorial")}
+        names["lgamma"] = special.gammaln
+        for join in (np.logical_and, np.logical_or):  # Their `reduce` needs equal shapes.
+            names[join.__name__] = SimpleNamespace(reduce=partial(reduce, join))
+    else:  # Python's ** would answer the root of a negative with a complex number.
+        names |= {"_max": max, "_min": min, "_solution": _solution, "_power": math.pow}
+        lines = lines.replace(_is_root, lambda power: _power(*power.args))
+    kinds = {call.func.__name__: call.func for call in lines.atoms(sp.Function)}
+    for name, kind in kinds.items():
+        if hasattr(kind, "numerical"):
+            names[name] = np.vectorize(kind.numerical, [float]) if arrays else kind.numerical
 
     shared, reduced = _name_repeats(lines)
-    shared |= dict(zip(steps, reduced, strict=False))
-    results = reduced[len(steps) :]
-    signature, unpacking = _as_names(arguments)
-    program = unpacking + _needed(results, shared), results
-    modules = [names, np if arrays else "math"]
-    function = sp.lambdify(signature, results, modules, cse=lambda _: program, docstring_limit=0)
-    for name in {type(call).__name__ for call in lines.atoms(sp.Function)} - {
-        *function.__globals__
-    }:
-        if name in function.__code__.co_names:
-            raise ValueError(
-                f"The formulas use {name}, which cannot be evaluated as a number. "
-                "Write it with elementary functions or Piecewise."
-            )
+    results = reduced[len(needed) :]
+    # The first steps unpack the arguments: `lambdify` would take longer over that than the rest.
+    signature = [f"_argument{place}" for place in range(len(arguments))]
+    targets = [getattr(a, "name", None) or f"[{', '.join(s.name for s in a)}]" for a in arguments]
+    program = [*zip(map(sp.Symbol, targets), map(sp.Symbol, signature), strict=True)]
+    program += _needed(results, shared | dict(zip(needed, reduced, strict=False))).items()
+    function = sp.lambdify(
+        signature, results, [names, np if arrays else "math"],
+        cse=lambda _: (program, results), docstring_limit=0,
+    )  # fmt: skip
+    for name in (kinds.keys() & function.__code__.co_names) - function.__globals__.keys():
+        raise ValueError(
+            f"The formulas use {name}, which cannot be evaluated as a number. "
+            "Write it with elementary functions or Piecewise."
+        )
     return function
 
 
@@ -101,19 +98,8 @@ def as_symbols(formula: Any) -> Any:
     return formula.xreplace(names)
 
 
-def _as_names(arguments: Sequence[Any]) -> tuple[list[str], list[tuple[Any, Any]]]:
-    """Return a name for each argument, and the steps that unpack those which are lists.
-
-    Given symbols or lists, `lambdify` spends longer on sorting them than on the formulas.
-    """
-    names, unpacking = [], []
-    for place, argument in enumerate(arguments):
-        if not isinstance(argument, sp.Symbol):
-            entries = sp.Symbol(f"[{', '.join(entry.name for entry in argument)}]")
-            argument = sp.Symbol(f"_list{place}")
-            unpacking.append((entries, argument))
-        names.append(argument.name)
-    return names, unpacking
+def _rewritten(lines: Any, rules: Mapping[Any, Any]) -> Any:
+    return lines.replace(lambda part: part.func in rules, lambda part: rules[part.func](*part.args))
 
 
 def _is_root(formula: Any) -> bool:
@@ -128,19 +114,18 @@ def _name_repeats(lines: Any) -> tuple[dict[Any, Any], list[Any]]:
     return {name: piece for piece, name in names.items()} | dict(terms), reduced
 
 
-def _needed(formulas: Sequence[Any], steps: Steps) -> list[tuple[Any, Any]]:
+def _needed(formulas: Iterable[Any], steps: Steps) -> dict[Any, Any]:
     """Return the steps that the formulas depend on, each after those that it uses."""
     found: dict[Any, Any] = {}
 
     def visit(formula: Any) -> None:
-        for symbol in sorted(formula.free_symbols & steps.keys(), key=str):
+        for symbol in sorted(formula.free_symbols & steps.keys(), key=lambda symbol: symbol.name):
             if symbol not in found:
                 visit(steps[symbol])
                 found[symbol] = steps[symbol]
 
-    for formula in formulas:
-        visit(formula)
-    return list(found.items())
+    visit(sp.Tuple(*formulas))
+    return found
 
 
 def _solution(*entries: float) -> list[float]:

@@ -1,8 +1,9 @@
 """Keep a state on its constraints: check a start, and assemble a linkage."""
 
 from collections.abc import Callable, Collection, Sequence
-from functools import cached_property
-from typing import Any
+from contextlib import suppress
+from functools import cached_property, partial
+from typing import Any, NamedTuple
 
 import numpy as np
 import sympy as sp
@@ -10,9 +11,11 @@ from scipy.linalg import qr
 from scipy.optimize import least_squares
 
 from .compiling import NO_VALUE, Array, Compiled
+from .forms import stacked
 from .symbolic import Variables
 
 _ROUNDING = 1e-6  # a start this near, as a share of its size, is moved onto the constraint
+_FIT = {"method": "dogbox", "xtol": 1e-15, "ftol": 1e-12, "gtol": None, "max_nfev": 60}
 
 
 def damped(derivatives: Sequence[Any], recovery: Any) -> Any:
@@ -43,50 +46,51 @@ def differentiated(
     return chains
 
 
+class Level(NamedTuple):
+    """The constraints on the positions, or those on the rates."""
+
+    numbers: list[int]
+    moves: np.ndarray  # which entries of the state are changed to meet them
+    own_slopes: tuple[Any, ...]  # the formulas for the slopes along those entries
+    function: Compiled
+
+    def at(self, settings: list[float], t: float, state: Any) -> tuple[Array, Array]:
+        """Return each constraint's residual, and its slope along each entry of the state."""
+        values = self.function(settings, t, np.asarray(state).tolist())
+        table = np.array(values, float).reshape(len(self.numbers), -1)
+        return table[:, 0], table[:, 1:]
+
+
 class Constraints:
     """The constraints as numbers, at two levels: on the positions, and then on the rates."""
 
     def __init__(
-        self,
-        chains: list[list[Any]],
-        variables: Variables,
-        explicit: dict[Any, Any],
-        compile_: Callable[..., Compiled],
+        self, chains: list[list[Any]], state: list[Any], is_rate: Any, compile_: Callable[..., Any]
     ) -> None:
-        is_rate = [rate in variables.solved and rate not in explicit for rate in variables.rates]
-        self._chains, self._state, self._compile = chains, variables.state, compile_
-        self._is_rate = np.array(is_rate)
+        self._chains, self._state, self._is_rate, self._compile = chains, state, is_rate, compile_
 
     @cached_property
-    def _levels(self) -> list[tuple[list[int], np.ndarray, Compiled]]:
-        """For each level: its constraints, the entries that it moves, and its values and slopes."""
+    def _levels(self) -> list[Level]:
         levels = []
         for depth, moves in ((3, ~self._is_rate), (2, self._is_rate)):
-            numbers = [n for n, chain in enumerate(self._chains) if len(chain) >= depth]
-            if numbers:
+            if numbers := [n for n, chain in enumerate(self._chains) if len(chain) >= depth]:
                 rows = sp.Matrix([self._chains[n][-depth] for n in numbers])
-                table = rows.row_join(rows.jacobian(self._state))
-                levels.append((numbers, moves, self._compile(tuple(table))))
+                slopes = rows.jacobian(self._state)
+                function = self._compile(tuple(rows.row_join(slopes)))
+                levels.append(Level(numbers, moves, tuple(slopes[:, moves.tolist()]), function))
         return levels
-
-    @cached_property
-    def _gradients(self) -> Compiled:
-        rates = [y for y, is_rate in zip(self._state, self._is_rate, strict=True) if is_rate]
-        on_rates = sp.Matrix([chain[-2] for chain in self._chains])
-        return self._compile(tuple(on_rates.jacobian(rates)), arrays=True)
 
     def independence(self, settings: list[float], t: Array, states: Array) -> Array:
         """Return the volume that the gradients span at each time: 0 where constraints coincide."""
+        slopes = self._compile(self._levels[-1].own_slopes, arrays=True)
         with np.errstate(all="ignore"):
-            entries = np.broadcast_arrays(t, *self._gradients(np.array(settings), t, states))[1:]
-        gradients = np.transpose(entries).reshape(len(t), len(self._chains), -1)
+            entries = stacked(slopes(np.array(settings), t, states), t.shape)
+        gradients = entries.T.reshape(len(t), len(self._chains), -1)
         return np.sqrt(np.abs(np.linalg.det(gradients @ gradients.swapaxes(1, 2))))
 
     def may_coincide(self, settings: list[float], t: Array, states: Array) -> bool:
         """Say whether the constraints could have coincided between two of these samples."""
-        if not self._chains:
-            return False
-        volume = self.independence(settings, t, states)
+        volume = self.independence(settings, t, states) if self._chains else np.ones(1)
         return bool((np.minimum(volume[:-1], volume[1:]) < 2 * np.abs(np.diff(volume))).any())
 
     def nearest(
@@ -96,24 +100,22 @@ class Constraints:
 
         `drift` is how far a solver may have let each entry stray, as a share of its size or of 1.
         """
-        if not self._chains:
-            return state
         values = np.array(state)
         own = values[: len(self._state)]
-        for numbers, moves, function in self._levels:
-            table = np.reshape(function(settings, t, values.tolist()), (len(numbers), -1))
-            residuals, slopes = table[:, 0], table[:, 1:]
+        for level in self._levels:
+            residuals, slopes = level.at(settings, t, values)
             allowed = np.abs(slopes) @ ((_ROUNDING + drift) * np.abs(own) + drift)
             allowed += 1e-9 * np.abs(slopes).sum(axis=1) * np.abs(own).max() + 1e-300
             worst = int(np.argmax(np.abs(residuals) / allowed))
             if not abs(residuals[worst]) <= allowed[worst]:
-                is_derived = moves is self._is_rate and len(self._chains[numbers[worst]]) == 3
+                number, size = level.numbers[worst], f"{residuals[worst]:.4g}"
+                is_derived = level is self._levels[-1] and len(self._chains[number]) == 3
                 raise ValueError(
-                    f"constraint {numbers[worst] + 1}: its left side minus its right "
-                    f"{'is changing at' if is_derived else 'is'} {residuals[worst]:.4g}"
-                    f"{' per second' if is_derived else ''}, where it must be 0"
+                    f"constraint {number + 1}: its left side minus its right is "
+                    f"{f'changing at {size} per second' if is_derived else size}, "
+                    "where it must be 0"
                 )
-            own[moves] -= np.linalg.lstsq(slopes[:, moves], residuals, rcond=None)[0]
+            own[level.moves] -= np.linalg.lstsq(slopes[:, level.moves], residuals, rcond=None)[0]
         return values.tolist()
 
     def allowed_part(
@@ -122,9 +124,8 @@ class Constraints:
         """Return as much of a change in the rates as keeps to the constraints."""
         if not self._levels:
             return change
-        numbers, moves, function = self._levels[-1]
-        slopes = np.reshape(function(settings, t, state), (len(numbers), -1))[:, 1:][:, moves]
-        allowed, rows = np.array(change), np.flatnonzero(moves)
+        allowed, rows = np.array(change), np.flatnonzero(self._levels[-1].moves)
+        slopes = self._levels[-1].at(settings, t, state)[1][:, rows]
         allowed[rows] -= np.linalg.lstsq(slopes, slopes @ allowed[rows], rcond=None)[0]
         return allowed.tolist()
 
@@ -133,52 +134,36 @@ class Constraints:
     ) -> list[int]:
         """Choose `among` the entries of a state those that the constraints settle most firmly."""
         chosen: list[int] = []
-        for numbers, moves, function in self._levels:
-            slopes = np.reshape(function(settings, t, state), (len(numbers), -1))[:, 1:]
-            if columns := [column for column in among if moves[column]]:
-                order = qr(slopes[:, columns], pivoting=True)[2]
-                chosen += [columns[place] for place in order[: len(numbers)]]
+        for level in self._levels:
+            if columns := [column for column in among if level.moves[column]]:
+                order = qr(level.at(settings, t, state)[1][:, columns], pivoting=True)[2]
+                chosen += [columns[place] for place in order[: len(level.numbers)]]
         return chosen
 
     def assemble(
-        self,
-        settings: Callable[[list[float]], list[float]],
-        state: list[float],
-        free: Collection[int],
-        t: float,
+        self, settings: Callable[..., Any], t: float, state: list[float], free: Collection[int]
     ) -> list[float]:
         """Move the `free` entries of a state until every constraint holds, or raise ValueError."""
         values = np.array(state)
-        is_free = np.isin(np.arange(len(self._state)), list(free))
-        for numbers, moves, function in self._levels:
-            columns = np.flatnonzero(moves & is_free)
 
-            def table(
-                x: Array, n: int = len(numbers), f: Compiled = function, at: Any = columns
-            ) -> Array:
-                values[at] = x
-                return np.reshape(f(settings(values.tolist()), t, values.tolist()), (n, -1))
+        def tried(level: Level, columns: list[int], x: Array) -> tuple[Array, Array]:
+            values[columns] = x
+            residuals, slopes = level.at(settings(values.tolist()), t, values)
+            return residuals, slopes[:, columns]
 
-            if columns.size:
-                values[columns] = _closest_fit(table, values[columns], columns)
+        for level in self._levels:
+            if columns := [column for column in free if level.moves[column]]:
+                values[columns] = _closest_fit(partial(tried, level, columns), values[columns])
         return self.nearest(settings(values.tolist()), t, values.tolist())
 
 
-def _closest_fit(table: Callable[[Array], Array], guess: Array, columns: Any) -> Array:
+def _closest_fit(tried: Callable[[Array], tuple[Array, Array]], guess: Array) -> Array:
     """Search from the guess, and then from ever further around it, until the residuals vanish."""
-    random, best, least = np.random.default_rng(0), guess, np.inf
+    random, fits = np.random.default_rng(0), []
     for spread in (0, 0.01, 0.1, 0.3, 1, 1, 1, 2, 2, 3):
-        try:
-            found = least_squares(
-                lambda x: table(x)[:, 0],
-                guess + spread * random.standard_normal(len(guess)),
-                lambda x: table(x)[:, 1 + columns],
-                method="dogbox", xtol=1e-15, ftol=1e-12, gtol=None, max_nfev=60,
-            )  # fmt: skip
-        except NO_VALUE:
-            continue
-        if found.cost < least:
-            best, least = found.x, found.cost
-        if np.abs(found.fun).max() <= 1e-12 * np.abs(found.jac).max():
-            break
-    return best
+        start = guess + spread * random.standard_normal(len(guess))
+        with suppress(*NO_VALUE):
+            fits.append(least_squares(lambda x: tried(x)[0], start, lambda x: tried(x)[1], **_FIT))
+            if np.abs(fits[-1].fun).max() <= 1e-12 * np.abs(fits[-1].jac).max():
+                break
+    return min(fits, key=lambda fit: fit.cost).x if fits else guess

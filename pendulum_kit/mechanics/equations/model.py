@@ -82,7 +82,7 @@ class Model:
         self.is_nested = in_forces or self.surfaces.has(*acting)  # One switch can move another.
 
         can_hold = bool(acting) or any(event.then for event in events)
-        limiters = [limiter] * (limiter != 0 or can_hold)
+        limiters, self.may_pulse = [limiter] * (limiter != 0 or can_hold), limiter.has(sp.log)
         self.right_side = sp.Tuple(*variables.rates, *self.integrands, *limiters)
         self.size, pairs = len(self.right_side), len(variables.state) - len(variables.highest)
         self.y = [*variables.state, *sp.symbols(f"_i:{self.size - len(names)}")]
@@ -106,7 +106,10 @@ class Model:
         self._cases = sp.Tuple(*frozen, *self._steps.values()).atoms(sp.Piecewise)
         self.derivative, self._surfaces = map(self.compiled, (self.right_side, self.surfaces))
         self.truths = self.compiled(tuple(sp.Piecewise((1, c), (0, True)) for c in self.conditions))
-        self.constraints = Constraints(chains, variables, self.explicit, self.compiled)
+        is_rate = np.array(
+            [r in variables.solved and r not in self.explicit for r in variables.rates]
+        )
+        self.constraints = Constraints(chains, variables.state, is_rate, self.compiled)
 
     def constants(self, values: Mapping[str, float], duration: float = 10) -> list[float]:
         """Return the first settings. A quick recovery would make a long run stiff."""
@@ -189,7 +192,7 @@ class Model:
         settings = [*variables.parameters, _RECOVERY]
         settings += [getattr(s, part) for part in ("side", "sign", "extra") for s in switches]
         arguments = [settings, variables.t, [*self.y, *rates, *more]]
-        return compile_formulas(arguments, formulas, steps=steps, arrays=arrays, capped=True)
+        return compile_formulas(arguments, formulas, steps, arrays=arrays)
 
     def _reading(self, form: Form, elsewhere: frozenset[str]) -> Any:
         """Return a user's formulas, frozen. One with a name that is only `elsewhere` is NaN."""

@@ -78,7 +78,7 @@ class Timeline:
             start, _, *state = self._phases[owner]
             group = slice(*np.searchsorted(owners, [owner, owner + 1]))
             clock, places = np.unique(np.append(0, times[group] - start), return_inverse=True)
-            _, found, _, trouble = self._solver.solve(state, clock, self._sizes[owner])
+            _, found, _, trouble, _ = self._solver.solve(state, clock, self._sizes[owner])
             if trouble:
                 raise SolverError(f"No value could be found after {start:g} s: {trouble.text}.")
             states[:, group] = found[:, places[1:]]
@@ -142,7 +142,9 @@ class Timeline:
             self._sizes[len(self._phases)] = sizes
             self._phases.append([t, math.nan, *self._state])
             span = min(span, _LONGEST_PHASE, self.end - t)
-            times, states, work, trouble = solver.follow(self._state, span, sizes, self._work_left)
+            times, states, work, trouble, _ = solver.follow(
+                self._state, span, sizes, self._work_left
+            )
             hardest = solver.peak(times, states, sizes)
             peak = max(peak, solver.force(*hardest[1:3]))
             deepest = max(deepest, float(states[0].max()))

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..equations.compiling import Array
 from ..equations.model import Kind
-from .integrator import Problem
+from .integrator import FINEST, Problem
 from .limits import Limits
 from .mode import Mode
 from .record import Record
@@ -22,15 +22,18 @@ def problem(mode: Mode, limits: Limits, sizes: Array) -> Problem:
     """Return the tolerances for a motion of these sizes. Errors in a constraint add up."""
     model = mode.model
     tolerance = limits.tolerance / 10 if model.is_constrained else limits.tolerance
-    atol = np.full(model.size, min(max(limits.tolerance / 10, 1e-12), 1e-8) * limits.span)
+    # A fast whirl is ruled by the relative tolerance, and needs the margin to keep its energy.
+    rtol = np.full(model.size, max(tolerance / 10, FINEST))
+    # However loose the tolerance, the step limiter must find a brief pulse.
+    fine = min(max(limits.tolerance / 10, 1e-12), 1e-11 if model.may_pulse else 1e-8)
+    atol, rtol[len(sizes) :] = np.full(model.size, fine * limits.span), fine
     atol[: len(sizes)] = tolerance * sizes
     if model.switches:  # A contact can be far shallower than the motion, and restarts add errors.
         atol[: len(model.names)] /= 100
     longest = limits.frame * (_UNSEEN_DETAIL if model.is_opaque else 1)
     longest = limits.caution * min(longest, model.spacing)
-    # A fast whirl is ruled by the relative tolerance, and needs the margin to keep its energy.
-    rtol = max(tolerance / 10, 3e-14)
-    return Problem(mode.derivative, rtol, atol, longest, limits.huge, sizes.tolist())
+    is_position = np.append(model.kinds, Kind.INTEGRAL)[: model.size] == Kind.POSITION
+    return Problem(mode.derivative, rtol, atol, longest, limits.huge, sizes.tolist(), is_position)
 
 
 def to_scale(
@@ -60,6 +63,8 @@ def _fitting(record: Record, sizes: Array) -> tuple[Array, bool]:
     """Return the sizes that suit a run, and whether all of it is tiny but more than rounding."""
     kinds, span = record.layout.kinds, record.limits.span
     amplitudes = np.fmax.reduce(np.abs(record.states[1:]), axis=1, initial=0)
+    if (amplitudes >= SMALL * sizes).all():
+        return sizes, False
     position, state, rate = (amplitudes[kinds == kind].max(initial=0) for kind in range(3))
     # Rounding in the large entries leaks into the small ones, and no step can follow that.
     largest = np.array([position, max(position, state), max(rate, 10 * position / span), 0])[kinds]

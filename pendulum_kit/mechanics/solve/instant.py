@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from ..equations.compiling import NO_VALUE
 from .integrator import Problem, solve
 from .limits import Limits, Trouble
 from .mode import Hold, Mode
-from .stepper import Watch
+from .stepper import Crossing, Watch
 
 _NEAR = 10  # A state is on a surface if it is within this many times the error in g.
 _FAR = 1e5  # Beyond this many, g has jumped past zero.
@@ -19,16 +18,6 @@ _LOWEST_BOUNCE = 100  # A bounce lower than this many times the error in g is ta
 _SLACK = 1e-9  # by which a sliding switch's sign may pass 1
 
 Choice = tuple[float, Hold | None]  # a switch's side, and its hold
-
-
-class Margin(NamedTuple):
-    """`way * value + offset` stays positive. When it runs out, the switch heads for `side`."""
-
-    value: int  # the place in `Mode.surfaces`
-    way: float
-    offset: float
-    switch: int
-    side: float
 
 
 class Instant:
@@ -54,13 +43,14 @@ class Instant:
         """How far each g could be out, given the solver's tolerances and rounding."""
         mode, model, problem = self.mode, self.model, self.problem
         settings, t, y = mode.inputs(self.t, self.y)
-        here, atol = model.surface_values(settings, t, y, *mode.variant), problem.atol.tolist()
+        here = model.surface_values(settings, t, y, *mode.variant)
+        allowed = (problem.atol + problem.rtol * np.abs(self.y)).tolist()
 
         def changes(way: int) -> list[float]:
             moved = [model.surface_values(settings, t * (1 + way * 2e-15), y, *mode.variant)]
             for row in model.watched:
                 other = y.copy()
-                other[row] += way * (atol[row] + problem.rtol * abs(y[row]))
+                other[row] += way * allowed[row]
                 moved.append(model.surface_values(settings, t, other, *mode.variant))
             columns = zip(here, *moved, strict=True)
             return [sum(abs(x - g) for x in near if not math.isnan(x - g)) for g, *near in columns]
@@ -83,11 +73,17 @@ class Instant:
                 found[hold.event] = self.truths(lifted)[hold.event]
         return list(map(bool, found))
 
-    def arrive(self, margin: Margin, is_touch: bool) -> None:
-        """The solver has found that a margin has run out."""
-        index, side = margin.switch, -margin.side if is_touch else margin.side
-        gap, error = abs(self._gaps[index]), self.errors[index]
-        if index in self.mode.holds:
+    def arrive(self, crossing: Crossing) -> None:
+        """The solver has found that a switch's g, or a hold's weight, has reached a bound."""
+        place, way, is_touch = crossing
+        index = [*range(len(self.mode.sides)), *self.mode.holds][place]
+        side, gap, error = (
+            float(-way if is_touch else way),
+            abs(self._gaps[index]),
+            self.errors[index],
+        )
+        if hold := self.mode.holds.get(index):
+            side = hold.outside or side
             self.y = self.mode.at_rest(self.t, self.y)
             self.mode = self.mode.changed({index: side})
         elif is_touch:
@@ -178,38 +174,30 @@ class Instant:
             )
         return y
 
-    def watch(self) -> tuple[Watch, list[Margin]]:
-        """Return what must stay positive for the mode to last."""
+    def watch(self) -> Watch:
+        """Return what must stay within bounds for the mode to last."""
         mode, errors, switches = self.mode, self.errors, self.model.switches
-        gaps, table, surfaces = self._gaps, [], mode.surfaces
         for i, row, threshold in self.model.thresholds:  # The error that counts is the one there.
             level, slope = map(abs, threshold(mode.settings, self.t, self.y))
             if level:
-                there = slope * self.problem.atol[row] + level * self.problem.rtol
+                there = slope * self.problem.atol[row] + level * self.problem.rtol[row]
                 errors[i] = min(errors[i], float(there))
-        for i, side in enumerate(mode.sides):
-            if side:
-                table.append(Margin(i, side, 0.0, i, -side))
-                table += [Margin(i, -side, 1.0, i, side)] * switches[i].is_counter
-            elif i not in mode.holds:
-                band = errors[i] + (0.0 if math.isnan(gaps[i]) else abs(gaps[i]))
-                table += [Margin(i, -way, band, i, way) for way in (1.0, -1.0)]
-        for place, (i, hold) in enumerate(mode.holds.items(), len(switches)):
-            sliding = [Margin(place, -way, 1 + _SLACK, i, way) for way in (1.0, -1.0)]
-            table += [Margin(place, 1.0, 0.0, i, hold.outside)] if hold.push else sliding
-
-        def margins(t: float, y: list[float]) -> list[float]:
-            values = surfaces(t, y)
-            return [way * values[place] + offset for place, way, offset, _, _ in table]
-
-        floors = [
-            min(0.0, way * gaps[place] + offset) - (errors[i] if mode.sides[i] else 0.0)
-            for place, way, offset, i, _ in table
-        ]
-        owners = {n: switches[margin.switch] for n, margin in enumerate(table)}
-        touching = [n for n, own in owners.items() if own.is_touchable and not table[n].offset]
-        clocks = [n for n, own in owners.items() if own.is_clock]
-        return Watch(margins, floors, touching, clocks), table
+        ranges = []  # for each value: its two bounds, and its error
+        for i, (side, g) in enumerate(zip(mode.sides, self._gaps, strict=False)):
+            far = side * (1.0 if switches[i].is_counter else math.inf)
+            band = math.inf if i in mode.holds else errors[i] + (0.0 if math.isnan(g) else abs(g))
+            ranges.append((min(0.0, far), max(0.0, far), errors[i]) if side else (-band, band, 0.0))
+        for hold in mode.holds.values():
+            ranges.append((0.0, math.inf, 0.0) if hold.push else (-1 - _SLACK, 1 + _SLACK, 0.0))
+        rows = [*zip(ranges, self._gaps, strict=True)]
+        bounds = {-1: [low for low, _, _ in ranges], 1: [high for _, high, _ in ranges]}
+        outer = {
+            -1: [min(low, g) - error for (low, _, error), g in rows],
+            1: [max(high, g) + error for (_, high, error), g in rows],
+        }
+        touchable = [i for i, switch in enumerate(switches) if switch.is_touchable]
+        clocks = [i for i, switch in enumerate(switches) if switch.is_clock]
+        return Watch(mode.surfaces, bounds, outer, touchable, clocks)
 
     def _surfaces(self) -> list[float]:
         """Return each g, after measuring every counter from its nearest whole number."""

@@ -14,6 +14,7 @@ from .limits import MOST_SAMPLES, Limits, Trouble, as_trouble
 
 _NEGLIGIBLE = 1e-200  # odeint divides by the rates, and turns much smaller ones into NaN
 _BLOCK = 6_000  # evaluations in a block of frames, for which the samples are planned together
+FINEST = 3e-14  # the relative tolerance beyond which rounding rules
 MOST_NUMBERS = 4_000_000  # in the samples of one solve
 
 # odeint warns when it gives up, which `solve` notices and reports. The filter is set once, and for
@@ -28,39 +29,49 @@ class Solution(NamedTuple):
     states: Array
     work: int
     trouble: Trouble | None
+    seems_stiff: bool = False
 
 
 class Problem(NamedTuple):
     """First-order equations, and how closely to solve them."""
 
     derivative: Callable[..., Sequence[float]]
-    rtol: float
+    rtol: Any
     atol: Any
     longest_step: float
     huge: float = 1e30
     sizes: Sequence[float] = ()  # the sizes of the entries, for which `atol` was chosen
+    is_position: Any = False  # for each entry
     band: int | None = None  # how far from its own place an equation looks, if not all the way
+
+    def with_exact_positions(self) -> "Problem":
+        shares = np.where(self.is_position, 0.003, 1)
+        return self._replace(atol=self.atol * shares, rtol=(self.rtol * shares).clip(FINEST))
 
 
 class Guard:
-    """Stands between a solver and the equations, to count the work and to notice trouble."""
+    """Stands between a solver and the equations, to count the work and to notice trouble.
+
+    `latest()` gives the work so far, and the time and state that were tried last.
+    """
 
     def __init__(self, problem: Problem, work_limit: float) -> None:
-        self._derivative, self._huge, self._limit = problem.derivative, problem.huge, work_limit
-        self.work = 0
-        self.tried: tuple[float, list[float]] = -math.inf, []
+        derivative, huge, limit = problem.derivative, problem.huge, int(min(work_limit, 1e15))
+        work, time, state = 0, -math.inf, list[float]()
 
-    def rates(self, t: float, y: Array) -> Sequence[float]:
-        self.work += 1
-        self.tried = t, state = t, y.tolist()
-        if self.work > self._limit:
-            raise Trouble("work-limit")
-        rates = self._derivative(t, state)
-        if _NEGLIGIBLE < (size := abs(sum(rates))) < self._huge:
-            return rates
-        if size <= _NEGLIGIBLE:
-            return [rate if abs(rate) > _NEGLIGIBLE else 0.0 for rate in rates]
-        raise Trouble("blow-up")
+        def rates(t: float, y: Array) -> Sequence[float]:  # Attributes would be a tenth slower.
+            nonlocal work, time, state
+            work, time, state = work + 1, t, y.tolist()
+            if work > limit:
+                raise Trouble("work-limit")
+            found = derivative(t, state)
+            if _NEGLIGIBLE < (size := abs(sum(found))) < huge:
+                return found
+            if size <= _NEGLIGIBLE:
+                return [rate if abs(rate) > _NEGLIGIBLE else 0.0 for rate in found]
+            raise Trouble("blow-up")
+
+        self.rates, self.latest = rates, lambda: (work, time, state)
 
 
 def solve(problem: Problem, start: ArrayLike, times: Array, work: float = math.inf) -> Solution:
@@ -75,12 +86,14 @@ def solve(problem: Problem, start: ArrayLike, times: Array, work: float = math.i
                 full_output=True, tfirst=True,
             )  # fmt: skip
             if report["message"] == "Integration successful.":
-                return Solution(times, states.T, guard.work, trouble)
+                return Solution(
+                    times, states.T, guard.latest()[0], trouble, report["mused"][-1] == 2
+                )
             trouble = trouble or Trouble("stalled")
         except (Trouble, *NO_VALUE) as error:
             trouble = trouble or as_trouble(error)
         # The samples are lost, so solve again and stop short of the trouble.
-        times = times[: max(int(np.searchsorted(times[:-1], guard.tried[0])), 1)]
+        times = times[: max(int(np.searchsorted(times[:-1], guard.latest()[1])), 1)]
     return Solution(times, np.reshape(start, (-1, 1)), 0, trouble)
 
 
@@ -94,12 +107,13 @@ def solve_in_frames(problem: Problem, start: ArrayLike, limits: Limits) -> Solut
     times, states = [np.array([limits.start])], [np.reshape(start, (-1, 1))]
     most = max(min(2 * MOST_SAMPLES, MOST_NUMBERS // len(states[0])) // frames, 1)
     done, count, density, work, trouble = 0, frames // 16, min(2, most), 0, None
+    tuned = problem
     while done < frames and not trouble:
         count, state = min(count, frames - done), states[-1][:, -1]
         grid = limits.start + frame * (done + np.arange(count * density + 1) / density)
         grid[-1] = limits.end if done + count == frames else grid[-1]
         is_last = limits.work - work < 5 * _BLOCK
-        found = solve(problem, state, grid, limits.work - work if is_last else 5 * _BLOCK)
+        found = solve(tuned, state, grid, limits.work - work if is_last else 5 * _BLOCK)
         whole, trouble = (len(found.times) - 1) // density, found.trouble
         effort = max(found.work * density / len(found.times), 1)  # evaluations in a frame
         if trouble and trouble.reason == "work-limit" and not is_last:
@@ -109,5 +123,9 @@ def solve_in_frames(problem: Problem, start: ArrayLike, limits: Limits) -> Solut
             work, done = work + found.work, done + whole
             times.append(found.times[1 : whole * density + 1])
             states.append(found.states[:, 1 : whole * density + 1])
+        # odeint takes a fast vibration for stiffness, at three times the work, unless the errors
+        # allowed in rates and positions are in the ratio of its frequency. So try another ratio.
+        if effort > 20 and found.seems_stiff:
+            tuned = problem if tuned is not problem else problem.with_exact_positions()
         count, density = max(int(_BLOCK / effort), 1), min(max(math.ceil(effort / 2), 2), most)
     return Solution(np.concatenate(times), np.hstack(states), work, trouble)

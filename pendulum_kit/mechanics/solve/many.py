@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..equations.compiling import Array
+from ..equations.forms import stacked
 from . import accuracy
 from .integrator import MOST_NUMBERS, solve_in_frames
 from .limits import Limits, Trouble
@@ -31,23 +32,26 @@ def together(layout: Layout, starts: Sequence[Start], limits: Limits, sizes: Arr
     (model,), count = layout.models.values(), len(starts)
     modes = [Mode(model, model.constants(start.parameters, limits.span)) for start in starts]
     problems = list(map(accuracy.problem, modes, [limits] * count, sizes))
-    size, law = model.size, model.derivative
+    size, law = model.size, model.compiled(model.right_side, arrays=count >= _FEW)
     spans = [(mode.settings, slice(i * size, (i + 1) * size)) for i, mode in enumerate(modes)]
     columns = list(np.transpose([mode.settings for mode in modes]))
 
-    def derivative(t: float, y: list[float]) -> list[float]:
-        if count < _FEW:
-            return [rate for settings, span in spans for rate in law(settings, t, y[span])]
-        rates, states = np.empty((count, size)), np.reshape(y, (count, size)).T
-        for row, rate in enumerate(on_arrays(columns, t, states)):
-            rates[:, row] = rate
-        return rates.ravel().tolist()
+    def one_after_another(t: float, y: list[float]) -> list[float]:
+        rates = []
+        for settings, span in spans:
+            rates += law(settings, t, y[span])
+        return rates
 
-    on_arrays = model.compiled(model.right_side, arrays=count >= _FEW)
-    atol = np.concatenate([problem.atol for problem in problems])
-    stacked = problems[0]._replace(derivative=derivative, atol=atol, band=size - 1)
+    def all_at_once(t: float, y: list[float]) -> list[float]:
+        return stacked(law(columns, t, np.reshape(y, (count, size)).T), (count,)).T.ravel().tolist()
+
+    rtol, atol, is_position = np.hstack([(p.rtol, p.atol, p.is_position) for p in problems])
+    whole = problems[0]._replace(
+        derivative=one_after_another if count < _FEW else all_at_once,
+        rtol=rtol, atol=atol, is_position=is_position, band=size - 1,
+    )  # fmt: skip
     with np.errstate(all="ignore"):
-        times, states, work, trouble = solve_in_frames(stacked, [s.y for s in starts], limits)
+        times, states, work, trouble, _ = solve_in_frames(whole, [s.y for s in starts], limits)
     each = list(zip(modes, problems, states.reshape(count, size, -1), strict=True))
     if any(model.constraints.may_coincide(mode.settings, times, y) for mode, _, y in each):
         trouble = Trouble("singular")

@@ -78,14 +78,11 @@ class Record:
         states = np.full((1 + len(layout.names), len(times)), np.nan)
         states[0] = owners = np.repeat(np.arange(len(segments)), lengths)
         self._phases = np.array([segment.phase for segment in segments])
-        for phase, rows in layout.rows.items():
-            if blocks := [s.states[: len(rows)] for s in segments if s.phase == phase]:
-                is_in = (self._phases == phase)[owners]
-                for row, values in zip(rows, np.hstack(blocks), strict=True):
-                    states[1 + row][is_in] = values
-        for row in 1 + np.flatnonzero(layout.kinds == Kind.INTEGRAL):
-            latest = np.maximum.accumulate(np.arange(len(times)) * ~np.isnan(states[row]))
-            states[row] = np.nan_to_num(states[row, latest])
+        integrals = 1 + np.flatnonzero(layout.kinds == Kind.INTEGRAL)
+        for segment, first, last in zip(segments, ends + 1 - lengths, ends + 1, strict=True):
+            rows = layout.rows[segment.phase]
+            states[integrals, first:last] = states[integrals, first - 1, None] if first else 0
+            states[1 + rows, first:last] = segment.states[: len(rows)]
         self._ends = times[ends], states[:, ends]
         self.segments = [Segment(*s[:3], [s.times[0]], s.states[:, :1].copy()) for s in segments]
 

@@ -67,12 +67,13 @@ class Run:
     def _problem(self, mode: Mode, states: Array) -> Problem:
         """Return the tolerances. They grow with a large motion, but resolve every threshold."""
         model, rows = mode.model, self._layout.rows[self._phase]
-        may_grow = (model.kinds != Kind.STATE) & bool(model.switches)
-        reached = accuracy.SMALL * np.abs(states[: len(rows)]).max(axis=1) * may_grow
-        rates = np.flatnonzero(model.kinds == Kind.RATE)  # One that is still 0 will grow.
-        least = reached[rates - 1] * (reached[rates - 1] > 1) / self._limits.span
-        reached[rates] = np.maximum(reached[rates], least)
-        self._sizes[rows] = sizes = np.maximum(self._sizes[rows], reached)
+        if model.switches:
+            reached = accuracy.SMALL * np.abs(states[: len(rows)]).max(axis=1)
+            rates = np.flatnonzero(model.kinds == Kind.RATE)  # One that is still 0 will grow.
+            least = reached[rates - 1] * (reached[rates - 1] > 1) / self._limits.span
+            reached[rates] = np.maximum(reached[rates], least)
+            self._sizes[rows] = np.maximum(self._sizes[rows], reached * (model.kinds != Kind.STATE))
+        sizes = self._sizes[rows]
         for _, row, threshold in model.thresholds:
             level, slope = threshold(mode.settings, 0.0, states[:, 0].tolist())
             if level and slope:
@@ -88,7 +89,7 @@ class Run:
     def _advance(self) -> bool:
         """Solve one segment, deal with the instant at its end, and say whether the run goes on."""
         now, limits = self._now, self._limits._replace(work=self._limits.work - self._work)
-        mode, (watch, margins) = now.mode, now.watch()
+        mode, watch = now.mode, now.watch()
         problem = now.problem._replace(derivative=mode.derivative)
         if mode.sides or now.t > limits.start:
             found, crossing = stepper.follow(problem, watch, now.t, now.y, limits)
@@ -110,7 +111,7 @@ class Run:
             problem = self._problem(mode, found.states)
         self._walls.homes |= {index: side for index, side in enumerate(mode.sides) if side}
         self._now = now = Instant(mode, t, y, problem, limits)
-        now.arrive(margins[crossing.margin], crossing.is_touch)
+        now.arrive(crossing)
         now.strike()
         if now.model.is_constrained:
             now.y = now.at_rest(self._on_constraints(now.y, "a switch there"))
@@ -208,7 +209,7 @@ def _smooth(
     mode: Mode, problem: Problem, watch: stepper.Watch, start: list[float], limits: Limits
 ) -> Solution:
     """Solve a run with no switches by odeint, and go on step by step where that cannot."""
-    times, states, work, trouble = solve_in_frames(problem, start, limits)
+    times, states, work, trouble, _ = solve_in_frames(problem, start, limits)
     if mode.model.constraints.may_coincide(mode.settings, times, states):
         times, states, work = times[:1], states[:, :1], 0
     elif not trouble or trouble.reason == "work-limit":

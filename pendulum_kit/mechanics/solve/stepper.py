@@ -1,4 +1,4 @@
-"""Follow one smooth law until a margin that must stay positive runs out."""
+"""Follow one smooth law until a value that must stay within bounds leaves them."""
 
 import math
 import threading
@@ -6,7 +6,6 @@ import warnings
 from array import array
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
-from functools import partial
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -26,29 +25,34 @@ warnings.filterwarnings("ignore", "lsoda: ", UserWarning, LSODA.__module__)
 
 
 class Crossing(NamedTuple):
-    margin: int
-    is_touch: bool = False  # The margin came down to zero, and rose again.
+    place: int  # among the watched values
+    way: int  # -1 at its lower bound, and +1 at its upper
+    is_touch: bool = False  # The value reached its bound, and turned back.
 
 
 class Watch(NamedTuple):
-    """The margins. One has run out below its floor, which allows for its error."""
+    """Values, and their bounds by way. The `outer` bounds allow for each value's error."""
 
-    margins: Callable[[float, list[float]], list[float]]
-    floors: Sequence[float]
+    values: Callable[[float, list[float]], list[float]]
+    bounds: dict[int, list[float]]
+    outer: dict[int, list[float]]
     touchable: Collection[int]  # those for which it counts merely to reach zero
     clocks: Collection[int]  # those that depend on time alone
 
-    def suspects(self, margins: Sequence[list[float]], reach: float) -> list[int]:
-        """Given the margins after three steps, return those that may have run out in the last.
+    def suspects(self, earlier: Any, before: Any, after: Any, reach: float) -> list[Crossing]:
+        """Given the values after three steps, return the bounds that the last may have crossed.
 
-        Near its least value a margin is convex. So it can dip below zero and come back within one
+        Near its turning point a value is convex. So it can pass a bound and come back within one
         step only if the slope that it began with would have taken it there.
         """
-        return [
-            index
-            for index, floor, old, now, new in zip(count(), self.floors, *margins)
-            if new < floor or now + reach * (now - old) < floor
-        ]
+        found, lows, highs = [], self.outer[-1], self.outer[1]
+        for place, low, high, old, now, new in zip(count(), lows, highs, earlier, before, after):
+            aim = now + reach * (now - old)
+            if new < low or aim < low:
+                found.append(Crossing(place, -1))
+            if new > high or aim > high:
+                found.append(Crossing(place, 1))
+        return found
 
 
 def follow(
@@ -66,22 +70,34 @@ def _to_next_tick(
 
     That is several times quicker than stepping, and a sampled controller needs hundreds of ticks.
     """
-    step = problem.longest_step
     if not watch.clocks:
         return None
-    now, later = watch.margins(t, y), watch.margins(t + step, y)
-    waits = [(now[i] / (now[i] - later[i]), i) for i in watch.clocks if later[i] < now[i]]
-    steps, tick = min(waits, default=(0, 0))
+    step, waits = problem.longest_step, [(math.inf, Crossing(0, 0))]
+    now, later = watch.values(t, y), watch.values(t + step, y)
+    for i in watch.clocks:
+        if way := (later[i] > now[i]) - (later[i] < now[i]):
+            waits.append(((watch.bounds[way][i] - now[i]) / (later[i] - now[i]), Crossing(i, way)))
+    steps, tick = min(waits)
     if not 1e-6 < steps < 8 or t + steps * step > limits.end:
         return None
     parts = math.ceil(steps) + 2
     found = solve(problem, y, t + steps * step / parts * np.arange(parts + 1), 80 + 10 * parts)
-    margins = [now, now, *map(watch.margins, found.times[1:].tolist(), found.states.T[1:].tolist())]
-    suspects = {i for n in range(len(margins) - 2) for i in watch.suspects(margins[n : n + 3], 2)}
-    is_clear = not found.trouble and suspects <= {*watch.clocks}
-    is_on_time = all(margins[-1][i] >= watch.floors[i] for i in watch.clocks)
-    has_ticked = margins[-1][tick] <= 1e-11 * now[tick]
-    return (found, Crossing(tick)) if is_clear and is_on_time and has_ticked else None
+    values = [now, now, *map(watch.values, found.times[1:].tolist(), found.states.T[1:].tolist())]
+    triples = zip(values, values[1:], values[2:], strict=False)
+    is_clear = all(c.place in watch.clocks for three in triples for c in watch.suspects(*three, 2))
+    is_clear &= not (found.trouble or watch.suspects(now, now, values[-1], 0))
+    left, whole = (watch.bounds[tick.way][tick.place] - v[tick.place] for v in (values[-1], now))
+    return (found, tick) if is_clear and left / whole <= 1e-11 else None
+
+
+class _Solver(LSODA):
+    """SciPy's LSODA without its two wrappers round the equations, which cost more than those."""
+
+    def __init__(self, guard: Guard, *arguments: Any, **options: Any) -> None:
+        self._guard = guard
+        super().__init__(guard.rates, *arguments, **options)
+
+    fun = property(lambda self: self._guard.rates, lambda self, wrapped: None)
 
 
 def _step(
@@ -91,75 +107,78 @@ def _step(
     times, states = array("d", [t]), array("d", y)
     solver = crossing = trouble = None
     review_at, reviewed, crawling, last_step = _REVIEW, t, False, math.inf
-    earlier = before = watch.margins(t, y)
+    earlier = before = watch.values(t, y)
     while not crossing and not trouble and end - t > 1e-14 * end:
         try:
-            solver = solver or LSODA(
-                guard.rates, t, y, end, max_step=longest, rtol=problem.rtol, atol=problem.atol
+            solver = solver or _Solver(
+                guard, t, y, end, max_step=longest, rtol=problem.rtol, atol=problem.atol
             )
             if solver.step() is not None:
                 raise Trouble("stalled")
             reached, state = solver.t, solver.y.tolist()
-            after = watch.margins(reached, state)
-            suspects = watch.suspects((earlier, before, after), 2 * (reached - t) / last_step)
+            after = watch.values(reached, state)
+            suspects = watch.suspects(earlier, before, after, 2 * (reached - t) / last_step)
             if suspects and (found := _locate(watch, solver, (before, after), suspects)):
                 reached, crossing, state = found
         except (Trouble, *NO_VALUE) as error:
             # The step may only have overshot a place where an event changes the motion.
-            solver, longest = None, min(longest, max(guard.tried[0] - t, 0)) / 4
+            tried = guard.latest()[1:]
+            solver, longest = None, min(longest, max(tried[0] - t, 0)) / 4
             if getattr(error, "reason", "") in ("work-limit", "stalled"):
                 trouble = as_trouble(error)
             elif longest < 1e-13 * end:
                 with suppress(*NO_VALUE):
-                    margins = enumerate(watch.margins(*guard.tried))
-                    crossing = next((Crossing(i) for i, left in margins if left < 0), None)
+                    exact, there = watch._replace(outer=watch.bounds), watch.values(*tried)
+                    crossing = min(exact.suspects(there, there, there, 0), default=None)
                 trouble = None if crossing else as_trouble(error)
             continue
         if reached > t:
             last_step, earlier, t, y, before = reached - t, before, reached, state, after
             times.append(t)
-            states.extend(y)
-        if guard.work >= review_at:
+            states.fromlist(y)
+        if (work := guard.latest()[0]) >= review_at:
             slowest = 1e-5 * min(limits.span, max(10, t - limits.start))
             crawled, crawling = crawling, t - reviewed < slowest
             trouble = Trouble("stalled") if crawled and crawling else None
-            review_at, reviewed = guard.work + _REVIEW, t
+            review_at, reviewed = work + _REVIEW, t
             # After a jump in a force, LSODA can keep its tiny steps for ever. A restart cures it.
             solver, longest = None, problem.longest_step
     table = np.frombuffer(states).reshape(len(times), -1).T
-    return Solution(np.frombuffer(times), table, guard.work, trouble), crossing
+    return Solution(np.frombuffer(times), table, guard.latest()[0], trouble), crossing
 
 
 def _locate(
-    watch: Watch, solver: Any, margins: Sequence[list[float]], suspects: list[int]
+    watch: Watch, solver: Any, ends: Sequence[list[float]], suspects: list[Crossing]
 ) -> tuple[float, Crossing, list[float]] | None:
-    """Return the time, the margin and the state of the first crossing in the last step."""
-    start, end, (before, after) = float(solver.t_old), float(solver.t), margins
-    floors, path = watch.floors, solver.dense_output()
+    """Return the time, the crossing and the state where a bound is first met in the last step."""
+    start, end, path = float(solver.t_old), float(solver.t), solver.dense_output()
+    known = {start: ends[0], end: ends[1]}
 
-    def margin(index: int, t: float) -> float:
-        if start < t < end:
-            return watch.margins(t, path(t).tolist())[index]
-        return before[index] if t <= start else after[index]
+    def values(t: float) -> list[float]:
+        return known.get(t) or known.setdefault(t, watch.values(t, path(t).tolist()))
 
-    found = []
-    for index in suspects:
-        along, floor = partial(margin, index), floors[index]
-        lowest = end if after[index] < floor else _lowest(along, start, end)
-        least, nearly = along(lowest), 1e-9 * before[index] - floor
-        if least < floor:
-            found.append((_zero(along, start, lowest, floor), Crossing(index)))
-        elif index in watch.touchable and lowest < end and least < nearly < before[index] / 2:
-            found.append((lowest, Crossing(index, is_touch=True)))
-    if not found:
+    def first(suspect: Crossing, end: float) -> tuple[float, Crossing]:
+        def margin(t: float) -> float:
+            return way * (bound - values(t)[place])
+
+        place, way, _ = suspect
+        bound = watch.bounds[way][place]
+        floor = way * (bound - watch.outer[way][place])
+        lowest = end if margin(end) < floor else _lowest(margin, start, end)
+        if (least := margin(lowest)) < floor:
+            return _zero(margin, start, lowest, floor), suspect
+        is_touch = lowest < end and least < 1e-9 * margin(start) - floor < margin(start) / 2
+        counts = is_touch and place in watch.touchable and not bound
+        return lowest if counts else math.inf, Crossing(place, way, is_touch=True)
+
+    t, crossing = min(first(suspect, end) for suspect in suspects)
+    if t == math.inf:
         return None
-    t, crossing = min(found)
-    # A margin that has no value beyond that crossing may still have run out before it.
-    inside = t - 1e-6 * (t - start)
-    for other in (other for other, value in enumerate(after) if math.isnan(value)):
-        if margin(other, inside) < floors[other]:
-            earlier = _zero(partial(margin, other), start, inside, floors[other])
-            t, crossing = min((t, crossing), (earlier, Crossing(other)))
+    # A value that is undefined beyond that crossing may still have left its bounds before it.
+    if any(map(math.isnan, ends[1])):
+        inside = t - 1e-6 * (t - start)
+        hidden = watch.suspects(ends[0], ends[0], values(inside), 0)
+        t, crossing = min([(t, crossing), *(first(other, inside) for other in hidden)])
     return t, crossing, path(t).tolist()
 
 
