@@ -133,6 +133,21 @@ def test_fault_in_a_function_is_reported_with_its_time():
         box.encode(TIMES)
 
 
+def test_function_may_refill_one_array():
+    place = np.zeros(3)
+
+    def r(t):
+        place[0] = t
+        return place
+
+    assert Shape("box", r=r).encode(TIMES)["position"][:, 0].tolist() == TIMES.tolist()
+
+
+def test_mistyped_argument_is_named():
+    with pytest.raises(TypeError, match="colour"):
+        Shape("box", colour="red")
+
+
 def test_colour_is_a_name_or_parts_up_to_255():
     assert Shape("box", color="orange").encode(TIMES)["color"] == [255, 165, 0]
     assert Shape("box", color=(1, 2, 250)).encode(TIMES)["color"] == [1, 2, 250]

@@ -42,13 +42,16 @@ def set_up() -> Scene:
     )
     corner, bob = (-1.35, 0.3), along(0.7)
     scene.line(corner, (1.35, 0.3), (1.35, -1.2), (-1.35, -1.2), corner, color="grey", width=1)
-    scene.arrow(corner, (0.4, 0), color="ink", label="pixel x")
-    scene.arrow(corner, (0, -0.4), color="ink", label="pixel y")
+    scene.arrow(corner, (0.4, 0), color="ink")
+    scene.arrow(corner, (0, -0.4), color="ink")
+    scene.text((-0.95, 0.2), "pixel x")
+    scene.text((-1.17, -0.08), "pixel y")
     scene.markers(*along(np.linspace(-0.9, 0.9, 25)), color="orange")
     mark_angle(scene, (0, 0), DOWN, 0.7, radius=0.4, color="blue", label="θ")
     scene.line((0, 0), bob, color="grey", label="L")
     scene.dot((0, 0), label="pivot (x₀, y₀)")
-    scene.ball(bob, 0.06, color="orange", label="bob (x, y)")
+    scene.ball(bob, 0.06, color="orange")
+    scene.text(bob + np.array([0.2, -0.1]), "bob (x, y)", color="orange")
     return scene
 
 
