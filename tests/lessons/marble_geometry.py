@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from pendulum_kit.lessons.marble_machine import Bell, Plate
-from pendulum_kit.lessons.marble_machine.shapes import depth, marble_path
+from pendulum_kit.lessons.marble_machine.shapes import Solids, depth
 
 RADIUS, HALF_PLATE = 0.03, 0.006
 
@@ -48,7 +48,7 @@ def gaps(run):
             if other is not ball:
                 found[ball, other] = abs(path - other_path).min() - radius - other_radius
     # A hop must clear the rest of the rail in the plane, and the loop in the drawing's depth.
-    hops, z = marble[is_hopping], np.interp(run.t, run.frames.t, marble_path(run)[2])[is_hopping]
+    hops, z = marble[is_hopping], np.interp(run.t, run.frames.t, Solids(run).path[2])[is_hopping]
     loop = KDTree(np.column_stack([rail.real, rail.imag, depth(run.rail, s)])[in_loop])
     clear = [distances(hops, rail[~in_loop]), loop.query(np.c_[hops.real, hops.imag, z])[0]]
     found["marble", "rail"] = np.min(np.array(clear) - RADIUS, initial=found["marble", "rail"])

@@ -235,7 +235,7 @@ def test_a_run_says_when_it_is_cut_off_and_a_trapped_marble_is_not():
 
 def test_drawn_marble_rides_on_the_drawn_wires():
     run = roll([straight(0.1), arc(0.15, 2 * np.pi), arc(0.2, 0.5), arc(0.2, -0.5)], h=0.5)
-    arcs = [shape for shape in marble_shapes.fixed_parts(run) if "spring" in repr(shape)]
+    arcs = [shape for shape in marble_shapes.Solids(run).shapes() if "spring" in repr(shape)]
     rail, wires = run.rail, KDTree(np.vstack([shape.vertices() for shape in arcs]))
     s = np.linspace(rail.joints[3], rail.length, 200)
     centres = np.column_stack(
@@ -250,7 +250,7 @@ def test_drawn_marble_rides_on_the_drawn_wires():
 def test_a_pendulum_is_drawn_where_the_marble_hits_it_on_either_side_of_the_loop(x):
     bob = Pendulum(x=x, y={0.3: 0.53, 0.9: 0.25}[x])
     run = lesson.example([bob])
-    marble, _, drawn, *_ = marble_shapes.moving_parts(run)
+    marble, _, drawn, *_ = marble_shapes.Solids(run).shapes()
     centres = [ball.vertices(run.t[run.first(bob)]).mean(axis=0) for ball in (marble, drawn)]
     assert np.linalg.norm(np.subtract(*centres)) == pytest.approx(2 * RADIUS, abs=0.002)
 

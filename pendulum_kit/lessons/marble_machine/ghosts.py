@@ -7,9 +7,11 @@ import numpy as np
 import sympy as sp
 
 from pendulum_kit import Event, Scene, Shape, System
-from pendulum_kit.lessons.marble_machine.rail import RADIUS
-from pendulum_kit.lessons.marble_machine.scenes import example, opening, picture, sliders
-from pendulum_kit.lessons.marble_machine.stages import Custom
+
+from .rail import RADIUS
+from .scenes import example, opening, picture, sliders
+from .shapes import Solids
+from .stages import Custom
 
 m, m1, m2, g, k, h, R, e = sp.symbols("m m1 m2 g k h R e", positive=True)
 t, u1 = sp.symbols("t u1")
@@ -59,7 +61,7 @@ def hollow_marble(height: Any) -> Scene:
     if not (slider := sliders["h"]).min <= height <= slider.max:
         raise ValueError(f"the ramp reaches only from {slider.min} to {slider.max} m")
     shell, solid = example(h=float(height), k=2 / 3), example()
-    scene, hits = picture(shell), [run.first(run.stages[0]) for run in (shell, solid)]
+    scene, hits = picture(Solids(shell)), [run.first(run.stages[0]) for run in (shell, solid)]
     # The bell rings for a range of answers, of which one is right.
     if hits[0] and abs(miss := shell.x[hits[0]] - solid.x[hits[1]]) > 0.005:
         where = f"{100 * abs(miss):.1f} cm {'beyond' if miss > 0 else 'short of'}"

@@ -69,6 +69,12 @@ class Laws:
         laws = Formulas(push=self.apply("push"), spring=energy.diff(sp.Symbol("p")), energy=energy)
         return laws.function(*_SYMBOLS["push"].split())
 
+    @cached_property
+    def collision(self) -> Callable[..., list[float]]:
+        """The impulse and the energy lost, from m1, m2, u1, u2 and e."""
+        laws = Formulas(impulse=self.apply("impulse"), loss=self.apply("loss"))
+        return laws.function(*_SYMBOLS["impulse"].split())
+
 
 def _checked(law: str, formula: Any) -> Any:
     """Return a law in plain symbols, whatever their assumptions, or say what is wrong with it."""

@@ -1,9 +1,10 @@
-"""The parts of one machine: their names, what can reach what, and their forces on the marble.
+"""The parts of one machine: their names, what can reach what, and the results of each impact.
 
 Places are complex numbers, x + iy, and a stage's number is its place in the list. The equations
-call the public methods of `Parts` through `BY_NUMBER`, so that a slider needs no new equations.
+call methods of `Parts` through `answer`, so that a slider needs no new equations.
 """
 
+import cmath
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import combinations, count
@@ -12,11 +13,22 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
-from pendulum_kit.lessons.marble_machine.laws import Laws
-from pendulum_kit.lessons.marble_machine.rail import RADIUS, Rail
-from pendulum_kit.lessons.marble_machine.stages import THICKNESS, Pendulum, Plate, Stage
+from pendulum_kit import checks
 
-BY_NUMBER: WeakValueDictionary[float, "Parts"] = WeakValueDictionary()
+from .laws import Laws
+from .rail import RADIUS, Rail
+from .stages import REACH, THICKNESS, Pendulum, Plate, Stage
+
+ASKED = (
+    "place_on_rail",
+    "gap_to_rail",
+    "custom_force",
+    "plate_force",
+    "penetration",
+    "landing",
+    "strike",
+)
+_BY_NUMBER: WeakValueDictionary[float, "Parts"] = WeakValueDictionary()
 _NUMBERS = count()
 _GRAZE = 1e-4  # m, by which a bob may overlap a fixed part
 
@@ -24,17 +36,21 @@ _GRAZE = 1e-4  # m, by which a bob may overlap a fixed part
 class Parts:
     """A rail and its stages. `names` gives each stage a name that no other has."""
 
-    def __init__(self, laws: Laws, rail: Rail, stages: Sequence[Stage]) -> None:
+    def __init__(
+        self, laws: Laws, rail: Rail, stages: Sequence[Stage], m: float, k: float, g: float
+    ) -> None:
         if not isinstance(stages, Sequence) or not all(isinstance(s, Stage) for s in stages):
             raise ValueError("stages must be a list of Plate, Pendulum, Bell and Custom stages")
         self.laws, self.rail, self.stages = laws, rail, list(dict.fromkeys(stages))
         self.plates = {j: s for j, s in enumerate(self.stages) if isinstance(s, Plate)}
         self.bobs = {j: s for j, s in enumerate(self.stages) if isinstance(s, Pendulum)}
         self.names = {stage: self._own_name(stage) for stage in self.stages}
-        self.labels = {s: name * (name != s.name) for s, name in self.names.items()}  # if numbered
+        self.m, self.k = checks.positive("m", m, "mass in kg"), checks.between(0, 1, "k", k)
+        self.g = checks.positive("g", g, "acceleration in m/s²")
         self.contact: Any = laws.contact if self.plates else None
+        self._collision: Any = laws.collision if self.bobs else None
         self.number = next(_NUMBERS)
-        BY_NUMBER[self.number] = self
+        _BY_NUMBER[self.number] = self
 
         # Each fixed part has a name, points along it, and half its thickness.
         self._fixed = [("rail", rail.surface(rail.every_2_mm), 0.0)]
@@ -73,44 +89,71 @@ class Parts:
                 limits = [max(limits[0], back), min(limits[1], ahead)]
         return limits
 
-    def rail_x(self, s: float) -> float:
-        return self.rail.point(s).real
+    def place_on_rail(self, s: float) -> tuple[float, float]:
+        """Return x and y from the rail's shape, free of the solver's small errors."""
+        return (place := self.rail.point(s)).real, place.imag
 
-    def rail_y(self, s: float) -> float:
-        return self.rail.point(s).imag
-
-    def rail_slope(self, s: float) -> float:
-        return self.rail.slope(s)
-
-    def rail_gap(self, x: float, y: float, s_left: float) -> float:
-        return self.rail.nearest(complex(x, y), s_left).gap
-
-    def landing_place(self, x: float, y: float, s_left: float) -> float:
-        return self.rail.nearest(complex(x, y), s_left).s
-
-    def can_land(self, x: float, y: float, s_left: float) -> float:
-        """Return -1 if the marble is about to hit a part that it cannot roll on, or else 1."""
+    def gap_to_rail(self, x: float, y: float, s_left: float) -> tuple[float, float]:
+        """Return the gap, and -1 if the marble is about to hit a part that it cannot roll on."""
         gap, part, _ = self.rail.nearest(complex(x, y), s_left)
-        return -1 if gap < 1e-3 and part != "top" else 1
+        return gap, -1 if gap < 1e-3 and part != "top" else 1
 
-    def penetration(self, j: float, x: float, y: float) -> float:
-        return self.plates[int(j)].penetration(complex(x, y))
+    def custom_force(self, j: float, *state: float) -> tuple[float, float]:
+        return self.stages[int(j)].push(*state)  # type: ignore[union-attr]
 
-    def custom_force(self, j: float, axis: float, *state: float) -> float:
-        return self.stages[int(j)].push(*state)[int(axis)]  # type: ignore[union-attr]
+    def penetration(self, j: float, x: float, y: float) -> tuple[float]:
+        return (self.plates[int(j)].penetration(complex(x, y)),)
 
-    def plate_force(self, index: float, x: float, y: float, vx: float, vy: float) -> float:
-        """Return the plates' Fx, their Fy, or the power that they dissipate."""
-        return _plate_forces(self, complex(x, y), complex(vx, vy))[int(index)]
+    def plate_force(self, x: float, y: float, vx: float, vy: float) -> tuple[float, float, float]:
+        """Return the plates' Fx and Fy, and the power that they dissipate."""
+        force, power = 0j, 0.0
+        for plate in self.plates.values():
+            if (p := REACH - abs(offset := plate.offset(complex(x, y)))) > 0:
+                normal = offset / abs(offset)
+                pdot = -(complex(vx, vy) / normal).real
+                push, spring, _ = self.contact(p, pdot, plate.c, plate.d, plate.n)
+                force, power = force + push * normal, power + (push - spring) * pdot
+        return force.real, force.imag, power
+
+    def landing(self, *flying: float) -> tuple[float, ...]:
+        """Return the state on the rail, once the marble has gripped it without a bounce."""
+        x, y, vx, vy, spin, s_left, lost = flying
+        s = self.rail.nearest(complex(x, y), s_left).s
+        phi, place = self.rail.slope(s), self.rail.point(s)
+        # It keeps its angular momentum about the point of contact.
+        velocity = complex(vx, vy) / cmath.rect(1, phi)  # along the rail, and away from it
+        slip, share = velocity.real - RADIUS * spin, self.k / (1 + self.k)
+        lost += self.m * ((velocity.imag**2 + share * slip**2) / 2 + self.g * (y - place.imag))
+        return s, phi, place.real, place.imag, velocity.real - share * slip, lost, 0
+
+    def strike(self, lost: float, *bodies: float) -> tuple[float, ...]:
+        """Return the energy lost so far, the struck bob's new rate, and the other body's.
+
+        `bodies` is that bob's number, angle and rate, and then the same for the bob that strikes
+        it, or -1 and the marble's x, y, vx and vy.
+        """
+        j, theta, omega, by, *first = bodies
+        bob, arc, other = self.bobs[int(j)], cmath.rect(1, theta), self.bobs.get(int(by))
+        way = cmath.rect(1, first[0])  # in which the other body moves, if it is a bob
+        place = other.place(first[0]) if other else complex(*first[:2])
+        velocity = other.L * first[1] * way if other else complex(*first[2:])
+        line = cmath.rect(1, cmath.phase(bob.place(theta) - place))
+        # Struck at an angle to its arc, a bob acts as a mass m / cos².
+        cos1, cos2 = (way / line).real, (arc / line).real
+        m1 = other.m / max(cos1**2, 1e-18) if other else self.m
+        u1, u2 = (velocity / line).real, bob.L * omega * cos2
+        J, loss = self._collision(m1, bob.m / max(cos2**2, 1e-18), u1, u2, bob.e)
+        struck = lost + loss, omega + J * cos2 / (bob.m * bob.L)
+        if other:
+            return *struck, first[1] - J * cos1 / (other.m * other.L)
+        return *struck, (after := velocity - J * line / self.m).real, after.imag
 
 
-@lru_cache(maxsize=4)  # The solver asks for all three in a row.
-def _plate_forces(parts: Parts, place: complex, velocity: complex) -> tuple[float, float, float]:
-    force, power = 0j, 0.0
-    for plate in parts.plates.values():
-        if (p := plate.penetration(place)) > 0:
-            normal = (offset := plate.offset(place)) / abs(offset)
-            pdot = -(velocity / normal).real
-            push, spring, _ = parts.contact(p, pdot, plate.c, plate.d, plate.n)
-            force, power = force + push * normal, power + (push - spring) * pdot
-    return force.real, force.imag, power
+def answer(method: str, number: float, index: float, *arguments: float) -> float:
+    """Return one of the results of a method of the `Parts` with this number."""
+    return _results(method, number, arguments)[int(index)]
+
+
+@lru_cache(maxsize=4)  # The solver asks for each result in turn.
+def _results(method: str, number: float, arguments: tuple[float, ...]) -> tuple[float, ...]:
+    return getattr(_BY_NUMBER[number], method)(*arguments)

@@ -8,7 +8,6 @@ complex numbers, x + iy.
 import cmath
 import math
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,7 +19,7 @@ FOOT = (0.55, 0.25)  # m, where the ramp levels out; release heights are measure
 _BEND = 0.12  # m, the radius of the curve at the foot of the ramp
 _SPARE = 0.04  # m of ramp behind the marble's start
 _SLACK = 1e-6  # m that the marble must sink into the rail, so that it cannot land as it takes off
-_FAR = 0.2  # m from the rail, beyond which a rough gap is enough
+_FAR = 0.1  # m from the rail, beyond which the size of a gap does not matter
 
 
 class Piece(NamedTuple):
@@ -96,12 +95,10 @@ class Rail:
         """Return the point of the rail itself that the marble touches."""
         return self.point(s) - 1j * RADIUS * np.exp(1j * self.slope(s))
 
-    @lru_cache(maxsize=4)  # noqa: B019 (it keeps four rails at most)
     def nearest(self, place: complex, s_left: float) -> Nearest:
         """Return the nearest part of the rail to a marble that left it at `s_left`."""
-        if place.real - self._right > _FAR:
-            return Nearest(place.real - self._right - 3 * RADIUS, "end of the rail")
-        return min(self._gaps(place, s_left))
+        is_far = place.real - self._right > _FAR
+        return Nearest(1.0, "end of the rail") if is_far else min(self._gaps(place, s_left))
 
     def _gaps(self, place: complex, s_left: float) -> Iterator[Nearest]:
         # A loop encloses a marble that falls in it. The rest of the rail passes to one side.
@@ -116,7 +113,7 @@ class Rail:
             if piece.is_loop and not own:  # The marble passes a loop's foot, going in and out.
                 at_foot = math.copysign(1, kappa) * (local.imag - 2 / kappa) + RADIUS
                 yield Nearest(max(gap, at_foot), "side of the loop")
-            elif own or abs(along) <= piece.length / 2:
+            elif own or abs(along) <= piece.length / 2 + _SLACK:
                 top, below = Nearest(gap, "top", s + along), Nearest(gap, "underside of the rail")
                 yield top if height > -RADIUS else below
         for end in [] if own else self._ends:

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 import pendulum_kit as pk
-from pendulum_kit import checks
-from pendulum_kit.lessons.marble_machine.laws import Laws
-from pendulum_kit.lessons.marble_machine.parts import Parts
-from pendulum_kit.lessons.marble_machine.phases import Layout, machine
-from pendulum_kit.lessons.marble_machine.rail import RADIUS, Rail
-from pendulum_kit.lessons.marble_machine.stages import Bell, Custom, Pendulum, Stage
+
+from .laws import Laws
+from .parts import Parts
+from .phases import Layout, machine
+from .rail import RADIUS, Rail
+from .stages import Bell, Custom, Pendulum, Stage
 
 _LIMITS = {"duration": 8, "tolerance": 1e-7, "work_limit": 60_000}
 _EVENTS = {
@@ -58,9 +58,7 @@ class Run(Parts):
         self, laws: Laws, rail: Rail, stages: Sequence[Stage] = (), *,
         m: float = 0.1, k: float = 0.4, g: float = 9.8,
     ) -> None:  # fmt: skip
-        super().__init__(laws, rail, stages)
-        self.m, self.k = checks.positive("m", m, "mass in kg"), checks.between(0, 1, "k", k)
-        self.g = checks.positive("g", g, "acceleration in m/s²")
+        super().__init__(laws, rail, stages, m, k, g)
         # Once the marble is in the sand, a bob has time to swing back, and then fully forwards.
         # The run is made longer only while a bob that hangs at rest could still be struck.
         period = 2 * np.pi * np.sqrt(max([0.005, *(bob.L for bob in self.bobs.values())]) / self.g)
@@ -79,12 +77,15 @@ class Run(Parts):
 
     def read(self, motion: pk.Motion) -> SimpleNamespace:
         """Return the arrays that the class describes, at the times of `motion`."""
-        fields = {name: getattr(motion, name) for name in ("t", "s", "v", "x", "y", "vx", "vy")}
+        fields = {name: getattr(motion, name) for name in ("t", "s", "v", "x", "y", "turn")}
+        rolling = motion.v * [np.cos(motion.phi), np.sin(motion.phi), 0 * motion.t + 1 / RADIUS]
+        # Each of these is NaN in the other's phase, and both are in the sand.
+        vx, vy, spin = np.nansum([rolling, [motion.vx, motion.vy, motion.spin]], axis=0)
         angle = {bob: getattr(motion, f"theta_{j}") for j, bob in self.bobs.items()}
         speed = {bob: bob.L * getattr(motion, f"omega_{j}") for j, bob in self.bobs.items()}
         ledger = {
-            "kinetic": self.m * (motion.vx**2 + motion.vy**2) / 2,
-            "spin": self.k * self.m * (RADIUS * motion.spin) ** 2 / 2,
+            "kinetic": self.m * (vx**2 + vy**2) / 2,
+            "spin": self.k * self.m * (RADIUS * spin) ** 2 / 2,
             "gravity": self.m * self.g * motion.y,
             "elastic": 0 * motion.t,
             "lost": motion.lost,
@@ -97,7 +98,7 @@ class Run(Parts):
             for i in np.flatnonzero(p > 0):
                 ledger["elastic"][i] += self.contact(p[i], 0, plate.c, plate.d, plate.n)[2]
         return SimpleNamespace(
-            **fields, turn=motion.turn, normal=np.nan_to_num(motion.N), angle=angle, speed=speed,
+            **fields, vx=vx, vy=vy, normal=np.nan_to_num(motion.N), angle=angle, speed=speed,
             ledger=ledger, total=sum(ledger.values()),
         )  # fmt: skip
 
@@ -128,7 +129,7 @@ class Run(Parts):
         customs = tuple(j for j, stage in enumerate(self.stages) if isinstance(stage, Custom))
         layout = Layout((*self.plates,), (*self.bobs,), customs, self.beside_rail, (*values,))
         s, phases, self.trouble = rail.release, machine(self.laws, layout), ""
-        start = {"s": s, "phi": rail.slope(s), "x": self.rail_x(s), "y": self.rail_y(s)}
+        start = {"s": s, "phi": rail.slope(s), "x": rail.point(s).real, "y": rail.point(s).imag}
         try:
             self.motion: pk.Motion = phases.simulate(**values, **start, **_LIMITS)
         except pk.SolverError as error:

@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 
 from pendulum_kit import Scene, Slider
-from pendulum_kit.lessons.marble_machine import shapes
-from pendulum_kit.lessons.marble_machine.laws import textbook_laws
-from pendulum_kit.lessons.marble_machine.rail import FOOT, Rail, arc, straight
-from pendulum_kit.lessons.marble_machine.run import Run
-from pendulum_kit.lessons.marble_machine.stages import Bell, Pendulum, Plate, Stage
-from pendulum_kit.lessons.marble_machine.story import balance, verdict
+
+from .laws import textbook_laws
+from .rail import FOOT, Rail, arc, straight
+from .run import Run
+from .shapes import Solids
+from .stages import Bell, Pendulum, Plate, Stage
+from .story import balance, verdict
 
 _GRID = -0.025  # m, under the sand
 _ENERGY_COLORS = ["green", "blue", "purple", "red", "grey", "ink"]
@@ -43,37 +44,38 @@ def example(extra: Sequence[Stage] = (), **changes: float) -> Run:
     return Run(textbook_laws(), rail, [*extra, plate, pendulum, bell], m=value["m1"], k=value["k"])
 
 
-def picture(run: Run, speed: float = 0.5, **camera: float) -> Scene:
+def picture(solids: Solids, speed: float = 0.5, **camera: float) -> Scene:
     """Show a run in 3D and slow motion, and say how it went."""
+    run = solids.run
     names, outcome = "".join(f", the {name}" for name in run.names.values()), verdict(run)
     description = f"A marble machine in 3D: a rail{names} and a tray of sand. {outcome}"
     scene = Scene(t=run.frames.t, speed=speed, description=description)
-    scene.add(*shapes.moving_parts(run), *shapes.fixed_parts(run))
-    scene.curve(*shapes.marble_path(run), color="blue", width=1, trail=True)
+    scene.add(*solids.shapes())
+    scene.curve(*solids.path, color="blue", width=1, trail=True)
     scene.camera(**{"azimuth": 0.35, "elevation": 0.25, "zoom": 1.05, "grid": _GRID} | camera)
     scene.note(outcome)
     return scene
 
 
 def opening(**changes: Any) -> Scene:
-    return picture(example(**changes))
+    return picture(Solids(example(**changes)))
 
 
 def loop_animation(run: Run) -> Scene:
     """Show the marble on its rail, beside the normal force and the speed."""
-    scene, frames = picture(run, 0.3, elevation=0.2, zoom=1.12), run.frames
-    phi, push = run.rail.slope(frames.s), frames.normal.clip(0)
+    scene = picture(solids := Solids(run), 0.3, elevation=0.2, zoom=1.12)
+    phi, push = run.rail.slope(run.frames.s), run.frames.normal.clip(0)
     N = (-push * np.sin(phi), push * np.cos(phi), 0)
-    scene.arrow(shapes.marble_path(run), N, scale=0.3 / (push.max() or 1), label="N")
-    forces = {"N": frames.normal, "weight": run.m * run.g}
+    scene.arrow(solids.path, N, scale=0.3 / (push.max() or 1), label="N")
+    forces = {"N": run.frames.normal, "weight": run.m * run.g}
     scene.plot("Normal force", forces, unit="N", colors=["red", "purple"], dashed=["weight"])
-    scene.plot("Speed", np.hypot(frames.vx, frames.vy), unit="m/s", colors=["green"])
+    scene.plot("Speed", np.hypot(run.frames.vx, run.frames.vy), unit="m/s", colors=["green"])
     return scene
 
 
 def animation(run: Run) -> Scene:
     """Show the whole machine beside its energy balance."""
-    scene = picture(run, azimuth=0.7, elevation=0.33)  # From here it fills its half.
+    scene = picture(Solids(run), azimuth=0.7, elevation=0.33)  # From here it fills its half.
     energies = {**run.frames.ledger, "total": run.frames.total}
     scene.plot("Energy", energies, unit="J", colors=_ENERGY_COLORS)
     scene.note(balance(run))

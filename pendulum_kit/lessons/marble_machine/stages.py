@@ -13,9 +13,11 @@ from typing import Any
 import numpy as np
 
 from pendulum_kit import Shape, checks
-from pendulum_kit.lessons.marble_machine.rail import RADIUS
+
+from .rail import RADIUS
 
 THICKNESS = 0.012  # m, of a plate
+REACH = RADIUS + THICKNESS / 2  # from a plate's midline to the centre of a marble that touches it
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -51,7 +53,7 @@ class Plate:
         return (local - clipped) * along
 
     def penetration(self, place: Any) -> Any:
-        return RADIUS + THICKNESS / 2 - abs(self.offset(place))
+        return REACH - abs(self.offset(place))
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from pendulum_kit.lessons.marble_machine.rail import FOOT, RADIUS
-from pendulum_kit.lessons.marble_machine.run import Run
-from pendulum_kit.lessons.marble_machine.stages import Bell, Custom, Pendulum, Plate
+from .rail import FOOT, RADIUS
+from .run import Run
+from .stages import Bell, Custom, Pendulum, Plate
 
 
 def timeline(run: Run) -> str:
