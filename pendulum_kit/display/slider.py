@@ -9,12 +9,22 @@ from numbers import Real
 from typing import Any
 
 from ipywidgets import FloatLogSlider, FloatSlider, ValueWidget
+from traitlets import CFloat
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 # ipywidgets 7, which Colab has, needs a step; it leaves a value between steps alone.
 _STEPLESS = FloatSlider.step.allow_none
 _GREEK = {"theta": "θ", "omega": "ω", "alpha": "α", "beta": "β", "gamma": "γ", "phi": "φ"}
 _DEGREES = re.compile(r"°\s*($|/|per\b|[·*]?\s*s\b)")  # An angle or its rate, but not °C.
+
+
+class _LinearSlider(FloatSlider):
+    # By default the kernel sends each value back to the page, which delays the player's answer.
+    value = CFloat(0).tag(sync=True, echo_update=False)
+
+
+class _LogSlider(FloatLogSlider):
+    value = CFloat(1).tag(sync=True, echo_update=False)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,7 +79,7 @@ class Slider:
             low, high = math.log10(self.min), math.log10(self.max)
             digits = ".3g" if self.min >= 1e-3 else ".1e"
             step = None if _STEPLESS else (high - low) / 200
-            return FloatLogSlider(min=low, max=high, step=step, readout_format=digits, **common)
+            return _LogSlider(min=low, max=high, step=step, readout_format=digits, **common)
         coarse = _round_step(self.max - self.min)
         step = self.step or next(filter(self._lands_on_value, (coarse, coarse / 10)), None)
         step = step or (None if _STEPLESS else coarse / 10)
@@ -77,7 +87,7 @@ class Slider:
         decimals = len(mantissa.rstrip("0")) - 2 - int(exponent)  # Those that show one step.
         size = math.floor(math.log10(max(-self.min, self.max)))
         digits = f".{max(decimals, 0)}f" if -4 < size < 6 else f".{decimals + size}e"
-        return FloatSlider(min=self.min, max=self.max, step=step, readout_format=digits, **common)
+        return _LinearSlider(min=self.min, max=self.max, step=step, readout_format=digits, **common)
 
     def in_si(self, shown: float) -> float:
         """Return the value that the function receives; `explore` calls this."""

@@ -10,7 +10,7 @@ import { boundsOfPoints } from "./camera.js";
 const GHOST_REACH = 3;
 /** Fractions of a run. Steps of the golden ratio cannot fall in time with a periodic motion. */
 const SHARES = [1, ...Array.from({ length: 80 }, (_, index) => (index * 0.618034) % 1)];
-const PARTS = [-2, -1, 0, 1, 2];
+const PARTS = [-1, 0, 1];
 const PROBE_DIRECTIONS = PARTS.flatMap((x) => PARTS.flatMap((y) => PARTS.map((z) => [x, y, z])));
 
 /**
