@@ -1,7 +1,7 @@
 """Turn the formulas that a page derives into numbers."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from types import SimpleNamespace
 from typing import Any
@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from .equations import forms
-from .equations.compiling import Compiled, as_symbols, compile_formulas
+from .equations import forms, inputs
+from .equations.compiling import as_symbols
 
 
 class Values(SimpleNamespace):
@@ -56,10 +56,9 @@ class Formulas:
         self._shapes = {name: [n for n in m.shape if n > 1] for name, m in matrices.items()}
         self.names: tuple[str, ...] = tuple(sorted({s.name for s in entries.free_symbols}))
         self._form = forms.Form(entries, (), ())
-        self._for_floats: dict[tuple[str, ...], Compiled] = {}
 
     def __call__(self, **values: Any) -> Values:
-        self._require(values)
+        inputs.require_values(self.names, values)
         samples, results = _samples(values), {}
         rows = forms.by_name(self._form, values, values.__getitem__, samples)
         for name, shape in self._shapes.items():
@@ -69,14 +68,6 @@ class Formulas:
 
     def function(self, *names: str, **constants: float) -> Callable[..., list[float]]:
         """Return a quick function of one float for each of `names`, which lists every entry."""
-        self._require([*names, *constants])
-        order = (*constants, *names)
-        if order not in self._for_floats:
-            self._for_floats[order] = compile_formulas(*forms.renamed(order, self._form.entries))
-        return partial(self._for_floats[order], *constants.values())
-
-    def _require(self, given: Iterable[str]) -> None:
-        if missing := [name for name in self.names if name not in given]:
-            raise ValueError(
-                f"No value was given for {', '.join(missing)}. Add one, as in {missing[0]}=1."
-            )
+        inputs.require_values(self.names, [*names, *constants])
+        function = forms.compiled_in((*constants, *names), self._form.entries)
+        return partial(function, *constants.values())

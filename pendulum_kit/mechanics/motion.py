@@ -11,10 +11,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from pendulum_kit import checks
 
+from .equations.compiling import Array
 from .equations.forms import Form
 from .peak import Peak, find_peak
 
-Array = NDArray[np.float64]
 # A field is computed from the times and the states, which hold one row for each variable.
 Field = Callable[[Array, Array], ArrayLike]
 _TIME = "time in seconds"

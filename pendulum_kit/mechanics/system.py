@@ -21,9 +21,7 @@ from .solve import accuracy, integrator, many, sampling
 from .solve.limits import WORK_LIMIT, Limits
 from .solve.mode import Mode
 from .solve.record import Layout, Record, Segment
-from .solve.run import Run
 from .solve.start import Start
-from .trial import may_be_on_trial
 
 
 class System:
@@ -121,7 +119,6 @@ class System:
         self.outputs, self.integrals, self.functions = map(dict, (outputs, integrals, functions))
         self._join({"": model}, is_complete=not any(event.go_to for event in events))
 
-    @may_be_on_trial
     def simulate(
         self,
         *,
@@ -167,8 +164,7 @@ class System:
             vars(stop)["partial"] = runs
             raise stop from None
         except SolverError as error:
-            unfinished = error.partial if isinstance(error.partial, list) else [error.partial]
-            error.partial = runs + [run for run in unfinished if run is not None]
+            error.partial = runs + inputs.listed(error.partial or [])
             raise
         return runs
 
@@ -187,7 +183,7 @@ class System:
         A `whole` run covers the same span, with the samples that `simulate` would choose.
         """
         limits = Limits(float(times[-1]), tolerance, work_limit, float(times[0]))
-        if whole or not self._is_smooth:
+        if whole or not self._layout.is_smooth:
             (run,) = self._run([values], limits)
             return run if whole else run.at(times.clip(max=run.t[-1]))
         model, start = self._model, self._start(values, limits.start)
@@ -195,8 +191,7 @@ class System:
         sizes = np.full(len(model.stored), min(max(map(abs, start.y)) or 1.0, 1.0))
         problem = accuracy.problem(mode, limits, sizes)
         found = integrator.solve(problem, start.y, times, work_limit)
-        if found.trouble:
-            raise limits.error(found.trouble, found.times[-1], None)
+        limits.report(found.trouble, found.times[-1], None)
         segment = Segment("", mode, problem, times, found.states)
         return Record(self._layout, [segment], limits, work=found.work).motion()
 
@@ -263,7 +258,6 @@ class System:
     def _join(self, models: Mapping[str, Model], *, is_complete: bool = True) -> None:
         """Take these phases. Faulty events are refused now, unless they wait for other phases."""
         self._layout, self._model = Layout(models), next(iter(models.values()))
-        self._is_smooth = len(models) == 1 and not (self._model.switches or self._model.events)
         self.state = self._model.names
         self.parameters = tuple(dict.fromkeys(p for m in models.values() for p in m.parameters))
         if is_complete:
@@ -292,30 +286,21 @@ class System:
         _ = layout.transitions
         limits = limits._replace(huge=1e30 * max(1, 1 / limits.span, *map(abs, starts[0].rates)))
 
-        def alone(start: Start, sizes: Array, limits: Limits, y: list[float]) -> Record:
-            return Run(layout, start.parameters, limits).record(y, sizes)
-
-        def solve(limits: Limits, sizes: Array) -> list[Record]:
-            if len(starts) > 1:
-                return many.together(layout, starts, limits, sizes)
-            return [alone(starts[0], sizes[0], limits, starts[0].y)]
-
         usual = np.where(layout.kinds == Kind.RATE, min(1, 1000 / limits.span), 1.0)
+        solve = partial(many.solve, layout, starts)
         records, sizes = accuracy.to_scale(solve, limits, np.tile(usual, (len(starts), 1)))
         starts[0].require_the_same_answers()
         samples, runs = sampling.choose(records, sizes), []
         for record, start, own in zip(records, starts, sizes, strict=True):
-            trust = partial(accuracy.trusted_until, record, partial(alone, start, own))
-            if self._is_smooth:  # Its other knots are no better to start from, and take memory.
-                record.times, record.states = record.times[samples], record.states[:, samples]
-            runs.append(record.motion(slice(None) if self._is_smooth else samples, trust))
-        if trouble := records[0].trouble:
-            raise limits.error(trouble, records[0].times[-1], runs if len(runs) > 1 else runs[0])
+            again = partial(many.solve, layout, [start.nudged()], sizes=own[None])
+            trust = partial(accuracy.trusted_until, record, again)
+            runs.append(record.motion(samples, trust))
+        limits.report(records[0].trouble, records[0].times[-1], runs if len(runs) > 1 else runs[0])
         return runs
 
     def _groups(self, cases: list[dict[str, Any]], limits: Limits) -> Iterator[list[Motion]]:
         """Solve smooth runs side by side, and any others, or a group in trouble, one at a time."""
-        size = many.group_size(self._model.size, limits) if self._is_smooth else 1
+        size = many.group_size(self._model.size, limits) if self._layout.is_smooth else 1
         for first in range(0, len(cases), size):
             group = cases[first : first + size]
             try:

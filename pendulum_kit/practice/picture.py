@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from pendulum_kit.mechanics.trial import trial
+from pendulum_kit.mechanics.solve.limits import trial
 from pendulum_kit.scene.bounds import reach
 from pendulum_kit.scene.results import as_scene
 from pendulum_kit.scene.scene import Scene

@@ -49,8 +49,8 @@ def compile_formulas(
     """
     formulas = sp.Tuple(*formulas)
     needed = _needed(formulas, steps or {})
-    lines = _rewritten(sp.Tuple(*needed.values(), *formulas), _PORTABLE)
-    lines = lines if steps is None else _rewritten(lines, _CAPPED)
+    lines = rewritten(sp.Tuple(*needed.values(), *formulas), _PORTABLE)
+    lines = lines if steps is None else rewritten(lines, _CAPPED)
     names: dict[str, Any] = {"_entry": lambda values, index: values[index]}
     if arrays:
         names |= {"_max": np.maximum, "_min": np.minimum, "_solution": _solutions}
@@ -98,7 +98,8 @@ def as_symbols(formula: Any) -> Any:
     return formula.xreplace(names)
 
 
-def _rewritten(lines: Any, rules: Mapping[Any, Any]) -> Any:
+def rewritten(lines: Any, rules: Mapping[Any, Any]) -> Any:
+    """Replace each call of a function in `rules` by what its rule makes of the arguments."""
     return lines.replace(lambda part: part.func in rules, lambda part: rules[part.func](*part.args))
 
 

@@ -14,6 +14,8 @@ from sympy.core.function import AppliedUndef
 
 from .compiling import Array, Compiled, as_symbols, compile_formulas
 
+_numbers = cache(lambda count: sp.symbols(f"_number:{count}", real=True))
+
 
 class Form(NamedTuple):
     """The entries of a formula, a column or a matrix, with a symbol for each of its `numbers`."""
@@ -24,7 +26,7 @@ class Form(NamedTuple):
 
     @property
     def symbols(self) -> tuple[Any, ...]:
-        return tuple(map(_number, range(len(self.numbers))))
+        return _numbers(len(self.numbers))
 
     @property
     def blank(self) -> "Form":
@@ -69,7 +71,7 @@ def by_name(
         raise not_in_run(missing, known)
     with np.errstate(all="ignore"):
         values = [np.asarray(value_of(name), float) for name in names]
-        return stacked(function(form.numbers, values), samples)
+        return stacked(function(*form.numbers, *values), samples)
 
 
 def not_in_run(missing: Iterable[str], known: Iterable[str]) -> ValueError:
@@ -77,11 +79,6 @@ def not_in_run(missing: Iterable[str], known: Iterable[str]) -> ValueError:
         f"The formula holds {', '.join(sorted(missing))}, which this run does not have. It has "
         f"{', '.join(known)}. Substitute a number for it, or list it under parameters."
     )
-
-
-@cache
-def _number(index: int) -> Any:
-    return sp.Symbol(f"_number{index}", real=True)
 
 
 @lru_cache(maxsize=256)
@@ -109,21 +106,21 @@ def _rebuilt(outline: Any) -> Any:
     def build(part: Any) -> Any:
         if isinstance(part, tuple):
             return part[0](*map(build, part[1:]))
-        return _number(part) if isinstance(part, int) else part
+        return _numbers(part + 1)[part] if isinstance(part, int) else part
 
     return build(outline)
 
 
 @lru_cache(maxsize=256)
 def _compiled_by_name(form: Form) -> tuple[list[str], Compiled]:
-    numbers, entries = form.symbols, as_symbols(form.entries)
-    names = sorted({symbol.name for symbol in entries.free_symbols - set(numbers)})
-    arguments, entries = renamed(names, entries)
-    return names, compile_formulas([numbers, arguments], entries, arrays=True)
+    entries = as_symbols(form.entries)
+    names = sorted({symbol.name for symbol in entries.free_symbols - {*form.symbols}})
+    return names, compiled_in((*(s.name for s in form.symbols), *names), entries, arrays=True)
 
 
-def renamed(names: Sequence[str], entries: Any) -> tuple[list[Any], Any]:
-    """Put a symbol that is safe in Python, which "lambda" is not, for each of these names."""
+@lru_cache(maxsize=256)
+def compiled_in(names: tuple[str, ...], entries: Any, arrays: bool = False) -> Compiled:
+    """Return a function of the symbols with these names, which may be as odd as "lambda"."""
     safe = {name: sp.Symbol(f"_v{index}") for index, name in enumerate(names)}
-    swaps = {symbol: safe.get(symbol.name, symbol) for symbol in entries.free_symbols}
-    return [*safe.values()], entries.xreplace(swaps)
+    entries = entries.xreplace({symbol: safe[symbol.name] for symbol in entries.free_symbols})
+    return compile_formulas([*safe.values()], entries, arrays=arrays)

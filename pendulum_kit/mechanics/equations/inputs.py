@@ -1,6 +1,6 @@
 """Read what a user hands to `System`, and say plainly what is wrong with it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -136,17 +136,17 @@ def residuals(kind: str, equations: Any) -> list[Any]:
 
 def check_count(count: int, moving: list[Any], unknowns: list[Any], parameters: list[Any]) -> None:
     needed = [quantity.name for quantity in (*moving, *unknowns)]
-    if count != len(needed):
-        hint = (
-            f" If one of {', '.join(p.name for p in parameters)} is a force to be found, "
-            "list it under unknowns, as in pk.System(equations, unknowns=[T])."
-        )
-        raise ValueError(
-            f"Too {'few' if count < len(needed) else 'many'} equations and constraints ({count}). "
-            f"Give one for each coordinate, state and unknown force ({', '.join(needed)})."
-            + hint
-            * (count > len(needed) and bool(parameters))
-        )
+    if count == len(needed):
+        return
+    message = (
+        f"Too {'few' if count < len(needed) else 'many'} equations and constraints ({count}). "
+        f"Give one for each coordinate, state and unknown force ({', '.join(needed)})."
+    )
+    hint = (
+        f" If one of {', '.join(p.name for p in parameters)} is a force to be found, "
+        "list it under unknowns, as in pk.System(equations, unknowns=[T])."
+    )
+    raise ValueError(message + hint if count > len(needed) and parameters else message)
 
 
 def parameter_values(
@@ -160,11 +160,15 @@ def parameter_values(
             f"It takes {', '.join([*names, *also]) or 'no parameters'}. To use a constant that is "
             f"not in the equations, add it, as in pk.System(equations, parameters=[{unknown[0]}])."
         )
+    require_values(names, given)
+    return {symbol.name: _parameter_value(symbol, given[symbol.name]) for symbol in symbols}
+
+
+def require_values(names: Sequence[str], given: Collection[str]) -> None:
     if missing := [name for name in names if name not in given]:
         raise ValueError(
             f"No value was given for {', '.join(missing)}. Add one, as in {missing[0]}=1."
         )
-    return {symbol.name: _parameter_value(symbol, given[symbol.name]) for symbol in symbols}
 
 
 def _parameter_value(symbol: Any, value: Any) -> float:

@@ -66,7 +66,11 @@ class Model:
         self.uses_time = sp.Tuple(*equations, *integrands, *whens).has(variables.t)
 
         self.switches = switches = Switches(variables)
-        frozen = [self._frozen_equation(row, formula) for row, formula in enumerate(equations)]
+        frozen = []
+        for row, equation in enumerate(equations):
+            frozen.append(switches.freeze(equation))
+            if any(switch.g.has(*variables.highest) for switch in switches):
+                raise linear.not_linear(row)
         self.integrands = sp.Tuple(*map(switches.freeze, integrands))
         self.conditions = [switches.freeze(when) for when in whens]
         laws, closed = sp.Tuple(*frozen), sp.Tuple(*self.conditions).atoms(sp.Eq, sp.Le, sp.Ge)
@@ -131,19 +135,21 @@ class Model:
                 break
         return settings
 
-    def surface_values(
-        self, settings: list[float], t: float, y: list[float], *variant: Any
-    ) -> list[float]:
+    def surface_values(self, settings: Any, t: float, y: list[float], *variant: Any) -> list[float]:
         """Return each switch's g, or NaN for one in a case that has no value here."""
         try:
             function = self.compiled(self.surfaces, *variant) if variant else self._surfaces
             return function(settings, t, y)
         except NO_VALUE:
-            values = [math.nan] * len(self.switches)
-            for index, g in enumerate(self.surfaces):
-                with suppress(*NO_VALUE):
-                    (values[index],) = self.compiled((g,), *variant)(settings, t, y)
-            return values
+            return self.values(self.surfaces, settings, t, y, *variant)
+
+    def values(self, formulas: Any, settings: Any, t: float, y: Any, *variant: Any) -> list[float]:
+        """Evaluate formulas one by one. One that has no value gives NaN."""
+        values = [math.nan] * len(formulas)
+        for index, formula in enumerate(formulas):
+            with suppress(*NO_VALUE):
+                (values[index],) = self.compiled((formula,), *variant)(settings, t, y)
+        return values
 
     @cached_property
     def thresholds(self) -> list[tuple[int, int, Compiled]]:
@@ -231,12 +237,6 @@ class Model:
         moving = [z for z, rate in zip(self.y, rates, strict=False) if self.explicit.get(rate) != 0]
         moving = [z for z in moving if order == 1 or not g.has(z)]
         return self.compiled(tuple(target.diff(z) if z in moving else 0 for z in self.y))
-
-    def _frozen_equation(self, row: int, formula: Any) -> Any:
-        frozen = self.switches.freeze(formula)
-        if any(switch.g.has(*self.variables.highest) for switch in self.switches):
-            raise linear.not_linear(row)
-        return frozen
 
     def _with_constraints(self, equations: Sequence[Any]) -> tuple[list[Any], list[list[Any]]]:
         """Put each constraint in terms of accelerations. Return the equations, and the chains."""

@@ -11,6 +11,8 @@ import sympy as sp
 from sympy.core.function import AppliedUndef
 from sympy.logic.boolalg import Boolean
 
+from .compiling import rewritten
+
 _FUNCTION_NUMBERS = count()
 
 
@@ -32,13 +34,10 @@ class Variables:
     ) -> None:
         self.time = time = [*coordinates, *states][0].args[0]
         self.t = sp.Symbol("_t", real=True)
-        self.parameters = _symbols("_p", parameters)
-        self.positive = {
-            s for s, p in zip(self.parameters, parameters, strict=True) if p.is_positive
-        }
+        self.parameters = sp.symbols(f"_p:{len(parameters)}", real=True)
         self.written_state = [*(z for q in coordinates for z in (q, q.diff(time))), *states]
-        self.state = _symbols("_y", self.written_state)
-        self.unknowns = _symbols("_u", unknowns)
+        self.state = [*sp.symbols(f"_y:{len(self.written_state)}", real=True)]
+        self.unknowns = sp.symbols(f"_u:{len(unknowns)}", real=True)
 
         self._plain = dict(zip(self.written_state, self.state, strict=True))
         for index, written in enumerate(self.written_state):
@@ -49,16 +48,16 @@ class Variables:
         self._plain |= dict(zip(unknowns, self.unknowns, strict=True))
         self._plain |= dict(zip(parameters, self.parameters, strict=True)) | {time: self.t}
         self.originals = {plain: written for written, plain in self._plain.items()}
+        self.positive = {self._plain[p] for p in parameters if p.is_positive}
         # By name, so that Symbol("m") is not taken for a stranger to Symbol("m", positive=True).
         self._named = {key.name: plain for key, plain in self._plain.items() if key.is_Symbol}
-        self._functions = {name: _given_function(name, body) for name, body in functions.items()}
+        self._rules = {name: _given_function(name, body) for name, body in functions.items()} | {
+            sp.SingularityFunction: lambda *a: sp.SingularityFunction(*a).rewrite(sp.Heaviside)
+        }
 
     def plain(self, formula: Any, where: str, *, condition: bool = False) -> Any:
         """Rewrite a user's formula in the plain symbols; `where` names it in messages."""
-        formula = checked(formula, where, condition).replace(sp.SingularityFunction, _in_steps)
-        used = {call.func for call in formula.atoms(sp.Function)} & self._functions.keys()
-        for name in used:
-            formula = formula.replace(name, self._functions[name])
+        formula = rewritten(checked(formula, where, condition), self._rules)
         for call in formula.atoms(AppliedUndef) - self._plain.keys():
             raise ValueError(f"{where} holds {call}. {self._advice_on(call)}")
         named = {s: self._named.get(str(s), s) for s in formula.free_symbols}
@@ -75,11 +74,16 @@ class Variables:
                 f"{where} holds {derivative}, but only first and second derivatives of the "
                 "coordinates, and first derivatives of the states, can be solved for."
             )
+        # For a real v, SymPy would make (v / Abs(v))**2 into 1, which is wrong for a stuck body.
+        for power in formula.atoms(sp.Pow):
+            if power.base.func is sp.Abs and power.exp.is_Integer and power.exp < -1:
+                (u,), n = power.base.args, power.exp
+                formula = formula.xreplace({power: u**n * sp.sign(u) ** -n})
         return formula.xreplace(self._plain | named).replace(_is_split_exponential, _rejoined)
 
     def knows(self, part: Any) -> bool:
         """Say whether a symbol or a function is one of the system's own."""
-        is_given = part.func in self._functions
+        is_given = part.func in self._rules
         return is_given or part in self._plain or (part.is_Symbol and part.name in self._named)
 
     def rate_of(self, formula: Any) -> Any:
@@ -109,10 +113,6 @@ class Variables:
         return formula.xreplace({new: old for old, new in real.items()})
 
 
-def _symbols(prefix: str, like: Sequence[Any]) -> list[Any]:
-    return [sp.Symbol(f"{prefix}{index}", real=True) for index in range(len(like))]
-
-
 def checked(formula: Any, where: str, condition: bool = False) -> Any:
     try:
         formula = sp.sympify(formula, strict=True)
@@ -131,10 +131,6 @@ def checked(formula: Any, where: str, condition: bool = False) -> Any:
             'as in I = sp.Symbol("I"); otherwise look for the root of a negative number.'
         )
     return formula
-
-
-def _in_steps(*arguments: Any) -> Any:
-    return sp.SingularityFunction(*arguments).rewrite(sp.Heaviside)
 
 
 def _is_split_exponential(formula: Any) -> bool:

@@ -1,11 +1,9 @@
 """What an event does to the state, within one phase or on the way to another."""
 
-from functools import cached_property
 from typing import Any
 
 import sympy as sp
 
-from .compiling import Compiled
 from .model import Model
 
 
@@ -40,16 +38,15 @@ class Transition:
                     f"or give this phase an output called {name}."
                 )
         self.formulas = tuple(formulas)
+        self._thawed = sp.Tuple(*formulas)
+        for switch in reversed(switches) if self.is_jump else ():
+            if switch.g.has(*variables.rates) and not switch.is_counter:
+                sides = dict.fromkeys([switch.side, switch.sign], sp.sign(switch.g))
+                self._thawed = self._thawed.xreplace(sides)
 
-    @cached_property
-    def at_any_speed(self) -> Compiled:
-        """The new state, for trying the event at other speeds. In e * Abs(v), those must count."""
-        formulas = sp.Tuple(*self.formulas)
-        for switch in reversed(self.source.switches):
-            if switch.g.has(*self.source.variables.rates) and not switch.is_counter:
-                thawed = dict.fromkeys([switch.side, switch.sign], sp.sign(switch.g))
-                formulas = formulas.xreplace(thawed)
-        return self.source.compiled(formulas)
+    def tried(self, settings: list[float], t: float, y: list[float]) -> list[float]:
+        """Return the solver's vector after a jump at any speed, which e * Abs(v) must follow."""
+        return self.source.compiled(self._thawed)(settings, t, y) + y[len(self.source.names) :]
 
 
 def row_of(key: Any, model: Model, where: str) -> int:

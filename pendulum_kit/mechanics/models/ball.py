@@ -13,7 +13,6 @@ from pendulum_kit import checks
 from ..equations.forms import Form, by_name, form_of
 from ..motion import Array, Field, Motion, Source
 from ..solve.limits import Limits
-from ..trial import may_be_on_trial
 from .contact import ContactSolver
 from .floors import ElastoGap, Floor, Restitution
 from .timeline import Contact, Timeline
@@ -56,7 +55,6 @@ class BouncingBall:
                 ) from error
             checks.number("The floor's force", push, "number of newtons")
 
-    @may_be_on_trial
     def simulate(
         self,
         *,
@@ -92,8 +90,7 @@ class BouncingBall:
 
         bounce = Bounce(*timeline.samples(), self._source(timeline, solver))
         bounce.contacts = timeline.contacts
-        if timeline.trouble:
-            raise limits.error(timeline.trouble, timeline.end, bounce, _ADVICE)
+        limits.report(timeline.trouble, timeline.end, bounce, _ADVICE)
         return bounce
 
     def _source(self, timeline: Timeline, solver: ContactSolver | None) -> Source:

@@ -15,7 +15,6 @@ from pendulum_kit import checks
 from ..motion import Motion
 from ..solve.limits import WORK_LIMIT
 from ..system import System
-from ..trial import may_be_on_trial
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,7 +37,6 @@ class DoublePendulum:
             g=checks.at_least(0, "g", self.g, "acceleration in m/s²"),
         )
 
-    @may_be_on_trial
     def simulate(
         self,
         *,

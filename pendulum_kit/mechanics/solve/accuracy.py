@@ -85,16 +85,13 @@ def _fitting(record: Record, sizes: Array) -> tuple[Array, bool]:
     return np.where((kinds == Kind.INTEGRAL) | (largest == 0), sizes, fitting), is_tiny
 
 
-def trusted_until(record: Record, solve: Callable[[Limits, list[float]], Record]) -> float:
+def trusted_until(record: Record, solve: Callable[[Limits], list[Record]]) -> float:
     """Solve again, more carefully, and return the last time before the two runs' positions part."""
     limits, work, end = record.limits, record.work, float(record.times[-1])
     # In a hard run a hundredth is near rounding, and would take four times the work.
     factor = 30 if limits.tolerance < 1e-12 else 0.01 if work < _HARD_WORK else 0.1
     careful = limits._replace(tolerance=factor * limits.tolerance, work=8 * work + 50_000)
-    # A change in the last digits of the start finds out a balance that depends on them.
-    start, size = record.segments[0].states[:, 0], record.segments[0].problem.sizes[0]
-    start = start * (1 + 3e-14 * np.cos(np.arange(len(start)) ** 2))
-    other = solve(careful._replace(caution=0.43), start.tolist())
+    (other,), size = solve(careful._replace(caution=0.43)), record.segments[0].problem.sizes[0]
 
     # A value that jumps differs at the very instant, so keep clear of a clock's round times.
     offset = 0.382 if any(segment.mode.sides for segment in record.segments) else 0

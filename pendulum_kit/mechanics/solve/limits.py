@@ -1,15 +1,30 @@
 """How long, how carefully and how hard to solve, and why a run may have to stop."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any, NamedTuple
 
 from pendulum_kit import checks
 
 from ..equations.symbolic import OutsideTable
-from ..motion import SolverError
+from ..motion import Motion, SolverError
 
 WORK_LIMIT = 3_000_000  # evaluations of the equations in one run
 MOST_SAMPLES = 250_000
+_WORK_ON_TRIAL = 100_000  # Ample for a lesson's model, and reached in about a second.
+_stops: ContextVar[list[SolverError] | None] = ContextVar("stops", default=None)
+
+
+@contextmanager
+def trial() -> Iterator[list[SolverError]]:
+    """Run a student's model, which may well blow up, for as long as it lasts. List the errors."""
+    token = _stops.set(stops := [])
+    try:
+        yield stops
+    finally:
+        _stops.reset(token)
 
 
 class Trouble(Exception):
@@ -40,11 +55,10 @@ class Limits(NamedTuple):
 
     @classmethod
     def checked(cls, duration: float, tolerance: float, work_limit: float) -> "Limits":
-        return cls(
-            checks.positive("duration", duration, "time in seconds"),
-            checks.between(1e-14, 0.1, "tolerance", tolerance),
-            checks.at_least(1, "work_limit", work_limit),
-        )
+        end = checks.positive("duration", duration, "time in seconds")
+        tolerance = checks.between(1e-14, 0.1, "tolerance", tolerance)
+        work = checks.at_least(1, "work_limit", work_limit)
+        return cls(end, tolerance, work if _stops.get() is None else min(work, _WORK_ON_TRIAL))
 
     @property
     def span(self) -> float:
@@ -60,8 +74,10 @@ class Limits(NamedTuple):
         """The widest gap between two samples, which is also the solver's longest step."""
         return self.span / self.frames
 
-    def error(self, trouble: Trouble, end: float, partial: Any, advice: str = "") -> SolverError:
-        """Return the error for a run that got only as far as `end`."""
+    def report(self, trouble: Trouble | None, end: float, partial: Any, advice: str = "") -> None:
+        """Raise the error, if any, for a run that got as far as `end`. On trial, only list it."""
+        if not trouble:
+            return
         text = trouble.text
         if trouble.reason == "work-limit":
             text += advice or (
@@ -69,7 +85,10 @@ class Limits(NamedTuple):
                 "choose values that give a slower motion, or raise work_limit"
             )
         message = f"The run stopped at t = {end:.4g} s of {self.end:g} s: {text}."
-        return SolverError(message, partial if end > self.start else None, trouble.reason)
+        error = SolverError(message, partial if end > self.start else None, trouble.reason)
+        if (stops := _stops.get()) is None or not isinstance(error.partial, Motion):
+            raise error
+        stops.append(error)
 
 
 def as_trouble(error: Exception) -> Trouble:

@@ -1,4 +1,4 @@
-"""Many runs in one call: their values, their progress, and their equations side by side."""
+"""Runs in one call, one or many: their values, their progress, and their equations together."""
 
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -13,6 +13,7 @@ from .integrator import MOST_NUMBERS, solve_in_frames
 from .limits import Limits, Trouble
 from .mode import Mode
 from .record import Layout, Record, Segment
+from .run import Run
 from .start import Start
 
 Progress = Callable[[int, int], object]
@@ -27,7 +28,22 @@ def group_size(size: int, limits: Limits) -> int:
     return min(max(MOST_NUMBERS // (8 * size * limits.frames), 1), 100)
 
 
-def together(layout: Layout, starts: Sequence[Start], limits: Limits, sizes: Array) -> list[Record]:
+def solve(layout: Layout, starts: Sequence[Start], limits: Limits, sizes: Array) -> list[Record]:
+    """Solve smooth runs by odeint, and step by step a single run that odeint cannot finish."""
+    quick = _together(layout, starts, limits, sizes) if layout.is_smooth else []
+    if quick and (len(quick) > 1 or getattr(quick[0].trouble, "reason", "") in ("", "work-limit")):
+        return quick
+    stepped = Run(layout, starts[0].parameters, limits).record(starts[0].y, sizes[0])
+    if quick and stepped.trouble:  # The last steps before a blow-up are far from the truth.
+        quick[0].trouble, end = stepped.trouble, quick[0].times[-1]
+        if end > limits.start and abs(stepped.times[-1] - end) < 2 * limits.frame:
+            return quick
+    return [stepped]
+
+
+def _together(
+    layout: Layout, starts: Sequence[Start], limits: Limits, sizes: Array
+) -> list[Record]:
     """Solve a smooth model for each of several starts, with the same steps and times."""
     (model,), count = layout.models.values(), len(starts)
     modes = [Mode(model, model.constants(start.parameters, limits.span)) for start in starts]
@@ -45,11 +61,11 @@ def together(layout: Layout, starts: Sequence[Start], limits: Limits, sizes: Arr
     def all_at_once(t: float, y: list[float]) -> list[float]:
         return stacked(law(columns, t, np.reshape(y, (count, size)).T), (count,)).T.ravel().tolist()
 
-    rtol, atol, is_position = np.hstack([(p.rtol, p.atol, p.is_position) for p in problems])
-    whole = problems[0]._replace(
-        derivative=one_after_another if count < _FEW else all_at_once,
-        rtol=rtol, atol=atol, is_position=is_position, band=size - 1,
-    )  # fmt: skip
+    derivative, whole = one_after_another if count < _FEW else all_at_once, problems[0]
+    if count > 1:
+        rtol, atol, is_position = np.hstack([(p.rtol, p.atol, p.is_position) for p in problems])
+        whole = whole._replace(derivative=derivative, rtol=rtol, atol=atol)
+        whole = whole._replace(is_position=is_position, band=size - 1)
     with np.errstate(all="ignore"):
         times, states, work, trouble, _ = solve_in_frames(whole, [s.y for s in starts], limits)
     each = list(zip(modes, problems, states.reshape(count, size, -1), strict=True))

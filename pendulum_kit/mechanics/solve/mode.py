@@ -17,6 +17,7 @@ from ..equations.constraints import damped
 from ..equations.model import Model
 
 Push = Callable[[list[float], float, list[float]], list[float]]  # of settings, time and state
+Balance = tuple[list[float], list[float], list[float]]  # settings, rates, and each hold's weight
 
 
 class Hold(NamedTuple):
@@ -30,14 +31,6 @@ class Hold(NamedTuple):
     sides: tuple[float, ...] = ()  # sides with which the event's condition was true,
     bounces: bool = False  # whether its impacts reverse a speed or only stop it,
     gap: float = 0.0  # and the g, zero but for its error, at which the body came to rest.
-
-
-class Balance(NamedTuple):
-    """The settings and the rates that keep every hold, and each hold's sign or strength."""
-
-    settings: list[float]
-    rates: list[float]
-    weights: list[float]
 
 
 class Mode:
@@ -123,30 +116,28 @@ class Mode:
             rates = self._law(settings, t, y)
             for index, push in pushes.items():
                 rates = _plus(rates, strengths[index], push)
-            return Balance(settings, rates, weights)
+            return settings, rates, weights
 
-        found = free = under([0.0] * len(self.holds))
-        drifts = self.drifts(t, y, found.rates)
+        settings, rates, weights = under([0.0] * len(self.holds))
+        drifts, sizes = self.drifts(t, y, rates), [*map(abs, rates)]
         size = max(map(abs, drifts))
         steps = [size or 1.0 if index in pushes else 1.0 for index in self.holds]
         for _ in range(12 if size else 0):
             effects = []
             for place, step in enumerate(steps):
-                moved = [w + step * (i == place) for i, w in enumerate(found.weights)]
-                effects.append(_plus(self.drifts(t, y, under(moved).rates), -1, drifts))
+                moved = [w + step * (i == place) for i, w in enumerate(weights)]
+                effects.append(_plus(self.drifts(t, y, under(moved)[1]), -1, drifts))
             shares = _cancelling(effects, drifts)
             changes = [share * step for share, step in zip(shares, steps, strict=True)]
-            found = under(_plus(found.weights, 1, changes))
-            drifts = self.drifts(t, y, found.rates)
+            settings, rates, weights = under(_plus(weights, 1, changes))
+            drifts = self.drifts(t, y, rates)
             if max(map(abs, drifts)) < 1e-12 * size or max(map(abs, shares)) < 1e-6:
                 break
             steps = [max(abs(new), 1e-3 * old) for new, old in zip(changes, steps, strict=True)]
         # What is held must not creep by rounding.
-        sizes = [abs(rate) for rate in free.rates]
-        for index, weight in zip(self.holds, found.weights, strict=True):
+        for index, weight in zip(self.holds, weights, strict=True):
             sizes = _plus(sizes, abs(weight), map(abs, pushes[index])) if index in pushes else sizes
-        pairs = zip(found.rates, sizes, strict=True)
-        return found._replace(rates=[r if abs(r) > 1e-11 * size else 0.0 for r, size in pairs])
+        return settings, _without_rounding(rates, sizes, 1e-11), weights
 
     def at_rest(self, t: float, y: list[float]) -> list[float]:
         """Return the state, moved as the holds would move it until no speed is left in any."""
@@ -166,8 +157,7 @@ class Mode:
         moved = y
         for share, way in zip(_cancelling(effects, links(rates, 1)), ways, strict=True):
             moved = _plus(moved, share, way)
-        pairs = zip(moved, y, strict=True)
-        return [new if abs(new) > 1e-9 * abs(old) else 0.0 for new, old in pairs]
+        return _without_rounding(moved, y, 1e-9)
 
     def _derivative(self, t: float, y: list[float]) -> list[float]:
         model = self.model
@@ -198,6 +188,10 @@ def _cancelling(effects: list[list[float]], values: list[float]) -> list[float]:
     scales = np.abs(effects).max(axis=0)
     scales[scales == 0] = 1
     return np.linalg.lstsq((effects / scales).T, -(values / scales), rcond=1e-10)[0].tolist()
+
+
+def _without_rounding(values: list[float], sizes: list[float], share: float) -> list[float]:
+    return [x if abs(x) > share * abs(size) else 0.0 for x, size in zip(values, sizes, strict=True)]
 
 
 def _plus(first: Iterable[float], weight: float, second: Iterable[float]) -> list[float]:

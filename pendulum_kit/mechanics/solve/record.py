@@ -37,6 +37,7 @@ class Layout:
         self.fields = tuple(dict.fromkeys(n for m in each for n in m.fields))
         self.outputs = tuple(n for n in self.fields if kinds.get(n, Kind.INTEGRAL) == Kind.INTEGRAL)
         self.symbols = frozenset([*self.fields, *(p.name for m in each for p in m.parameters)])
+        self.is_smooth = len(models) == 1 and not any(m.switches or m.events for m in each)
         self.numbers = frozenset().union(*(model.numbers for model in each))
 
     @cached_property
@@ -102,6 +103,9 @@ class Record:
     def motion(self, samples: Any = slice(None), trust: Any = None) -> Motion:
         """Return the run as the user sees it, at these knots."""
         layout, (times, states) = self.layout, self._ends
+        shown = self.times[samples], self.states[:, samples]
+        if layout.is_smooth:  # Its other knots are no better to start from, and take memory.
+            self.times, self.states = shown
 
         def occurrence(name: str, *segments: int) -> Occurrence:
             before, after = (Motion(np.array(times[n]), states[:, [n]], source) for n in segments)
@@ -114,7 +118,7 @@ class Record:
             coordinates=layout.coordinates, outputs=layout.outputs, evaluate=self._evaluate,
             events=lambda: [occurrence(*e) for e in self._events], trust=trust and cache(trust),
         )  # fmt: skip
-        return Motion(self.times[samples], self.states[:, samples], source)
+        return Motion(*shown, source)
 
     def states_at(self, wanted: Array, reach: int = _LONGEST_RESUME) -> Array:
         """Return the states at the rising `wanted` times, solved from the knots before them."""

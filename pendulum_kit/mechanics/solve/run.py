@@ -11,7 +11,7 @@ from ..equations.model import Kind
 from ..equations.transition import Transition
 from . import accuracy, stepper
 from .instant import Instant
-from .integrator import Problem, Solution, solve_in_frames
+from .integrator import Problem, Solution
 from .limits import Limits, Trouble, as_trouble
 from .mode import Mode
 from .record import Layout, Record, Segment
@@ -67,13 +67,12 @@ class Run:
     def _problem(self, mode: Mode, states: Array) -> Problem:
         """Return the tolerances. They grow with a large motion, but resolve every threshold."""
         model, rows = mode.model, self._layout.rows[self._phase]
-        if model.switches:
-            reached = accuracy.SMALL * np.abs(states[: len(rows)]).max(axis=1)
-            rates = np.flatnonzero(model.kinds == Kind.RATE)  # One that is still 0 will grow.
-            least = reached[rates - 1] * (reached[rates - 1] > 1) / self._limits.span
-            reached[rates] = np.maximum(reached[rates], least)
-            self._sizes[rows] = np.maximum(self._sizes[rows], reached * (model.kinds != Kind.STATE))
-        sizes = self._sizes[rows]
+        reached = accuracy.SMALL * np.abs(states[: len(rows)]).max(axis=1)
+        rates = np.flatnonzero(model.kinds == Kind.RATE)  # One that is still 0 will grow.
+        least = reached[rates - 1] * (reached[rates - 1] > 1) / self._limits.span
+        reached[rates] = np.maximum(reached[rates], least)
+        reached *= (model.kinds != Kind.STATE) & bool(model.switches)
+        self._sizes[rows] = sizes = np.maximum(self._sizes[rows], reached)
         for _, row, threshold in model.thresholds:
             level, slope = threshold(mode.settings, 0.0, states[:, 0].tolist())
             if level and slope:
@@ -89,12 +88,8 @@ class Run:
     def _advance(self) -> bool:
         """Solve one segment, deal with the instant at its end, and say whether the run goes on."""
         now, limits = self._now, self._limits._replace(work=self._limits.work - self._work)
-        mode, watch = now.mode, now.watch()
-        problem = now.problem._replace(derivative=mode.derivative)
-        if mode.sides or now.t > limits.start:
-            found, crossing = stepper.follow(problem, watch, now.t, now.y, limits)
-        else:
-            found, crossing = _smooth(mode, problem, watch, now.y, limits), None
+        mode, problem = now.mode, now.problem._replace(derivative=now.mode.derivative)
+        found, crossing = stepper.follow(problem, now.watch(), now.t, now.y, limits)
         if now.model.is_constrained:
             found = _until_singular(mode, found)
         self._segments.append(Segment(self._phase, mode, problem, found.times, found.states))
@@ -121,8 +116,6 @@ class Run:
     def _begin(self, were_true: set[sp.Basic], *, at_start: bool = False) -> list[int]:
         """Find which way a phase sets off, and return the events that fire at once."""
         now, model = self._now, self._now.model
-        if not (model.switches or model.events):
-            return []
         now.settle()
         if at_start:
             now.strike(at_start=True)
@@ -203,24 +196,6 @@ class Run:
             advice = "An event's then must give the positions and rates after the impact"
             text = f"{cause} leaves a state that breaks {error}. {advice}"
             raise Trouble("constraint", text) from None
-
-
-def _smooth(
-    mode: Mode, problem: Problem, watch: stepper.Watch, start: list[float], limits: Limits
-) -> Solution:
-    """Solve a run with no switches by odeint, and go on step by step where that cannot."""
-    times, states, work, trouble, _ = solve_in_frames(problem, start, limits)
-    if mode.model.constraints.may_coincide(mode.settings, times, states):
-        times, states, work = times[:1], states[:, :1], 0
-    elif not trouble or trouble.reason == "work-limit":
-        return Solution(times, states, work, trouble)
-    t, left = float(times[-1]), limits._replace(work=limits.work - work)
-    rest, _ = stepper.follow(problem, watch, t, states[:, -1].tolist(), left)
-    # The last steps before a blow-up are far from the truth.
-    count = 0 if rest.trouble and limits.start < t > rest.times[-1] - 2 * limits.frame else None
-    times = np.append(times[:-1], rest.times[:count])
-    states = np.hstack([states[:, :-1], rest.states[:, :count]])
-    return Solution(times, states, work + rest.work, rest.trouble)
 
 
 def _until_singular(mode: Mode, found: Solution) -> Solution:

@@ -35,18 +35,13 @@ def choose(records: Sequence[Record], sizes: Array) -> np.ndarray:
             )
             moves /= excess
             break
-        coarse = np.flatnonzero((moves > _LEEWAY) & (gaps > 1e-10 * times[1:]))
-        if not coarse.size or not rounds_left:
+        is_coarse = (moves > _LEEWAY) & (gaps > 1e-10 * times[1:])
+        if not is_coarse.any() or not rounds_left:
             break
-        counts = np.ceil(moves[coarse]).clip(max=16).astype(int)
-        places = np.repeat(coarse, counts - 1)
-        shares = (np.arange(len(places)) - np.searchsorted(places, places) + 1) / np.repeat(
-            counts, counts - 1
-        )
-        added = times[places] + shares * gaps[places]
+        places = np.append(0, np.where(is_coarse, np.ceil(moves).clip(max=16), 1).cumsum())
+        finer = np.interp(np.arange(places[-1] + 1), places, times)
         for record in records:
-            record.states = np.insert(record.states, places + 1, record.states_at(added), axis=1)
-            record.times = np.insert(times, places + 1, added)
+            record.times, record.states = finer, record.states_at(finer)
     return _thinned(first, moves)
 
 

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Mapping
-from contextlib import suppress
+from copy import copy
+from functools import partial
 
 import numpy as np
 
@@ -12,6 +13,12 @@ from ..equations.model import Model
 from ..motion import SolverError
 from .limits import Trouble, as_trouble
 
+_SINGULAR = (
+    "the equations do not fix every acceleration. Their mass matrix is singular: look for a mass "
+    "or length that is zero"
+)
+_COINCIDING = ", or a pose in which the constraints coincide"
+
 
 class Start:
     """The parameters, the solver's first vector `y`, and its `rates`."""
@@ -19,19 +26,14 @@ class Start:
     def __init__(
         self, model: Model, parameters: Mapping[str, float], t: float, y: list[float]
     ) -> None:
-        self.parameters, self.y, self._model = parameters, y, model
-        self._arguments = model.settings(model.constants(parameters), t, y), t, y
-        self._answers = self._ask_python_functions()
+        self.parameters, self.y, self._calls = parameters, y, model.python_calls
+        arguments = model.settings(model.constants(parameters), t, y), t, y
+        self._ask = partial(model.values, self._calls, *arguments)
+        self._answers = self._ask()
         try:
-            if linear.is_singular(model.mass(*self._arguments)):
-                raise Trouble(
-                    "singular",
-                    "the equations do not fix every acceleration. Their mass matrix is singular: "
-                    "look for a mass or length that is zero"
-                    + ", or a pose in which the constraints coincide"
-                    * model.is_constrained,
-                )
-            self.rates = [float(rate) for rate in model.derivative(*self._arguments)]
+            if linear.is_singular(model.mass(*arguments)):
+                raise Trouble("singular", _SINGULAR + _COINCIDING * model.is_constrained)
+            self.rates = [float(rate) for rate in model.derivative(*arguments)]
             if not all(map(math.isfinite, self.rates)):
                 raise OverflowError
         except (Trouble, *NO_VALUE) as error:
@@ -40,10 +42,15 @@ class Start:
             raise SolverError(f"At t = {t:g}, {where}, {why.text}.", None, why.reason) from None
         self.require_the_same_answers()
 
+    def nudged(self) -> "Start":
+        """Change the last digits, which finds out a balance that depends on them."""
+        other = copy(self)
+        other.y = [value * (1 + 3e-14 * math.cos(i * i)) for i, value in enumerate(self.y)]
+        return other
+
     def require_the_same_answers(self) -> None:
         """Refuse a memory or noise. The solver asks at trial states, and out of order."""
-        calls, answers = self._model.python_calls, self._ask_python_functions()
-        for call, old, new in zip(calls, self._answers, answers, strict=False):
+        for call, old, new in zip(self._calls, self._answers, self._ask(), strict=True):
             if not np.isclose(old, new, 1e-9, 0, equal_nan=True):
                 raise ValueError(
                     f"The Python function {call.written} gave {old:.6g} and then {new:.6g} for the "
@@ -51,9 +58,3 @@ class Start:
                     "memory a state of the system. For a sampled controller, set a state whose "
                     "rate is 0 in an event on sp.Eq(sp.Mod(t, period), 0). Give noise as a table."
                 )
-
-    def _ask_python_functions(self) -> list[float]:
-        with suppress(*NO_VALUE):
-            if self._model.python_calls:
-                return self._model.compiled(self._model.python_calls)(*self._arguments)
-        return []

@@ -55,7 +55,7 @@ class Walls:
             if not wall or wall.order == 1:
                 continue
             g, speed, acceleration = now.chain(now.mode, index)
-            after = _tried(jump, now.mode.settings, now.t, now.y)
+            after = jump.tried(now.mode.settings, now.t, now.y)
             if is_on and not now.is_spent(index, speed, acceleration):
                 self.homes[index] = side
                 if warn and event.when.has(sp.Eq) and speed * acceleration >= 0:
@@ -114,7 +114,7 @@ def _contact(now: Instant, jump: Transition, index: int, inside: float) -> Hold 
             continue
         if gain < 0.999:
             continue
-        after = _tried(jump, mode.settings, t, y)
+        after = jump.tried(mode.settings, t, y)
         speed = mode.chain(index, t, after, mode.derivative(t, after))[1]
         if order == 2:
             stops = speed * inside <= 1e-6 * abs(chain[1]) or now.is_spent(index, speed, chain[2])
@@ -142,7 +142,7 @@ def _require_a_limit(now: Instant, jump: Transition) -> None:
     mode, model, step = now.mode, now.model, now.glance / 10
     t, count = now.t + step, len(model.names)
     soon = mode.at_rest(t, now.ahead(mode, step))
-    after = _tried(jump, mode.settings, t, soon)
+    after = jump.tried(mode.settings, t, soon)
     rates = [model.derivative(mode.settings, t, state)[:count] for state in (soon, after)]
     for row, name in enumerate(model.names if rates[0] != rates[1] else ()):  # A count is harmless.
         is_changed = abs(after[row] - soon[row]) > 1e-7 * (now.problem.sizes[row] + abs(soon[row]))
@@ -170,13 +170,9 @@ def _push(
     size = max(sizes[row] + abs(y[row]) for row, part in enumerate(inwards) if part)
     probe = _PROBE * size / math.hypot(*inwards)
     hits = ([a + n * probe * b for a, b in zip(y, inwards, strict=True)] for n in range(3))
-    answers = [_tried(jump, settings, t, hit) for hit in hits]
+    answers = [jump.tried(settings, t, hit) for hit in hits]
     # The slope of a parabola through the three answers, less the speed that was put in.
     return [
         (4 * (once - still) - (twice - still)) / (2 * probe) - part
         for part, still, once, twice in zip(inwards, *answers, strict=True)
     ]
-
-
-def _tried(jump: Transition, settings: list[float], t: float, y: list[float]) -> list[float]:
-    return jump.at_any_speed(settings, t, y) + y[len(jump.source.names) :]
