@@ -3,7 +3,7 @@
 The state holds each coordinate followed by its rate, and then the first-order states.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property, partial
 from typing import Any
 
@@ -153,19 +153,25 @@ class System:
         report, size = progress or many.PrintedProgress(), len(self._layout.names)
         many.require_room(len(cases), limits.frames, size)
         runs: list[Motion] = []
-        try:
-            for group in self._groups(cases, limits):
-                if not runs:
-                    many.require_room(len(cases), len(group[0].t), size)
-                runs += group
+        together = many.group_size(self._model.size, limits) if self._layout.is_smooth else 1
+        alone_until = 0  # The runs of a group that is in trouble are solved one at a time.
+        while (done := len(runs)) < len(cases):
+            group = cases[done : done + (together if done >= alone_until else 1)]
+            try:
+                runs += self._run(group, limits)
+                many.require_room(len(cases), len(runs[0].t), size)
                 report(len(runs), len(cases))
-        except KeyboardInterrupt:
-            stop = KeyboardInterrupt(f"Stopped after {len(runs)} of {len(cases)} runs.")
-            vars(stop)["partial"] = runs
-            raise stop from None
-        except SolverError as error:
-            error.partial = runs + inputs.listed(error.partial or [])
-            raise
+            except KeyboardInterrupt:
+                stop = KeyboardInterrupt(f"Stopped after {len(runs)} of {len(cases)} runs.")
+                vars(stop)["partial"] = runs
+                raise stop from None
+            except SolverError as error:
+                alone_until = done + len(group)
+                if len(group) == 1:
+                    error.args = (f"Run {done + 1} of {len(cases)} failed. {error}",)
+                if len(group) == 1 or error.reason == "work-limit":
+                    error.partial = runs + inputs.listed(error.partial or [])
+                    raise
         return runs
 
     def solve(
@@ -297,25 +303,6 @@ class System:
             runs.append(record.motion(samples, trust))
         limits.report(records[0].trouble, records[0].times[-1], runs if len(runs) > 1 else runs[0])
         return runs
-
-    def _groups(self, cases: list[dict[str, Any]], limits: Limits) -> Iterator[list[Motion]]:
-        """Solve smooth runs side by side, and any others, or a group in trouble, one at a time."""
-        size = many.group_size(self._model.size, limits) if self._layout.is_smooth else 1
-        for first in range(0, len(cases), size):
-            group = cases[first : first + size]
-            try:
-                if len(group) > 1:
-                    yield self._run(group, limits)
-                    continue
-            except SolverError as error:
-                if error.reason == "work-limit":
-                    raise
-            for number, values in enumerate(group, first + 1):
-                try:
-                    yield self._run([values], limits)
-                except SolverError as error:
-                    error.args = (f"Run {number} of {len(cases)} failed. {error}",)
-                    raise
 
 
 class Phases(System):

@@ -28,22 +28,25 @@ def damped(derivatives: Sequence[Any], recovery: Any) -> Any:
     return derivatives[2] + 2 * recovery * derivatives[1] + recovery**2 * derivatives[0]
 
 
-def differentiated(
-    constraints: Sequence[Any], variables: Variables, explicit: dict[Any, Any]
-) -> list[list[Any]]:
-    """Return each constraint with its derivatives, up to the first that holds an acceleration."""
-    chains = []
-    for number, constraint in enumerate(constraints, 1):
-        chain = [constraint.xreplace(explicit)]
+def in_accelerations(
+    equations: Sequence[Any], variables: Variables, explicit: dict[Any, Any], recovery: Any
+) -> tuple[list[Any], list[list[Any]]]:
+    """Return the equations, with each constraint differentiated until it holds an acceleration.
+
+    Return also each constraint's chain: itself, and those derivatives.
+    """
+    rows, chains = list(equations), list[list[Any]]()
+    for row in (row for row, f in enumerate(equations) if not f.has(*variables.solved)):
+        chain = [equations[row]]
         while len(chain) < 3 and not chain[-1].has(*variables.solved):
             chain.append(variables.rate_of(chain[-1]).xreplace(explicit))
         if not chain[-1].has(*variables.solved):
             raise ValueError(
-                f"Constraint {number} must tie positions, or their rates, that the forces can "
-                "change."
+                f"Constraint {len(chains) + 1} must tie positions, or their rates, that the forces "
+                "can change."
             )
-        chains.append(chain)
-    return chains
+        rows[row], chains = damped(chain, recovery), [*chains, chain]
+    return rows, chains
 
 
 class Level(NamedTuple):

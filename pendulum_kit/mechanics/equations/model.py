@@ -19,7 +19,7 @@ from sympy.core.function import AppliedUndef
 from ..event import Event
 from . import linear
 from .compiling import NO_VALUE, Compiled, compile_formulas
-from .constraints import Constraints, damped, differentiated
+from .constraints import Constraints, in_accelerations
 from .features import edges, features
 from .forms import Form, not_in_run
 from .switches import Switches
@@ -100,7 +100,7 @@ class Model:
         self.is_constrained = not all(equation.has(*variables.solved) for equation in frozen)
         if not laws.has(*variables.solved):
             self._require_every_column(sp.zeros(1, len(variables.solved)))
-        rows, chains = self._with_constraints(frozen)
+        rows, chains = in_accelerations(frozen, variables, self.explicit, _RECOVERY)
         mass, forcing = linear.split(rows, variables.solved)
         self._steps: dict[Any, Any] = {}
         self.mass = self.compiled(tuple(mass))
@@ -166,7 +166,8 @@ class Model:
     def right_side_as_written(self) -> list[Any]:
         """Return the rate of each entry of the state, as one formula with nothing frozen."""
         solved = self.variables.solved
-        rows = [row.xreplace({_RECOVERY: 0}) for row in self._with_constraints(self._equations)[0]]
+        explicit = linear.explicit_rates(self._equations, solved, [*self.explicit])
+        rows, _ = in_accelerations(self._equations, self.variables, explicit, 0)
         found = dict(zip(solved, linear.as_formulas(*linear.split(rows, solved)), strict=True))
         return [rate.xreplace(found) for rate in self.variables.rates]
 
@@ -237,15 +238,6 @@ class Model:
         moving = [z for z, rate in zip(self.y, rates, strict=False) if self.explicit.get(rate) != 0]
         moving = [z for z in moving if order == 1 or not g.has(z)]
         return self.compiled(tuple(target.diff(z) if z in moving else 0 for z in self.y))
-
-    def _with_constraints(self, equations: Sequence[Any]) -> tuple[list[Any], list[list[Any]]]:
-        """Put each constraint in terms of accelerations. Return the equations, and the chains."""
-        solved = self.variables.solved
-        ties = [equation for equation in equations if not equation.has(*solved)]
-        explicit = linear.explicit_rates(equations, solved, [*self.explicit]) if ties else {}
-        chains = differentiated(ties, self.variables, explicit)
-        rows = {tie: damped(chain, _RECOVERY) for tie, chain in zip(ties, chains, strict=True)}
-        return [rows.get(equation, equation) for equation in equations], chains
 
     def _find_features(self, integrands: list[Any], whens: list[Any], outputs: list[Any]) -> Any:
         """Close the switches, note what the samples must resolve, and return the step limiter."""

@@ -1,7 +1,8 @@
 """Rewrite a user's formulas in plain symbols, which are quick to differentiate and to compile."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import count
 from typing import Any
 
@@ -79,7 +80,7 @@ class Variables:
             if power.base.func is sp.Abs and power.exp.is_Integer and power.exp < -1:
                 (u,), n = power.base.args, power.exp
                 formula = formula.xreplace({power: u**n * sp.sign(u) ** -n})
-        return formula.xreplace(self._plain | named).replace(_is_split_exponential, _rejoined)
+        return formula.xreplace(self._plain | named).replace(lambda f: f.is_Mul, _rejoined)
 
     def knows(self, part: Any) -> bool:
         """Say whether a symbol or a function is one of the system's own."""
@@ -133,19 +134,14 @@ def checked(formula: Any, where: str, condition: bool = False) -> Any:
     return formula
 
 
-def _is_split_exponential(formula: Any) -> bool:
-    """SymPy makes exp(2000.0 - 1000 t) into e²⁰⁰⁰ exp(-1000 t), and neither part fits a float."""
-    if not formula.is_Mul or not any(isinstance(factor, sp.exp) for factor in formula.args):
-        return False
-    return formula.args[0].is_Float and not 1e-100 < abs(formula.args[0]) < 1e100
-
-
 def _rejoined(product: Any) -> Any:
-    number, *factors = product.args
-    call = next(factor for factor in factors if isinstance(factor, sp.exp))
-    factors.remove(call)
-    exponent = call.args[0] + sp.Rational(sp.log(abs(number)))
-    return sp.sign(number) * sp.exp(exponent) * sp.Mul(*factors)
+    """SymPy makes exp(2000.0 - 1000 t) into e²⁰⁰⁰ exp(-1000 t), and neither part fits a float."""
+    number, factors = product.as_coeff_mul(rational=False)
+    call = next((factor for factor in factors if isinstance(factor, sp.exp)), None)
+    if call is None or not number.is_Float or 1e-100 < abs(number) < 1e100:
+        return product
+    joined = sp.exp(call.args[0] + sp.Rational(sp.log(abs(number))))
+    return sp.sign(number) * joined * sp.Mul(*(f for f in factors if f is not call))
 
 
 def _derivative_with_jumps(formula: Any, *variables: Any) -> Any:
@@ -177,8 +173,7 @@ def _given_function(name: Any, body: Any) -> Any:
             f'functions must look like {{F: body}}, with F = sp.Function("F"), got {name} for F'
         )
     if callable(body):
-        spacing = math.inf if getattr(body, "is_watched", False) else math.nan
-        return _function_class(name, lambda *x: float(body(*x)), None, spacing)
+        return _function_class(name, body, math.inf if getattr(body, "is_watched", 0) else math.nan)
     try:
         inputs, values = np.array(body, dtype=float)
         known = np.isfinite(values)
@@ -188,41 +183,35 @@ def _given_function(name: Any, body: Any) -> Any:
             f"{name} must be a Python function, or a table (inputs, values): two lists of numbers "
             "of the same length, with the inputs rising"
         ) from None
-    return _table_class(name, curve)
+    return _function_class(name, curve, float(np.diff(curve.x).min()))
 
 
 class OutsideTable(ValueError):
     """A measured function was asked for a value that was not measured."""
 
 
-def _table_class(name: Any, curve: Any) -> Any:
-    low, high = curve.x[[0, -1]].tolist()
-    rounding = 1e-9 * (high - low)
-
-    def look_up(x: float) -> float:
-        if not low - rounding <= x <= high + rounding:
-            raise OutsideTable(f"the table for {name} covers only {low:g} to {high:g}")
-        return float(curve(min(max(x, low), high)))
-
-    def slope() -> Any:
-        if len(curve.c) < 3:
-            raise ValueError(f"The table for {name} can be differentiated at most twice.")
-        return _table_class(name, curve.derivative())
-
-    return _function_class(name, look_up, slope, float(np.diff(curve.x).min()))
+def _look_up(name: Any, curve: Any, x: float) -> float:
+    low, high = curve.x[0], curve.x[-1]
+    if not abs(x - (inside := min(max(x, low), high))) <= 1e-9 * (high - low):
+        raise OutsideTable(f"the table for {name} covers only {low:g} to {high:g}")
+    return float(curve(inside))
 
 
-def _function_class(
-    name: Any, numerical: Callable[..., float], slope: Callable[[], Any] | None, spacing: float
-) -> Any:
+def _function_class(name: Any, body: Any, spacing: float) -> Any:
+    """`spacing` is that of a table's rows. It is NaN for a Python function, or inf if watched."""
+    is_table = math.isfinite(spacing)
+
     def fdiff(call: Any, argindex: int = 1) -> Any:
-        if slope is None:
+        if not is_table:
             raise ValueError(
                 f"The rate of change of {name} is needed, but a Python function cannot be "
                 "differentiated. Give it as a formula or as a table."
             )
-        return slope()(*call.args)
+        if len(body.c) < 3:
+            raise ValueError(f"The table for {name} can be differentiated at most twice.")
+        return _function_class(name, body.derivative(), spacing)(*call.args)
 
+    numerical = partial(_look_up, name, body) if is_table else lambda *x: float(body(*x))
     members = {"numerical": staticmethod(numerical), "spacing": spacing, "fdiff": fdiff}
     members |= {"is_real": True, "is_number": False, "written": name}
     return type(f"_given{next(_FUNCTION_NUMBERS)}", (sp.Function,), members)

@@ -34,7 +34,8 @@ def solve(layout: Layout, starts: Sequence[Start], limits: Limits, sizes: Array)
     if quick and (len(quick) > 1 or getattr(quick[0].trouble, "reason", "") in ("", "work-limit")):
         return quick
     stepped = Run(layout, starts[0].parameters, limits).record(starts[0].y, sizes[0])
-    if quick and stepped.trouble:  # The last steps before a blow-up are far from the truth.
+    # The last steps before a blow-up are far from the truth, so whole frames are better.
+    if quick and stepped.trouble and stepped.trouble.reason != "singular":
         quick[0].trouble, end = stepped.trouble, quick[0].times[-1]
         if end > limits.start and abs(stepped.times[-1] - end) < 2 * limits.frame:
             return quick

@@ -163,8 +163,6 @@ class Record:
 
     def _settings(self, states: Array) -> Any:
         """Return each setting for columns of one phase: a number, or an array if it varies."""
-        if (first := states[0].min()) == states[0].max():
-            return list(np.array(self.segments[int(first)].mode.settings))
         numbers, places = np.unique(states[0], return_inverse=True)
         table = np.array([self.segments[int(number)].mode.settings for number in numbers]).T
         varies = (table != table[:, :1]).any(axis=1).tolist()
