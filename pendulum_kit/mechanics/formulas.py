@@ -16,11 +16,11 @@ from .equations.compiling import as_symbols
 class Values(SimpleNamespace):
     """What `Formulas` gives: an attribute for each formula, and for each value that was given."""
 
-    __slots__ = ("_formulas", "_given")
+    __slots__ = ("_formulas", "_given", "_samples")
 
-    def __init__(self, formulas: "Formulas", given: Mapping[str, Any], results: Any) -> None:
+    def __init__(self, formulas: "Formulas", given: Any, results: Any, samples: Any) -> None:
         super().__init__(**{**given, **results})
-        self._formulas, self._given = formulas, given
+        self._formulas, self._given, self._samples = formulas, given, samples
 
     def evaluate(self, formula: Any, states: Mapping[Any, Any] | None = None) -> Any:
         """Return another formula in the same symbols at the same samples, as a run does."""
@@ -30,12 +30,8 @@ class Values(SimpleNamespace):
             if strays := given.keys() - first.keys():
                 raise forms.not_in_run(strays, first)
             return self._formulas(**first | given).evaluate(formula)
-        form, samples = forms.form_of(formula), _samples(self._given)
-        return form.shaped(forms.by_name(form, vars(self), vars(self).__getitem__, samples))
-
-
-def _samples(values: Mapping[str, Any]) -> tuple[int, ...]:
-    return np.broadcast_shapes(*map(np.shape, values.values()))
+        form = forms.form_of(formula)
+        return form.shaped(forms.by_name(form, vars(self), self._samples))
 
 
 class Formulas:
@@ -59,12 +55,12 @@ class Formulas:
 
     def __call__(self, **values: Any) -> Values:
         inputs.require_values(self.names, values)
-        samples, results = _samples(values), {}
-        rows = forms.by_name(self._form, values, values.__getitem__, samples)
+        samples, results = np.broadcast_shapes(*map(np.shape, values.values())), {}
+        rows = forms.by_name(self._form, values, samples)
         for name, shape in self._shapes.items():
             own, rows = rows[: math.prod(shape)], rows[math.prod(shape) :]
             results[name] = own.reshape((*shape, *samples))
-        return Values(self, values, results)
+        return Values(self, values, results, samples)
 
     def function(self, *names: str, **constants: float) -> Callable[..., list[float]]:
         """Return a quick function of one float for each of `names`, which lists every entry."""

@@ -17,10 +17,9 @@ from .equations.model import Kind, Model
 from .equations.symbolic import Variables
 from .event import Event
 from .motion import Array, Motion, SolverError
-from .solve import accuracy, integrator, many, sampling
-from .solve.limits import WORK_LIMIT, Limits
-from .solve.mode import Mode
-from .solve.record import Layout, Record, Segment
+from .solve import accuracy, many, sampling
+from .solve.limits import MOST_NUMBERS, WORK_LIMIT, Limits
+from .solve.record import Layout
 from .solve.start import Start
 
 
@@ -153,7 +152,8 @@ class System:
         report, size = progress or many.PrintedProgress(), len(self._layout.names)
         many.require_room(len(cases), limits.frames, size)
         runs: list[Motion] = []
-        together = many.group_size(self._model.size, limits) if self._layout.is_smooth else 1
+        fitting = MOST_NUMBERS // (8 * self._model.size * limits.frames)  # runs in one solve
+        together = min(max(fitting, 1), 100) if self._layout.is_smooth else 1
         alone_until = 0  # The runs of a group that is in trouble are solved one at a time.
         while (done := len(runs)) < len(cases):
             group = cases[done : done + (together if done >= alone_until else 1)]
@@ -189,17 +189,8 @@ class System:
         A `whole` run covers the same span, with the samples that `simulate` would choose.
         """
         limits = Limits(float(times[-1]), tolerance, work_limit, float(times[0]))
-        if whole or not self._layout.is_smooth:
-            (run,) = self._run([values], limits)
-            return run if whole else run.at(times.clip(max=run.t[-1]))
-        model, start = self._model, self._start(values, limits.start)
-        mode = Mode(model, model.constants(start.parameters, limits.span))
-        sizes = np.full(len(model.stored), min(max(map(abs, start.y)) or 1.0, 1.0))
-        problem = accuracy.problem(mode, limits, sizes)
-        found = integrator.solve(problem, start.y, times, work_limit)
-        limits.report(found.trouble, found.times[-1], None)
-        segment = Segment("", mode, problem, times, found.states)
-        return Record(self._layout, [segment], limits, work=found.work).motion()
+        (run,) = self._run([values], limits if whole else limits._replace(times=times))
+        return run if whole else run.at(times.clip(max=run.t[-1]))
 
     def assemble(
         self, *, guess: Mapping[str, float] | None = None, t: float = 0, **values: float
@@ -229,8 +220,7 @@ class System:
         model, start = self._model, self._padded(values)
         settings = model.settings(model.constants(values), t, start)
         rows = [row for row, name in enumerate(self.state) if name not in held]
-        dependent = model.constraints.dependent(settings, t, start, rows)
-        return [self.state[row] for row in rows if row not in dependent]
+        return [self.state[row] for row in model.constraints.free(settings, t, start, rows)]
 
     @cached_property
     def first_order(self) -> Any:
@@ -296,7 +286,8 @@ class System:
         solve = partial(many.solve, layout, starts)
         records, sizes = accuracy.to_scale(solve, limits, np.tile(usual, (len(starts), 1)))
         starts[0].require_the_same_answers()
-        samples, runs = sampling.choose(records, sizes), []
+        samples = sampling.choose(records, sizes) if limits.times is None else slice(None)
+        runs = []
         for record, start, own in zip(records, starts, sizes, strict=True):
             again = partial(many.solve, layout, [start.nudged()], sizes=own[None])
             trust = partial(accuracy.trusted_until, record, again)

@@ -59,8 +59,9 @@ def compile_formulas(
         for join in (np.logical_and, np.logical_or):  # Their `reduce` needs equal shapes.
             names[join.__name__] = SimpleNamespace(reduce=partial(reduce, join))
     else:  # Python's ** would answer the root of a negative with a complex number.
-        names |= {"_max": max, "_min": min, "_solution": _solution, "_power": math.pow}
         lines = lines.replace(_is_root, lambda power: _power(*power.args))
+        names |= {"_power": math.pow, "_solution": _solution}
+        names |= {"_max": lambda a, b: b if b > a else a, "_min": lambda a, b: b if b < a else a}
     kinds = {call.func.__name__: call.func for call in lines.atoms(sp.Function)}
     for name, kind in kinds.items():
         if hasattr(kind, "numerical"):

@@ -132,16 +132,14 @@ class Constraints:
         allowed[rows] -= np.linalg.lstsq(slopes, slopes @ allowed[rows], rcond=None)[0]
         return allowed.tolist()
 
-    def dependent(
-        self, settings: list[float], t: float, state: list[float], among: Collection[int]
-    ) -> list[int]:
-        """Choose `among` the entries of a state those that the constraints settle most firmly."""
-        chosen: list[int] = []
+    def free(self, settings: Any, t: float, state: list[float], among: list[int]) -> list[int]:
+        """Return these entries of a state, less those that the constraints settle most firmly."""
         for level in self._levels:
             if columns := [column for column in among if level.moves[column]]:
                 order = qr(level.at(settings, t, state)[1][:, columns], pivoting=True)[2]
-                chosen += [columns[place] for place in order[: len(level.numbers)]]
-        return chosen
+                settled = np.take(columns, order[: len(level.numbers)])
+                among = [column for column in among if column not in settled]
+        return among
 
     def assemble(
         self, settings: Callable[..., Any], t: float, state: list[float], free: Collection[int]

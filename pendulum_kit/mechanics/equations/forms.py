@@ -4,8 +4,8 @@ A student who writes `L * sp.sin(theta)` with a slider's number for L makes a ne
 move. Its decimal numbers are therefore taken out, so that only a new form has to be compiled.
 """
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import cache, lru_cache
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -62,16 +62,14 @@ def stacked(values: Sequence[Any], samples: tuple[int, ...]) -> Array:
     return rows
 
 
-def by_name(
-    form: Form, known: Iterable[str], value_of: Callable[[str], Any], samples: tuple[int, ...]
-) -> Array:
-    """Evaluate a form, taking each symbol, function of time and rate by its name."""
+def by_name(form: Form, known: Mapping[str, Any], samples: tuple[int, ...]) -> Array:
+    """Evaluate a form, given the value of each name, or a `partial` that computes it if needed."""
     names, function = _compiled_by_name(form.blank)
     if missing := [name for name in names if name not in known]:
         raise not_in_run(missing, known)
     with np.errstate(all="ignore"):
-        values = [np.asarray(value_of(name), float) for name in names]
-        return stacked(function(*form.numbers, *values), samples)
+        values = (known[n]() if isinstance(known[n], partial) else known[n] for n in names)
+        return stacked(function(*form.numbers, *(np.asarray(v, float) for v in values)), samples)
 
 
 def not_in_run(missing: Iterable[str], known: Iterable[str]) -> ValueError:

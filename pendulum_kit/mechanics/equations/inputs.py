@@ -161,7 +161,12 @@ def parameter_values(
             f"not in the equations, add it, as in pk.System(equations, parameters=[{unknown[0]}])."
         )
     require_values(names, given)
-    return {symbol.name: _parameter_value(symbol, given[symbol.name]) for symbol in symbols}
+    for symbol in symbols:
+        if symbol.is_positive:
+            checks.positive(symbol.name, given[symbol.name])
+        elif symbol.is_nonnegative:
+            checks.at_least(0, symbol.name, given[symbol.name])
+    return {name: checks.number(name, given[name]) for name in names}
 
 
 def require_values(names: Sequence[str], given: Collection[str]) -> None:
@@ -169,11 +174,3 @@ def require_values(names: Sequence[str], given: Collection[str]) -> None:
         raise ValueError(
             f"No value was given for {', '.join(missing)}. Add one, as in {missing[0]}=1."
         )
-
-
-def _parameter_value(symbol: Any, value: Any) -> float:
-    if symbol.is_positive:
-        return checks.positive(symbol.name, value)
-    if symbol.is_nonnegative:
-        return checks.at_least(0, symbol.name, value)
-    return checks.number(symbol.name, value)

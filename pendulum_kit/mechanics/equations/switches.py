@@ -42,9 +42,8 @@ class Switches(list[Switch]):
 
     def freeze(self, formula: Any) -> Any:
         """Rewrite a formula in the sides and signs of its switches."""
-        return (
-            self._frozen(self._without_idle_impulses(formula)) if formula.has(*_ABRUPT) else formula
-        )
+        is_abrupt = formula.has(*_ABRUPT)
+        return self._frozen(self._without_idle_impulses(formula)) if is_abrupt else formula
 
     def within(self, *formulas: Any) -> list[int]:
         """Return the switches in frozen formulas, apart from clocks."""

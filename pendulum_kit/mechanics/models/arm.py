@@ -4,6 +4,7 @@
 """
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -89,17 +90,12 @@ class TwoLinkArm:
     def _links(self, theta1: ArrayLike, theta2: ArrayLike) -> tuple[Array, Array]:
         """Return each link as a vector."""
         first, bend = np.broadcast_arrays(_angles("theta1", theta1), _angles("theta2", theta2))
-        return (
-            self.L1 * np.array([np.cos(first), np.sin(first)]),
-            self.L2 * np.array([np.cos(first + bend), np.sin(first + bend)]),
-        )
+        link1, link2 = (np.array([np.cos(angle), np.sin(angle)]) for angle in (first, first + bend))
+        return self.L1 * link1, self.L2 * link2
 
 
 def _angles(name: str, value: ArrayLike) -> Array:
-    try:
-        angles = np.asarray(value, dtype=float)
-    except (TypeError, ValueError):
-        angles = np.array(math.nan)
-    if not np.isfinite(angles).all():
-        raise ValueError(f"{name} must be a finite angle in radians, or an array, got {value!r}")
-    return angles
+    with suppress(TypeError, ValueError):
+        if np.isfinite(angles := np.asarray(value, dtype=float)).all():
+            return angles
+    raise ValueError(f"{name} must be a finite angle in radians, or an array, got {value!r}")

@@ -4,6 +4,7 @@ The floor's surface is at height 0, up is positive, and heights are of the ball'
 """
 
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -120,11 +121,8 @@ class BouncingBall:
         def evaluate(formula: Any, t: Array, states: Array, given: Any) -> tuple[Form, Array]:
             if given:
                 raise ValueError("A BouncingBall's run can be evaluated only at its own times.")
-            form = form_of(formula)
-            return form, by_name(
-                form, [*constants, *known],
-                lambda name: known[name](t, states) if name in known else constants[name], t.shape,
-            )  # fmt: skip
+            values = constants | {name: partial(f, t, states) for name, f in known.items()}
+            return (form := form_of(formula)), by_name(form, values, t.shape)
 
         return Source(
             fields=fields, states_at=timeline.states_at, end=timeline.end, evaluate=evaluate,

@@ -142,9 +142,8 @@ class Timeline:
             self._sizes[len(self._phases)] = sizes
             self._phases.append([t, math.nan, *self._state])
             span = min(span, _LONGEST_PHASE, self.end - t)
-            times, states, work, trouble, _ = solver.follow(
-                self._state, span, sizes, self._work_left
-            )
+            found = solver.follow(self._state, span, sizes, self._work_left)
+            times, states, work, trouble, _ = found
             hardest = solver.peak(times, states, sizes)
             peak = max(peak, solver.force(*hardest[1:3]))
             deepest = max(deepest, float(states[0].max()))

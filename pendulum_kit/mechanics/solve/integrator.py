@@ -10,12 +10,11 @@ from numpy.typing import ArrayLike
 from scipy.integrate import ODEintWarning, odeint
 
 from ..equations.compiling import NO_VALUE, Array
-from .limits import MOST_SAMPLES, Limits, Trouble, as_trouble
+from .limits import MOST_NUMBERS, MOST_SAMPLES, Limits, Trouble, as_trouble
 
 _NEGLIGIBLE = 1e-200  # odeint divides by the rates, and turns much smaller ones into NaN
 _BLOCK = 6_000  # evaluations in a block of frames, for which the samples are planned together
 FINEST = 3e-14  # the relative tolerance beyond which rounding rules
-MOST_NUMBERS = 4_000_000  # in the samples of one solve
 
 # odeint warns when it gives up, which `solve` notices and reports. The filter is set once, and for
 # this module alone, because filters are shared by all threads.
@@ -103,6 +102,8 @@ def solve_in_frames(problem: Problem, start: ArrayLike, limits: Limits) -> Solut
     Asking odeint for more times costs it no more steps, and the surplus is thinned afterwards.
     It stops as "stalled" if a single frame takes the work of several blocks.
     """
+    if limits.times is not None:
+        return solve(problem, start, limits.times, limits.work)
     frames, frame = limits.frames, limits.frame
     times, states = [np.array([limits.start])], [np.reshape(start, (-1, 1))]
     most = max(min(2 * MOST_SAMPLES, MOST_NUMBERS // len(states[0])) // frames, 1)

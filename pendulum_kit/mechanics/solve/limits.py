@@ -13,6 +13,7 @@ from ..motion import Motion, SolverError
 
 WORK_LIMIT = 3_000_000  # evaluations of the equations in one run
 MOST_SAMPLES = 250_000
+MOST_NUMBERS = 4_000_000  # in the samples of one solve
 _WORK_ON_TRIAL = 100_000  # Ample for a lesson's model, and reached in about a second.
 _stops: ContextVar[list[SolverError] | None] = ContextVar("stops", default=None)
 
@@ -20,7 +21,7 @@ _stops: ContextVar[list[SolverError] | None] = ContextVar("stops", default=None)
 @contextmanager
 def trial() -> Iterator[list[SolverError]]:
     """Run a student's model, which may well blow up, for as long as it lasts. List the errors."""
-    token = _stops.set(stops := [])
+    token = _stops.set(stops := list[SolverError]())
     try:
         yield stops
     finally:
@@ -50,6 +51,7 @@ class Limits(NamedTuple):
     tolerance: float = 1e-10
     work: float = WORK_LIMIT
     start: float = 0.0  # A fit keeps its recording's clock.
+    times: Any = None  # the only times that are wanted, if not the whole motion
     huge: float = 1e30  # Rates beyond this have blown up.
     caution: float = 1.0  # the longest step, as a share of the usual one
 

@@ -9,7 +9,7 @@ import numpy as np
 from ..equations.compiling import Array
 from ..equations.forms import stacked
 from . import accuracy
-from .integrator import MOST_NUMBERS, solve_in_frames
+from .integrator import solve_in_frames
 from .limits import Limits, Trouble
 from .mode import Mode
 from .record import Layout, Record, Segment
@@ -21,11 +21,6 @@ Progress = Callable[[int, int], object]
 _MOST_RUNS = 10_000
 _MOST_BYTES = 2e9
 _FEW = 16  # Below this many runs, plain floats are quicker than arrays.
-
-
-def group_size(size: int, limits: Limits) -> int:
-    """Return how many smooth runs with a state of this size are solved together."""
-    return min(max(MOST_NUMBERS // (8 * size * limits.frames), 1), 100)
 
 
 def solve(layout: Layout, starts: Sequence[Start], limits: Limits, sizes: Array) -> list[Record]:

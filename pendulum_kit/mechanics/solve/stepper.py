@@ -68,7 +68,7 @@ def _to_next_tick(
 ) -> tuple[Solution, Crossing] | None:
     """If a clock is about to tick and nothing else comes near, go there in one call of odeint.
 
-    That is several times quicker than stepping, and a sampled controller needs hundreds of ticks.
+    That is nearly twice as quick as stepping, and a sampled controller needs hundreds of ticks.
     """
     if not watch.clocks:
         return None
