@@ -214,7 +214,7 @@ def trust(
     draw_pendulum(scene, best, values, "ink")
     for title, curves, unit in [("Path error", gaps, "rad"), ("Energy error", drifts, "J")]:
         scene.plot(title, curves, unit=unit, log="y", limits=(1e-11, 100), colors=_COLORS)
-    scene.note("Each colour is one tolerance. The timeline shows the trust of the uncoloured run.")
+    scene.note("Each colour is one tolerance. The stripes on the timeline are for the best run.")
     return scene
 
 

@@ -121,7 +121,7 @@ def ellipse(t: np.ndarray, run: Any) -> Scene:
     fastest, slowest = np.linalg.svd(J, compute_uv=False)
     remark = "This pose is very nearly singular. " if slowest < fastest / 100 else ""
     speeds = f"{remark}The tip's speed runs from {slowest:#.3g} to {fastest:#.3g} m/s."
-    scene.note(speeds if slowest > 1e-9 else "This pose is singular: the ellipse is now a line.")
+    scene.note(speeds if slowest > 1e-9 else "This pose is singular, so the ellipse is a line.")
     return scene
 
 
