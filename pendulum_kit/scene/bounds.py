@@ -32,8 +32,6 @@ def checked_range(name: str, limits: Range | None) -> Range | None:
 def _extremes(marks: list[Mark], axis: int) -> Iterator[Any]:
     for mark in marks:
         match mark["kind"]:
-            case _ if "unit" in mark:  # It has no size yet: see sizing.py.
-                yield mark["at"][axis]
             case "line":
                 yield from (point[axis] for point in mark["points"])
             case "spring":
@@ -41,18 +39,16 @@ def _extremes(marks: list[Mark], axis: int) -> Iterator[Any]:
                 along = [b - a for a, b in zip(start, end, strict=True)]
                 aside = mark["radius"] * along[1 - axis] / np.maximum(np.hypot(*along), 1e-300)
                 yield from (point[axis] + way * aside for point in (start, end) for way in (-1, 1))
-            case "path" | "image":
+            case "path" | "image" | "floor":
                 yield mark["xy"[axis]]
             case "markers":
                 yield from (mark["xy"[axis]] + sign * mark["errors"][axis] for sign in (-1, 0, 1))
-            case "floor":
-                yield [mark["y"]] * axis
-            case "disc":
+            case "disc" if "unit" not in mark:  # With a unit, it has no size yet: see sizing.py.
                 yield from (mark["at"][axis] + sign * mark["radius"] for sign in (-1, 1))
             case "arc":
                 s = np.linspace(mark["span"][0], mark["span"][1], 17).reshape(17, -1)
                 yield mark["at"][axis] + mark["a"][axis] * np.cos(s) + mark["b"][axis] * np.sin(s)
-            case "arrow" | "text" if axis < len(mark["shift"]):
+            case "arrow" | "text" if "unit" not in mark and axis < len(mark["shift"]):
                 yield from (mark["at"][axis], mark["at"][axis] + mark["shift"][axis])
             case _:
                 yield mark["at"][axis]

@@ -27,15 +27,18 @@ _NUDGE = 1e-9
 _SIDES = {"centre": (0, 0), "left": (-1, 0), "right": (1, 0), "above": (0, 1), "below": (0, -1)}
 
 
-def numbers(name: str, value: ArrayLike) -> np.ndarray:
-    """Return ``value`` as floats, or say why it cannot be drawn."""
+def numbers(name: str, value: ArrayLike, count: int | None = None, advice: str = "") -> np.ndarray:
+    """Return ``value`` as floats. Given a ``count``, a list of another length gets ``advice``."""
     try:
-        return np.asarray(value, dtype=float)
+        array = np.asarray(value, dtype=float)
     except (TypeError, ValueError):
         raise ValueError(
             f"{name} must be numbers, got {value!r:.80}. A scene that has a run, "
             "pk.Scene(run), also takes SymPy formulas, but not names in quotes or conditions"
         ) from None
+    if count is not None and array.shape not in ((), (count,)):
+        raise ValueError(f"{name} has shape {array.shape}, but {advice.format(count)}")
+    return array
 
 
 def is_spatial(mark: Mark) -> bool:
@@ -43,26 +46,27 @@ def is_spatial(mark: Mark) -> bool:
     return len(mark["points"][0] if "points" in mark else mark.get("at", ())) == 3
 
 
-def _curve(name: str, x: ArrayLike, y: ArrayLike) -> list[np.ndarray]:
+def _curve(name: str, x: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, ...]:
     """Return the coordinates of some fixed points; one number serves for all of them."""
     x, y = numbers(f"the x of {name}", x), numbers(f"the y of {name}", y)
     if max(x.ndim, y.ndim) > 1 or (x.ndim and y.ndim and x.shape != y.shape):
         raise ValueError(f"{name} must have as many x as y values, got {x.shape} and {y.shape}")
-    return list(np.broadcast_arrays(np.atleast_1d(x), y))
+    return np.broadcast_arrays(np.atleast_1d(x), y)
 
 
 class Drawing:
     """The marks that a scene and each of its plots can hold, drawn in the order given."""
 
     _has_3d_view = False
+    _y_down = False
+    _limits: tuple[Range | None, ...] = (None, None)
 
-    def __init__(self, t: np.ndarray, queue: Queue, handles: list[Handle]) -> None:
+    def __init__(self, t: np.ndarray, queue: Queue, handles: list[Handle], **limits: Any) -> None:
         self.t = t
         self._queue = queue
         self._handles = handles
         self._marks: list[Mark] = []
-        self._limits: list[Range | None] = [None, None]
-        self._y_down = False
+        self._set_limits(**limits)
 
     @takes_formulas
     def line(
@@ -119,15 +123,12 @@ class Drawing:
         """
         x, y = _curve("the markers", x, y)
         size = checks.positive("size", size, "radius in pixels")
-        errors = []
+        errors, advice = [], "needs one number, or one for each of the {} markers"
         for name, value in (("x_error", x_error), ("error", error)):
-            reach = np.nan_to_num(numbers(name, value), posinf=0)  # No bar, if it is not finite.
-            if reach.shape not in ((), x.shape) or (reach < 0).any():
-                raise ValueError(
-                    f"{name} must not be negative, and must be one number or one for each of the "
-                    f"{len(x)} markers, got {value!r:.80}"
-                )
-            errors.append(reach if reach.ndim else float(reach))
+            bars = np.nan_to_num(numbers(name, value, len(x), advice), posinf=0)  # NaN has no bar.
+            if (bars < 0).any():
+                raise ValueError(f"{name} must not be negative, got {bars.min():g}")
+            errors.append(bars if bars.ndim else float(bars))
         self._add("markers", color, x=x, y=y, errors=errors, pixels=size, label=str(label))
 
     @takes_formulas
@@ -226,7 +227,7 @@ class Drawing:
     @takes_formulas
     def floor(self, y: float = 0) -> None:
         """Shade everything below a height."""
-        self._add("floor", "grey", y=checks.number("a floor's y", y, "height"))
+        self._add("floor", "grey", x=(), y=checks.number("a floor's y", y, "height"))
 
     @takes_formulas
     def handle(
@@ -254,7 +255,7 @@ class Drawing:
 
     @takes_formulas
     def _set_limits(self, **limits: Range | None) -> None:
-        self._limits = list(map(checked_range, limits, limits.values()))
+        self._limits = tuple(map(checked_range, limits, limits.values()))
 
     def _add(self, kind: str, color: str, **fields: Any) -> None:
         if "width" in fields:
@@ -272,18 +273,14 @@ class Drawing:
         self._label(label, centre, [0.8 * size, 0.6 * size], color, **unit)
 
     def _track(self, name: str, value: ArrayLike) -> Track:
-        array = numbers(name, value)
-        if array.ndim == 0:
-            return float(array) if math.isfinite(array) else np.nan * self.t
-        if array.shape != self.t.shape:
-            raise ValueError(
-                f"{name} must be one number, or one for each of the scene's {len(self.t)} "
-                f"times, got shape {array.shape}. Start with pk.Scene(run) for that run"
-            )
-        return array
+        advice = "needs a number for each time, and the scene has {}. Start with pk.Scene(run)"
+        array = numbers(name, value, len(self.t), advice)
+        if array.ndim:
+            return array
+        return float(array) if math.isfinite(array) else np.nan * self.t
 
-    def _point(self, name: str, point: Point) -> list[Track]:
-        if not hasattr(point, "__len__") or len(point) != 2:
+    def _point(self, name: str, point: Point, size: int = 2) -> list[Track]:
+        if not hasattr(point, "__len__") or len(point) != size:
             raise ValueError(f"{name} must be a pair (x, y), got {point!r:.80}")
         return [self._track(name, part) for part in point]
 
@@ -291,8 +288,6 @@ class Drawing:
         """Read points that are all (x, y), or all (x, y, z), or arrays with such a row a time."""
         points = tuple(p.T if getattr(p, "shape", 0) == (len(self.t), 3) else p for p in points)
         spatial = [self._has_3d_view and hasattr(p, "__len__") and len(p) == 3 for p in points]
-        if not any(spatial):
-            return [self._point(name, point) for point in points]
-        if not all(spatial):
+        if any(spatial) and not all(spatial):
             raise ValueError(f"{name} is (x, y) beside (x, y, z). Give each the same coordinates")
-        return [[self._track(name, part) for part in point] for point in points]
+        return [self._point(name, point, 3 if all(spatial) else 2) for point in points]

@@ -5,7 +5,6 @@ read, its run evaluates every formula in one step, and the calls are made with t
 """
 
 import sys
-from collections import deque
 from collections.abc import Callable, Mapping
 from functools import lru_cache, partial, wraps
 from types import TracebackType
@@ -20,7 +19,7 @@ _Formulas = tuple[sp.Expr, ...]
 
 def substituted(value: Any, replace: Callable[[sp.Expr], Any]) -> Any:
     """Copy nested lists, dictionaries and matrices, putting ``replace(f)`` for each formula f."""
-    if isinstance(value, (float, int, str)):  # The commonest cases, for speed.
+    if value is None or isinstance(value, (float, int, str)):  # The commonest cases, for speed.
         return value
     if isinstance(value, sp.MatrixBase):
         value = value.flat() if 1 in value.shape else value.tolist()
@@ -52,7 +51,7 @@ class Queue:
 
     def __init__(self, run: Any) -> None:
         self.run = run
-        self._calls: deque[tuple[Callable[..., None], Any, _Formulas, TracebackType]] = deque()
+        self._calls: list[tuple[Callable[..., None], Any, _Formulas, TracebackType]] = []
 
     def add(self, method: Callable[..., None], *arguments: Any) -> None:
         """Make a call now if it can be made, and otherwise keep it."""
@@ -67,18 +66,17 @@ class Queue:
 
     def finish(self) -> None:
         """Make the calls that wait. An error points to the line that asked for the faulty one."""
-        calls, self._calls = self._calls, deque()
+        calls, self._calls = self._calls, []
         try:
             values = self._values(tuple(dict.fromkeys(f for call in calls for f in call[2])))
         except ValueError:  # Each call then evaluates its own, which finds the one at fault.
             values = {}
-        while calls:
-            method, arguments, formulas, line = calls.popleft()
+        for done, (method, arguments, formulas, line) in enumerate(calls, 1):
             try:
                 named, keyed = substituted(arguments, (values or self._values(formulas)).get)
                 method(*named, **keyed)
             except (TypeError, ValueError) as error:
-                self._calls = calls
+                self._calls = calls[done:]
                 raise error.with_traceback(line) from None
 
     def _values(self, formulas: _Formulas) -> dict[sp.Expr, Any]:

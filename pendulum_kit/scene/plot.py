@@ -16,15 +16,15 @@ from pendulum_kit.scene.formulas import column, takes_formulas
 
 _FIELD_GRID = (17, 9)  # arrows across and up
 _FIELD_ASPECT = 2  # of a typical plot, for which the arrows' lengths and heads are shaped
-# Even steps through the viridis colour map, from light to dark.
-_HEAT = [*map(bytes.fromhex, ["dfe318", "79d151", "2fb37b", "20908c", "2e6b8e", "404387"])]
+# Six even steps through the viridis colour map, from light to dark, as red, green, blue and alpha.
+_HEAT = np.frombuffer(bytes.fromhex("dfe318ff 79d151ff 2fb37bff 20908cff 2e6b8eff 404387ff"), "u1")
 
 
 class Plot(Drawing):
     """Curves on a pair of axes. Made by ``Scene.plot``; marks go on it in the axes' units."""
 
-    def __init__(self, scene: Drawing, axes: dict[str, Any], formulas: Sequence[Any]) -> None:
-        super().__init__(scene.t, scene._queue, scene._handles)
+    def __init__(self, scene: Drawing, axes: dict[str, Any], formulas: Any, **limits: Any) -> None:
+        super().__init__(scene.t, scene._queue, scene._handles, **limits)
         self._data = {**axes, "x": scene.t, "series": [], "key": []}  # See player/types.js.
         self._formulas = formulas  # The x and the first curve, as they were given.
         self._field: tuple[Any, ...] = ()
@@ -51,9 +51,8 @@ class Plot(Drawing):
         bands = list(pairwise(levels))
         if grid.ndim != 2 or not bands or any(low >= high for low, high in bands):
             raise ValueError("a heat map needs a 2D array of values and two or more rising levels")
-        places = np.linspace(0, len(_HEAT) - 1, len(bands))
-        rgb = [np.interp(places, range(len(_HEAT)), part) for part in zip(*_HEAT, strict=True)]
-        shades = np.column_stack([*rgb, [255] * len(bands)]).astype(np.uint8)
+        places = np.linspace(0, 5, len(bands))
+        shades = np.array([np.interp(places, range(6), _HEAT[i::4]) for i in range(4)], "u1").T
         pixels = shades[np.digitize(grid, levels[1:-1], right=True)]
         pixels[~((grid >= levels[0]) & (grid <= levels[-1]))] = 0
         extent = {"x": checked_range("x", x), "y": checked_range("y", y)}
@@ -87,13 +86,9 @@ class Plot(Drawing):
         if x.ndim != 1:
             raise ValueError(f"x must be a list of numbers, got shape {x.shape}")
         self._data["x"] = x
+        advice = "needs {} values. Give several curves by name, as in {{'a': ..., 'b': ...}}"
         for (name, values), color in zip(series.items(), cycle(colors or list(PALETTE))):
-            y = numbers(str(name), values)
-            if y.shape not in ((), x.shape):
-                raise ValueError(
-                    f"{name} has shape {y.shape}, but needs {len(x)} values. "
-                    'Give several curves by name, as in {"first": ..., "second": ...}'
-                )
+            y = numbers(str(name), values, len(x), advice)
             style = {"color": checked_color(color), "dashed": name in dashed}
             self._data["series"].append({"name": str(name), "y": np.full(len(x), y), **style})
 

@@ -25,7 +25,7 @@ def as_scene(result: Any, demand: str = "the function must return") -> Scene:
             scene.plot(name, getattr(result, name))
         return scene
     figure = getattr(result, "figure", None)  # Axes have one, and a figure is its own.
-    if figure is not None and hasattr(figure, "savefig"):
+    if hasattr(figure, "savefig"):
         return _picture_of(figure)
     hint = ": is `return scene` missing?" if result is None else ""
     raise ValueError(f"{demand} a pk.Scene, a run or a matplotlib figure, got {result!r:.80}{hint}")

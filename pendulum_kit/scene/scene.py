@@ -55,18 +55,16 @@ class Scene(Drawing):
                 trusted_until = partial(getattr, run, "trusted_until")
         if trusted_until is not None and not callable(trusted_until):
             trusted_until = checks.between(0, np.inf, "trusted_until", trusted_until)
-        super().__init__(sample_times([0] if t is None else t), Queue(run), [])
-        self._description = str(description)
-        self._speed = checks.positive("speed", speed, "number (1 is real time)")
-        self._camera: dict[str, float] = {}
-        self._set_limits(x_limits=x_limits, y_limits=y_limits)
+        t = sample_times([0] if t is None else t)
+        super().__init__(t, Queue(run), [], x_limits=x_limits, y_limits=y_limits)
+        speed = checks.positive("speed", speed, "number (1 is real time)")
+        self._data: dict[str, Any] = {"t": t, "description": str(description), "speed": speed}
+        self._data |= {"palette": PALETTE, "camera": {}, "readouts": [], "curves": []}
         self.trusted_until = trusted_until
         self._plots: list[Plot] = []
-        self._readouts: list[dict[str, Any]] = []
         self.notes: list[str] = []  # The sentences under the picture.
         self._ghosts: list[tuple[Scene, str]] = []
         self._shapes: list[Shape] = []
-        self._curves: list[dict[str, Any]] = []
 
     @property
     def plots(self) -> dict[str, Plot]:
@@ -77,7 +75,7 @@ class Scene(Drawing):
     def readouts(self) -> dict[str, np.ndarray]:
         """The readouts by name, each with a value for every time."""
         self._queue.finish()
-        return {each["name"]: np.full(len(self.t), each["value"]) for each in self._readouts}
+        return {row["name"]: np.full(len(self.t), row["value"]) for row in self._data["readouts"]}
 
     @property
     def handles(self) -> list[Handle]:
@@ -106,12 +104,12 @@ class Scene(Drawing):
         """
         if log not in (False, True, None, "x", "y", "xy"):
             raise ValueError(f'log must be "x", "y" or "xy", got {log!r}')
-        axes = {"title": str(title), "unit": str(unit), "xLabel": str(x_label)}
+        names = {"title": str(title), "unit": str(unit), "xLabel": str(x_label)}
         scales = {"log": log in (True, "y", "xy"), "logX": log in ("x", "xy")}
+        axes = {**names, **scales, "timed": x is None and not x_label}
         curves = series if isinstance(series, Mapping) else {title: series}
         formulas = [x, next(iter(curves.values()), None)]
-        plot = Plot(self, axes | scales | {"timed": x is None and not x_label}, formulas)
-        plot._set_limits(x_limits=x_limits, limits=limits)
+        plot = Plot(self, axes, formulas, x_limits=x_limits, limits=limits)
         plot._add_series(curves, x, colors, dashed)
         self._plots.append(plot)
         return plot
@@ -130,7 +128,7 @@ class Scene(Drawing):
         x, y = (-0.5, columns - 0.5), (-0.5, rows - 0.5)
         image = compressed(array.tobytes(), array.shape)
         self._add("image", "ink", image=image, rows=rows, columns=columns, x=x, y=y)
-        self._limits = [self._limits[0] or x, self._limits[1] or y]
+        self._limits = (self._limits[0] or x, self._limits[1] or y)
         self._y_down = True
 
     @takes_formulas
@@ -155,7 +153,7 @@ class Scene(Drawing):
     def readout(self, name: str, value: ArrayLike, *, unit: str = "") -> None:
         """Show the present value of a quantity under the timer."""
         track = self._track(name, value)
-        self._readouts.append({"name": str(name), "value": track, "unit": str(unit)})
+        self._data["readouts"].append({"name": str(name), "value": track, "unit": str(unit)})
 
     def note(self, text: str) -> None:
         """Add a sentence under the picture, such as a result or a warning about this run."""
@@ -193,7 +191,7 @@ class Scene(Drawing):
         parts = [read(name, part) for name, part in zip("xyz", (x, y, z), strict=True)]
         points = np.column_stack(np.broadcast_arrays(*parts, *[self.t] * trail)[:3])
         style = {"color": checked_color(color), "width": width, "dashed": dashed, "trail": trail}
-        self._curves.append({"points": points, **style})
+        self._data["curves"].append({"points": points, **style})
 
     @takes_formulas
     def camera(
@@ -206,8 +204,9 @@ class Scene(Drawing):
     ) -> None:
         """Set where the 3D view starts (radians), and the height of its ground grid (metres)."""
         given = {"azimuth": azimuth, "elevation": elevation, "grid": grid}
-        self._camera = {name: checks.number(name, x) for name, x in given.items() if x is not None}
-        self._camera["zoom"] = 1 if zoom is None else checks.positive("zoom", zoom)
+        camera = {name: checks.number(name, x) for name, x in given.items() if x is not None}
+        camera["zoom"] = 1 if zoom is None else checks.positive("zoom", zoom)
+        self._data["camera"] = camera
 
     def encode(self) -> dict[str, Any]:
         """Return the scene as plain data, in the form that the player's types.js describes."""
@@ -225,22 +224,16 @@ class Scene(Drawing):
         framed = [sizes.applied(mark, self.t, for_frame=True) for mark in flat]
         kind = f"An animation of {self.t[-1] - self.t[0]:.3g} s" if self.t[1:].size else "A picture"
         contents = f", with plots of {', '.join(self.plots)}" if self._plots else ""
-        data: dict[str, Any] = {
-            "t": self.t,
-            "description": self._description or f"{kind}{contents}.",
-            "speed": self._speed,
-            "camera": self._camera,
-            "palette": PALETTE,
+        data = self._data | {
+            "description": self._data["description"] or f"{kind}{contents}.",
             "marks": [sizes.applied(mark, self.t) for mark in flat],
             "bounds": [self._limits[axis] or reach(framed, axis) or (-1, 1) for axis in (0, 1)],
             "yDown": self._y_down,
             "plots": [plot.encode() for plot in self._plots],
-            "readouts": self._readouts,
             "notes": list(self.notes),
             "shapes": [shape.encode(self.t) for shape in self._shapes],
-            "curves": list(self._curves),
+            "curves": list(self._data["curves"]),
             "arrows": [],
-            "ghosts": [],
         }
         add_to_space(data, list(filter(is_spatial, self._marks)), self.t, sizes)
         return data

@@ -25,7 +25,7 @@ class Sizes:
     marks: list[Mark]
     shapes: list[Shape]
     start: float  # s
-    limits: list[Range | None]
+    limits: tuple[Range | None, ...]
     usual: dict[str, float]  # See `usual_lengths`.
 
     @cached_property

@@ -211,6 +211,18 @@ def test_whole_motion_fits_and_a_trail_grows_with_it(play):
     assert 0.85 * end.shape[1] < box_of(where(end, RED))[2] < end.shape[1] - 1
 
 
+def test_nan_hides_a_ball_and_its_rod(play):
+    scene = scene_of(t=[0, 1, 2], **HEAD_ON)
+    tip = ([1, np.nan, 1], 1, 0)
+    scene.line((0, 1, 0), tip, color="#ff0000")
+    scene.ball(tip, 0.2, color="#ff0000")
+    view, areas = play(scene), []
+    for fraction in (0, 0.5, 1):
+        view.pause_at(fraction)
+        areas.append(where(picture(view, at_rest=True), RED).sum())
+    assert areas[0] == areas[2] > 2000 and areas[1] == 0
+
+
 def test_ghost_is_pale_and_lets_the_body_behind_it_show(play):
     scene = scene_of(ball((0, 1, 0), 0.6, specular=0), **HEAD_ON)
     scene.ghost(scene_of(ball((0.2, 1, 0.5), 0.5, BLUE, specular=0)))

@@ -4,6 +4,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 import sympy as sp
+from matplotlib.colors import to_hex
 from PIL import Image
 
 import pendulum_kit as pk
@@ -215,3 +216,12 @@ def test_a_still_takes_any_script_and_keeps_small_numbers_off_its_title():
     figure = pk.figure(scene)
     assert figure._repr_png_() and not figure.axes[0].yaxis.get_offset_text().get_text()
     assert "1e−09" in [label.get_text() for label in figure.axes[0].get_yticklabels()]
+
+
+@pytest.mark.parametrize(
+    "color", ["silver", "Teal", "#A0b1c2", "#abc", "tab:pink", "C1", (1, 0, 0)]
+)
+def test_a_colour_is_the_one_that_matplotlib_means(color):
+    scene = pk.Scene()
+    scene.dot((0, 0), color=color)
+    assert scene.encode()["marks"][0]["color"] == to_hex(color)

@@ -6,7 +6,8 @@
 /**
  * @typedef {object} Notebook The open file that holds a live player.
  * @property {() => boolean} kernelLost
- * @property {() => void} keep Stores the reader's settings, pinned run and present run.
+ * @property {() => void} keep Stores the reader's settings and pinned run.
+ * @property {() => void} updateCopy Stores the present run, with a still picture.
  */
 
 export const host = {

@@ -8,6 +8,8 @@ import { loadRun, toText, unpack } from "./unpack.js";
 
 const JUDGE_AFTER_MS = 600;
 const MOST_EXTRA_SECONDS = 2;
+/** A save updates the saved copy first. This delay is for servers that save without telling us. */
+const COPY_AFTER_MS = 8000;
 const DRAG_PATIENCE_MS = 2000;
 const KERNEL_LOST =
   "The kernel has restarted or stopped, so these sliders no longer work. Run this cell again, " +
@@ -115,8 +117,10 @@ export class Link extends EventTarget {
     const atRest = () => {
       const { revision } = this.scene;
       if (this.unjudged) this.send({ judge: revision });
-      if (this.notebook) this.notebook.keep();
-      else if (!this.unjudged) this.send({ save: revision });
+      if (this.notebook) {
+        this.notebook.keep();
+        this.restTimer = setTimeout(() => this.notebook.updateCopy(), COPY_AFTER_MS);
+      } else if (!this.unjudged) this.send({ save: revision });
     };
     this.restTimer = setTimeout(atRest, JUDGE_AFTER_MS + longer);
   }

@@ -45,7 +45,7 @@
  *   trail: boolean}[]} curves
  * @property {Arrow[]} arrows Those in 3D.
  * @property {{azimuth?: number, elevation?: number, zoom?: number, grid?: number}} camera
- * @property {Scene[]} ghosts
+ * @property {Scene[]} [ghosts] A ghost has none of its own.
  * @property {string} [label] A ghost's name.
  * @property {number} [revision]
  * @property {number} [solveSeconds] How long the kernel took to make it.

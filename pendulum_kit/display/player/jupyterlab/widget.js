@@ -12,9 +12,6 @@ import "./saved.js";
 /** @import {Notebook} from "../host.js" */
 /** @import {Link} from "../link.js" */
 
-/** A save updates the copy first. This delay is for servers that save without telling us. */
-const COPY_AFTER_MS = 8000;
-
 host.notebookOf = (link) => {
   const { context } = link.model.widget_manager;
   return context?.saveState && context.model?.cells ? new OpenNotebook(link, context) : undefined;
@@ -29,10 +26,8 @@ class OpenNotebook {
   constructor(link, context) {
     Object.assign(this, { link, context });
     context.saveState.connect(this.onSaveState, this);
-    link.closing.signal.addEventListener("abort", () => {
-      context.saveState.disconnect(this.onSaveState, this);
-      clearTimeout(this.copyTimer);
-    });
+    const disconnect = () => context.saveState.disconnect(this.onSaveState, this);
+    link.closing.signal.addEventListener("abort", disconnect);
   }
 
   /** JupyterLab tells a widget of a restart, but not of a shutdown or a lost connection. */
@@ -61,8 +56,6 @@ class OpenNotebook {
     // Printing and exporting save first only if the notebook has changed.
     const copied = cell.outputs.get(index).data["image/png"] && (this.copiedRevision ?? 1);
     if (copied !== scene.revision) this.context.model.dirty = true;
-    clearTimeout(this.copyTimer);
-    this.copyTimer = setTimeout(() => this.updateCopy(), COPY_AFTER_MS);
   }
 
   /** @type {(cell: any, pinned: object | null) => void} */
