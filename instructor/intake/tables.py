@@ -9,9 +9,10 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
 
 from pendulum_kit.measure import tables
-from pendulum_kit.measure.tables import Row
 
 from ..common import InputError, write
+
+Row = tuple[int, list[str]]  # A line number, from 1, and the cells.
 
 # A spreadsheet that expects semicolons or tabs starts a cell after each, and after a line break,
 # whatever our quotes say. A dash that stands alone is no formula.
@@ -38,10 +39,10 @@ def read_table(
     `encoding`, unless the accented values in its column `name` are among those `known`.
     """
 
-    def header_width(row: Row) -> int:
+    def header_width(row: tables.Row) -> int:
         return sum(map(bool, row[1])) if is_header(list(map(heading, row[1]))) else 0
 
-    def score(rows: list[Row]) -> int:
+    def score(rows: list[tables.Row]) -> int:
         return max(map(header_width, rows), default=0)
 
     advice = " Or name its code page, as in --encoding cp1252." if known is None else ""
@@ -50,11 +51,11 @@ def read_table(
     except ValueError as error:
         raise InputError(f"{error}{advice * isinstance(error, UnicodeError)}") from error
     # A title such as "Student ID" may stand over the real header, which is wider.
-    top = max(table.rows[: tables.TOP_ROWS], key=header_width, default=(0, []))
+    top = max(table.rows[: tables.TOP_ROWS], key=header_width, default=(0, ()))
     if not header_width(top):
         raise InputError(f"{path} has no header row with {wanted}.")
-    header, width = top[1], len(top[1])
-    rows = [(line, row) for line, row in table.rows if line > top[0] and row != header]
+    header, width = list(top[1]), len(top[1])
+    rows = [(line, list(row)) for line, row in table.rows if line > top[0] and row != top[1]]
     for line, row in rows:
         if any(row[width:]):
             raise InputError(

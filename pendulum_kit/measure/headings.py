@@ -70,7 +70,7 @@ def time_columns(headings: list[str], units: list[str]) -> list[int]:
     return sorted(ranks, key=ranks.__getitem__)
 
 
-def width_of(cells: list[str]) -> int:
+def width_of(cells: list[str] | tuple[str, ...]) -> int:
     """Count the cells, but not the empty ones that a trailing separator leaves."""
     return max((place for place, cell in enumerate(cells, 1) if cell), default=0)
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from copy import copy
-from numbers import Integral
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -71,7 +70,7 @@ class Measurement:
 
 def place_of(column: str | int, columns: Sequence[str]) -> int:
     """Find a column by its number, by its heading, or by its name in any letter case."""
-    if isinstance(column, Integral) and -len(columns) <= column < len(columns):
+    if isinstance(column, int | np.integer) and -len(columns) <= column < len(columns):
         return int(column) % len(columns)
     places = [place for place, heading in enumerate(columns) if heading == column] or [
         place for place, each in enumerate(columns) if name_and_unit(each)[0] == str(column).lower()

@@ -42,10 +42,8 @@ class Misfit:
         self._starts = []
         for piece, first in enumerate(recording.firsts):
             known, hints = (fixed, guess | fixed) if piece == 0 else ({}, {})
-            when = recording.t[first]
-            start = system.assemble(
-                t=when, guess=self._measured_start(first) | hints, **held | known
-            )
+            when, rough = recording.t[first], self._measured_start(first) | hints
+            start = system.assemble(t=when, guess=rough, **held | known)
             self._starts.append(start)
             free = system.free_entries(when, start, known)
             unknowns += [(piece, name, start[name], self._usual_size(name)) for name in free]
@@ -71,12 +69,10 @@ class Misfit:
         system, own = self.system, (self._piece == piece) | (self._piece < 0)
         values = {n: v for n, v in self._fixed.items() if piece == 0 or n not in system.state}
         values |= zip(self._name[own].tolist(), unknowns[own].tolist(), strict=True)
+        if not system.constraints:
+            return values
         when = self.recording.t[self.recording.firsts[piece]]
-        return (
-            system.assemble(t=when, guess=self._starts[piece], **values)
-            if system.constraints
-            else values
-        )
+        return system.assemble(t=when, guess=self._starts[piece], **values)
 
     def differences(self, unknowns: Array) -> Array:
         """Return measured minus simulated, a row for each field, NaN outside the window."""

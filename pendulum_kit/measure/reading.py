@@ -13,7 +13,7 @@ from pendulum_kit.mechanics.motion import Array
 
 from .headings import SECONDS, read_headings, symbol, time_columns, width_of
 from .measurement import Measurement, place_of
-from .tables import Row, existing_file, read_table
+from .tables import Cells, Row, existing_file, read_table
 
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d+|\.)?|[.,]\d+)([eE][-+]?\d+)?")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
@@ -55,7 +55,7 @@ def read_measurement(
     rows, separator, _ = read_table(path, _score, choose=choose, separators="\t;|, ")
     start = _first_data_row(path, rows)
     body = [(line, _plain(cells)) for line, cells in rows[start:] if not _COMMENT.match(cells[0])]
-    names, units = read_headings([cells for _, cells in rows[:start]], separator)
+    names, units = read_headings([[*cells] for _, cells in rows[:start]], separator)
     if not names:
         names = units = [""] * max(width_of(cells) for _, cells in body)
     _require_aligned(path, body, len(names), separator)
@@ -127,14 +127,14 @@ def _first_data_row(path: Path, rows: list[Row]) -> int:
     return start
 
 
-def _plain(cells: list[str]) -> list[str]:
+def _plain(cells: Cells) -> Cells:
     """Return the cells with each number spelt in one way, apart from its decimal mark."""
     if (joined := "".join(cells)).isascii() and "^" not in joined:
         return cells
-    return [_EXPONENT.sub("E", cell.translate(_SIGNS)) for cell in cells]
+    return tuple(_EXPONENT.sub("E", cell.translate(_SIGNS)) for cell in cells)
 
 
-def _share_of_numbers(cells: list[str]) -> float:
+def _share_of_numbers(cells: Cells) -> float:
     """Return the share of the filled cells that are numbers or gaps, or 0 for a row of no data."""
     filled = [cell for cell in _plain(cells) if cell]
     if len(cells) < 2 or not filled or not _NUMBER.fullmatch(filled[0]):

@@ -55,6 +55,7 @@ class Recording:
         self.is_slow = self.oscillates and swing > 60  # Its times may well be in milliseconds.
         self.firsts = self._cut(piece_seconds, fewest_in_piece)
         self.piece = np.searchsorted(self.firsts, np.arange(len(self.t)), side="right") - 1
+        self.outliers &= np.bincount(self.piece)[self.piece] > 2  # Not a jump across a gap.
 
     def within(self, seconds: float, fewest: int) -> np.ndarray:
         """Mark the samples in the first seconds of each piece, and at least its first `fewest`."""

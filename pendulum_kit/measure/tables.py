@@ -27,7 +27,8 @@ _ENDINGS = (".csv", ".tsv", ".txt", ".xls", ".xlsx")
 _SAVE_LESS = "Save only the rows and columns that you need."
 _PADDING = dict.fromkeys((0, 0x1A, 0xFEFF))  # Nulls, the end-of-file mark and the byte-order mark.
 
-Row = tuple[int, list[str]]  # A line number, from 1, and the cells without surrounding spaces.
+Cells = tuple[str, ...]  # The garbage collector would sweep a long table's lists again and again.
+Row = tuple[int, Cells]  # A line number, from 1, and the cells without surrounding spaces.
 Chooser = Callable[[list[str]], str]
 
 
@@ -88,7 +89,7 @@ def read_table(
     separator = max(separators, key=lambda each: score(list(islice(_split(lines, each), TOP_ROWS))))
     # A quote that is never closed swallows every row after it, and so this last one too.
     *rows, (line, last) = _split([*lines, "end"], separator)
-    if last != ["end"]:
+    if last != ("end",):
         raise ValueError(f"{path}, line {line}, opens a quote that is never closed, or is no row.")
     return Table(rows, separator, encoding)
 
@@ -119,11 +120,11 @@ def _split(lines: list[str], separator: str) -> Iterator[Row]:
     reader, line = csv.reader(lines, delimiter=separator, skipinitialspace=True), 1
     try:
         for row in reader:
-            if any(cells := [cell.strip() for cell in row]):
+            if any(cells := tuple(map(str.strip, row))):
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error:
-        yield line, []
+        yield line, ()
 
 
 def _unzip(path: Path, data: bytes, choose: Chooser | None) -> bytes | None:
@@ -148,7 +149,7 @@ def _sheets(data: bytes) -> Iterator[tuple[str, list[Row]]]:
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
     for name in workbook.sheet_names:
         sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
-        rows = ([*map(_as_typed, row)] for row in sheet.to_python(skip_empty_area=False))
+        rows = (tuple(map(_as_typed, row)) for row in sheet.to_python(skip_empty_area=False))
         yield name, [(line, cells) for line, cells in enumerate(rows, start=1) if any(cells)]
 
 

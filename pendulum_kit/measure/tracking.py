@@ -101,9 +101,8 @@ class Bob:
             moved = self._apart([p for p in self._lookalikes if least <= p.area <= most], patches)
             sized = [p for p in patches if least <= p.area <= most and not moved]
             found = self._apart(sized, self._lookalikes)
-        centre = np.full(2, np.nan)
+        centre = found[0].centre if len(found) == 1 else np.full(2, np.nan)
         if len(found) == 1:
-            centre = found[0].centre
             self._areas.append(found[0].area)
         self._velocity = np.nan_to_num(centre - self.centre) / (elapsed if elapsed > 0 else np.inf)
         self._time, self.centre = frame.t, centre
@@ -111,8 +110,8 @@ class Bob:
 
     def _apart(self, patches: list[_Patch], others: list[_Patch]) -> list[_Patch]:
         """Return the patches that are not where any of the others is."""
-        radius = self.radius
-        return [p for p in patches if all(math.dist(p.centre, q.centre) >= radius for q in others)]
+        centres = [other.centre for other in others]
+        return [p for p in patches if all(math.dist(p.centre, c) >= self.radius for c in centres)]
 
     def _patches(
         self, frame: Frame, point: Any, reach: float, least: float, most: float

@@ -108,6 +108,7 @@ def test_truth_is_within_two_standard_errors_about_95_times_in_100():
 
 @pytest.mark.parametrize("fixed", [{}, {"theta_dot": -0.5}], ids=["free", "start known"])
 @pytest.mark.parametrize("first", [1, 2, 21])
+@pytest.mark.filterwarnings("ignore:.*theta_dot made no difference")  # One sample shows no rate.
 def test_swings_are_not_miscounted_across_a_long_gap(first, fixed):
     times = np.arange(1860) / 30
     angles = noisy(swing(times, b=0.01, start=(0.2, -0.5))[0], seed=first)
@@ -115,6 +116,7 @@ def test_swings_are_not_miscounted_across_a_long_gap(first, fixed):
     guess = {"k": 15, "b": 0.05}
     result = pk.fit(VISCOUS, t=times, measured={"theta": angles}, guess=guess, fixed=fixed)
     assert_finds(result, k=16)
+    assert "Outliers" not in repr(result) and "theta" not in result.undetermined
     assert "cannot be counted across the gap before t = 60" in repr(result)
 
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from pendulum_kit.measure.tables import MAX_BYTES, read_table
 
-ROWS = [(1, ["id", "name"]), (3, ["123", "Étudiante A"]), (4, ["4.5", "Schüler B"])]
+ROWS = [(1, ("id", "name")), (3, ("123", "Étudiante A")), (4, ("4.5", "Schüler B"))]
 
 
 def widest(rows):
@@ -47,14 +47,14 @@ def test_workbook_gives_the_rows_of_the_sheet_that_scores_best(tmp_path):
 def test_utf8_in_any_script_survives(tmp_path_factory, name):
     data = f"id,name\n1,{name}\n".encode()
     table = read(tmp_path_factory.getbasetemp(), data, separators=",")
-    assert table.rows[1] == (2, ["1", name])
+    assert table.rows[1] == (2, ("1", name))
 
 
 def test_another_code_page_must_be_named(tmp_path):
     data = "id;name\n1;Студент А\n".encode("cp1251")
     with pytest.raises(UnicodeError, match="Save it as CSV UTF-8"):
         read(tmp_path, data)
-    assert read(tmp_path, data, encoding="cp1251").rows[1] == (2, ["1", "Студент А"])
+    assert read(tmp_path, data, encoding="cp1251").rows[1] == (2, ("1", "Студент А"))
 
 
 @pytest.mark.parametrize(
