@@ -127,3 +127,11 @@ def test_the_limit_of_work_is_stated_and_the_part_done_is_right(silence):
 def test_the_tightest_tolerances_allowed_give_a_run(tolerance):
     tight, usual = (DoublePendulum().simulate(duration=1, tolerance=x) for x in (tolerance, 1e-10))
     assert tight.theta2[-1] == pytest.approx(usual.theta2[-1], abs=1e-8)
+
+
+def test_a_fast_vibration_keeps_its_energy_in_little_work():
+    # Taken for a stiff motion, this needs 90,000 evaluations and loses 4e-7 J.
+    pendulum = DoublePendulum(m1=0.1, m2=10, L1=3, L2=0.1, g=25)
+    run = pendulum.simulate(theta1=np.pi, theta2=np.pi, omega1=10, omega2=-10, duration=1)
+    assert run.evaluations < 45_000
+    assert np.ptp(run.energy) < 1e-7

@@ -218,3 +218,35 @@ def test_a_value_at_another_time_is_not_taken_for_the_present_one(time):
     for run in (single(-x).simulate(duration=1), pk.Formulas(y=x)(x=3, t=0)):
         with pytest.raises(ValueError, match="present"):
             run.evaluate(x - x.subs(t, time))
+
+
+@pytest.mark.parametrize("power", [2, 3, 4])
+def test_a_power_of_friction_along_the_velocity_is_that_of_the_holding_force(power):
+    friction = -5 * v / abs(v)
+    run = single(2 + friction, outputs={"raised": friction**power}).simulate(duration=1)
+    assert run.raised[-1] == approx((-2) ** power)
+
+
+@pytest.mark.parametrize("tolerance", [1e-10, 1e-6, 1e-4])
+@pytest.mark.parametrize("width", [1e-5, 1e-8])
+def test_a_brief_pulse_is_found_at_any_tolerance(width, tolerance):
+    pulse = sp.exp(-(((t - 3.3337) / k) ** 2)) / (k * sp.sqrt(sp.pi))
+    assert single(pulse).simulate(k=width, tolerance=tolerance).x_dot[-1] == approx(1, rel=1e-2)
+
+
+@pytest.mark.parametrize("when", [t - 1, 0])
+def test_a_velocity_at_another_time_is_refused_with_the_way_out(when):
+    earlier = v.subs(t, when)
+    with pytest.raises(ValueError, match=r"present time.*store the value"):
+        single(-x - earlier)
+    with pytest.raises(ValueError, match="present time"):
+        single(-x).simulate(x=1).evaluate(earlier)
+    with pytest.raises(ValueError, match="present values"):
+        pk.Formulas(force=earlier)
+
+
+def test_a_tank_that_runs_dry_names_the_form_that_works():
+    with pytest.raises(pk.SolverError, match=r"sp\.Max\(h, 0\)"):
+        pk.System(sp.Eq(v, -sp.sqrt(x))).simulate(x=1, duration=3)
+    run = pk.System(sp.Eq(v, -sp.sqrt(sp.Max(x, 0)))).simulate(x=1, duration=3)
+    assert run.x == approx((1 - run.t / 2).clip(0) ** 2, abs=1e-7)

@@ -90,9 +90,9 @@ def as_symbols(formula: Any) -> Any:
     """Put the symbols x, x_dot and x_ddot for a function of time x and its derivatives."""
     formula = formula.replace(sp.Derivative, lambda *parts: sp.diff(*parts))
     names = {call: sp.Symbol(call.name) for call in formula.atoms(AppliedUndef)}
-    for call in names:
-        if len(call.args) == 1 and not (call.args[0].is_Symbol or call.args[0].has(AppliedUndef)):
-            raise ValueError(f"The formula holds {call}, but only present values can be used.")
+    past = [f for f in names if len(f.args) == 1 and not f.args[0].is_Symbol]
+    for call in [*(f for f in past if not f.args[0].has(AppliedUndef)), *formula.atoms(sp.Subs)]:
+        raise ValueError(f"The formula holds {call}, but only present values can be used.")
     for rate in formula.atoms(sp.Derivative):
         if rate.expr in names:
             names[rate] = sp.Symbol(f"{rate.expr.name}_{'d' * rate.derivative_count}ot")

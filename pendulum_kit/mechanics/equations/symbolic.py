@@ -15,6 +15,14 @@ from sympy.logic.boolalg import Boolean
 from .compiling import rewritten
 
 _FUNCTION_NUMBERS = count()
+_PAST = (
+    "Only values at the present time can be used. For a delay, let an event on "
+    "sp.Eq(sp.Mod(t, period), 0) store the value in a state whose rate is 0."
+)
+_STRANGER = (
+    "No equation says how it changes. Add one, substitute a formula for it, or give it as in "
+    "functions={%s: a Python function or a table}."
+)
 
 
 class Variables:
@@ -60,11 +68,14 @@ class Variables:
         """Rewrite a user's formula in the plain symbols; `where` names it in messages."""
         formula = rewritten(checked(formula, where, condition), self._rules)
         for call in formula.atoms(AppliedUndef) - self._plain.keys():
-            raise ValueError(f"{where} holds {call}. {self._advice_on(call)}")
+            is_own = any(call.func == known.func for known in self._plain)
+            raise ValueError(f"{where} holds {call}. {_PAST if is_own else _STRANGER % call.func}")
         named = {s: self._named.get(str(s), s) for s in formula.free_symbols}
         is_unevaluated = formula.has(sp.Integral, sp.Sum, sp.Subs)
         if is_unevaluated or formula.atoms(sp.Derivative) - self._plain.keys():
             formula = self._worked_out(formula)
+        for rate in formula.atoms(sp.Subs):
+            raise ValueError(f"{where} holds {rate.expr} at the time {rate.point[0]}. {_PAST}")
         for integral in formula.atoms(sp.Integral):
             raise ValueError(
                 f"{where} holds {integral}, which cannot be worked out before the run. For an "
@@ -91,17 +102,6 @@ class Variables:
         """Return the derivative with respect to time of a formula in the state."""
         pairs = zip(self.state, self.rates, strict=True)
         return formula.diff(self.t) + sum(formula.diff(y) * rate for y, rate in pairs)
-
-    def _advice_on(self, call: Any) -> str:
-        if any(call.func == known.func for known in self._plain):
-            return (
-                "Only values at the present time can be used. For a delay, let an event on "
-                "sp.Eq(sp.Mod(t, period), 0) store the value in a state whose rate is 0."
-            )
-        return (
-            "No equation says how it changes. Add one, substitute a formula for it, or give it "
-            f"as in functions={{{call.func}: a Python function or a table}}."
-        )
 
     def _worked_out(self, formula: Any) -> Any:
         """Carry out derivatives, as of real quantities: SymPy takes Abs(x) to be complex."""

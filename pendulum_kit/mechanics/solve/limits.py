@@ -107,5 +107,6 @@ def as_trouble(error: Exception) -> Trouble:
     elif "NoneType" in str(error):
         why = "no case of a Piecewise applies"
     elif "math domain" in str(error) or str(error).startswith("expected a"):
-        why = "they take the root or logarithm of a negative number, or asin or acos beyond 1"
+        why = "they take the root or logarithm of a negative number, or asin or acos beyond 1. "
+        why += "If a quantity h runs out there, write sp.Max(h, 0), or stop the run with an event"
     return Trouble("no-value", f"the equations have no real value there, as {why}")
