@@ -3,7 +3,8 @@
 The state holds each coordinate followed by its rate, and then the first-order states.
 """
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+import time
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property, partial
 from typing import Any
 
@@ -17,8 +18,8 @@ from .equations.model import Kind, Model
 from .equations.symbolic import Variables
 from .event import Event
 from .motion import Array, Motion, SolverError
-from .solve import accuracy, many, sampling
-from .solve.limits import MOST_NUMBERS, WORK_LIMIT, Limits
+from .solve import accuracy, sampling, smooth
+from .solve.limits import MOST_NUMBERS, WORK_LIMIT, Limits, require_room
 from .solve.record import Layout
 from .solve.start import Start
 
@@ -140,7 +141,7 @@ class System:
         duration: float = 10,
         tolerance: float = 1e-10,
         work_limit: float = WORK_LIMIT,
-        progress: many.Progress | None = None,
+        progress: Callable[[int, int], object] | None = None,
         **values: Any,
     ) -> list[Motion]:
         """Return a run for each entry of the values that are lists; the other values are shared.
@@ -148,9 +149,9 @@ class System:
         `progress(done, total)` is called as runs finish; by default a slow call prints its count.
         If it is interrupted or fails, the exception's `partial` lists the runs that there are.
         """
-        cases, limits = many.one_by_one(values), Limits.checked(duration, tolerance, work_limit)
-        report, size = progress or many.PrintedProgress(), len(self._layout.names)
-        many.require_room(len(cases), limits.frames, size)
+        cases, limits = inputs.one_by_one(values), Limits.checked(duration, tolerance, work_limit)
+        report, size = progress or _PrintedProgress(), len(self._layout.names)
+        require_room(len(cases), limits.frames, size)
         runs: list[Motion] = []
         fitting = MOST_NUMBERS // (8 * self._model.size * limits.frames)  # runs in one solve
         together = min(max(fitting, 1), 100) if self._layout.is_smooth else 1
@@ -159,7 +160,7 @@ class System:
             group = cases[done : done + (together if done >= alone_until else 1)]
             try:
                 runs += self._run(group, limits)
-                many.require_room(len(cases), len(runs[0].t), size)
+                require_room(len(cases), len(runs[0].t), size)
                 report(len(runs), len(cases))
             except KeyboardInterrupt:
                 stop = KeyboardInterrupt(f"Stopped after {len(runs)} of {len(cases)} runs.")
@@ -283,13 +284,13 @@ class System:
         limits = limits._replace(huge=1e30 * max(1, 1 / limits.span, *map(abs, starts[0].rates)))
 
         usual = np.where(layout.kinds == Kind.RATE, min(1, 1000 / limits.span), 1.0)
-        solve = partial(many.solve, layout, starts)
+        solve = partial(smooth.solve, layout, starts)
         records, sizes = accuracy.to_scale(solve, limits, np.tile(usual, (len(starts), 1)))
         starts[0].require_the_same_answers()
         samples = sampling.choose(records, sizes) if limits.times is None else slice(None)
         runs = []
         for record, start, own in zip(records, starts, sizes, strict=True):
-            again = partial(many.solve, layout, [start.nudged()], sizes=own[None])
+            again = partial(smooth.solve, layout, [start.nudged()], sizes=own[None])
             trust = partial(accuracy.trusted_until, record, again)
             runs.append(record.motion(samples, trust))
         limits.report(records[0].trouble, records[0].times[-1], runs if len(runs) > 1 else runs[0])
@@ -317,3 +318,15 @@ class Phases(System):
 
     def __repr__(self) -> str:
         return f"<Phases {', '.join(self._layout.models)}, starting from {', '.join(self.state)}>"
+
+
+class _PrintedProgress:
+    """Keeps one line up to date, from the moment that a call has lasted a second."""
+
+    def __init__(self) -> None:
+        self._due, self._shown = time.monotonic() + 1, False
+
+    def __call__(self, done: int, total: int) -> None:
+        if self._shown if done == total else time.monotonic() > self._due:
+            self._due, self._shown = time.monotonic() + 0.2, True
+            print(f"\r{done} of {total} runs done", end="\n" * (done == total), flush=True)

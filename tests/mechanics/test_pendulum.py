@@ -130,7 +130,7 @@ def test_the_tightest_tolerances_allowed_give_a_run(tolerance):
 
 
 def test_a_fast_vibration_keeps_its_energy_in_little_work():
-    # Taken for a stiff motion, this needs 90,000 evaluations and loses 4e-7 J.
+    # Taken for a stiff motion, this needs 84,000 evaluations and its energy is out by 3e-7 J.
     pendulum = DoublePendulum(m1=0.1, m2=10, L1=3, L2=0.1, g=25)
     run = pendulum.simulate(theta1=np.pi, theta2=np.pi, omega1=10, omega2=-10, duration=1)
     assert run.evaluations < 45_000

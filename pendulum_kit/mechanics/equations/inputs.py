@@ -13,6 +13,7 @@ from .symbolic import checked
 
 RESERVED_INPUTS = ("t", "state", "duration", "tolerance", "work_limit", "self")
 RESERVED_FIELDS = ("t", "at")
+_MOST_RUNS = 10_000
 
 
 def listed(items: Any) -> list[Any]:
@@ -174,3 +175,16 @@ def require_values(names: Sequence[str], given: Collection[str]) -> None:
         raise ValueError(
             f"No value was given for {', '.join(missing)}. Add one, as in {missing[0]}=1."
         )
+
+
+def one_by_one(values: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """Return each run's values, given some that are lists and some that are shared."""
+    lists = {name: value for name, value in values.items() if np.ndim(value)}
+    lengths = {name: len(value) for name, value in lists.items()}
+    if len(set(lengths.values())) != 1:
+        got = ", ".join(f"{count} for {name}" for name, count in lengths.items()) or "no list"
+        raise ValueError(f"Give a list for one value, or lists of the same length; got {got}.")
+    if (count := max(lengths.values())) > _MOST_RUNS:
+        raise ValueError(f"One call makes at most {_MOST_RUNS:,} runs, got {count:,}.")
+    rows = zip(*lists.values(), strict=True)
+    return [{**values, **dict(zip(lists, row, strict=True))} for row in rows]

@@ -100,8 +100,8 @@ class Variables:
 
     def rate_of(self, formula: Any) -> Any:
         """Return the derivative with respect to time of a formula in the state."""
-        pairs = zip(self.state, self.rates, strict=True)
-        return formula.diff(self.t) + sum(formula.diff(y) * rate for y, rate in pairs)
+        pairs = zip([self.t, *self.state], [1, *self.rates], strict=True)
+        return sp.Add(*(formula.diff(y) * rate for y, rate in pairs if formula.has(y)))
 
     def _worked_out(self, formula: Any) -> Any:
         """Carry out derivatives, as of real quantities: SymPy takes Abs(x) to be complex."""

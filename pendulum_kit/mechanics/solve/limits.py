@@ -14,6 +14,7 @@ from ..motion import Motion, SolverError
 WORK_LIMIT = 3_000_000  # evaluations of the equations in one run
 MOST_SAMPLES = 250_000
 MOST_NUMBERS = 4_000_000  # in the samples of one solve
+_MOST_BYTES = 2e9
 _WORK_ON_TRIAL = 100_000  # Ample for a lesson's model, and reached in about a second.
 _stops: ContextVar[list[SolverError] | None] = ContextVar("stops", default=None)
 
@@ -110,3 +111,12 @@ def as_trouble(error: Exception) -> Trouble:
         why = "they take the root or logarithm of a negative number, or asin or acos beyond 1. "
         why += "If a quantity h runs out there, write sp.Max(h, 0), or stop the run with an event"
     return Trouble("no-value", f"the equations have no real value there, as {why}")
+
+
+def require_room(runs: int, samples: float, size: int) -> None:
+    """Refuse runs with so many samples each that they would not fit in memory."""
+    if (needed := 8 * runs * samples * (size + 2)) > _MOST_BYTES:
+        raise ValueError(
+            f"These {runs:,} runs would take {needed / 1e9:.1f} GB of memory, and the limit is "
+            f"{_MOST_BYTES / 1e9:g} GB. Make fewer runs in one call, or shorten the duration."
+        )
