@@ -12,10 +12,9 @@ from pendulum_kit.mechanics.system import System
 
 from .compare.domain import read_ranges
 from .compare.equivalence import read_expected
-from .compare.functions import Untouched
 from .compare.guard import silence
 from .compare.options import Options
-from .compare.reading import Formula, has_placeholder, is_function
+from .compare.reading import UNTOUCHED, Formula, has_placeholder, is_function
 from .compare.rounding import ROUNDED
 from .compare.tree import Unreadable, name_of
 from .diagnose.units import read_units
@@ -24,7 +23,6 @@ from .grading import DesignGrader, FormulaGrader, FunctionGrader
 from .models import ModelGrader
 from .picture import Picture, comparison
 
-_UNTOUCHED = Finding(None, f"Replace {quote('...')} with your answer and run the cell again.")
 _STUCK = "*Still stuck? Change* `.hint()` *to* `.solution()`."
 
 
@@ -133,8 +131,8 @@ class Exercise:
             angle=angle,
             has_angle_range=angle_range is not None,
         )
-        if not (callable(expected) or isinstance(expected, System)):  # Tell of a fault at once.
-            self._options.angles(len(read_expected(expected, self._options.ranges).entries))
+        if not (callable(expected) or isinstance(expected, System)):
+            read_expected(expected, self._options.ranges)  # to tell its author of a fault at once
 
     def __repr__(self) -> str:
         return f"Exercise {self.title!r}: use .check(answer), .hint() or .solution()"
@@ -147,15 +145,14 @@ class Exercise:
     def check(self, answer: Any = ...) -> Feedback:
         """Judge `answer`. The result shows itself as a cell's last expression."""
         if answer is None or has_placeholder(answer):
-            return Feedback("untouched", self.title, _UNTOUCHED)
+            return Feedback("untouched", self.title, UNTOUCHED)
         grader = self._grader  # A fault in the exercise is its author's to see, so it is raised.
         try:
             with np.errstate(all="ignore"):
                 finding, drawn, typeset = grader.grade(answer)
-        except Untouched:
-            return Feedback("untouched", self.title, _UNTOUCHED)
         except Unreadable as error:
-            return Feedback("unreadable", self.title, Finding(*error.args))
+            status = "untouched" if error.args == UNTOUCHED else "unreadable"
+            return Feedback(status, self.title, Finding(*error.args))
         except Exception as error:
             words = f"This answer could not be worked out ({quote(type(error).__name__)})."
             return Feedback("unreadable", self.title, Finding("error", words))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -72,12 +72,12 @@ class FormulaGrader:
 
     def _explain(self, answer: Formula, judge: Judge) -> Finding:
         answer.require_evaluable(self.want)
-        shape, options = self.want.shape, judge.options
+        shape, domain, options = self.want.shape, judge.domain, judge.options
         for mistaken, finding in self.mistakes:
             alike = options if mistaken.shape == shape else replace(options, angle=None)
-            if Judge(mistaken, judge.domain, alike).accepts(answer):
+            if Judge(mistaken, domain, alike).accepts(answer):
                 strict = replace(alike, tolerance=min(options.tolerance, 2e-3))
-                if mistaken.names or Judge(mistaken, judge.domain, strict).accepts(answer):
+                if mistaken.names or Judge(mistaken, domain, strict).accepts(answer):
                     return finding
                 return Finding(finding.cause, f"{_ONLY_NEAR} {finding.message}")
         if answer.shape != shape:
@@ -85,9 +85,9 @@ class FormulaGrader:
             return found("transposed") if is_transposed else wrong_shape(shape, answer.shape)
         tree, right = judge.explicit(answer.entries), judge.explicit(self.want.entries)
         known = [(judge.explicit(m.entries), why) for m, why in self.mistakes if m.shape == shape]
-        points = judge.domain.points_for(right, tree, count=ORDINARY)
+        points = domain.points_for(right, tree, count=ORDINARY)
         question = Question(right, known, points, right.names, shape, self.options)
-        loose = replace(judge, options=replace(options, tolerance=max(options.tolerance, 1e-9)))
+        loose = Judge(self.want, domain, replace(options, tolerance=max(options.tolerance, 1e-9)))
         rounded = rounding.explain(
             Node("list", *answer.entries),
             lambda fitted: question.values(judge.explicit(fitted.args)),
@@ -134,20 +134,21 @@ class FunctionGrader:
             words = "This exercise asks for a function. Pass its name, with no brackets after it."
             raise Unreadable("wrong-type", words)
         results = self.reference.run(answer)
-        off = self.reference.failures(results)
+        off = [index for index, same in enumerate(self.reference.matches(results)) if not same]
         finding = self._explain(answer, results, off) if off else None
         return Verdict(finding, partial(self.reference.adapt, answer))
 
     def _explain(self, answer: Any, results: Sequence[Any], off: Sequence[int]) -> Finding:
         """Explain a function whose `results` fail at the inputs numbered `off`."""
         reference = self.reference
-        for theirs, finding in self._mistaken:
-            if not reference.failures(results, theirs):
+        mistaken = [(reference.attempt(mistake), why) for mistake, why in self.mistakes]
+        for theirs, finding in mistaken:
+            if all(reference.matches(results, theirs)):
                 return finding
         for index in off:
             got, want = results[index], reference.results[index]
             if got.squeeze().shape != want.squeeze().shape:
-                if not reference.failures([result.T for result in results]):
+                if all(reference.matches([result.T for result in results])):
                     return found("transposed")
                 words = wrong_shape(want.shape, got.shape).message
                 return Finding("shape", f"{words[:-1]} {reference.given(reference.inputs[index])}.")
@@ -155,8 +156,11 @@ class FunctionGrader:
         if (tree := reference.table(results)) is None:
             return example()
         right, shape = reference.table(reference.results), reference.results[0].shape
-        others = (*self._mistaken, *self._misread)
-        known = [(table, why) for each, why in others if (table := reference.table(each))]
+        # The right function may also be made to take its inputs wrongly.
+        for misread, why in repairs.misreadings(Node("list", *map(variable, reference.bounds))):
+            inputs = reference.points.rows(misread.args).T.tolist()
+            mistaken.append((reference.attempt(reference.expected, inputs), why))
+        known = [(table, why) for each, why in mistaken if (table := reference.table(each))]
         first = reference.named(reference.inputs[0])
         names = frozenset(name for name in first if not np.ndim(first[name]))
         question = Question(right, known, reference.points, names, shape, reference.options)
@@ -164,19 +168,6 @@ class FunctionGrader:
             answer,
             lambda fitted: question.values(reference.table(reference.run(fitted))),
             question.right,
-            lambda fitted: not reference.failures(reference.run(fitted)),
+            lambda fitted: all(reference.matches(reference.run(fitted))),
             reference.options.tolerance,
         ) or diagnose(tree, question, example)
-
-    @cached_property
-    def _mistaken(self) -> Mistakes:
-        """The results of each declared mistake."""
-        return [(self.reference.attempt(answer), why) for answer, why in self.mistakes]
-
-    @cached_property
-    def _misread(self) -> Mistakes:
-        """The results of the right function when it takes its inputs wrongly."""
-        reference = self.reference
-        slips = repairs.misreadings(Node("list", *map(variable, reference.bounds)))
-        inputs = [(reference.points.rows(tree.args).T.tolist(), why) for tree, why in slips]
-        return [(reference.attempt(reference.expected, rows), why) for rows, why in inputs]

@@ -1,7 +1,6 @@
 """Grade a whole model, and turn a student's equations into a `System` that can be drawn."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -11,15 +10,14 @@ import sympy as sp
 from pendulum_kit.mechanics.equations.linear import split
 from pendulum_kit.mechanics.system import System
 
-from .compare import reading, rounding
+from .compare import rounding
 from .compare.domain import Domain
-from .compare.model import Model, bases, has_motion, has_second_motion, true_states
+from .compare.model import Model, bases, has_motion, has_second_motion, of_system, true_states
 from .compare.options import Options
-from .compare.roots import Solution
+from .compare.reading import Formula, read_model
 from .compare.tree import Node, as_sympy
-from .compare.values import agree
-from .diagnose import equations
 from .diagnose.causes import found
+from .diagnose.equations import Inquiry
 from .feedback import plain
 from .grading import Mistakes, Verdict
 
@@ -29,62 +27,54 @@ _KEPT = ("coordinates", "states", "parameters", "rates", "events", "outputs", "i
 class ModelGrader:
     """Grades equations by the accelerations that they give."""
 
+    @np.errstate(all="ignore")
     def __init__(self, system: System, mistakes: Mistakes, options: Options) -> None:
-        self.system, self.options = system, options
-        self.want, _ = reading.read_model(system)
+        self.system, self.options, self.right = system, options, lambda: system
+        self.want, _ = read_model(system)
         if any(map(_has_case_at_rest, sp.Tuple(*self.want.items).atoms(sp.Piecewise))):
             raise ValueError(
                 "expected has a case for one exact value, such as a body at rest, and models "
                 "cannot be compared there. Ask for the motion on each side, with sp.sign"
             )
         self.symbols = {**options.declared, **self.want.symbols}
-        self.model = Model.of_system(system, self.want.entries, self.want.symbols)
+        Domain(self.symbols, options.ranges).require_every_branch(*self.want.entries)
+        self.model = of_system(system, self.want)
         self.given = bases([*self.want.names, *options.ranges]) - self.model.own
-        with np.errstate(all="ignore"):
-            domain = Domain(self.symbols, options.ranges)
-            domain.require_every_branch(*self.want.entries)
-        self.mistakes = [(self.read(answer)[0], why) for answer, why in mistakes]
+        self.mistakes = [
+            (self.model.rival(read_model(answer, options.definitions)[0], self.given), why)
+            for answer, why in mistakes
+        ]
 
-    def right(self) -> System:
-        return self.system
-
-    def read(self, answer: Any) -> tuple[Model, Any, list[str]]:
-        got, labels = reading.read_model(answer, self.options.definitions)
+    def inquiry(self, got: Formula, labels: Sequence[str]) -> Inquiry:
         got.require_evaluable(self.want)
-        return self.model.rival(got.entries, got.symbols, self.given), got, labels
+        model = self.model.rival(got, self.given)
+        domain = Domain(got.symbols | self.symbols, self.options.ranges)
+        return Inquiry(model, self.model, true_states(self.model, model, domain), labels)
 
     def grade(self, answer: Any) -> Verdict:
-        model, got, labels = self.read(answer)
-        domain = Domain(got.symbols | self.symbols, self.options.ranges)
-        states, typeset = true_states(self.model, model, domain), got.typeset
-
-        def solved(each: Model) -> Solution:
-            return each.solved(each.guessed(states), held=False)
-
-        solution = solved(model)
-        fault = equations.unsound(model, solution, labels)
+        got, labels = read_model(answer, self.options.definitions)
+        inquiry = self.inquiry(got, labels)
+        model, states, fault = inquiry.model, inquiry.states, inquiry.unsound()
         if fault and fault.cause == "too-few":
-            return Verdict(fault, None, typeset)
-        if has_motion(model, states):
+            return Verdict(fault, None, got.typeset)
+        finding = None
+        if not (is_right := has_motion(model, states)):
+            finding = rounding.explain(
+                Node("list", *model.equations),
+                lambda fitted: model.motion(inquiry.solved(model.rewritten(fitted)).points),
+                model.motion(states),
+                lambda fitted: has_motion(model.rewritten(fitted), states),
+                self.options.tolerance,
+            )
+        if is_right or (finding and finding.cause == rounding.ROUNDED):
             if has_second_motion(model, states):
-                return Verdict(found("two-motions"), None, typeset)
-            return Verdict(None, self.right, typeset)
-        finding = rounding.explain(
-            Node("list", *model.equations),
-            lambda fitted: model.motion(solved(replace(model, equations=fitted.args)).points),
-            model.motion(states),
-            lambda fitted: has_motion(replace(model, equations=fitted.args), states),
-            self.options.tolerance,
-        )
-        mistaken = [(solved(each).points, why) for each, why in self.mistakes]
-        for theirs, why in mistaken if not (finding or fault) else ():
-            if agree(model.motion(solution.points), model.motion(theirs), 1e-7).all():
-                return Verdict(why, partial(self.as_system, model), typeset)
-        inquiry = equations.Inquiry(model, self.model, states, labels)
-        finding = finding or inquiry.slips(mistaken)
+                return Verdict(found("two-motions"), None, got.typeset)
+            return Verdict(finding, self.right, got.typeset)
+        finding = finding or inquiry.slips(self.mistakes, is_sound=not fault)
         if fault:
-            return Verdict(fault.followed_by(finding.message) if finding else fault, None, typeset)
-        return Verdict(finding or inquiry.symptom(), partial(self.as_system, model), typeset)
+            finding = fault.followed_by(finding.message) if finding else fault
+            return Verdict(finding, None, got.typeset)
+        return Verdict(finding or inquiry.symptom(), partial(self.as_system, model), got.typeset)
 
     def as_system(self, model: Model) -> System:
         """Return the model in the exercise's coordinates, with its events and outputs."""
@@ -96,13 +86,11 @@ class ModelGrader:
             base = time if name == "t" else self.symbols.get(name.rstrip("'"), sp.S.One)
             return own.get(name) or base.diff(time, name.count("'"))
 
-        rows = [as_sympy(row, symbol) for _, row in model.rows if model.is_dynamic(row)]
-        ties = [as_sympy(row, symbol) for _, row in model.rows if not model.is_dynamic(row)]
+        rows = [as_sympy(row, symbol) for row in model.rows if model.is_dynamic(row)]
+        ties = [as_sympy(row, symbol) for row in model.rows if not model.is_dynamic(row)]
         # Positions and rates need not enter linearly, so each is replaced by its formula.
-        while found := [
-            (tie, *left) for tie in ties if len(left := tie.free_symbols & {*own.values()}) == 1
-        ]:
-            tie, unknown = found[0]
+        while ready := [tie for tie in ties if len(tie.free_symbols & {*own.values()}) == 1]:
+            tie, (unknown,) = ready[0], ready[0].free_symbols & {*own.values()}
             value = {unknown: (sp.solve(tie, unknown, simplify=False) or [0])[-1]}
             rows, ties = ([r.xreplace(value) for r in each if r != tie] for each in (rows, ties))
         forces = [*own.values(), *system.unknowns]
@@ -118,11 +106,10 @@ def as_system(answer: Any, coordinates: Sequence[Any], parameters: Sequence[Any]
     """Return any model in these coordinates alone, or raise `ValueError` to say why it has none."""
     stand_in = System([q.diff(*q.args, 2) - sum(parameters) for q in coordinates])
     grader = ModelGrader(stand_in, [], Options())
-    model, got, labels = grader.read(answer)
-    states = true_states(grader.model, model, Domain(got.symbols | grader.symbols, {}))
-    if fault := equations.unsound(model, model.solved(model.guessed(states), held=False), labels):
+    inquiry = grader.inquiry(*read_model(answer))
+    if fault := inquiry.unsound():
         raise ValueError(plain(fault.message))
-    return grader.as_system(model)
+    return grader.as_system(inquiry.model)
 
 
 def _has_case_at_rest(cases: sp.Piecewise) -> bool:
@@ -135,8 +122,8 @@ def _independent(rows: list[Any], solved: list[Any]) -> list[Any]:
     """Return each equation that says something of `solved` that the earlier ones do not."""
     dummies = {unknown: sp.Dummy(real=True) for unknown in solved}
     slopes, _ = split([row.xreplace(dummies) for row in rows], [*dummies.values()])
-    trees = reading.Formula(slopes)
+    trees = Formula(slopes)
     points = Domain(trees.symbols, dict.fromkeys(trees.names, (0.4, 1))).points
-    matrix = np.nan_to_num([points.values(tree)[0] for tree in trees.entries]).reshape(trees.shape)
+    matrix = np.nan_to_num(points.rows(trees.entries)[:, 0]).reshape(trees.shape)
     ranks = [np.linalg.matrix_rank(matrix[: count + 1]) for count in range(len(rows))]
     return [row for row, gain in zip(rows, np.diff(ranks, prepend=0), strict=True) if gain]

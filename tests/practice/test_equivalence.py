@@ -80,6 +80,7 @@ def cases(*pairs):
     (Eq(m * g, T), Eq(T - m * g, 0)),
     (T - m * g, Eq(T, m * g)),
     (sp.oo, math.inf),
+    (sp.GoldenRatio, (1 + sqrt(5)) / 2),
 )
 def test_the_same_mathematics_in_another_form_is_accepted(answer, expected):
     assert equivalent(answer, expected) is True
@@ -123,6 +124,7 @@ def test_the_same_mathematics_in_another_form_is_accepted(answer, expected):
     ([x, y], Matrix([x, y])),
     (Eq(2 * T, 2 * m * g), Eq(T, m * g)),
     (sp.nan, x),
+    (sp.oo, 2),
     (math.nan, math.nan),
     (sp.zoo * x, x),
     (x + sp.I, x),

@@ -69,6 +69,8 @@ def test_what_is_not_mathematics_gets_a_plain_message(exercise, answer, cause):
         (sp.Eq(T, m * g), m * g - T),
         (sp.Matrix([1, 2]), np.array([1.0, 2.0])),
         ((m, g), sp.Matrix([m, g])),
+        ((m, g), [sp.Eq(T, m), sp.Eq(g, theta)]),
+        (sp.Matrix([m, g]), sp.Eq(sp.Matrix([T, theta]), sp.Matrix([m, g]))),
         (np.eye(2), [[1, 0], [0, 1]]),
         (0.1 * 3, 0.3),
     ],

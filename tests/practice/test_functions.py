@@ -32,6 +32,7 @@ floor = Exercise(
 )
 on_the_page = sp.Symbol("theta")
 square = Exercise(expected=lambda x: x**2)
+energy = Exercise(expected=lambda v, h: v**2 / 2 + 9.8 * h)
 
 
 @pytest.mark.parametrize(
@@ -58,6 +59,9 @@ def test_a_right_function_passes_whatever_it_calls_things_or_returns_them_in(ans
         (arm, lambda a, b, c, d: tip(a, b, math.radians(c), d), "degrees"),
         (Exercise(expected=lambda x: x * (x > 0)), lambda x: x, "missing-case"),
         (square, lambda x: x * abs(x), "direction"),
+        (energy, lambda v, h: v**2 / 2, "missing-term"),
+        (energy, lambda v, h: v**2 + 9.8 * h, "term"),
+        (square, lambda x: x**2 + 3, "stray-term"),
         (arm, lambda *inputs: tip(*inputs)[0], "shape"),
         (floor, lambda p, v: (p > 0) * (20 * v + 1e4 * p), "a damper that pulls"),
         (floor, lambda p, v: -push(p, v), "sign"),

@@ -48,6 +48,10 @@ rocket = exercise(Eq(dd(y), b * u / mass - g * sp.exp(-t)), burns, ranges={mass:
 rod = Eq(x**2 + y**2, L**2)
 pendulum = exercise(Eq(m * dd(x), -T * x / L), Eq(m * dd(y), -T * y / L - m * g), rod, unknowns=[T])
 
+compound = exercise(Eq((M + m) * L**2 * dd(theta), -m * g * L * sin(theta)))
+skid = mu * g * sign(x.diff(t) - R * theta.diff(t))
+bowling = exercise(Eq(dd(x), -skid), Eq(dd(theta), 5 * skid / (2 * R)))
+
 
 RIGHT = [
     (atwood, [first, second, string]),
@@ -63,6 +67,7 @@ RIGHT = [
     (cylinder, [along, Eq(inertia * dd(theta), f * R), Eq(inertia, m * R**2 / 2), rolls]),
     (cylinder, [along, Eq(about.lhs, -about.rhs), Eq(x, -R * theta)]),
     (cylinder, Eq(dd(x), 0.667 * g * S)),
+    (cylinder, [Eq(dd(x), 0.667 * g * S), along, about, rolls]),
     (slope, [sliding.subs(N, abs(N)), Eq(0, N - m * g * C)]),
     (rocket, [Eq(mass * dd(y), -u * mass.diff(t) - mass * g * sp.exp(-t)), burns]),
     (pendulum, [Eq(dd(x), N * x), Eq(dd(y), N * y - g), rod]),
@@ -85,6 +90,10 @@ WRONG = [
     (atwood, [first, Eq(m2 * dd(y), m2 * g), string], "missing-force", "equation 2."),
     (atwood, [first, Eq(T, m2 * g)], "at-rest", "equation 2"),
     (atwood, Eq(m1 * dd(x), m1 * g - m2 * g), "at-rest", "tension"),
+    (atwood, [first.subs(g, 1), second.subs(g, 1), string], "missing-symbol", "`g`"),
+    (compound, Eq(M * L**2 * dd(theta), -m * g * L * sin(theta)), "missing-inertia", "inertia"),
+    (bowling, [Eq(dd(x), -skid), Eq(dd(theta), 0)], "missing-term", "equation 2"),
+    (cylinder, Eq(abs(dd(x)), 0.667 * g * S), "two-motions", "signs"),
     (atwood, [first.subs(dd(x), x.diff(t)), second, string], "wrong-symbol", "`x.diff(t)`"),
     (cylinder, Eq(abs(dd(x)), 2 * g * S / 3), "two-motions", "signs"),
     (cylinder, Eq(dd(x) ** 2, (2 * g * S / 3) ** 2), "two-motions", "signs"),
@@ -109,6 +118,16 @@ def test_a_wrong_model_is_told_its_cause_and_where_to_look(asked, answer, cause,
 def test_equations_that_contradict_each_other_are_named():
     feedback = slope.check([sliding, Eq(N, m * g * C), Eq(N, m * g)])
     assert "contradiction" in feedback.cause and "equation 2 and equation 3" in feedback.message
+
+
+def test_one_slip_in_two_equations_is_not_taken_for_two_kinds_of_slip():
+    speed_squared = x.diff(t) ** 2 + y.diff(t) ** 2
+
+    def flight(drag):
+        return [Eq(dd(x), -drag * x.diff(t)), Eq(dd(y), -g - drag * y.diff(t))]
+
+    shell = exercise(*flight(b * sp.sqrt(speed_squared)))
+    assert shell.check(flight(b * speed_squared)).cause == "power"
 
 
 def test_a_model_that_differs_only_in_a_distant_branch_is_wrong():

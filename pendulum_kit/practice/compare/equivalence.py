@@ -1,8 +1,6 @@
 """Decide by mathematics, not by form, whether two SymPy answers are the same."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from itertools import count
 from operator import mul
 from typing import Any
 
@@ -11,7 +9,7 @@ from scipy.optimize import linear_sum_assignment
 
 from .domain import Bounds, Domain, read_ranges
 from .numeric import constant
-from .options import Options, turned_tree
+from .options import Options
 from .reading import Formula
 from .roots import slope
 from .tree import ZERO, Node, Unreadable, replace, variable
@@ -63,19 +61,14 @@ def read_expected(thing: Any, ranges: Mapping[str, Bounds], role: str = "expecte
     return formula
 
 
-@dataclass
 class Judge:
     """Says whether trees match one formula, on one domain."""
 
-    expected: Formula
-    domain: Domain
-    options: Options
-
-    @property
-    def shares_factor(self) -> bool:
-        """The entries of a matrix share one factor, but those of a list are separate equations."""
-        is_matrix = len(self.expected.shape) == 2 and not self.expected.is_equation
-        return self.options.up_to_factor and is_matrix
+    def __init__(self, expected: Formula, domain: Domain, options: Options) -> None:
+        self.expected, self.domain, self.options = expected, domain, options
+        # The entries of a matrix share one factor, but those of a list are separate equations.
+        is_matrix = len(expected.shape) == 2 and not expected.is_equation
+        self.shares_factor = options.up_to_factor and is_matrix
 
     def accepts(self, answer: Formula) -> bool:
         any_number = self.options.up_to_factor and not self.shares_factor and answer.entries
@@ -84,21 +77,20 @@ class Judge:
 
     def accepts_entries(self, entries: Sequence[Node]) -> bool:
         wanted = self.expected.entries
-        if len(entries) == len(wanted) and all(map(self.accepts_entry, entries, count())):
-            return True
+        if len(entries) == len(wanted):
+            turned = self.options.turned(entries, wanted)
+            if all(map(self._same, entries, turned, wanted)):
+                return True
         if self.shares_factor:  # Vectors are multiples if the same vectors are normal to both.
             normal = [variable(f"weight {index}") for index in range(len(wanted))]
             entries, wanted = ([Node("Add", *map(mul, normal, each))] for each in (entries, wanted))
         ways = (entries, wanted), (wanted, entries)
         return self.options.up_to_factor and all(implies(a, b, self.domain) for a, b in ways)
 
-    def accepts_entry(self, entry: Node, index: int) -> bool:
-        """Compare one entry as it stands, with no factor."""
-        want, options = self.expected.entries[index], self.options
-        forms = [entry, -entry] if self.expected.is_equation else [entry]
-        if options.angle and not options.has_angle_range:
-            forms += [turned_tree(entry, want, options.angles(len(self.expected.entries))[index])]
-        if any(equal(form, want, self.domain, options.tolerance) for form in forms):
+    def _same(self, entry: Node, turned: Node, want: Node) -> bool:
+        """Compare one entry with no factor: as it stands, and when `turned` by whole turns."""
+        forms = dict.fromkeys([entry, turned, -entry if self.expected.is_equation else entry])
+        if any(equal(form, want, self.domain, self.options.tolerance) for form in forms):
             return True
         # A float such as cos(pi / 2) stands for 0 if it is lost beside the largest entry.
         pair = {node.op: abs(node.value) for node in (entry, want) if node.op in ("num", "rough")}

@@ -4,11 +4,10 @@ import copy
 import dis
 import inspect
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import cycle, islice, product
-from types import FunctionType
 from typing import Any
 
 import numpy as np
@@ -17,17 +16,13 @@ from .. import errors
 from ..feedback import describe_inputs, listed, quote
 from .domain import EVERYWHERE, ORDINARY, Bounds, sample
 from .guard import Endless, counted
-from .numeric import Points
+from .numeric import Points, constant
 from .options import Options
-from .reading import has_placeholder
+from .reading import UNTOUCHED, has_placeholder
 from .tree import Node, Unreadable, name_of
 
 Function = Callable[..., Any]
 Inputs = tuple[Any, ...]
-
-
-class Untouched(Exception):
-    """The function still returns its placeholder."""
 
 
 class Reference:
@@ -36,9 +31,7 @@ class Reference:
     def __init__(self, expected: Function, options: Options) -> None:
         self.expected, self.options = expected, options
         self.names, self.bounds, tries = _inputs(expected, options)
-        self.inputs: list[Inputs] = []
-        self.results: list[Any] = []
-        edges, steps, largest = [], [], 0.0
+        kept, largest = [], 0.0
         home, adapted = getattr(expected, "__code__", None), self.adapt(expected)
         for inputs, is_edge in tries:
             # Inputs outside the right function's own domain are left out.
@@ -49,12 +42,10 @@ class Reference:
                 # At a pole, as with 1 / sin(pi), two right functions need not agree.
                 if size <= (1e6 * largest + 1e3 if is_edge else math.inf):
                     largest = largest if is_edge else max(largest, size)
-                    self.inputs.append(inputs)
-                    self.results.append(result)
-                    edges.append(is_edge)
-                    steps.append(used)
-        if not self.inputs:
+                    kept.append((inputs, result, is_edge, used))
+        if not kept:
             raise ValueError("expected returned no numbers at any input: give ranges or cases")
+        self.inputs, self.results, edges, steps = zip(*kept, strict=True)
         columns = dict(zip(self.names, zip(*self.inputs, strict=False), strict=False))
         self.points = Points(lambda name: np.array(columns[name]), len(self.inputs))
         self._steps = 300_000 + 20 * max(steps)
@@ -88,13 +79,13 @@ class Reference:
         return f"with {describe_inputs(self.named(inputs))}"
 
     def run(self, function: Function) -> list[Any]:
-        """Return a student's results, or raise `Unreadable` or `Untouched`."""
+        """Return a student's results, or raise `Unreadable`."""
         results, adapted = [], self.adapt(function)
         for inputs in self.inputs:
             try:
                 result = self._call(adapted, inputs)
                 if has_placeholder(result) or (result is None and _is_blank(function)):
-                    raise Untouched
+                    raise Unreadable(*UNTOUCHED)
                 results.append(None if result is None else _numbers(result))
             except BaseException as error:
                 raise self._explain(function, error, inputs) from None
@@ -113,12 +104,14 @@ class Reference:
 
     def _explain(self, function: Function, error: BaseException, inputs: Inputs) -> Exception:
         """Turn what a student's function raised into what the student is told."""
-        if isinstance(error, Untouched) or "ellipsis" in str(error).lower():
-            return Untouched()
+        if error.args == UNTOUCHED or "ellipsis" in str(error).lower():
+            return Unreadable(*UNTOUCHED)
         if isinstance(error, Endless):
             words = f"Your function did not finish {self.given(inputs)}. Does every loop end?"
             return Unreadable("endless", words)
-        if symbols := _symbols_used(function):
+        page = inspect.getclosurevars(function).globals if inspect.isfunction(function) else {}
+        held = {name: getattr(value, "free_symbols", None) for name, value in page.items()}
+        if symbols := sorted(quote(n) for n in held if isinstance(held[n], set) and held[n]):
             return Unreadable(
                 "symbols",
                 f"Your function uses {listed(symbols)} from the page, made of SymPy symbols. It is "
@@ -145,17 +138,18 @@ class Reference:
                 results.append(np.array(np.nan))
         return results
 
-    def failures(self, results: Sequence[Any], wanted: Sequence[Any] | None = None) -> list[int]:
-        """List the inputs at which `results` differ from the right ones, or from those `wanted`."""
-        rows = map(self.agree, results, wanted or self.results, self._relative, self._absolute)
-        return [index for index, agrees in enumerate(rows) if not agrees]
+    def matches(self, results: Sequence[Any], wanted: Sequence[Any] = ()) -> Iterator[bool]:
+        """Tell, input by input, whether `results` are the right ones, or else those `wanted`."""
+        return map(self.agree, results, wanted or self.results, self._relative, self._absolute)
 
     def agree(self, got: Any, want: Any, relative: float, absolute: float) -> bool:
         if got.squeeze().shape != want.squeeze().shape:
             return False
-        got, want = self.options.turned(got.ravel(), want.ravel()), want.ravel()
+        if self.options.angle:
+            trees = ([Node("rough", value=value) for value in side.flat] for side in (got, want))
+            got = [*map(constant, self.options.turned(*trees))]
         # Both may be NaN, as a mistake may leave the real numbers.
-        return np.allclose(got, want, rtol=relative, atol=absolute, equal_nan=True)
+        return np.allclose(np.ravel(got), want.ravel(), relative, absolute, equal_nan=True)
 
     def table(self, results: Sequence[Any]) -> Any:
         """Return results as a tree that can be diagnosed, or None if their sizes differ."""
@@ -208,15 +202,8 @@ def _numbers(result: Any) -> Any:
     raise Unreadable("wrong-type", f"Your function returns {what}.")
 
 
-def _symbols_used(function: Function) -> list[str]:
-    """Name the notebook's variables that a function reads, and that hold SymPy symbols."""
-    read = inspect.getclosurevars(function).globals if isinstance(function, FunctionType) else {}
-    held = {name: getattr(value, "free_symbols", None) for name, value in read.items()}
-    return sorted(quote(name) for name in held if isinstance(held[name], set) and held[name])
-
-
 def _is_blank(function: Function) -> bool:
     """Tell whether the body is only ``...`` or ``pass``, with or without a docstring."""
     idle = {"RESUME", "NOP", "LOAD_CONST", "RETURN_VALUE", "RETURN_CONST"}
-    steps = dis.get_instructions(function) if isinstance(function, FunctionType) else None
+    steps = dis.get_instructions(function) if inspect.isfunction(function) else None
     return steps is not None and all(step.opname in idle for step in steps)

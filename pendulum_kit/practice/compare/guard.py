@@ -16,13 +16,8 @@ from typing import Any
 import numpy as np
 
 KIT = str(Path(__file__).parents[2])
-_LIBRARIES = (
-    *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
-    str(Path(np.__file__).parents[1]),
-    KIT,
-    "<frozen",
-    "<lambdifygenerated",
-)
+_INSTALLED = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")]
+_LIBRARIES = (*_INSTALLED, str(Path(np.__file__).parents[1]), KIT, "<frozen", "<lambdifygenerated")
 
 
 class Endless(BaseException):

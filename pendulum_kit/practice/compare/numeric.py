@@ -8,6 +8,7 @@ from typing import Any
 
 import mpmath
 import numpy as np
+import sympy as sp
 from scipy import special
 
 from .guard import Endless
@@ -19,14 +20,13 @@ _NOISE = np.random.default_rng(0).uniform(-1, 1, (997, 5, 1))
 _NOISE = np.sign(_NOISE) * (0.5 + abs(_NOISE) / 2) * (np.arange(5) > 0)[:, None]
 _STEP_NOISE, _FLOAT_NOISE = 1 + 4e-15 * _NOISE, 1 + 4e-14 * _NOISE
 
-_CONSTANTS = {"Pi": math.pi, "Exp1": math.e}
 # Each operation is the function of that name in NumPy or in mpmath, unless it is listed here.
 _SHARED: dict[str, Any] = {
     "Add": lambda *terms: reduce(operator.add, terms),
     "Mul": lambda *factors: reduce(operator.mul, factors),
     "Abs": abs,
 }
-_FLOATS = _SHARED | {
+_FLOATS: dict[str, Any] = _SHARED | {
     "Pow": lambda base, exponent: np.asarray(base) ** exponent,
     "Max": lambda *values: reduce(np.maximum, values),
     "Min": lambda *values: reduce(np.minimum, values),
@@ -37,15 +37,15 @@ _FLOATS = _SHARED | {
     **{op: getattr(np, "arc" + op[1:]) for op in ("asin", "acos", "atan", "atan2")},
     **{op: getattr(np, "arc" + op[1:]) for op in ("asinh", "acosh", "atanh")},
 }
-_DIGITS = _SHARED | {"Max": max, "Min": min, "Mod": operator.mod, "positive": lambda x: int(x > 0)}
-_IN_MPMATH = {"Pow": "power", "ceiling": "ceil", "elliptic_k": "ellipk", "conjugate": "conj"}
+_DIGITS: dict[str, Any] = _SHARED | {"Max": max, "Min": min, "positive": lambda x: int(x > 0)}
+_IN_MPMATH = {"Pow": "power", "Mod": "fmod", "ceiling": "ceil", "elliptic_k": "ellipk"}
 
 
-def _float(node: Node) -> float:
+def _float(number: Any) -> float:
     try:
-        return _CONSTANTS.get(node.value, math.nan) if node.op == "const" else float(node.value)
-    except OverflowError:
-        return math.inf
+        return float(number)
+    except (OverflowError, TypeError) as error:  # It is too large, or it is not real.
+        return math.inf if isinstance(error, OverflowError) else math.nan
 
 
 class Points:
@@ -88,17 +88,15 @@ class Points:
             return self._known[node]
         if node.op == "var":
             return self.column(node.value)
-        if node.op == "num":
-            return _float(node)
-        if node.op == "table":
-            return node.value
+        if node.op in ("num", "table"):  # These are exact, so they get no noise.
+            return _float(node.value) if node.op == "num" else node.value
         if node.args:
             first, *rest = map(self._evaluate, node.args)
             if self._noisy and node.op == "Add":  # so that x + y = 0 need not hold exactly
                 first = first * _STEP_NOISE[-1 - len(self._known) % len(_STEP_NOISE)]
             value = (_FLOATS.get(node.op) or getattr(np, node.op))(first, *rest)
         else:
-            value = _float(node)
+            value = _float(node.value)
         if self._noisy:
             noise = _FLOAT_NOISE if node.op == "rough" else _STEP_NOISE
             value = value * noise[len(self._known) % len(noise)]
@@ -115,7 +113,7 @@ def precise(tree: Node, point: Points, digits: int) -> Any:
         if node.op == "num":
             return mp.mpf(node.value.numerator) / node.value.denominator
         if node.op == "const":
-            return +{"Pi": mp.pi, "Exp1": mp.e, "ImaginaryUnit": mp.j}.get(node.value, mp.nan)
+            return {sp.I: mp.j, sp.nan: mp.nan}.get(node.value) or mp.mpf(node.value.n(digits + 5))
         if not node.args:
             return mp.mpf(float(point.column(node.value)[0] if node.op == "var" else node.value))
         try:

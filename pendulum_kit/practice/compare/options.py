@@ -1,6 +1,5 @@
 """What an exercise says about how its answers are judged."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -9,9 +8,9 @@ import numpy as np
 
 from .tree import PI, Node, number
 
-_TURNS = {"degrees": 360.0, "radians": 2 * math.pi, None: 0.0}
+_TURNS = {"degrees": number(360), "radians": number(2) * PI, None: None}
 # Half a turn is a likely slip, and must not sit where rounding could send it either way.
-_NEARLY_HALF = 0.4871
+_NEARLY_HALF = number(0.4871)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,6 +27,9 @@ class Options:
     angle: str | Sequence[str | None] | None = None
     has_angle_range: bool = False  # If so, whole turns make a difference.
 
+    def __post_init__(self) -> None:
+        self.angles(np.array(self.angle).size)
+
     def angles(self, count: int) -> Sequence[str | None]:
         """Return the unit of each of `count` entries, or None if it is no angle."""
         units = [self.angle] * count if isinstance(self.angle, str | None) else self.angle
@@ -38,17 +40,11 @@ class Options:
             )
         return units
 
-    def turned(self, values: Any, targets: Any) -> Any:
-        """Bring each row that is an angle as near to its target as whole turns can, if they may."""
-        if self.angle is None or self.has_angle_range:
-            return values
-        turns = np.array([_TURNS[unit] for unit in self.angles(len(targets))])
-        whole = np.floor((values - targets).T / turns + _NEARLY_HALF)
-        return values - (turns * np.nan_to_num(whole, posinf=0, neginf=0)).T
-
-
-def turned_tree(entry: Node, target: Node, unit: str | None) -> Node:
-    """Do the same for one tree."""
-    turn = number(360) if unit == "degrees" else number(2) * PI
-    whole = Node("floor", Node("Add", (entry - target) * turn**-1, number(_NEARLY_HALF)))
-    return entry - whole * turn if unit else entry
+    def turned(self, entries: Sequence[Node], targets: Sequence[Node]) -> Sequence[Node]:
+        """Bring each entry that is an angle as near its target as whole turns can, if they may."""
+        turned = list(entries)
+        for index, unit in enumerate(() if self.has_angle_range else self.angles(len(targets))):
+            if turn := _TURNS[unit]:
+                share = Node("Add", (entries[index] - targets[index]) * turn**-1, _NEARLY_HALF)
+                turned[index] -= Node("floor", share) * turn
+        return turned

@@ -1,7 +1,7 @@
 """Read an answer as trees, in the form that was asked for. Text is never parsed or run."""
 
 import re
-from collections.abc import Callable, Mapping, Sized
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -14,10 +14,11 @@ from pendulum_kit.mechanics.equations.inputs import listed
 from pendulum_kit.mechanics.system import System
 
 from ..errors import CARET
-from ..feedback import quote
+from ..feedback import Finding, quote
 from .numeric import constant
 from .tree import Node, Translator, Unreadable, name_of, walk
 
+UNTOUCHED = Finding(None, f"Replace {quote('...')} with your answer and run the cell again.")
 _equation = partial(sp.Eq, evaluate=False)
 _SETS = (set, frozenset, sp.FiniteSet)
 
@@ -35,7 +36,7 @@ class Formula:
         self.is_set = isinstance(thing, _SETS)  # Its entries may come in any order.
         self.is_matrix = len(self.shape) == 2 and not isinstance(thing, list | tuple | np.ndarray)
 
-    def renamed(self, new: Mapping[str, Any]) -> "Formula":
+    def renamed(self, new: Mapping[Any, Any]) -> "Formula":
         """Return the answer with ``new[name]`` in place of each symbol that has such a name."""
 
         def rename(item: Any) -> Any:
@@ -44,7 +45,7 @@ class Formula:
             old = (item := _expression(item)).atoms(sp.Symbol, AppliedUndef, sp.Derivative)
             return item.xreplace({part: new[n] for part in old if (n := name_of(part)) in new})
 
-        return Formula(_each(rename, self.items)) if new else self
+        return Formula(np.frompyfunc(rename, 1, 1)(self.items)) if new else self
 
     def whole(self, as_matrix: bool) -> Any:
         """Return the entries as one value, as lists, as a matrix or as an equation of matrices."""
@@ -72,13 +73,13 @@ class Formula:
 
     def typeset(self) -> str:
         """Show the answer as mathematics, if it is short and its names are safe for MathJax."""
-        from sympy.physics.vector.printing import vlatex  # dots for time derivatives
-
         symbols = sp.Tuple(*self.items.flat).atoms(sp.Symbol, AppliedUndef)
         is_safe = all(re.fullmatch(r"[^\W_]+(_[^\W_]+)*", symbol.name) for symbol in symbols)
         is_short = sum(entry.size for entry in self.entries) <= 200
         with suppress(Exception):
             if self.names and is_safe and is_short and self.is_tame():
+                from sympy.physics.vector.printing import vlatex  # dots for time derivatives
+
                 words = [symbol for symbol in symbols if re.fullmatch("[a-z]{4,}", vlatex(symbol))]
                 upright = {word: rf"\operatorname{{{word}}}" for word in words}
                 latex = vlatex(self.whole(len(self.shape) == 2), symbol_names=upright)
@@ -89,7 +90,7 @@ class Formula:
 def read_like(answer: Any, want: Formula, *, up_to_factor: bool) -> Formula:
     """Read `answer` as the same kind of thing as `want`, or raise `Unreadable` to say why not."""
     if isinstance(answer, dict) and len(answer) == 1 and not want.shape:  # as solvers return it
-        return read_like(*answer.values(), want, up_to_factor=up_to_factor)
+        answer = [*answer.values()]
     items = _as_array(answer)
     if not want.shape and items.shape and items.size == 1:
         return read_like(items.item(), want, up_to_factor=up_to_factor)
@@ -102,7 +103,7 @@ def read_like(answer: Any, want: Formula, *, up_to_factor: bool) -> Formula:
     same_length = items.squeeze().shape == want.items.squeeze().shape
     if same_length and {items.ndim, len(want.shape)} == {1, 2}:  # A list is a row or a column.
         items = items.reshape(want.shape)
-    got = Formula(_each(partial(_as_asked, want=want, up_to_factor=up_to_factor), items))
+    got = Formula(np.frompyfunc(lambda item: _as_asked(item, want, up_to_factor), 1, 1)(items))
     got.is_set = want.is_set
     return got
 
@@ -110,7 +111,7 @@ def read_like(answer: Any, want: Formula, *, up_to_factor: bool) -> Formula:
 def _as_asked(item: Any, want: Formula, up_to_factor: bool) -> Any:
     """Read ``T = value`` as the value, or a value as ``T = value``, as the question has it."""
     if want.is_equation and not want.shape and not isinstance(item, sp.Eq):
-        subject = want.items.item().lhs
+        subject, item = want.items.item().lhs, _expression(item)
         is_value = name_of(subject) not in {None, *Formula(item).names}
         return _equation(subject, item) if is_value else _equation(item, 0)
     if want.is_equation or not isinstance(item, sp.Eq):
@@ -152,21 +153,17 @@ def has_placeholder(thing: Any, depth: int = 3) -> bool:
     return thing is ...
 
 
-def _each(function: Callable[..., Any], *arrays: Any) -> Any:
-    return np.vectorize(function, otypes=[object])(*arrays)
-
-
 def _as_array(thing: Any) -> Any:
     """Return the entries of any container, or a single value, as an array of objects."""
     if isinstance(thing, sp.Eq) and thing.lhs.is_Matrix:
-        return _each(_equation, *(_as_array(side.doit()) for side in thing.args))
+        return np.frompyfunc(_equation, 2, 1)(*(_as_array(side.doit()) for side in thing.args))
     if _is_vector(thing):
         thing = _components(thing)
     elif isinstance(thing, _SETS):
         thing = sorted(thing, key=sp.default_sort_key)
     elif isinstance(thing, sp.MatrixBase | sp.NDimArray | np.ndarray):
         thing = thing.tolist()
-    elif isinstance(thing, Sized) and not isinstance(thing, str | dict | sp.MatrixExpr):
+    elif isinstance(thing, Collection) and not isinstance(thing, str | bytes | dict):
         # In a list, a small matrix stands for a row or for one entry.
         thing = [np.squeeze(m).tolist() if isinstance(m, sp.MatrixBase) else m for m in thing]
     return np.array(thing, dtype=object)

@@ -4,7 +4,7 @@ There may be more equations than unknowns, or fewer. Each step is then one of le
 """
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +12,9 @@ import sympy as sp
 
 from .numeric import Points
 from .tree import ONE, ZERO, Node, Translator, replace
+
+_times = partial(np.einsum, "pij,pj->pi")  # a matrix times a vector, at each point
+_finite = partial(np.nan_to_num, posinf=0.0, neginf=0.0)
 
 
 @lru_cache(maxsize=4096)
@@ -30,13 +33,13 @@ def slope(node: Node, name: str) -> Node:
     terms = []
     for index, arg in enumerate(node.args):
         if name in arg.names:
-            outer = replace(_partial(node.op, len(places), index), places)
+            outer = replace(_outer_slope(node.op, len(places), index), places)
             terms.append(slope(arg, name) if node.op == "Add" else outer * slope(arg, name))
     return Node("Add", *terms) if len(terms) > 1 else terms[0]
 
 
 @cache
-def _partial(op: str, count: int, index: int) -> Node:
+def _outer_slope(op: str, count: int, index: int) -> Node:
     args, translate = sp.symbols(f"a:{count}", real=True), Translator()
     tree = translate(getattr(sp, op)(*args).diff(args[index]))
     return ONE if translate.opaque else tree  # A rough slope only slows Newton's method.
@@ -47,12 +50,8 @@ class Solution(NamedTuple):
 
     points: Points
     misses: Any  # each equation's residual at each point, as a multiple of its rounding error
+    holds: Any  # whether all the equations are met, at each point
     free: frozenset[str]  # the unknowns that the equations do not determine
-
-    @property
-    def holds(self) -> Any:
-        """Whether all the equations are met, at each point."""
-        return (self.misses <= 100).all(axis=1)
 
 
 def solve(
@@ -81,7 +80,8 @@ def solve(
         values = np.where(abs(values - step) > 1e-12 * abs(step), values - step, 0.0)
     shares = zip(unknowns, is_free.sum(axis=0), strict=True)
     free = frozenset(name for name, share in shares if share > count / 4)
-    return Solution(points, abs(residuals) / (allowed + 1e-300), free)
+    misses = abs(residuals) / (allowed + 1e-300)
+    return Solution(points, misses, (misses <= 100).all(axis=1), free)
 
 
 def _inverse(slopes: Any) -> tuple[Any, Any]:
@@ -95,11 +95,3 @@ def _inverse(slopes: Any) -> tuple[Any, Any]:
     is_free = np.einsum("pji,pij->pj", inverse, scaled) < 1 - 1e-6
     inverse *= (columns > 1e-150).swapaxes(1, 2) * (rows > 1e-150).swapaxes(1, 2)
     return inverse / columns.swapaxes(1, 2) / rows.swapaxes(1, 2), is_free
-
-
-def _times(matrices: Any, vectors: Any) -> Any:
-    return np.einsum("pij,pj->pi", matrices, vectors)
-
-
-def _finite(values: Any) -> Any:
-    return np.where(np.isfinite(values), values, 0.0)

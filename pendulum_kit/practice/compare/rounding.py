@@ -63,12 +63,11 @@ def explain(
 
 
 def _is_fair(typed: float, exact: float) -> bool:
-    if is_short(exact, 3):  # 9.8 needs no rounding, so 9.81 is another number; but 1 / 0.333 is 3.
-        return not is_short(typed, 6) and abs(typed / exact - 1) < _THREE_DIGITS
-    if is_short(typed, 2):
-        return float(f"{exact:.3g}") == typed
     # SymPy works out 3 * 1.41 and 1 / 1.41 before anyone sees them, so digits cannot be compared.
-    return abs(typed / exact - 1) < _THREE_DIGITS
+    is_near = abs(typed / exact - 1) < _THREE_DIGITS
+    if is_short(exact, 3):  # 9.8 needs no rounding, so 9.81 is another number; but 1 / 0.333 is 3.
+        return is_near and not is_short(typed, 6)
+    return float(f"{exact:.3g}") == typed if is_short(typed, 2) else is_near
 
 
 def _fit(typed: Any, values: Callable[[dict[float, float]], Any], right: Any) -> dict[float, float]:

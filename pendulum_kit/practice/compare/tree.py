@@ -5,7 +5,7 @@ A variable is known by its name alone. ``theta1``, ``theta_1`` and ``theta1(t)``
 """
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -19,7 +19,7 @@ from .guard import Endless, counted
 _FUNCTIONS = {
     *("Add", "Mul", "Pow", "Max", "Min", "Mod", "Abs", "sign", "floor", "ceiling", "exp", "log"),
     *("sin", "cos", "tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh"),
-    *("asinh", "acosh", "atanh", "re", "im", "conjugate", "gamma", "erf", "elliptic_k"),
+    *("asinh", "acosh", "atanh", "re", "im", "gamma", "erf", "elliptic_k"),
 }
 _RECIPROCALS = {"sec": "cos", "csc": "sin", "cot": "tan", "sech": "cosh", "coth": "tanh"}
 _INVERSES = {"asec": "acos", "acsc": "asin", "acot": "atan"}
@@ -27,13 +27,14 @@ _REWRITTEN: dict[str, Callable[..., "Node"]] = {  # in terms of those functions
     **{kind: lambda x, op=op: Node(op, x) ** -1 for kind, op in _RECIPROCALS.items()},
     **{kind: lambda x, op=op: Node(op, x**-1) for kind, op in _INVERSES.items()},
     "sinc": lambda x: Node("sin", x) * x**-1,
-    "factorial": lambda n: Node("gamma", Node("Add", n, ONE)),
+    "factorial": lambda n: Node("gamma", Node("Add", n, number(1))),
+    "conjugate": lambda x: number(2) * Node("re", x) - x,
     "UnevaluatedExpr": lambda x: x,
     "Heaviside": lambda x, at_zero=None: Node("positive", x),
     "StrictGreaterThan": lambda a, b: Node("positive", a - b),
     "StrictLessThan": lambda a, b: Node("positive", b - a),
     "Unequality": lambda a, b: Node("positive", Node("Abs", a - b)),
-    "Not": lambda test: ONE - test,
+    "Not": lambda test: number(1) - test,
 }
 _RENAMED = {"And": "Min", "Or": "Max", "ITE": "if"}
 _UNFINISHED = (sp.Integral, sp.Sum, sp.Product, sp.Subs)
@@ -93,22 +94,17 @@ def variable(name: str) -> Node:
 
 
 ZERO, ONE = number(0), number(1)
-PI = Node("const", value="Pi")
+PI = Node("const", value=sp.pi)
 
 
-def walk(*roots: Node) -> list[Node]:
-    """List every distinct node, children before their parents."""
-    seen: dict[Node, None] = {}
-
-    def visit(node: Node) -> None:
+def walk(*roots: Node, seen: dict[Node, None] | None = None) -> Collection[Node]:
+    """Return every distinct node, children before their parents, after any already `seen`."""
+    seen = {} if seen is None else seen
+    for node in roots:
         if node not in seen:
-            for arg in node.args:
-                visit(arg)
+            walk(*node.args, seen=seen)
             seen[node] = None
-
-    for root in roots:
-        visit(root)
-    return list(seen)
+    return seen
 
 
 def replace(node: Node, new: Mapping[Any, Node]) -> Node:
@@ -161,10 +157,8 @@ class Translator:
             for part in expr.args[:1]:
                 self(part)
             return variable(name)
-        if kind in ("Pi", "Exp1", "ImaginaryUnit"):
-            return Node("const", value=kind)
-        if kind in ("NaN", "Infinity", "NegativeInfinity", "ComplexInfinity"):
-            return Node("const", value="NaN")
+        if expr.is_Atom and expr.is_number:  # such as pi or i. Infinity counts as no value.
+            return Node("const", value=expr if expr.is_finite else sp.nan)
         if kind in ("BooleanTrue", "BooleanFalse"):
             return number(int(bool(expr)))
         if kind in ("GreaterThan", "LessThan", "Equality"):
@@ -206,11 +200,8 @@ def _work_out(expr: Any) -> Any:
     if isinstance(expr, sp.Derivative) and not expr.has(*_UNFINISHED):
         large = [power for power in large if power.exp.is_number]
     counts = isinstance(expr, sp.Product | sp.Derivative)
-    if (
-        large
-        or expr.has(sp.factorial, sp.gamma, sp.binomial)
-        or (counts and any(abs(n) > 99 for arg in expr.args[1:] for n in arg.atoms(sp.Integer)))
-    ):
+    is_long = counts and any(abs(n) > 99 for n in sp.Tuple(*expr.args[1:]).atoms(sp.Integer))
+    if large or is_long or expr.has(sp.factorial, sp.gamma, sp.binomial):
         return None
     # The deeper integrators keep tables that an interruption would leave half built.
     shallow = dict.fromkeys(("meijerg", "risch", "heurisch", "manual"), False)

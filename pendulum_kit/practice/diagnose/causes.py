@@ -27,6 +27,8 @@ _MESSAGES = {
     "missing-term": "A term is missing. List everything that contributes, and find each of those "
     "in your answer.",
     "stray-term": "One term does not belong. For each term, name the thing that causes it.",
+    "term": "This differs from the right result by a single term. Is a term missing or extra, or "
+    "does one have the wrong size?",
     "missing-factor": "A factor is missing, or its power is too low. Go through your working, and "
     "see what each step multiplies or divides by.",
     "stray-factor": "A factor does not belong, or its power is too high. Name the step that each "
@@ -40,7 +42,7 @@ _MESSAGES = {
     "turns": "That is the right direction, but whole turns away from the range that is asked for.",
     "power": "Something is raised to the wrong power. Check each square, root and division.",
     "root": "A square root is missing, or is there when it should not be.",
-    "brackets": "{}. Are brackets missing? Python reads {} as {}.",
+    "brackets": "{0}. Are brackets missing? Python reads `a {1} b {2} c` as `(a {1} b) {2} c`.",
     "inverted": "The answer is upside down. Should it grow or shrink as each quantity grows?",
     "units": "The units do not balance: {}.",
     "missing-symbol": "The answer should depend on {}, and yours does not.",
@@ -86,7 +88,7 @@ COSTS: dict[Any, float] = {
     **dict.fromkeys(("factor", "pi", "swapped-symbols", "small-angle", "wrong-function"), 24),
     **dict.fromkeys(("missing-inertia", "at-rest", "missing-case", "condition"), 25),
     **{"missing-term": 23.5, "missing-factor": 25.5, "root": 26.5},
-    **{"missing-symbol": 27, "stray-term": 27, "stray-symbol": 28},
+    **{"missing-symbol": 27, "stray-term": 27, "stray-symbol": 28, "term": 28},
     **{"power": 30, "stray-factor": 29, "one-term": 50},
 }
 _TWO_SLIPS = "This may be two slips at once. Read each note as if the other slip were mended."
@@ -136,13 +138,9 @@ def _is_near(size: float, values: Iterable[float], within: float) -> bool:
 
 def wrong_shape(*shapes: tuple[int, ...]) -> Finding:
     """Compare the shape of the right answer with that of the student's."""
-
-    def described(shape: tuple[int, ...]) -> str:
-        if len(shape) < 2:
-            return f"a list of {shape[0]}" if shape else "a single value"
-        return f"a {' × '.join(map(str, shape))} matrix"
-
-    return found("shape", *map(described, shapes))
+    words = ("a single value", "a list of {}", "a {} matrix")
+    described = (words[min(len(s), 2)].format(" × ".join(map(str, s))) for s in shapes)
+    return found("shape", *described)
 
 
 def describe_place(index: int, shape: tuple[int, ...]) -> str:

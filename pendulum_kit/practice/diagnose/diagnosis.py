@@ -50,14 +50,8 @@ def diagnose(answer: Node, question: Question, example: Callable[[], Finding]) -
         is_general = all(slip.cause in causes.COSTS for slip in slips)
         return finding.followed_by(*(fact.message for fact in (*unbalanced, *where) if is_general))
     facts = [*unbalanced, *_dependence(answer, question), *_region(agrees, question), *where]
-    if not facts:
-        return example()
-    case = example()
-    return (
-        facts[0]
-        .followed_by(*(f.message for f in (*facts[1:], case)))
-        ._replace(spoiler=case.spoiler)
-    )
+    first, *rest = *facts, (case := example())
+    return first.followed_by(*(fact.message for fact in rest))._replace(spoiler=case.spoiler)
 
 
 def _region(agrees: Any, question: Question) -> list[Finding]:

@@ -19,9 +19,7 @@ from .causes import describe_place
 Case = dict[str, Any]
 _ANGLES = [math.pi * share for share in (0, 1 / 2, 1 / 4, 1, -1 / 2, -1 / 4, 1 / 6)]
 _ROUND = [1.0, 2.0, 0.0, -1.0, 0.5, 3.0, -2.0]
-_ROUND += [
-    s * d * 10.0**p for p in sorted(range(-9, 10), key=abs) for d in (1, 5, 2) for s in (1, -1)
-]
+_ROUND += [d * 10.0**p for p in sorted(range(-9, 10), key=abs) for d in (1, -1, 5, -5, 2, -2)]
 _MOST_CASES = 300
 
 
@@ -30,15 +28,11 @@ def for_formula(answer: Node, right: Node, judge: Judge) -> Finding:
     if judge.shares_factor:
         return Finding(None, "This is not a multiple of the right answer.")
     domain, pairs = judge.domain, list(zip(answer.args, right.args, strict=True))
-    index = int(np.argmin([equal(*pair, domain, judge.options.tolerance) for pair in pairs]))
-    (got, want), unknown = pairs[index], judge.unknown(index)
+    index = int(np.argmin([equal(*each, domain, judge.options.tolerance) for each in pairs]))
+    got, want = pair = pairs[index]
     whose = f"{describe_place(index, judge.expected.shape)} of your" if pairs[1:] else "your"
-
-    def evaluate(case: Case) -> Any:
-        return [Points(case.__getitem__, 1).values(tree)[0] for tree in (got, want)]
-
     if not want.names:
-        yours, true = (domain.points.values(tree)[0] for tree in (got, want))
+        yours, true = domain.points.rows(pair)[:, 0]
         spoiler = f"That is too {'high' if yours > true else 'low'}." * math.isfinite(yours)
         return Finding(None, f"{whose.capitalize()} answer gives {as_text(yours, 6)}.", spoiler)
     bounds = {name: domain.bounds(name) for name in sorted(got.names | want.names)}
@@ -51,8 +45,9 @@ def for_formula(answer: Node, right: Node, judge: Judge) -> Finding:
         {name: float(f"{points.column(name)[row]:.{digits}g}") for name in bounds}
         for digits, row in product((4, 10), range(points.count))
     )
-    what = f"equation gives {quote_name(unknown)} =" if unknown else "answer gives"
-    return _clearest(plain, others, evaluate, f"{whose} {what}")
+    unknown = judge.unknown(index)
+    start = whose + (f" equation gives {quote_name(unknown)} =" if unknown else " answer gives")
+    return _clearest(plain, others, lambda case: Points(case.get, 1).rows(pair)[:, 0], start)
 
 
 def for_function(answer: Function, reference: Reference, off: Sequence[int]) -> Finding:
@@ -64,7 +59,7 @@ def for_function(answer: Function, reference: Reference, off: Sequence[int]) -> 
         is_turned = got.shape == want.shape and reference.agree(got, want, 1e-9, 0)
         return (want if is_turned else got), want
 
-    failed = (dict(zip(reference.names, reference.inputs[index], strict=False)) for index in off)
+    failed = (reference.named(reference.inputs[index]) for index in off)
     plain = _plain_cases(reference.bounds, frozenset()) if reference.bounds else iter(())
     return _clearest(plain, failed, evaluate, "your function gives")
 
@@ -95,9 +90,7 @@ def _clearest(
             if is_pole or yours.size != right.size:
                 continue
             if not np.allclose(yours.ravel(), right.ravel(), rtol=share, atol=0):
-                texts = (
-                    [as_text(v[()], digits) for v in (yours, right)] for digits in range(3, 18)
-                )
+                texts = ([as_text(v[()], n) for v in (yours, right)] for n in range(3, 18))
                 one, other = next(pair for pair in texts if pair[0] != pair[1])
                 start = f"With {describe_inputs(case)}, {what}"
                 return Finding(None, f"{start} {one}.", f"The right value is {other}.")

@@ -13,9 +13,9 @@ from typing import Any
 
 import numpy as np
 
-from ..compare.options import turned_tree
+from ..compare.options import Options
 from ..compare.tree import ONE, PI, ZERO, Node, number, replace, variable, walk
-from ..feedback import Finding, quote, quote_name
+from ..feedback import Finding, quote_name
 from .causes import found
 
 Changes = Iterator[tuple[Node, Finding]]
@@ -27,44 +27,31 @@ _CONFUSED = {
     **{(op, "a" + op): "A function and its inverse" for op in ("sin", "cos", "tan")},
 }
 _FACTOR = found("factor", "A part", "large or too small")
-_SCALES = {
-    Fraction(-1): found("sign", "Part of the answer"),
-    Fraction(2): _FACTOR,
-    Fraction(1, 2): _FACTOR,
-}
-_PART_OF_A_SUM = found(
-    "brackets", "A factor reaches only part of a sum", quote("a * b + c"), quote("(a * b) + c")
-)
-_NOT_DIVIDED = found(
-    "brackets", "This multiplies where it should divide", quote("a / b * c"), quote("(a / b) * c")
-)
+_SCALES = {-1: found("sign", "Part of the answer"), 2: _FACTOR, 0.5: _FACTOR}
+_PART_OF_A_SUM = found("brackets", "A factor reaches only part of a sum", "*", "+")
+_NOT_DIVIDED = found("brackets", "This multiplies where it should divide", "/", "*")
 
 
 def rearrangements(answer: Node, shape: tuple[int, ...]) -> Changes:
     """Yield changes to whole entries: their signs, and their order."""
-    entries, places = answer.args, np.arange(len(answer.args)).reshape(shape or (1,))
-
-    def negated(chosen: Any) -> Node:
-        return Node("list", *(-e if i in chosen else e for i, e in enumerate(entries)))
-
-    def ordered(order: np.ndarray) -> Node:
-        return Node("list", *(entries[index] for index in order.flat))
-
-    yield negated(range(len(entries))), found("sign", "The whole answer")
+    entries, places = np.array(answer.args), np.arange(len(answer.args)).reshape(shape or (1,))
+    yield Node("list", *(-entry for entry in entries)), found("sign", "The whole answer")
     if not 1 < len(entries) <= 16:
         return
+    negated: list[tuple[Any, str]] = []
     if places.ndim == 2 and shape[0] == shape[1]:
-        yield ordered(places.T), found("transposed")
-        off_diagonal = places[~np.eye(len(places), dtype=bool)]
-        yield negated(off_diagonal), found("sign", "More than one entry")
-    yield from ((negated([index]), found("sign", "One entry")) for index in places.flat)
+        yield Node("list", *entries[places.T].flat), found("transposed")
+        negated.append((places[places != places.T], "More than one entry"))
+    negated += [([index], "One entry") for index in places.flat]
     for axis, length in enumerate(places.shape):
         for index in range(length if 1 < length < places.size else 0):
-            line = found("sign", "One column" if axis else "One row")
-            yield negated(places.take(index, axis)), line
+            negated.append((places.take(index, axis), "One column" if axis else "One row"))
         for one, other in combinations(range(length), 2):
             order = [{one: other, other: one}.get(index, index) for index in range(length)]
-            yield ordered(places.take(order, axis)), found("order")
+            yield Node("list", *entries[places.take(order, axis)].flat), found("order")
+    for chosen, what in negated:
+        signed = (-entry if index in chosen else entry for index, entry in enumerate(entries))
+        yield Node("list", *signed), found("sign", what)
 
 
 def slips(right: Node, theirs: frozenset[str]) -> Changes:
@@ -72,7 +59,7 @@ def slips(right: Node, theirs: frozenset[str]) -> Changes:
     yield from _either_way(right)
     for old, new in product(sorted(right.names - theirs), sorted(theirs - right.names)):
         yield replace(right, {old: variable(new)}), found("wrong-symbol", quote_name(new))
-    for rule in (partial(_namesakes, theirs), _without_a_term, _simplified, _unbracketed):
+    for rule in (partial(_careless, theirs), _unbracketed):
         yield from _anywhere(right, rule)
     for name in sorted(right.names - theirs):
         yield replace(right, {name: ONE}), found("missing-symbol", quote_name(name))
@@ -89,20 +76,9 @@ def repairs(answer: Node, wanted: frozenset[str]) -> Changes:
         yield Node("list", answer.args[0] ** -1), found("inverted")
 
 
-def conversions(answer: Node) -> Changes:
-    """Yield `answer` with the angles inside it converted to radians, or from them."""
-    waves = [node for node in walk(answer) if node.op in ("sin", "cos", "tan")]
-    angles = sorted(frozenset().union(*(wave.names for wave in waves)))
-    for scale in (DEGREE, DEGREE**-1) if waves else ():
-        for numbers_only in (True, False):
-            new = {wave: _converted(wave, scale, numbers_only) for wave in waves}
-            yield replace(answer, new), found("degrees")
-        for names in [*combinations(angles, 1), answer.names]:
-            yield replace(answer, {n: variable(n) * scale for n in names}), found("degrees")
-
-
-def other_units(answer: Node, units: Sequence[str | None], right: Node) -> Changes:
-    """Yield `answer` with its own angles in the unit and the range that are asked for."""
+def conversions(answer: Node, right: Node, options: Options) -> Changes:
+    """Yield `answer` in the unit and the range asked for, or with angles inside it converted."""
+    units = options.angles(len(right.args))
     for asked, given, scale in (("radians", "degrees", DEGREE), ("degrees", "radians", DEGREE**-1)):
         if asked in units or not (any(units) or answer.names):
             pairs = zip(answer.args, units, strict=True)
@@ -110,15 +86,21 @@ def other_units(answer: Node, units: Sequence[str | None], right: Node) -> Chang
             subject = "This" if any(units) else "If this is an angle, it"
             message = f"{subject} is in {given}, and the question asks for {asked}."
             yield Node("list", *entries), Finding("degrees", message)
-    if any(units):
-        yield Node("list", *map(turned_tree, answer.args, right.args, units)), found("turns")
+    if options.has_angle_range:
+        yield Node("list", *Options(angle=units).turned(answer.args, right.args)), found("turns")
+    waves = [node for node in walk(answer) if node.op in ("sin", "cos", "tan")]
+    for scale in (DEGREE, DEGREE**-1) if waves else ():
+        for numbers_only in (True, False):
+            new = {wave: _converted(wave, scale, numbers_only) for wave in waves}
+            yield replace(answer, new), found("degrees")
+        for names in [*combinations(sorted(Node("list", *waves).names), 1), answer.names]:
+            yield replace(answer, {n: variable(n) * scale for n in names}), found("degrees")
 
 
 def _converted(wave: Node, scale: Node, numbers_only: bool) -> Node:
     terms = wave.args[0].args if wave.args[0].op == "Add" else wave.args
-    return Node(
-        wave.op, Node("Add", *(t if numbers_only and t.names else t * scale for t in terms))
-    )
+    scaled = (term if numbers_only and term.names else term * scale for term in terms)
+    return Node(wave.op, Node("Add", *scaled))
 
 
 def throughout(tree: Node, fixed: frozenset[str] = frozenset()) -> Changes:
@@ -169,9 +151,8 @@ def _at_one_place(node: Node, rule: Callable[[Node], Changes]) -> Changes:
 
 def _parts(node: Node, op: str) -> Iterator[tuple[Node, Sequence[Node]]]:
     """Yield each term or factor, with the others."""
-    if node.op == op and len(node.args) > 1:
-        for index, part in enumerate(node.args):
-            yield part, node.args[:index] + node.args[index + 1 :]
+    for index, part in enumerate(node.args) if node.op == op and node.args[1:] else ():
+        yield part, node.args[:index] + node.args[index + 1 :]
 
 
 def _other_amount(node: Node) -> Changes:
@@ -226,19 +207,13 @@ def _is_divisor(node: Node) -> bool:
     return node.op == "Pow" and node.args[1].op == "num" and node.args[1].value in (-1, -2)
 
 
-def _namesakes(names: frozenset[str], node: Node) -> Changes:
-    """Put ``m2`` for ``m1``, or a rate for its angle."""
-    for name in sorted(names - node.names) if node.op == "var" else ():
-        if name.rstrip("0123456789'") == node.value.rstrip("0123456789'"):
-            yield variable(name), found("wrong-symbol", quote_name(name))
-
-
-def _without_a_term(node: Node) -> Changes:
+def _careless(names: frozenset[str], node: Node) -> Changes:
+    """Leave out a term, a sine or a case, or use a like name: m2 for m1, a rate for its angle."""
     yield from ((Node("Add", *rest), found("missing-term")) for _, rest in _parts(node, "Add"))
-
-
-def _simplified(node: Node) -> Changes:
     if node.op == "sin":
         yield node.args[0], found("small-angle")
     elif node.op in ("if", "Max", "Min"):
         yield from ((branch, found("missing-case")) for branch in node.args[node.op == "if" :])
+    for name in sorted(names - node.names) if node.op == "var" else ():
+        if name.rstrip("0123456789'") == node.value.rstrip("0123456789'"):
+            yield variable(name), found("wrong-symbol", quote_name(name))

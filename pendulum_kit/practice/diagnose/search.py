@@ -4,8 +4,9 @@ Slips are made in the right answer and undone in the student's, until the two si
 has a cost, which is low if it is common and specific, and the cheapest account wins.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -42,13 +43,13 @@ class Question:
     options: Options
 
     def __post_init__(self) -> None:
-        rows = np.array([self.points.values(entry) for entry in self.expected.args])
+        rows = self.points.rows(self.expected.args)
         real = self.points.only(is_real := np.isfinite(rows).all(axis=0))
         self.points, self.right = Points(real.column, real.count), rows[:, is_real]
 
     def values(self, answer: Node) -> Any:
         """Return a row for each entry, of its values wherever the right answer is real."""
-        return self.options.turned(np.array([*map(self.points.values, answer.args)]), self.right)
+        return self.points.rows(self.options.turned(answer.args, self.expected.args))
 
 
 class Variant(NamedTuple):
@@ -68,20 +69,18 @@ class Search:
         self.right = Variant(right, question.right)
         rounded = any(not rounding.is_short(value, 2) for value in rounding.decimals(answer))
         self.tolerance = 1e-7 if not rounded else 5e-3 if question.names else 3e-3
-        self.factors = terms.factors_in(
-            [*answer.args, *right.args], sorted(question.names | answer.names)
-        )
+        names = sorted(question.names | answer.names)
+        self.factors = terms.factors_in([*answer.args, *right.args], names)
         slips = repairs.rearrangements(right, question.shape)
-        undone = chain(
-            repairs.rearrangements(answer, question.shape),
-            repairs.other_units(answer, question.options.angles(len(right.args)), right),
-            repairs.conversions(answer),
-        )
+        converted = repairs.conversions(answer, right, question.options)
+        undone = chain(repairs.rearrangements(answer, question.shape), converted)
         if answer.names and right.names and answer.size + right.size <= _LARGEST_TO_EDIT:
             slips = chain(slips, repairs.slips(right, answer.names))
             undone = chain(undone, repairs.repairs(answer, right.names))
-        self.declared = self._variants(question.mistakes)
-        self.slipped, self.repaired = self._variants(slips), self._variants(undone)
+        self.declared, self.slipped, self.repaired = (
+            [Variant(tree, question.values(tree), (why,)) for tree, why in changes]
+            for changes in (question.mistakes, slips, undone)
+        )
 
     def best(self) -> tuple[Finding, ...] | None:
         """Return the cheapest account."""
@@ -101,17 +100,12 @@ class Search:
     def _pairs(self) -> list[tuple[Finding, ...]]:
         plain = [variant for variant in self.slipped if cost(variant.findings) <= 25]
         firsts = [*self.declared, *plain]
-        quick = chain(
-            self._combinations(firsts, self.slipped), self._meetings(firsts, self.repaired)
-        )
+        quick = [*self._combinations(firsts, self.slipped), *self._meetings(firsts, self.repaired)]
         pairs = [*filter(self._is_telling, quick)]
         for first in (*self.declared, *sorted(plain, key=lambda v: cost(v.findings))[:24]):
             if cost(first.findings) + causes.COSTS["sign"] < min(map(cost, pairs), default=99):
                 pairs += filter(self._is_telling, self._by_terms(first))
         return pairs
-
-    def _variants(self, changes: Iterable[tuple[Node, Finding]]) -> list[Variant]:
-        return [Variant(tree, self.question.values(tree), (why,)) for tree, why in changes]
 
     def _meetings(self, ours: list[Variant], theirs: list[Variant]) -> Iterator[Any]:
         """Yield an account for each pair, one from either side, that has the same values."""
@@ -123,19 +117,18 @@ class Search:
 
     def _combinations(self, ones: list[Variant], others: list[Variant]) -> Iterator[Any]:
         """Yield the pairs of slips that give the answer, and leave each other's parts alone."""
-        if not self.answer.tree.names and (
-            self.question.options.tolerance > 0.01 or self.right.tree.names
-        ):
+        is_rough = self.question.options.tolerance > 0.01 or self.right.tree.names
+        if is_rough and not self.answer.tree.names:
             return  # A rough number would match by chance.
+
+        def both(combine: Any, one: Any, other: Any) -> tuple[Any, Any]:
+            right, yours = (v.values[:, : one.shape[-1]] for v in (self.right, self.answer))
+            either = np.where(other == right, one, combine(right, one, other))
+            return np.where(one == right, other, either), yours
+
         pairs: list[tuple[Variant, Variant]] = []
         for combine in _COMBINED[: 4 if self.question.names else 2]:
-
-            def both(one: Any, other: Any, combine: Any = combine) -> tuple[Any, Any]:
-                right, yours = (v.values[:, : one.shape[-1]] for v in (self.right, self.answer))
-                either = np.where(other == right, one, combine(right, one, other))
-                return np.where(one == right, other, either), yours
-
-            near = self._near(ones, others, both)
+            near = self._near(ones, others, partial(both, combine))
             pairs += near if combine is _COMBINED[1] else filter(self._are_apart, near)
         # If one slip undoes a part of the other, the two change more than they need to.
         pairs.sort(key=lambda pair: sum(len(_keys(v.tree) - _keys(self.right.tree)) for v in pair))
@@ -179,21 +172,14 @@ class Search:
                 yield (*start.findings, *slips.values())
 
     def _faults(self, start: Variant, index: int) -> list[tuple[Finding, ...]]:
-        points, ours, theirs = (
-            self.question.points,
-            start.tree.args[index],
-            self.answer.tree.args[index],
-        )
-        # A second slip may not rewrite the part that the first one changed.
-        sound = {ours.key, *_keys(self.right.tree)}
-        faults = [
-            *terms.faults(ours, self.answer.values[index], points, self.factors, is_right=True)
-        ]
-        if start.findings:
-            faults = [
-                fault for fault in faults if fault.term.key in sound and len(fault.factors) < 2
-            ]
+        points, ours = self.question.points, start.tree.args[index]
+        yours = self.answer.values[index]
+        faults = [*terms.faults(ours, yours, points, self.factors, is_right=True)]
+        if start.findings:  # A second slip may not rewrite the part that the first one changed.
+            sound = {ours.key, *_keys(self.right.tree)}
+            faults = [each for each in faults if each.term.key in sound and len(each.factors) < 2]
         else:
+            theirs = self.answer.tree.args[index]
             faults += terms.faults(theirs, start.values[index], points, self.factors)
         # Any difference is a term that is missing or stray, so that is the last account to give.
         plain = [f.findings for f in faults if not f.is_gap and cost(f.findings) < 50]

@@ -5,7 +5,7 @@ what is lacking must be one product such as 2 m g sin(alpha).
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -40,45 +40,42 @@ def faults(
     tree: Node, target: Any, points: Points, factors: Sequence[Node], *, is_right: bool = False
 ) -> Iterator[Fault]:
     """Yield each way to give `tree` the values `target`. It is the student's, unless `is_right`."""
+    lacking, spare = ("stray-term", "missing-term") if is_right else ("missing-term", "stray-term")
+    table = {factor: points.values(factor) for factor in factors}
     for term, needed, is_term in _needs(tree, target, points):
         have = points.values(term)
         size = np.maximum(abs(have), abs(needed))
-        matters = ~(
-            size <= 1e-4 * np.quantile(np.nan_to_num(size), 0.8)
-        )  # Rounding swamps the rest.
+        # Where a term is far below its usual size, rounding swamps it.
+        matters = ~(size <= 1e-4 * np.sort(np.where(size > 0, size, 0))[len(size) * 4 // 5])
         off = matters & np.isfinite(have) & ~(abs(needed - have) <= 1e-7 * size)
         if off.sum() < 10 or not np.isfinite(needed[off]).all():
             continue
         is_everywhere, gap = off.sum() > 0.9 * matters.sum(), (needed - have)[off]
-        table = {factor: points.values(factor)[off] for factor in factors}
         if is_everywhere and (term.op == "Add" or term is tree):
             simple = {f: row for f, row in table.items() if f.op != "Add" or term.op == "Add"}
-            product = _product(gap, simple)
+            product = _product(needed - have, simple, off)
             if product and len(product[1]) <= (6 if term is tree else 3):
                 parts = [*term.args, term] if needed.any() else term.args * (len(term.args) > 1)
                 shares = [points.values(part)[off] / gap for part in parts]
                 repeats = any(np.allclose(share, share[0], atol=0) and share[0] for share in shares)
-                finding = found("stray-term" if is_right else "missing-term")
-                yield Fault(term, (finding,), product[1], True, repeats)
-        ratio = (needed / have)[off]
-        if is_term and (abs(ratio) <= (0 if term is tree else 1e-7)).all():
-            cause = "missing-term" if is_right else "stray-term"
-            yield Fault(term, (found(cause if is_everywhere else "missing-case"),), {})
-        elif is_term and not is_everywhere and np.allclose(ratio, -1):
-            yield Fault(term, (found("direction"),), {})
-        elif (
-            is_term
-            and (is_everywhere or term.op == "table")
-            and (product := _product(ratio, table))
-        ):
-            number, powers = product
-            findings = from_ratio(number if is_right else 1 / number, term is tree)
-            if powers:
-                had, new = _powers(term), _powers(term)
-                new.update({factor.key: power for factor, power in powers.items()})
-                findings.insert(
-                    0, _other_factors(powers, *((new, had) if is_right else (had, new)))
+                # A function's results show no terms, unless they are a single product.
+                is_known = term.op != "table" or not have.any() or _product(have, table, have != 0)
+                yield Fault(
+                    term, (found(lacking if is_known else "term"),), product[1], True, repeats
                 )
+        if not is_term:
+            continue
+        ratio = needed / have
+        if (abs(ratio[off]) <= (0 if term is tree else 1e-7)).all():
+            yield Fault(term, (found(spare if is_everywhere else "missing-case"),), {})
+        elif not is_everywhere and np.allclose(ratio[off], -1):
+            yield Fault(term, (found("direction"),), {})
+        elif (is_everywhere or term.op == "table") and (product := _product(ratio, table, off)):
+            number, powers = product
+            findings = [_other_factors(term, powers, is_right)] if powers else []
+            if findings == [found("one-term")]:  # Its number then tells nothing more.
+                number = np.sign(number)
+            findings += from_ratio(number if is_right else 1 / number, term is tree)
             if 0 < len(findings) < 3 and len(powers) < 4:
                 yield Fault(term, tuple(findings), powers)
 
@@ -106,13 +103,14 @@ def _needs(node: Node, wanted: Any, points: Points, is_term: bool = True) -> Ite
         yield from _needs(arg, needed, points, node.op not in ("Mul", "Pow"))
 
 
-def _product(values: Any, table: dict[Node, Any]) -> tuple[float, dict[Node, float]] | None:
-    """Write `values` as a number times powers of as few factors as possible, or return None."""
+def _product(values: Any, table: dict[Node, Any], chosen: Any) -> tuple[float, Any] | None:
+    """Write the `chosen` values as a number times powers of the fewest factors, or return None."""
+    values, table = values[chosen], {factor: row[chosen] for factor, row in table.items()}
+    if len(values) < 10 or not np.isfinite(target := np.log(abs(values))).all():
+        return None
     factors = [factor for factor, row in table.items() if row.all() and np.isfinite(row.sum())]
     rows = np.reshape([table[f] for f in factors], (-1, len(values)))[: len(values) - 8].T
-    logs, target = np.log(abs(rows)), np.log(abs(values))
-    if not np.isfinite(target).all():
-        return None
+    logs = np.log(abs(rows))
     logs -= logs.mean(axis=0)
     # A factor may be a product of earlier ones, as a normal force is of m, g and a cosine.
     is_new = abs(np.diag(np.linalg.qr(logs, mode="r"))) > 1e-7
@@ -129,8 +127,11 @@ def _product(values: Any, table: dict[Node, Any]) -> tuple[float, dict[Node, flo
     return None
 
 
-def _other_factors(changed: Collection[Node], yours: Counter[int], right: Counter[int]) -> Finding:
-    """Name the difference between two products, given the power of each factor in each."""
+def _other_factors(term: Node, changed: Mapping[Node, float], is_right: bool) -> Finding:
+    """Name the difference between a term and the same term times these powers."""
+    had, new = _powers(term), _powers(term)
+    new.update({factor.key: power for factor, power in changed.items()})
+    yours, right = (new, had) if is_right else (had, new)
     missing = [factor for factor in changed if not yours[factor.key]]
     stray = [factor for factor in changed if not right[factor.key]]
     if len(missing) == len(stray) == 1 and len(changed) == 2:
@@ -150,12 +151,9 @@ def _other_factors(changed: Collection[Node], yours: Counter[int], right: Counte
 
 def _powers(term: Node) -> Counter[Any]:
     """Return the power of each factor, by its key."""
-    powers: Counter[Any] = Counter()
-    if term.op == "Mul":
-        for factor in term.args:
-            powers.update(_powers(factor))
-    elif term.op == "Pow" and term.args[1].op == "num":
-        powers.update({key: p * term.args[1].value for key, p in _powers(term.args[0]).items()})
-    else:
-        powers[term.key] = 1
+    if term.op == "Pow" and term.args[1].op == "num":
+        return Counter({key: p * term.args[1].value for key, p in _powers(term.args[0]).items()})
+    powers = Counter(() if term.op == "Mul" else [term.key])
+    for factor in term.args if term.op == "Mul" else ():
+        powers.update(_powers(factor))
     return powers

@@ -17,7 +17,8 @@ _UNITS = {
     **{"kg": (1, 0, 0), "m": (0, 1, 0), "s": (0, 0, 1), "rad": (0, 0, 0), "1": (0, 0, 0)},
     **{"N": (1, 1, -2), "J": (1, 2, -2), "W": (1, 2, -3), "Pa": (1, -1, -2), "Hz": (0, 0, -1)},
 }
-_FACTOR = re.compile(r"([A-Za-z]+|1)(?:\^(-?\d+(?:\.\d+)?))?")
+_FACTOR = re.compile(rf"({'|'.join(_UNITS)})(\^-?\d+(\.\d+)?)?")
+_UNLIKE = "it adds unlike quantities, or a function is given one with units"
 _NONE, _SECOND = np.zeros(3), np.array([0.0, 0.0, 1.0])
 
 
@@ -25,39 +26,29 @@ def read_units(units: Mapping[Any, str]) -> dict[str, Any]:
     """Read ``{symbol: "N s/m^2"}``. Everything after a slash divides."""
     read = {"t": _SECOND}
     for key, text in units.items():
-        total = _NONE
         words = text.replace("**", "^").replace("²", "^2").replace("³", "^3")
-        for side, part in enumerate(words.split("/")):
-            for word in re.findall(r"[^\s*·()]+", part):
-                match = _FACTOR.fullmatch(word)
-                if not match or match[1] not in _UNITS:
-                    raise ValueError(
-                        f"the unit of {key} must be made of {', '.join(_UNITS)}, "
-                        f'as in "kg m/s^2", got {text!r}'
-                    )
-                power = float(match[2] or 1) * (-1 if side else 1)
-                total = total + power * np.array(_UNITS[match[1]])
-        read[name_of(key) or str(key)] = total
+        above, _, below = (re.findall(r"[^\s*·()/]+", part) for part in words.partition("/"))
+        if not all(map(_FACTOR.fullmatch, above + below)):
+            form = f'made of {", ".join(_UNITS)}, as in "kg m/s^2"'
+            raise ValueError(f"the unit of {key} must be {form}, got {text!r}")
+        read[name_of(key) or str(key)] = sum(map(_powers, above), _NONE) - sum(map(_powers, below))
     return read
+
+
+def _powers(factor: str) -> Any:
+    unit, _, power = factor.partition("^")
+    return float(power or 1) * np.array(_UNITS[unit])
 
 
 def fault(pairs: Iterable[tuple[Node, Node]], units: Mapping[str, Any]) -> list[Finding]:
     """Find an entry whose units differ from those of its right one, or do not balance."""
     for pair in pairs if units else ():
         yours, right = (_dimension(tree, units) for tree in pair)
-        if yours is None or right is None or np.isnan(right).any():
+        if yours is None or right is None or np.isnan(right).any() or (yours == right).all():
             continue
         if np.isnan(yours).any():
-            return [
-                found(
-                    "units",
-                    "it adds unlike quantities, or a function is given one with units",
-                )
-            ]
-        if (yours != right).any():
-            return [
-                found("units", f"yours is {_describe(yours)}, and it should be {_describe(right)}")
-            ]
+            return [found("units", _UNLIKE)]
+        return [found("units", f"yours is {_describe(yours)}, and it should be {_describe(right)}")]
     return []
 
 
@@ -81,14 +72,10 @@ def _dimension(tree: Node, units: Mapping[str, Any]) -> Any:
 
 
 def _describe(powers: Any) -> str:
-    def side(sign: int) -> str:
-        return " ".join(
-            unit + {1: "", 2: "²", 3: "³"}.get(sign * power, f"^{sign * power:g}")
-            for unit, power in zip(("kg", "m", "s"), powers, strict=True)
-            if sign * power > 0
-        )
-
-    if not powers.any():
-        return "a pure number"
-    below = f"({side(-1)})" if " " in side(-1) else side(-1)
-    return "in " + "/".join(filter(None, [side(1) or "1", below]))
+    words = {
+        unit + {1: "", 2: "²", 3: "³"}.get(abs(power), f"^{abs(power):g}"): np.sign(power)
+        for unit, power in zip(("kg", "m", "s"), powers, strict=True)
+    }
+    above, below = (" ".join(word for word in words if words[word] == sign) for sign in (1, -1))
+    divisor = f"/({below})" if " " in below else below and f"/{below}"
+    return f"in {above or 1}{divisor}" if powers.any() else "a pure number"
