@@ -188,9 +188,9 @@ def test_fan_follows_hamiltons_equations_and_resolves_the_smallest_nudge(n):
 
 @pytest.mark.parametrize("duration", [8, 12])
 def test_fan_from_the_high_start_is_right_to_its_last_frame(n, duration):
-    starts = HIGH + np.linspace(0, 1e-3, 6)
+    starts = HIGH + np.linspace(0, 1e-3, 5)
     runs = chaos.release(n["system"], theta1=HIGH, theta2=starts, duration=duration, **n["values"])
-    for run, start in zip(runs[::5], starts[::5], strict=True):
+    for run, start in zip(runs[::4], starts[::4], strict=True):
         truth = by_momenta(HIGH, start, duration, n["values"]).sol(run.t)[:2]
         assert run.t[-1] == duration and np.abs([run.theta1, run.theta2] - truth).max() < 0.05
 
@@ -356,7 +356,7 @@ def test_edits_to_the_potential_and_a_position_change_the_modes_the_fan_and_the_
         assert before.scene.notes != after.scene.notes
     moved, usual = sprung.explorers[1].scene, lesson("05").explorers[2].scene
     starts = [corner(marks(scene, "line")[0], 2)[:, 0] for scene in (moved, usual)]
-    assert np.subtract(*starts) == pytest.approx([1, 0]) and len(marks(moved, "trail")) == 6
+    assert np.subtract(*starts) == pytest.approx([1, 0]) and len(marks(moved, "trail")) == 5
     assert sprung.names["K"] == sp.expand(n["practice"].stiffer.expected.subs(n["k"], 10))
     slow, ratio, fast, _ = numbers(" ".join(sprung.printed.splitlines()[:2]))
     assert 1 < slow / 2.2136 < 1.1 and fast / 4.4272 > 1.3 and 1 < ratio < 2

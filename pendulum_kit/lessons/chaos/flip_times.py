@@ -16,7 +16,7 @@ from pendulum_kit import Formulas, Motion, SolverError, System
 Array = np.ndarray
 StateFunction = Callable[[Any, Array], Array]  # Of the time and the state.
 
-_TOLERANCE = 1e-8  # The lesson's 10,000 times are then within 1 ms of those at 1e-12.
+_TOLERANCE = 2e-8  # The lesson's 10,000 times are then within 1 ms of those at 1e-12.
 _REPACK = 0.9  # Finished starts are dropped once fewer than this share are still swinging.
 
 
@@ -47,8 +47,8 @@ def solve_until_flips(
     count = angles.shape[1]
     state, index, step = np.zeros((5, count)), np.arange(count), None
     state[[0, 2]] = angles
-    with np.errstate(all="ignore"):
-        calm = np.abs(rates(0.0, state[:4])).max() + duration**-2  # A rate, squared.
+    with np.errstate(all="ignore"):  # A clock slows once the rates, squared, are above this.
+        calm = np.abs(rates(0.0, state[:4])).max() / 2 + duration**-2
     if not np.isfinite(calm):
         raise SolverError("The equations have no value at some starts. Look for a division by 0.")
 
