@@ -30,7 +30,10 @@ export function toText({ buffer, byteOffset, byteLength }) {
 
 /** @type {(stored?: StoredRun) => Scene | undefined} Nothing, if there is none or it is damaged. */
 export function loadRun(stored) {
-  const bytes = (text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+  const bytes = (text) => {
+    const letters = atob(text);
+    return new Uint8Array(letters.length).map((_, index) => letters.charCodeAt(index));
+  };
   try {
     const scene = unpack(bytes(stored.scene), unpack(bytes(stored.assets)));
     const text = "How long this run can be trusted was not known when it was saved.";

@@ -14,9 +14,12 @@ export function mapped(map, [x, y, z], weight = 1) {
 
 /** @type {(outer: Affine, inner: Affine) => Affine} The map that applies `inner` first. */
 export function compose(outer, inner) {
-  return inner.map((_, at) => {
-    const [i, from] = [at % 3, at - (at % 3)];
-    const turned = outer[i] * inner[from] + outer[3 + i] * inner[from + 1];
-    return turned + outer[6 + i] * inner[from + 2] + (from < 9 ? 0 : outer[9 + i]);
-  });
+  const both = inner.slice();
+  for (let from = 0; from < 12; from += 3) {
+    for (let i = 0; i < 3; i++) {
+      const turned = outer[i] * inner[from] + outer[3 + i] * inner[from + 1];
+      both[from + i] = turned + outer[6 + i] * inner[from + 2] + (from < 9 ? 0 : outer[9 + i]);
+    }
+  }
+  return both;
 }
