@@ -129,7 +129,7 @@ def test_the_elbow_races_as_a_steady_pen_nears_the_edge():
 
 @pytest.mark.parametrize("size", [0.89, 1.2])
 def test_the_exact_arm_runs_away_at_the_edge_and_the_damped_one_does_not(size):
-    exact, damped = follow("exact", size=size), follow("tamed", size=size, damping=0.1)
+    exact, damped = follow("exact", size=size), follow("damped", size=size, damping=0.1)
     assert exact.ran_away and np.hypot(*exact.tip[:, -1]) == approx(1.8, abs=1e-3)
     assert not damped.ran_away and damped.t[-1] == 4
     assert "passes 1000 rad/s" in shown(COMPARE, size=size).notes[1]
@@ -164,7 +164,7 @@ def test_damping_buys_calm_at_a_rising_price():
 
 
 def test_damped_rates_solve_the_least_squares_problem():
-    run = follow("tamed", damping=0.2)
+    run = follow("damped", damping=0.2)
     for i in range(0, len(run.t), 40):
         stacked = np.vstack(
             [pk.TwoLinkArm().jacobian(run.theta1[i], run.theta2[i]), 0.2 * np.eye(2)]
@@ -179,9 +179,9 @@ def test_the_damped_determinant_has_no_negative_term():
 
 
 def test_a_damped_arm_leaves_its_circle_open_and_may_never_start():
-    assert follow("tamed", "circle", damping=0.3).error[-1] > 0.02
-    assert abs(follow("tamed", size=1.2, damping=0.1).theta2[-1]) < np.radians(5)
-    assert peak(follow("tamed", theta1=0, theta2=0, damping=0.1)) == 0
+    assert follow("damped", "circle", damping=0.3).error[-1] > 0.02
+    assert abs(follow("damped", size=1.2, damping=0.1).theta2[-1]) < np.radians(5)
+    assert peak(follow("damped", theta1=0, theta2=0, damping=0.1)) == 0
     assert "cannot start" in shown(DRAW, theta2=0).notes[0]
 
 
@@ -278,7 +278,7 @@ def test_a_folded_arm_cannot_start_even_on_a_curve_that_sets_off_across_it(curve
 def test_any_setting_is_followed_or_stopped_at_an_edge(L1, L2, a, b, size, damping, data):
     curve = data.draw(st.sampled_from(["line", "circle", "yours"]))
     values = {"L1": L1, "L2": L2, "theta1": a, "theta2": b, "size": size, "damping": damping}
-    exact, damped = follow("exact", curve, **values), follow("tamed", curve, **values)
+    exact, damped = follow("exact", curve, **values), follow("damped", curve, **values)
     assert exact.error.max() < 1e-5
     if exact.ran_away:
         distance = np.hypot(*exact.tip[:, -1])

@@ -17,7 +17,7 @@ _VALUES = {"M": 1, "m": 0.3, "L": 0.6, "g": 9.8, "theta": math.radians(10)}
 _GAINS = (5, 6, 40, 8)
 _TIP = (x + L * sp.sin(theta), L * sp.cos(theta))
 _LAW = k1 * x + k2 * x.diff(t) + k3 * theta + k4 * theta.diff(t)
-_FALLS = Event(name="falls", when=abs(theta) > sp.pi / 2, stop=True)
+_FALLS = Event(name="falls", when=sp.cos(theta) < 0, stop=True)
 _CART = sp.Eq(M * x.diff(t, 2) + m * _TIP[0].diff(t, 2), F)
 _ROD = sp.Eq(L * theta.diff(t, 2) + x.diff(t, 2) * sp.cos(theta), g * sp.sin(theta))
 
@@ -55,7 +55,8 @@ def _controlled() -> System:
 
 def _run(gains: Sequence[float], duration: float, **settings: float) -> Motion:
     named = dict(zip(("k1", "k2", "k3", "k4"), map(float, gains), strict=True))
-    return _controlled().simulate(duration=duration, **{"J": 0, **_VALUES, **named, **settings})
+    values = {"J": 0, **_VALUES, **named, **settings}
+    return _controlled().simulate(duration=duration, tolerance=1e-6, **values)
 
 
 def balance(gains: Sequence[float] = _GAINS, **settings: float) -> Scene:

@@ -155,7 +155,8 @@ def draw_top(run: Motion, values: Values, tilts: tuple[float, float] | None = No
 
 def spinning_top(run: Motion, values: Values) -> Scene:
     """Show the top with its angular momentum and the moment on it, beside its tilt."""
-    least, most = np.degrees([run.tilt.min(), run.peak("tilt").value])
+    start, end = run.t.take(run.tilt.argmax() + np.array([-1, 1]), mode="clip")
+    least, most = np.degrees([run.tilt.min(), run.peak("tilt", start=start, end=end).value])
     drawn, tip = with_sharp_points(run), values["L"] + values["rho"]
     scene = draw_top(drawn, values, (max(least - 2, -0.5), most + 2))  # Steady must look steady.
     H, M = drawn.evaluate(_H), np.array([drawn.M1, drawn.M2, drawn.M3])

@@ -105,9 +105,10 @@ def _model(rates: Any, elbow: Any, tip: Any, curve: Any) -> tuple[Formulas, Form
     goal, velocity = curve + sp.Matrix(sp.symbols("shift_x shift_y", real=True)), _velocity(curve)
     rates = rates.xreplace(dict(zip((X, Y, vx, vy), [*goal, *velocity], strict=True)))
     angles = {angle: sp.Function(angle.name)(t) for angle in (theta1, theta2)}
-    speed, error = (sp.sqrt(each.dot(each)).xreplace(angles) for each in (rates, goal - tip))
+    omega = sp.Matrix(list(angles.values())).diff(t)
+    speed, error = (sp.sqrt(each.dot(each)) for each in (omega, (goal - tip).xreplace(angles)))
     system = System(
-        sp.Matrix(list(angles.values())).diff(t) - rates.xreplace(angles),
+        omega - rates.xreplace(angles),
         outputs={"speed": speed, "error": error},
         events=[Event(name="runaway", when=speed > RUNAWAY, stop=True)],
     )
