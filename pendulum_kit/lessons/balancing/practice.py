@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from functools import cache
 
 import numpy as np
 import sympy as sp
@@ -20,6 +19,8 @@ _LAW = k1 * x + k2 * x.diff(t) + k3 * theta + k4 * theta.diff(t)
 _FALLS = Event(name="falls", when=sp.cos(theta) < 0, stop=True)
 _CART = sp.Eq(M * x.diff(t, 2) + m * _TIP[0].diff(t, 2), F)
 _ROD = sp.Eq(L * theta.diff(t, 2) + x.diff(t, 2) * sp.cos(theta), g * sp.sin(theta))
+_PUSHED = _CART.subs(F, _LAW + J * sp.DiracDelta(t - 3))
+_CONTROLLED = System([_PUSHED, _ROD], events=[_FALLS], outputs={"force": _LAW})
 
 sliders = {
     "M": Slider(value=1, min=0.5, max=3, unit="kg"),
@@ -38,25 +39,19 @@ def _draw(run: Motion) -> Scene:
     scene.mass(_TIP, m, color="orange")
     scene.plot("Angle", {"θ": sp.deg(theta)}, unit="°")
     scene.plot("Position", {"x": x}, unit="m")
-    if _has_fallen(run):
-        scene.note(f"The rod falls at {run.t[-1]:.2f} s.")
+    for fall in _falls(run):
+        scene.note(fall)
     return scene
 
 
-def _has_fallen(run: Motion) -> bool:
-    return any(event.name == "falls" for event in run.events)
-
-
-@cache
-def _controlled() -> System:
-    force = _LAW + J * sp.DiracDelta(t - 3)
-    return System([_CART.subs(F, force), _ROD], events=[_FALLS], outputs={"force": _LAW})
+def _falls(run: Motion) -> list[str]:
+    return [f"The rod falls at {event.t:.2f} s." for event in run.events if event.name == "falls"]
 
 
 def _run(gains: Sequence[float], duration: float, **settings: float) -> Motion:
     named = dict(zip(("k1", "k2", "k3", "k4"), map(float, gains), strict=True))
     values = {"J": 0, **_VALUES, **named, **settings}
-    return _controlled().simulate(duration=duration, tolerance=1e-6, **values)
+    return _CONTROLLED.simulate(duration=duration, tolerance=1e-6, **values)
 
 
 def balance(gains: Sequence[float] = _GAINS, **settings: float) -> Scene:
@@ -160,8 +155,8 @@ least = Exercise(
 
 def _missed_goals(gains: Sequence[float]) -> Iterator[str]:
     run = _run(gains, 30)
-    if _has_fallen(run):
-        yield f"The rod falls at {run.t[-1]:.2f} s."
+    if falls := _falls(run):
+        yield from falls
         return
     if (angle := run.peak(lambda at: abs(np.degrees(at.theta)), start=2)).value > 1:
         yield f"At {angle.t:.2f} s the rod leans by {angle.value:.3g}°. The goal is 1° at most."

@@ -5,6 +5,7 @@ import sympy as sp
 
 from pendulum_kit import Formulas, Scene
 from pendulum_kit.lessons.common.arm_drawing import ORIGIN, draw_arm, towards
+from pendulum_kit.lessons.common.pendulum_drawing import mark_angle
 
 from .blocks import draw_on_slope
 from .scenes import CYCLE, ELBOW, L2, draw_four_bar, draw_piston
@@ -17,10 +18,6 @@ _along = (1 + (L2**2 - L3**2) / (_dx**2 + _dy**2)) / 2
 _out = sp.sqrt(L2**2 / (_dx**2 + _dy**2) - _along**2)
 _TIP = ELBOW + sp.Matrix([_along * _dx - _out * _dy, _along * _dy + _out * _dx])
 POSES = Formulas(elbow=ELBOW, piston=PISTON, tip=_TIP)
-
-
-def _direction(vector: np.ndarray) -> float:
-    return float(np.arctan2(vector[1], vector[0]))
 
 
 def opening(crank: float = 0.4, rod: float = 1.2, ground: float = 0.8) -> Scene:
@@ -51,15 +48,16 @@ def slider_crank_diagram() -> Scene:
         description="A crank of length L1, at θ1 from the x axis, and a rod of length L2, at θ2 "
         "from the line of the crank. The rod's tip is pinned to a piston on the x axis."
     )
-    theta1, pose = 0.9, POSES(theta1=0.9, L1=1, L2=2.2, L3=1, L4=1)
+    pose = POSES(theta1=0.9, L1=1, L2=2.2, L3=1, L4=1)
     elbow, tip = pose.elbow, pose.piston
     scene.arrow(ORIGIN, (3.6, 0), color="ink", label="x")
     scene.arrow(ORIGIN, (0, 1.2), color="ink", label="y")
     draw_piston(scene, tip, 0.36)
-    scene.line(elbow, 1.6 * elbow, color="grey", width=1, dashed=True)
     draw_arm(scene, elbow, tip)
-    scene.angle(ORIGIN, 0, theta1, radius=0.4, color="blue", label="θ₁")
-    scene.angle(elbow, theta1, _direction(tip - elbow), radius=0.35, color="orange", label="θ₂")
+    scene.angle(ORIGIN, 0, 0.9, radius=0.4, color="blue", label="θ₁")
+    mark_angle(
+        scene, elbow, 0.9, np.arcsin(-elbow[1] / 2.2) - 0.9, 0.35, color="orange", label="θ₂"
+    )
     scene.text(0.75 * elbow - (0.03, -0.02), "crank, L₁", side="left")
     scene.text(elbow - (0.04, -0.08), "elbow", side="left", color="blue")
     scene.text((elbow + tip) / 2 + (0.1, 0.06), "rod, L₂", side="above")
@@ -76,13 +74,12 @@ def four_bar_diagram() -> Scene:
     )
     pose = POSES(theta1=1.9, L1=1, L2=2.4, L3=1.8, L4=2.2)
     elbow, tip, pivot = pose.elbow, pose.tip, np.array([2.2, 0])
-    psi = _direction(pivot - elbow)
+    psi, coupler = (np.angle(complex(*end - elbow)) for end in (pivot, tip))
     scene.line(elbow, pivot, color="ink", width=1.5, dashed=True)
-    scene.line(elbow, np.add(elbow, (0.85, 0)), color="grey", width=1, dashed=True)
     draw_four_bar(scene, elbow, tip, pivot)
     scene.angle(ORIGIN, 0, 1.9, radius=0.25, color="blue", label="θ₁")
-    scene.angle(elbow, 0, psi, radius=0.7, label="ψ")
-    scene.angle(elbow, psi, _direction(tip - elbow), radius=1.15, color="orange", label="γ")
+    mark_angle(scene, elbow, 0, psi, 0.7, label="ψ")
+    scene.angle(elbow, psi, coupler, radius=1.15, color="orange", label="γ")
     scene.text(0.3 * elbow + 0.7 * pivot + (0, 0.03), "d", side="above")
     scene.text(elbow / 2 - (0.06, 0), "crank, L₁", side="left")
     scene.text((elbow + tip) / 2 + (-0.1, 0.08), "coupler, L₂", side="left")

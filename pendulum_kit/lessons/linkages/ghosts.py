@@ -1,6 +1,5 @@
 """The picture of one answer to each of lesson 09's exercises."""
 
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,9 @@ from pendulum_kit.lessons.common.arm_drawing import draw_arm
 from .blocks import draw_on_slope
 from .diagrams import PISTON, POSES
 from .scenes import CYCLE, ELBOW, draw_four_bar, draw_piston, slider_crank, t
+
+_RATES = {"elbow_velocity": ELBOW.diff(t), "velocity": PISTON.diff(t), "lever": PISTON[0].diff(t)}
+_MOVING = Formulas(elbow=ELBOW, tip=PISTON, **_RATES)
 
 
 def _piston(x: sp.Expr, y: float, speed: float, **values: Any) -> Scene:
@@ -27,19 +29,10 @@ def raised(x: sp.Expr) -> Scene:
     return _piston(x, 0.12, 1, t=CYCLE, theta1=CYCLE + 0.8, L2=0.45)
 
 
-@lru_cache(maxsize=4)
-def _with_centre(height: sp.Expr) -> Formulas:
-    centre = [PISTON[0], height.replace(lambda part: str(part) == "s", lambda _: PISTON[0])]
-    rates = {
-        "elbow_velocity": ELBOW.diff(t),
-        "velocity": PISTON.diff(t),
-        "lever": PISTON[0].diff(t),
-    }
-    return Formulas(elbow=ELBOW, tip=PISTON, centre=centre, **rates)
-
-
 def ruler(height: sp.Expr, *, theta1: float, **lengths: float) -> Scene:
-    run = _with_centre(height)(theta1=theta1 + CYCLE, theta1_dot=1, **lengths)
+    run = _MOVING(theta1=theta1 + CYCLE, theta1_dot=1, **lengths)
+    run.s = run.tip[0]
+    run.centre = np.array([run.s, run.evaluate(height)])
     scene = slider_crank(CYCLE, run)
     scene.note("Each green arrow should be at right angles to its line to C.")
     return scene

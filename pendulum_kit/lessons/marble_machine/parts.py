@@ -1,7 +1,7 @@
 """The parts of one machine: their names, what can reach what, and the results of each impact.
 
 Places are complex numbers, x + iy, and a stage's number is its place in the list. The equations
-call methods of `Parts` through `answer`, so that a slider needs no new equations.
+call the public methods of `Parts` through `answer`, so that a slider needs no new equations.
 """
 
 import cmath
@@ -19,15 +19,6 @@ from .laws import Laws
 from .rail import RADIUS, Rail
 from .stages import REACH, THICKNESS, Pendulum, Plate, Stage
 
-ASKED = (
-    "place_on_rail",
-    "gap_to_rail",
-    "custom_force",
-    "plate_force",
-    "penetration",
-    "landing",
-    "strike",
-)
 _BY_NUMBER: WeakValueDictionary[float, "Parts"] = WeakValueDictionary()
 _NUMBERS = count()
 _GRAZE = 1e-4  # m, by which a bob may overlap a fixed part

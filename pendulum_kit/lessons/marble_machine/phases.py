@@ -13,7 +13,7 @@ import sympy as sp
 import pendulum_kit as pk
 
 from .laws import Laws
-from .parts import ASKED, answer
+from .parts import Parts, answer
 from .rail import RADIUS
 
 _ALMOST = 5e-6  # m from a bob, where a rolling marble leaves the rail to collide with it
@@ -65,18 +65,17 @@ def _rail(laws: Laws, layout: Layout) -> pk.System:
 
     acceleration = laws.apply("rolling", **values) + force.dot(_unit(phi)) / (m * (1 + k))
     states = {phi: kappa * v, x: vx, y: vy, lost: power, stalls: 0}
-    more = {"outputs": {"N": N}, "integrals": {"turn": v / RADIUS}}
-    return _system(laws, layout, events, {s: acceleration}, ["v"], states, **more)
+    return _system(laws, layout, events, {s: acceleration}, ["v"], states, v / RADIUS, N=N)
 
 
 def _air(laws: Laws, layout: Layout) -> pk.System:
     vx, vy = velocity = _PLACE.diff(t)
     force, power, events = _plates({*layout.plates}, velocity)
-    integrals = {"turn": spin}
     for j in layout.customs:
         own = sp.Matrix([*_ask("custom_force", "Fx Fy", j, x, y, vx, vy).values()])
         force, power = force + own, power - own.dot(velocity)
-        integrals[f"felt_{j}"] = own.dot(own)
+        # With a `then`, an event also fires if it is true as soon as the flight begins.
+        events.append(pk.Event(name=f"act {j}", when=own.dot(own) > 1e-20, then={lost: lost}))
 
     for j in layout.bobs:
         # A marble that has just landed may be touching the bob still.
@@ -93,12 +92,12 @@ def _air(laws: Laws, layout: Layout) -> pk.System:
     ax, ay = laws.apply("flight", x=x, y=y, vx=vx, vy=vy, m=m, g=g)
     accelerations = {x: ax + force[0] / m, y: ay + force[1] / m}
     states = {spin: 0, s_left: 0, lost: power}
-    return _system(laws, layout, events, accelerations, ["vx", "vy"], states, integrals=integrals)
+    return _system(laws, layout, events, accelerations, ["vx", "vy"], states, spin)
 
 
 def _system(
     laws: Laws, layout: Layout, events: list[pk.Event], accelerations: dict[Any, Any],
-    rates: list[str], states: dict[Any, Any], **more: Any,
+    rates: list[str], states: dict[Any, Any], spin: Any = 0, **outputs: Any,
 ) -> pk.System:  # fmt: skip
     """Add the pendulums to the marble's equations."""
     for j in layout.bobs:
@@ -112,12 +111,12 @@ def _system(
         events += _collision(j, i)
     equations = [q.diff(t, 2) - acceleration for q, acceleration in accelerations.items()]
     equations += [q.diff(t) - rate for q, rate in states.items()]
-    functions = {sp.Function(name): partial(answer, name) for name in ASKED}
+    functions = {sp.Function(name): partial(answer, name) for name in vars(Parts) if name[0] != "_"}
     vars(functions[sp.Function("plate_force")])["is_watched"] = True  # An event finds each contact.
     return pk.System(
         equations, coordinates=list(accelerations), rates=rates, states=list(states),
-        events=events, parameters=sp.symbols(layout.parameters),
-        functions=functions, **more,
+        events=events, parameters=sp.symbols(layout.parameters), functions=functions,
+        outputs=outputs, integrals={"turn": spin},
     )  # fmt: skip
 
 

@@ -22,6 +22,7 @@ _EVENTS = {
     "fall": "the marble loses contact with the rail",
     "land": "the marble lands on the rail",
     "push": "the marble meets the {stage}",
+    "act": "the {stage} acts",
     "strike": "the {by} strikes the {stage}",
     "sand": "the marble stops in the sand",
 }
@@ -40,8 +41,9 @@ class Happening(NamedTuple):
     t: float
     kind: str
     text: str
-    stage: Stage | None = None
-    by: Stage | None = None  # what struck the stage, if not the marble
+    state: pk.Motion  # just before it
+    stage: Stage | None
+    by: Stage | None  # what struck the stage, if not the marble
 
 
 class Run(Parts):
@@ -73,7 +75,7 @@ class Run(Parts):
 
     def before(self, event: Happening) -> int:
         """Return the entry of the arrays just before an event. The next is just after it."""
-        return int(np.searchsorted(self._times, event.t)) - 1
+        return int(np.searchsorted(self.t, event.t)) - 1
 
     def read(self, motion: pk.Motion) -> SimpleNamespace:
         """Return the arrays that the class describes, at the times of `motion`."""
@@ -103,13 +105,10 @@ class Run(Parts):
         )  # fmt: skip
 
     @cached_property
-    def _times(self) -> Any:
-        instants, end = np.array([event.t for event in self.events]), self.motion.t[-1]
-        return np.unique([*np.arange(0, end, 1e-3), *instants * (1 - 1e-11), *instants, end])
-
-    @cached_property
     def _arrays(self) -> SimpleNamespace:
-        return self.read(self.motion.at(self._times))
+        instants, end = np.array([event.t for event in self.events]), self.motion.t[-1]
+        times = np.unique([*np.arange(0, end, 1e-3), *instants * (1 - 1e-11), *instants, end])
+        return self.read(self.motion.at(times))
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or "unfinished" not in vars(self):
@@ -139,31 +138,27 @@ class Run(Parts):
             if error.reason == "work-limit":
                 self.trouble = _STOP.format(error.partial.t[-1], "a body bounces very rapidly")
         self.frames = self.read(self.motion)  # the solver's own samples, enough for a picture
-        self._read_events(customs)
+        self._read_events()
         self._look_ahead()
 
-    def _read_events(self, customs: Sequence[int]) -> None:
-        motion, events, kind = self.motion, [], ""
-        for name, t, _, after in motion.events:
+    def _read_events(self) -> None:
+        self.events: list[Happening] = []
+        self._ending = ""
+        for name, t, state, _ in self.motion.events:
             kind, *numbers = name.split()
             stage, by, *_ = [*(self.stages[int(j)] for j in numbers), None, None]
             names = {"stage": stage and self.names[stage], "by": self.names[by] if by else "marble"}
             if kind == "crash":
-                names["obstacle"] = self.rail.nearest(complex(after.x, after.y), after.s_left).part
+                names["obstacle"] = self.rail.nearest(complex(state.x, state.y), state.s_left).part
             if kind == "blocked" and isinstance(stage, Pendulum):
-                is_ahead = getattr(after, f"theta_{numbers[0]}") > 0
+                is_ahead = getattr(state, f"theta_{numbers[0]}") > 0
                 names["obstacle"] = self.limits[stage][int(is_ahead)][1]
             if kind in _STOPS:
                 self.trouble = _STOP.format(t, _STOPS[kind].format(**names))
-            elif kind in _EVENTS:
-                events.append(Happening(t, kind, _EVENTS[kind].format(**names), stage, by))
-        for j in customs:
-            if (felt := np.flatnonzero(getattr(motion, f"felt_{j}") > 0)).size:
-                close = motion.at(np.linspace(motion.t[felt[0] - 1], motion.t[felt[0]], 50))
-                t, stage = close.t[np.argmax(getattr(close, f"felt_{j}") > 0)], self.stages[j]
-                events.append(Happening(t, "push", f"the {self.names[stage]} acts", stage))
-        self.events, self._ending = sorted(events, key=lambda event: event.t), kind
-        self.touched = {stage for e in events for stage in (e.stage, e.by) if stage}
+            elif text := _EVENTS.get(kind):
+                self.events.append(Happening(t, kind, text.format(**names), state, stage, by))
+            self._ending = kind
+        self.touched = {stage for e in self.events for stage in (e.stage, e.by) if stage}
         self.rang = next((e for e in self.events if Bell in (type(e.stage), type(e.by))), None)
 
     def _look_ahead(self) -> None:
@@ -180,8 +175,9 @@ class Run(Parts):
             if gap < 0 and (a in moving or b in moving):
                 possible.append((a, self.names[b]) if a in moving else (b, self.names[a]))
         near_rail = any(self.stages[j] in moving for j in self.beside_rail)
-        in_sand = any(event.kind == "sand" for event in self.events)
-        marble_is_done = in_sand or (self._ending == "trapped" and not near_rail)
+        marble_is_done = self.motion.during("sand")[-1] or (
+            self._ending == "trapped" and not near_rail
+        )
         at_risk = any(a.can_reach(b) for a in moving for b in arcs if b not in moving)
         self.is_settled = marble_is_done and not (possible and at_risk)  # No new stage can be hit.
         hits = [f"the {self.names[bob]} can still hit the {other}" for bob, other in possible]

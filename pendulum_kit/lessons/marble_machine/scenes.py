@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from pendulum_kit import Scene, Slider
+from pendulum_kit.lessons.common.pendulum_drawing import mark_angle
 
 from .laws import textbook_laws
 from .rail import FOOT, Rail, arc, straight
@@ -104,8 +105,7 @@ def diagram() -> Scene:
     scene.angle(start, -alpha, 0, radius=0.16, label="α")
     middle = (FOOT[0] + 0.2, FOOT[1] + R)
     scene.line(middle, (middle[0] + R, middle[1]), width=1, label="R")
-    scene.line((x[-1], y[-1]), (x[-1] + 0.2, y[-1]), color="grey", width=1, dashed=True)
-    scene.angle((x[-1], y[-1]), 0, beta, radius=0.11, label="β")
+    mark_angle(scene, (x[-1], y[-1]), 0, beta, 0.11, label="β")
     scene.ball(start, 0.03, color="blue", label="m₁")
     scene.box((plate.x, plate.y), plate.length, 0.012, color="green")
     scene.text((plate.x + plate.length / 2, plate.y), "plate", side="right", color="green")
@@ -160,8 +160,7 @@ def free_body() -> Scene:
         hub = ball + (bend - radius) * normal
         scene.path(hub[0] + bend * np.sin(slopes), hub[1] - bend * np.cos(slopes), width=3)
         scene.ellipse(ball, (radius, 0), (0, radius), color="blue", fill=True)
-    scene.line((0, 0), (0.9, 0), color="grey", width=1, dashed=True)
-    scene.angle((0, 0), 0, phi, radius=0.48, label="ϕ")
+    mark_angle(scene, (0, 0), 0, phi, 0.48, label="ϕ")
     scene.arrow((0, 0), tangent, color="ink", label="tangent")
     scene.arrow((0, 0), normal, color="ink", label="normal")
     contact = ball - radius * normal

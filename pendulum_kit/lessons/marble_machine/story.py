@@ -103,10 +103,10 @@ def _marble_misses(run: Run, stage: Plate | Pendulum) -> tuple[float, str]:
 
 def _clip(run: Run) -> str:
     """Mention it if the marble met the rounded end of a plate, which deflects it."""
-    for name, _, there, _ in run.motion.events:
-        if name.startswith("push"):
-            plate = run.plates[int(name.split()[1])]
-            if abs((plate.offset(complex(there.x, there.y)) / np.exp(1j * plate.tilt)).real) > 1e-3:
+    for event in run.events:
+        if isinstance(plate := event.stage, Plate):
+            offset = plate.offset(complex(event.state.x, event.state.y))
+            if abs((offset / np.exp(1j * plate.tilt)).real) > 1e-3:
                 return f"hits the end of the {run.names[plate]}, and "
     return ""
 

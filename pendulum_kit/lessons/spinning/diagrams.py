@@ -4,6 +4,7 @@ import numpy as np
 
 from pendulum_kit import Scene
 from pendulum_kit.lessons.common.arm_drawing import ORIGIN, towards
+from pendulum_kit.lessons.common.pendulum_drawing import mark_angle
 
 from .scenes import draw_book
 from .sliders import BOOK
@@ -38,8 +39,7 @@ def bead_diagram() -> Scene:
     scene.line(-along, along, color="grey")
     scene.arrow(1.05 * along, 0.25 * along, color="ink", label="x′")
     scene.arrow(ORIGIN, 0.55 * across, color="ink", label="y′")
-    scene.line(ORIGIN, (0.9, 0), color="grey", width=1, dashed=True)
-    scene.angle(ORIGIN, 0, 0.4, radius=0.4, label="Ωt")
+    mark_angle(scene, ORIGIN, 0, 0.4, 0.4, label="Ωt")
     scene.text(0.3 * along + 0.08 * across, "r", color="blue")
     scene.text(-0.5 * along + 0.08 * across, "L")
     scene.arrow(0.65 * along, 0.45 * across, label="N")

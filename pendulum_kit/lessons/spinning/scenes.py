@@ -24,7 +24,7 @@ _R = sp.Matrix([X.T, Y.T, X.cross(Y).T])  # The rows are the room's axes, as the
 _INERTIA = sp.diag(*sp.symbols("I1 I2 I3"))
 _ROOM_H = _R @ _INERTIA @ omega
 _ARROWS = [("H", _ROOM_H, "ink"), ("ω", _R @ omega, "green"), ("y′", _R[:, 1], "orange")]
-_TILT = sp.atan2(sp.sqrt(e[0] ** 2 + e[2] ** 2), e[1])
+_TILT = sp.deg(sp.atan2(sp.sqrt(e[0] ** 2 + e[2] ** 2), e[1]))
 
 
 def _scale_to(length: float, *sizes: ArrayLike) -> float:
@@ -44,13 +44,10 @@ def two_views(run: Motion, values: Values) -> Scene:
         y_limits=(-1.3 * L, 1.5 * L),
     )
     scale = _scale_to(0.8 * L, run.N, run.coriolis, run.centrifugal)
-    for title, x, rod in [
-        ("From the room", -1.45 * L, angle),
-        ("From the rod", 1.35 * L, 0 * angle),
-    ]:
+    for observer, x, rod in [("room", -1.45 * L, angle), ("rod", 1.35 * L, 0 * angle)]:
         pivot, to_door = np.array([[x], [0]]), L * towards(rod - angle - np.pi / 2)
         bead = pivot + run.r * towards(rod)
-        scene.text((x, 1.25 * L), title, side="above")
+        scene.text((x, 1.25 * L), f"From the {observer}", side="above")
         scene.ellipse((x, 0), (L, 0), (0, L), dashed=True)
         scene.dot(pivot + to_door, color="grey", label="door")
         scene.line(pivot - L * towards(rod), pivot + L * towards(rod), color="grey")
@@ -135,21 +132,18 @@ def draw_top(run: Motion, values: Values, tilts: tuple[float, float] | None = No
     L, rho, axle = values["L"], values["rho"], run.evaluate(e).T
     frame: dict[str, Any] = {"t": run.t, "R": wheel_orientation(axle, run.turned)}
     tip, thick = L + rho, 0.08 * rho
-    wheel: dict[str, Any] = {"length": thick, "width": 2 * rho, "r_shape": (L - thick / 2, 0, 0)}
-    paint: dict[str, Any] = {"width": 0.3 * rho, "r_shape": (L - 0.6 * thick, 0.7 * rho, 0)}
-    scene.add(
-        Shape("cylinder", length=tip, width=thick, color="silver", **frame),
-        Shape("cylinder", color="dodgerblue", **wheel, **frame),
-        Shape("cylinder", length=1.2 * thick, color="gold", **paint, **frame),
-    )
+    for color, length, width, at in [
+        ("silver", tip, thick, (0, 0, 0)),  # the axle
+        ("dodgerblue", thick, 2 * rho, (L - thick / 2, 0, 0)),  # the wheel
+        ("gold", 1.2 * thick, 0.3 * rho, (L - 0.6 * thick, 0.7 * rho, 0)),  # a spot of paint
+    ]:
+        scene.add(Shape("cylinder", length=length, width=width, r_shape=at, color=color, **frame))
     scene.ball((0, 0, 0), thick, color="grey")
     scene.trail(tip * axle)
     scene.curve(0, [-tip, tip], 0, dashed=True, width=1)
     scene.camera(grid=-tip)
     if tilts:
-        scene.plot(
-            "Tilt", np.degrees(run.evaluate(_TILT)), unit="°", limits=tilts, colors=["orange"]
-        )
+        scene.plot("Tilt", _TILT, unit="°", limits=tilts, colors=["orange"])
     return scene
 
 

@@ -50,8 +50,8 @@ class Controller:
             when, speed = motion.peak("speed")
             error = motion.peak("error").value if motion.error.max() > 1e-6 else 0.0
             # The peak may be far narrower than the gap between samples, so it gets its own.
-            both = [[run.t, run.theta1, run.theta2] for run in (motion, motion.at([when]))]
-            samples, ran_away = np.unique(np.hstack(both), axis=1), bool(motion.events)
+            shown, ran_away = motion.at(np.union1d(motion.t, when)), bool(motion.events)
+            samples = np.array([shown.t, shown.theta1, shown.theta2])
         run = law(t=samples[0], theta1=samples[1], theta2=samples[2], **values)
         run.path = path + shift[:, None]
         run.error = np.hypot(*(run.goal - run.tip)).round(6)  # Less is only the solver's own error.
@@ -64,11 +64,6 @@ def _column(formulas: Any, name: str) -> Any:
     parts = list(formulas) if np.iterable(formulas) else []
     if len(parts) != 2 or not all(isinstance(p, sp.Expr | Real) for p in parts):
         raise ValueError(f"{name} must be a column of two formulas, as in sp.Matrix([a, b]).")
-    return _with_real_symbols(*parts)
-
-
-@lru_cache(maxsize=32)
-def _with_real_symbols(*parts: Any) -> Any:
     column = sp.ImmutableMatrix(parts)
     return column.xreplace({s: sp.Symbol(s.name, real=True) for s in column.free_symbols})
 

@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 import sympy as sp
 from ipywidgets import Dropdown
+from scipy.interpolate import CubicSpline
 
 from pendulum_kit import Scene, Slider
 from pendulum_kit.lessons.common import arm_drawing as arm
 from pendulum_kit.lessons.common.arm_drawing import ORIGIN, draw_arm, draw_ring, joints
-from pendulum_kit.lessons.common.peaks import peak
+from pendulum_kit.lessons.common.pendulum_drawing import mark_angle
 from pendulum_kit.lessons.steering.control import Controller, t, theta1, theta2, vx, vy
 
 L1, L2, size = sp.symbols("L1 L2 size", positive=True)
@@ -65,10 +66,9 @@ def diagram() -> Scene:
     scene.arrow(ORIGIN, (1.2, 0), color="ink", label="x")
     scene.arrow(ORIGIN, (0, 0.6), color="ink", label="y")
     scene.line(ORIGIN, tip, width=1, dashed=True, label="r")
-    scene.line(elbow, 1.45 * elbow, color="grey", width=1, dashed=True)
     scene.angle(ORIGIN, 0, theta1, radius=0.6, color="blue", label="θ₁")
     scene.angle(ORIGIN, theta1, math.atan2(tip[1], tip[0]), radius=0.3, label="lead")
-    scene.angle(elbow, theta1, theta1 + theta2, radius=0.22, color="orange", label="θ₂")
+    mark_angle(scene, elbow, theta1, theta2, 0.22, color="orange", label="θ₂")
     scene.text(0.75 * elbow + np.array([0, 0.02]), "L₁", side="above", color="grey")
     scene.line(elbow, tip, color="grey", label="L₂")
     draw_arm(scene, elbow, tip)
@@ -136,7 +136,7 @@ def _plot_error(scene: Scene, run: Any, least_mm: float = 1) -> None:
     scene.plot("Tracking error", 1000 * run.error, unit="mm", colors=["ink"], limits=limits)
 
 
-def _verdict(run: Any, name: str = "arm") -> str:
+def _verdict(run: Any, name: str) -> str:
     if not run.ran_away:
         speed, miss = math.degrees(run.peak_speed), 1000 * run.worst_error
         error = "stays under 0.1" if miss < 0.1 else f"reaches {miss:.1f}"
@@ -146,20 +146,17 @@ def _verdict(run: Any, name: str = "arm") -> str:
     return f"The {name}'s joint speed passes 1000 rad/s at {run.t[-1]:.2f} s, so it is stopped."
 
 
-def _warn_if_out_of_reach(scene: Scene, run: Any) -> None:
+def report(scene: Scene, run: Any, *, draggable: bool = True, **named: Any) -> None:
+    """Add a handle for the start, and notes on the run's reach, and on it or the `named` runs."""
+    if draggable:
+        arm.add_tip_handle(scene, run)
+    for name, each in named.items() or [("", run)]:
+        scene.note(_verdict(each, f"{name} arm".strip()))
     distance = np.hypot(*run.path)
     beyond, within = distance.max() - run.L1 - run.L2, abs(run.L1 - run.L2) - distance.min()
     excesses = {"beyond the outer edge": beyond, "inside the inner edge": within}
     if found := [f"{1000 * d:.1f} mm {where}" for where, d in excesses.items() if d > 1e-7]:
         scene.note(f"The curve leaves the ring: it goes {' and '.join(found)}.")
-
-
-def report(scene: Scene, run: Any, *, draggable: bool = True) -> None:
-    """Add a handle for the start, and notes on the arm's speed, its error and its reach."""
-    if draggable:
-        arm.add_tip_handle(scene, run)
-    scene.note(_verdict(run))
-    _warn_if_out_of_reach(scene, run)
 
 
 def drawing(run: Any, *, draggable: bool = True, error_axis_mm: float = 1) -> Scene:
@@ -184,7 +181,6 @@ def comparison(damped: Any, exact: Any) -> Scene:
     )
     ghost = Scene(t=exact.t)
     draw_arm(ghost, exact.elbow, exact.tip)
-    arm.add_tip_handle(scene, damped)
     # However high the exact arm's spike, the damped arm's curve must stay readable.
     ours = max(_speed(damped).max(), 1)
     room = 1.5 if exact.ran_away else 6
@@ -193,9 +189,7 @@ def comparison(damped: Any, exact: Any) -> Scene:
         each.plot("Joint speed |ω|", _speed(run), unit="°/s", colors=["green"], limits=(0, top))
         _plot_error(each, run)
     scene.ghost(ghost, label="no damping")
-    scene.note(_verdict(damped, "damped arm"))
-    scene.note(_verdict(exact, "exact arm"))
-    _warn_if_out_of_reach(scene, damped)
+    report(scene, damped, damped=damped, exact=exact)
     return scene
 
 
@@ -207,8 +201,7 @@ def price(runs: Sequence[Any]) -> Scene:
     across: dict[str, Any] = {"x": errors, "x_label": "Worst tracking error (mm)"}
     plot = scene.plot("Peak joint speed", peaks, unit="°/s", colors=["green"], **across, **frame)
     for run, error, speed in zip(runs, errors, peaks, strict=True):
-        plot.dot((error, speed))
-        plot.text((error, speed + 0.04 * max(peaks)), f"λ = {run.damping:g} m", side="right")
+        plot.dot((error, speed), label=f"λ = {run.damping:g} m")
     return scene
 
 
@@ -241,15 +234,14 @@ def pushing(t: np.ndarray, run: Any, limit: float) -> Scene:
     scene.plot("Torque", {"τ₁": tau1, "τ₂": tau2}, unit="N m")
     curves = {"|τ|": effort, "limit": limit}
     scene.plot("Effort", curves, unit="N m", colors=["ink", "red"], dashed=["limit"])
-    scene.note(f"The motors can resist this push from {_directions_borne(t, effort, limit)}. {key}")
+    scene.note(
+        f"The motors can resist this push from {_directions_resisted(t, effort, limit)}. {key}"
+    )
     return scene
 
 
-def _directions_borne(t: np.ndarray, effort: np.ndarray, limit: float) -> str:
-    spare = limit**2 - effort**2
-    if peak(t, -spare) <= 0:
-        return "every direction"
-    if peak(t, spare) < 0:
-        return "no direction"
-    share = np.mean(np.interp(np.linspace(t[0], t[-1], 5000), t, spare) >= 0)
+def _directions_resisted(t: np.ndarray, effort: np.ndarray, limit: float) -> str:
+    share = np.mean(CubicSpline(t, effort**2)(np.linspace(t[0], t[-1], 10_000)) <= limit**2)
+    if share in (0, 1):
+        return "every direction" if share else "no direction"
     return f"about {np.clip(share, 0.01, 0.99):.0%} of directions"

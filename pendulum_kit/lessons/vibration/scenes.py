@@ -1,7 +1,6 @@
 """Lesson 08's experiments. Each draws a run of the page's equations beside the page's formulas."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -15,15 +14,11 @@ Values = Mapping[str, Any]
 t, m, L = sp.symbols("t m L")
 theta = sp.Function("theta")(t)
 _BOB = (L * sp.sin(theta), -L * sp.cos(theta))
-
-
-@lru_cache(maxsize=32)
-def _compiled(formula: sp.Expr) -> Formulas:
-    return Formulas(value=formula)
+_BY_NAME = Formulas()  # It takes a value for each symbol, and can then evaluate any formula.
 
 
 def evaluate(formula: sp.Expr, values: Values, **changes: Any) -> Any:
-    return _compiled(formula)(**{**values, **changes}).value[()]
+    return _BY_NAME(**{**values, **changes}).evaluate(formula)[()]
 
 
 def _response(scene: Scene, title: str, curves: Values, values: Values, **axes: Any) -> Any:
