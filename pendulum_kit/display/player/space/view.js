@@ -14,7 +14,7 @@ import { mixPixels, PAINT, parseColor, raster } from "./raster.js";
 /** Raster pixels along one CSS pixel. A slow computer uses fewer while the picture moves. */
 const FULL_DENSITY = 2;
 /** The frame that answers a slider gets less time, so that it comes sooner. */
-const BUDGET_MS = { playing: 8, answering: 2 };
+const BUDGET_MS = { playing: 7, answering: 2 };
 const AT_REST_MS = 200;
 /** Each floor costs one more pass over every mesh. */
 const MOST_FLOORS = 3;
