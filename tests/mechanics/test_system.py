@@ -302,3 +302,10 @@ def test_solves_on_two_threads_leave_the_warning_filters_alone():
         ends = list(pool.map(lambda system: system.simulate(duration=2).x[-1], systems * 4))
     assert ends == approx([2, 1] * 4)
     assert seen == {True} and warnings.filters == filters
+
+
+def test_a_run_at_given_times_takes_no_more_work_than_a_whole_one():
+    spring, times = single(-x), np.linspace(2, 12, 50)
+    run = spring.solve({"x": 1}, times)
+    assert run.x == pytest.approx(np.cos(times - 2), abs=1e-8)
+    assert run.evaluations < spring.simulate(x=1).evaluations - 20  # which starts the solver twice

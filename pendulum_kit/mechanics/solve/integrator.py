@@ -103,7 +103,7 @@ def solve_in_frames(problem: Problem, start: ArrayLike, limits: Limits) -> Solut
     It stops as "stalled" if a single frame takes the work of several blocks.
     """
     if limits.times is not None:
-        return solve(problem, start, limits.times, limits.work)
+        return solve(problem, np.ravel(start), limits.times, limits.work)
     frames, frame = limits.frames, limits.frame
     times, states = [np.array([limits.start])], [np.reshape(start, (-1, 1))]
     most = max(min(2 * MOST_SAMPLES, MOST_NUMBERS // len(states[0])) // frames, 1)
