@@ -46,7 +46,7 @@ class Mesh:
 @cache
 def box() -> Mesh:
     """Return the unit box."""
-    corners: Floats = np.indices((2, 2, 2)).reshape(3, -1).T - (0, 0.5, 0.5)
+    corners = np.indices((2, 2, 2), float).reshape(3, -1).T - (0, 0.5, 0.5)
     faces = [[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]]
     return from_triangles(corners[faces][:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3, 3))
 
