@@ -78,7 +78,7 @@ def four_bar_diagram() -> Scene:
     scene.line(elbow, pivot, color="ink", width=1.5, dashed=True)
     draw_four_bar(scene, elbow, tip, pivot)
     scene.angle(ORIGIN, 0, 1.9, radius=0.25, color="blue", label="θ₁")
-    mark_angle(scene, elbow, 0, psi, 0.7, label="ψ")
+    mark_angle(scene, elbow, 0, psi, 0.58, label="ψ")
     scene.angle(elbow, psi, coupler, radius=1.15, color="orange", label="γ")
     scene.text(0.3 * elbow + 0.7 * pivot + (0, 0.03), "d", side="above")
     scene.text(elbow / 2 - (0.06, 0), "crank, L₁", side="left")
