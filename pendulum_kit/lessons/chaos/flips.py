@@ -15,6 +15,7 @@ from IPython.display import display
 
 from pendulum_kit import Slider, System, checks
 from pendulum_kit.lessons.chaos.flip_times import Array, solve_until_flips, state_function
+from pendulum_kit.lessons.common.sliders import ranged
 
 _CHUNK = 4096  # Starts solved together, which bounds the memory.
 _LARGEST = 1000  # Starts along a side.
@@ -98,13 +99,9 @@ class FlipMap:
         """Sliders for both angles that stop only on the map's own starts."""
         step = 360 / len(self.angles)
         low, high = step / 2 - 180, 180 - step / 2
-        return {
-            name: Slider(
-                value=min(low + step * round((near - low) / step), high),
-                min=low, max=high, step=step, unit="°",
-            )
-            for name, near in {"theta1": 124, "theta2": -5}.items()
-        }  # fmt: skip
+        starts, slider = np.linspace(low, high, len(self.angles)), ranged(low, high, "°", step=step)
+        nearest = {"theta1": abs(starts - 124).argmin(), "theta2": abs(starts + 5).argmin()}
+        return {name: slider(float(starts[index])) for name, index in nearest.items()}
 
     @cached_property
     def boundary(self) -> list[Array]:

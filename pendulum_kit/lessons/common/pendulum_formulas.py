@@ -39,9 +39,5 @@ ROW2 = (
 
 def pendulum(row1: Any = ROW1, row2: Any = ROW2, **options: Any) -> System:
     """Return the system that obeys these two equations. `options` are those of `System`."""
-    return System(
-        equations=[row1, row2],
-        coordinates=[theta1, theta2],
-        parameters=[m1, m2, L1, L2, g],
-        **options,
-    )
+    parameters = [m1, m2, L1, L2, g]
+    return System([row1, row2], coordinates=[theta1, theta2], parameters=parameters, **options)

@@ -9,14 +9,13 @@ from .apparatus import apparatus, circle, coordinate, direction, hanging, slider
 from .apparatus import free_body as free_body
 from .symbols import R, alpha, r, theta, theta_dot, x, x_dot, y, y_dot
 
-_MASSES = {"m1": slider(3, 0.5, 5, "kg"), "m2": slider(2, 0.5, 5, "kg")}
 _TRAVEL = {("Distance", "m"): {"x": x}, ("Velocity", "m/s"): {"dx/dt": x_dot}}
 _END_OF_STRING = {"a block has moved 1 m, and the run ends": abs(x) > 1}
 
 
 @apparatus(
     description="Two blocks hang from the ends of a string that passes over a pulley.",
-    sliders=_MASSES,
+    sliders={"m1": slider(3, 0.5, 5, "kg"), "m2": slider(2, 0.5, 5, "kg")},
     fixed={"g": 9.8, "duration": 4},
     pose={"x": 0.5},
     plots=_TRAVEL,
