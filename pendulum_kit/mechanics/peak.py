@@ -27,7 +27,6 @@ def find_peak(times: Array, values: Array, values_at: Callable[[Array], Array]) 
     # samples resolve rises above the best of them by half a drop at most.
     doubts = np.where(_is_resolved(times, values), 0.5, 1e6)
     windows = [window for window in _windows(times, values, doubts) if window[2] > best.value]
-    enough = 1e-6 * np.nanmax(np.abs(values))
     for _ in range(8):
         windows = [(low, high, top) for low, high, top in windows if high - low > 1e-11 * high]
         if not windows:
@@ -39,7 +38,7 @@ def find_peak(times: Array, values: Array, values_at: Callable[[Array], Array]) 
         gaps = np.full((len(grids), 1), np.nan)  # which keep the rows apart in one list
         all_times = np.hstack([grids[:, :1], grids, grids[:, -1:]]).ravel()
         closer = _windows(all_times, np.hstack([gaps, found, gaps]).ravel(), 0.5)
-        windows = [window for window in closer if window[2] > best.value + enough]
+        windows = [w for w in closer if w[2] > best.value + 1e-7 * abs(best.value)]
     return best
 
 

@@ -250,3 +250,59 @@ def test_a_tank_that_runs_dry_names_the_form_that_works():
         pk.System(sp.Eq(v, -sp.sqrt(x))).simulate(x=1, duration=3)
     run = pk.System(sp.Eq(v, -sp.sqrt(sp.Max(x, 0)))).simulate(x=1, duration=3)
     assert run.x == approx((1 - run.t / 2).clip(0) ** 2, abs=1e-7)
+
+
+def grip(speed, static=5, kinetic=3):
+    return sp.Piecewise((static, sp.Eq(speed, 0)), (kinetic, True)) * sp.sign(speed)
+
+
+ROPE = sp.Function("rope")(t)
+SHARED_LOADS = {  # a pull of 4 t on x, with the limit and the drag of all the contacts together
+    "a rope": ([a - 4 * t + ROPE + grip(v), ay - ROPE + grip(vy, 3, 1), y - x], [], 8, 4),
+    "one coefficient": (
+        [a - 4 * t + ROPE + sp.sign(v), ay - ROPE + 7 * sp.sign(vy), y - x], [], 8, 8
+    ),
+    "touching boxes": (
+        [a - 4 * t + grip(v), ay + grip(vy, 3, 1)],
+        [pk.Event(when=x > y, then={v: (v + vy) / 2, vy: (v + vy) / 2})], 8, 4,
+    ),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", SHARED_LOADS)
+def test_contacts_that_share_a_load_hold_up_to_the_sum_of_their_limits(name):
+    equations, events, limit, drag = SHARED_LOADS[name]
+    run = pk.System(equations, events=events).simulate(duration=3)
+    assert run.at(1.999).x == approx(0, abs=1e-9)
+    assert run.y_dot[-1] == approx((2 * (3**2 - (limit / 4) ** 2) - drag * (3 - limit / 4)) / 2)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_loop_of_three_contacts_holds_exactly_when_forces_within_its_limits_exist(seed):
+    left, between, right, push = np.random.default_rng(seed).uniform(1, [5, 5, 5, 12])
+    link = grip(vy - v, between, between / 2)
+    equations = [a - link + grip(v, left, left / 2), ay - push + link + grip(vy, right, right / 2)]
+    run = pk.System(equations).simulate(duration=1)
+    assert (run.y[-1] == 0) == (push <= right + min(left, between))
+
+
+def test_a_tank_that_has_run_dry_can_be_filled_again():
+    tank = pk.System(sp.Eq(v, sp.Heaviside(t - 3) - sp.sqrt(sp.Max(x, 0))))
+    assert tank.simulate(x=1, duration=60).x[-1] == approx(1)
+
+
+@pytest.mark.parametrize("width", [1e-3, 1e-7])
+def test_crowded_rows_of_a_table_are_resolved_without_slowing_the_rest(width):
+    table = [0, 1, 1 + width, 1 + 2 * width, 10], [0, 0, 1 / width, 0, 0]
+    run = single(F(t), functions={F: table}, outputs={"force": F(t)}).simulate(work_limit=9000)
+    assert (run.x_dot[-1], run.peak("force").value * width) == approx((1, 1), rel=1e-4)
+
+
+@pytest.mark.parametrize("duration", [10, 1e6])
+def test_a_low_peak_is_found_beside_a_long_fall(duration):
+    assert single(-10).simulate(x_dot=10, duration=duration).peak("x").value == approx(5)
+
+
+def test_a_python_function_that_returns_nothing_is_named():
+    with pytest.raises(pk.SolverError, match="function F returns nothing"):
+        single(F(t), functions={F: lambda now: 1 if now < 1 else None}).simulate()

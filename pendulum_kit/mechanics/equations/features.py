@@ -51,8 +51,8 @@ def features(formula: Any, changing: set[Any], seen: set[Any], power: Any = 1) -
         yield Feature(0, 8 * inside / (formula.args[1] if isinstance(formula, sp.Mod) else 1))
     elif hasattr(formula, "spacing"):  # A table of time limits the step by its spacing.
         if math.isfinite(formula.spacing):
-            row = inside / formula.spacing
-            yield Feature(0 if inside.is_Symbol and inside.name == "_t" else sp.sin(row), 8 * row)
+            row = inside / formula.spacing + (crowded := formula.crowded(inside))
+            yield Feature(crowded if str(inside) == "_t" else sp.sin(row), 8 * row)
     elif isinstance(formula, sp.Function) and not isinstance(formula, _NOT_SMOOTH):
         yield _on_log_scale(inside)
 

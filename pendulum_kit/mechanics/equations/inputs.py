@@ -183,7 +183,7 @@ def one_by_one(values: Mapping[str, Any]) -> list[dict[str, Any]]:
     lengths = {name: len(value) for name, value in lists.items()}
     if len(set(lengths.values())) != 1:
         got = ", ".join(f"{count} for {name}" for name, count in lengths.items()) or "no list"
-        raise ValueError(f"Give a list for one value, or lists of the same length; got {got}.")
+        raise ValueError(f"Give parameters or starting values as lists of one length; got {got}.")
     if (count := max(lengths.values())) > _MOST_RUNS:
         raise ValueError(f"One call makes at most {_MOST_RUNS:,} runs, got {count:,}.")
     rows = zip(*lists.values(), strict=True)

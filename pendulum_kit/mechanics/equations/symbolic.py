@@ -183,21 +183,31 @@ def _given_function(name: Any, body: Any) -> Any:
             f"{name} must be a Python function, or a table (inputs, values): two lists of numbers "
             "of the same length, with the inputs rising"
         ) from None
-    return _function_class(name, curve, float(np.diff(curve.x).min()))
+    # The usual rows set the solver's longest step. Crowded ones are counted in the step limiter.
+    is_crowded = (gaps := np.diff(curve.x)) < gaps.mean() / 4
+    counted = partial(np.interp, xp=curve.x, fp=np.append(0.0, is_crowded.cumsum()))
+    crowded = _function_class(name, counted, math.inf) if is_crowded.any() else lambda _: 0
+    return _function_class(name, curve, float(gaps[~is_crowded].min()), crowded)
 
 
-class OutsideTable(ValueError):
-    """A measured function was asked for a value that was not measured."""
+class NoAnswer(ValueError):
+    """A table or a Python function has no value for these inputs."""
+
+
+def _call(name: Any, body: Any, *inputs: float) -> float:
+    if (value := body(*inputs)) is None:
+        raise NoAnswer(f"the Python function {name} returns nothing. Give every case a return")
+    return float(value)
 
 
 def _look_up(name: Any, curve: Any, x: float) -> float:
     low, high = curve.x[0], curve.x[-1]
     if not abs(x - (inside := min(max(x, low), high))) <= 1e-9 * (high - low):
-        raise OutsideTable(f"the table for {name} covers only {low:g} to {high:g}")
+        raise NoAnswer(f"the table for {name} covers only {low:g} to {high:g}")
     return float(curve(inside))
 
 
-def _function_class(name: Any, body: Any, spacing: float) -> Any:
+def _function_class(name: Any, body: Any, spacing: float, crowded: Any = None) -> Any:
     """`spacing` is that of a table's rows. It is NaN for a Python function, or inf if watched."""
     is_table = math.isfinite(spacing)
 
@@ -209,9 +219,14 @@ def _function_class(name: Any, body: Any, spacing: float) -> Any:
             )
         if len(body.c) < 3:
             raise ValueError(f"The table for {name} can be differentiated at most twice.")
-        return _function_class(name, body.derivative(), spacing)(*call.args)
+        return _function_class(name, body.derivative(), spacing, crowded)(*call.args)
 
-    numerical = partial(_look_up, name, body) if is_table else lambda *x: float(body(*x))
+    numerical = partial(_look_up, name, body) if is_table else partial(_call, name, body)
     members = {"numerical": staticmethod(numerical), "spacing": spacing, "fdiff": fdiff}
-    members |= {"is_real": True, "is_number": False, "written": name}
+    members |= {
+        "is_real": True,
+        "is_number": False,
+        "written": name,
+        "crowded": staticmethod(crowded),
+    }
     return type(f"_given{next(_FUNCTION_NUMBERS)}", (sp.Function,), members)

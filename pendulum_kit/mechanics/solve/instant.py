@@ -117,7 +117,7 @@ class Instant:
         mode = self.mode
         for index in self.near:
             has_stuck = self.came_from[index] and not (mode.sides[index] or index in mode.holds)
-            if has_stuck and self.model.switches[index].acts and self.model.chain(index):
+            if has_stuck and self._may_stick(index):
                 mode = mode.holding(index, Hold(1))
         return mode.at_rest(self.t, y) if mode.holds else y
 
@@ -233,9 +233,33 @@ class Instant:
                     break
             else:
                 if not self._leave_an_ended_wall():
+                    self._stick_together([i for i in self.near if self.mode.sides[i]])
                     return
                 latest = -1
-        raise Trouble("switching", "no choice among the cases of the equations is consistent there")
+        if not self._stick_together(self.near):
+            raise Trouble("switching", "no choice among the cases of the equations is consistent")
+
+    def _stick_together(self, slipping: list[int]) -> bool:
+        """Stop some `slipping` surfaces, if several can bear a load that is too much for each."""
+        mode, surfaces = self.mode, [*filter(self._may_stick, self.near)]
+        if len(surfaces) < 2 or not slipping:
+            return False
+        free = Mode(self.model, mode.settings)
+        for index in surfaces:
+            below, above = (self.chain(free.changed({index: way}), index) for way in (-1.0, 1.0))
+            if len(above) == 2 and below[1] > above[1]:
+                mode = mode.holding(index, Hold(1, blends=True))
+        while len(mode.holds) > 1 and mode.holds.keys() & slipping:
+            mode = self._followed(mode, -1)
+            if not (over := mode.overloaded(mode.balance(self.t, self.y)[2])):
+                self.mode, self._gaps = mode, mode.surfaces(self.t, self.y)
+                return True
+            mode = mode.changed({i: way or mode.holds[i].outside for i, way in over.items()})
+        return False
+
+    def _may_stick(self, index: int) -> bool:
+        switch = self.model.switches[index]
+        return bool(switch.acts and not switch.is_clock and self.model.chain(index))
 
     def _leave_an_ended_wall(self) -> bool:
         """End a contact if the body has slid off the edge of what it rests on."""
@@ -256,7 +280,7 @@ class Instant:
             return hint, None
         if index not in self.drift and (calls := self.model.python_calls) and switch.g.has(*calls):
             return 0.0, None  # A Python function may jump here. The solver will find its way.
-        may_stick = switch.acts and not switch.is_clock and self.model.chain(index)
+        may_stick = self._may_stick(index)
         below = above = self._trial(index, -1.0 if may_stick else hint or 1.0)
         if may_stick:
             above = self._trial(index, 1.0)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from pendulum_kit import checks
 
-from ..equations.symbolic import OutsideTable
+from ..equations.symbolic import NoAnswer
 from ..motion import Motion, SolverError
 
 WORK_LIMIT = 3_000_000  # evaluations of the equations in one run
@@ -40,8 +40,8 @@ _TEXTS = {
     "work-limit": "it reached the limit of work",
     "blow-up": "the motion blew up. Check the signs of the forces",
     "stalled": "the solver gave up, as its steps had become too small. Look for a division by "
-    "almost zero, a wrong sign, or a force that keeps switching. Friction along v / speed has no "
-    "direction at rest: stop the run before that, with an event such as when=speed < 1e-6",
+    "almost zero, a wrong sign, or a jump in a Python function, which sp.sign or a Piecewise "
+    "must replace. Friction along v / speed has no direction at rest: stop at when=speed < 1e-6",
     "singular": "the constraints coincide in this pose, as those of a parallelogram do when it "
     "lies flat, so the equations do not fix the forces or say which way the motion goes on",
 }
@@ -99,7 +99,7 @@ def as_trouble(error: Exception) -> Trouble:
     if isinstance(error, Trouble):
         return error
     why = f"a function fails with {error!r}"
-    if isinstance(error, OutsideTable):
+    if isinstance(error, NoAnswer):
         why = str(error)
     elif isinstance(error, ZeroDivisionError):
         why = "they divide by zero. Multiply each equation through by its denominator"

@@ -105,8 +105,20 @@ class Mode:
             self._latest = latest = question, self._balance(t, y)
         return latest[1]
 
-    def _balance(self, t: float, y: list[float]) -> Balance:
-        """Find the holds' weights by Newton's method. One step is exact if they enter linearly."""
+    def overloaded(self, weights: list[float]) -> dict[int, float]:
+        """Return the hold whose weight is furthest beyond a limit, if any is, with that limit."""
+        excess, worst = 0.0, {}
+        for (index, hold), weight in zip(self.holds.items(), weights, strict=True):
+            allowed = max(weight, 0.0) if hold.push else min(max(weight, -1.0), 1.0)
+            if abs(weight - allowed) > excess:
+                excess, worst = abs(weight - allowed), {index: allowed}
+        return worst
+
+    def _balance(self, t: float, y: list[float], full: Mapping[int, float] = {}) -> Balance:
+        """Find the holds' weights by Newton's method. One step is exact if they enter linearly.
+
+        Holds may share a load. One that is `full` stays at its limit while the others can cope.
+        """
         pushes = {i: hold.push(self.settings, t, y) for i, hold in self.holds.items() if hold.push}
 
         def under(weights: list[float]) -> Balance:
@@ -118,10 +130,10 @@ class Mode:
                 rates = _plus(rates, strengths[index], push)
             return settings, rates, weights
 
-        settings, rates, weights = under([0.0] * len(self.holds))
+        settings, rates, weights = under([full.get(i, 0.0) for i in self.holds])
         drifts, sizes = self.drifts(t, y, rates), [*map(abs, rates)]
         size = max(map(abs, drifts))
-        steps = [size or 1.0 if index in pushes else 1.0 for index in self.holds]
+        steps = [0.0 if i in full else size if i in pushes else 1.0 for i in self.holds]
         for _ in range(12 if size else 0):
             effects = []
             for place, step in enumerate(steps):
@@ -134,6 +146,10 @@ class Mode:
             if max(map(abs, drifts)) < 1e-12 * size or max(map(abs, shares)) < 1e-6:
                 break
             steps = [max(abs(new), 1e-3 * old) for new, old in zip(changes, steps, strict=True)]
+        if len(self.holds) > len(full) + 1 and (over := self.overloaded(weights)):
+            shared = self._balance(t, y, {**full, **over})
+            if max(map(abs, self.drifts(t, y, shared[1]))) <= 1e-11 * size:
+                return shared
         # What is held must not creep by rounding.
         for index, weight in zip(self.holds, weights, strict=True):
             sizes = _plus(sizes, abs(weight), map(abs, pushes[index])) if index in pushes else sizes
@@ -168,6 +184,7 @@ class Mode:
                 return rates
             settings, rates, weights = self.balance(t, y)
         except NO_VALUE:  # Just beyond a switch the frozen law may have no value, as with p**1.5.
+            t *= 1 + 1e-11  # A clock that has just ticked must not be put back.
             return model.derivative(model.settings(self.settings, t, y), t, y)
         # A stuck body's state is constant, so the solver would step over a brief force. Integrating
         # that force in the step limiter keeps the steps short.
