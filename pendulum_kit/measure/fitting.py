@@ -154,7 +154,7 @@ def _search(misfit: Misfit, windows: list[float]) -> Array:
 def _minimise(misfit: Misfit, start: Array) -> Array:
     """Search one window, in units of each unknown's size."""
     sizes, is_last = misfit.sizes, misfit.window == math.inf
-    misfit.tolerance = 1e-9 if is_last else 1e-8
+    misfit.tolerance = 1e-8 if is_last else 1e-7
     # A weak spring holds still whatever this window says nothing about.
     stiffness = (1e-4 if is_last else 0.03) * sizes / np.maximum(sizes, np.abs(start))
 

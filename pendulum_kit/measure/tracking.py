@@ -134,9 +134,9 @@ class Bob:
                 # Pixels at the edge count for part, which finds the centre to less than a pixel.
                 weights = (likeness[rows, columns][inside] - _ALIKE).clip(max=0.2)
                 places = np.array([xs[columns][across], ys[rows][down]])
-                narrow, wide = np.linalg.eigvalsh(np.cov(places, aweights=weights, ddof=0))
-                if wide < _LONGEST**2 * narrow:
-                    patches.append(_Patch(places @ weights / weights.sum(dtype=float), area))
+                offsets = places.T - (centre := places @ weights / weights.sum(dtype=float))
+                narrow, wide = np.linalg.eigvalsh((offsets.T * weights) @ offsets)
+                patches += [_Patch(centre, area)] if wide < _LONGEST**2 * narrow else []
         return patches
 
 

@@ -70,7 +70,7 @@ def practice_video() -> Path:
     walls = (shading + grain).astype(np.uint8)
     walls[:, 28:40, 190:300] = (60, 90, 120)  # the shelf that it hangs from
     with av.open(str(path), "w") as container:
-        options = {"qmin": "4", "qmax": "4", "threads": "1"}
+        options = {"qmin": "4", "qmax": "4", "threads": "1", "motion_est": "zero"}
         stream = container.add_stream("mpeg4", _RATE, options, width=_WIDTH, height=_HEIGHT)
         for number, (time, bob) in enumerate(zip(*filmed_swing(), strict=True)):
             picture = walls[number % len(walls)].copy()
