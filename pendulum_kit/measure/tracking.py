@@ -18,7 +18,7 @@ from pendulum_kit import checks
 from .measurement import Measurement
 from .video import Frame
 
-_WEIGHTS = np.array([0.5, 1, 1], np.float32)[:, None, None]  # Shade mostly changes brightness.
+_WEIGHTS = np.array([0.5, 1, 1], np.float32)  # Shade mostly changes brightness.
 _LEAST_CONTRAST = 12  # of 255, weighted
 _LEAST_AREA = 12  # pixels
 _ALIKE = 0.4  # How far from the background's colour to the bob's a pixel must be, to count as bob.
@@ -163,5 +163,5 @@ def _grid(frame: Frame, point: Any, reach: float, step: int) -> tuple[np.ndarray
 
 
 def _distance(colours: np.ndarray, colour: np.ndarray) -> np.ndarray:
-    difference = (colours - colour[:, None, None]) * _WEIGHTS
-    return np.sqrt(np.einsum("ijk,ijk->jk", difference, difference))
+    difference = colours - colour[:, None, None]
+    return np.sqrt(np.einsum("ijk,ijk,i->jk", difference, difference, _WEIGHTS**2))

@@ -45,7 +45,7 @@ class Frame:
         for plane, side in zip(self._decoded.planes, (1, 2, 2), strict=True):
             stored = np.frombuffer(plane, kind).reshape(plane.height, -1)[:, : plane.width]
             colours.append(self._upright(stored)[ys[:, None] // side, xs // side])
-        return np.array(colours, np.float32) / scale
+        return np.divide(colours, scale, dtype=np.float32)
 
 
 class Video:
