@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 
@@ -38,7 +39,10 @@ def between(low: float, high: float, name: str, value: Any) -> float:
     return such_that(lambda x: low <= x <= high, name, value, f"a number from {low:g} to {high:g}")
 
 
-def store(model: object, **values: float) -> None:
-    """Keep checked values on a frozen model, so that SymPy and NumPy numbers become floats."""
-    for name, value in values.items():
-        object.__setattr__(model, name, value)
+not_negative = partial(at_least, 0)
+
+
+def store(model: object, names: str, check: Callable[..., float], *kind: str) -> None:
+    """Check these fields of a frozen model, and keep them as floats even if they were SymPy's."""
+    for name in names.split():
+        object.__setattr__(model, name, check(name, getattr(model, name), *kind))

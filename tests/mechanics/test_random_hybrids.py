@@ -11,6 +11,7 @@ import pytest
 import sympy as sp
 from numpy.testing import assert_allclose
 from scipy.integrate import solve_ivp
+from scipy.optimize import lsq_linear
 
 import pendulum_kit as pk
 from tests.mechanics.symbols import e, k, t, x, y
@@ -92,3 +93,38 @@ def test_any_units_order_and_spelling_give_the_plain_solvers_motion(seed):
     run = system.simulate(**scaled, duration=END * second)
     assert_allclose([run.x[-1] / metre, run.y[-1] / metre], plain_solution(p, start), atol=2e-4)
     assert min(run.x.min(), run.y.min()) > -1e-7 * metre
+
+
+# Each row gives the sliding speed at one contact: three blocks rub on a floor and on each other.
+CONTACTS = np.array([[1, 0, 0], [0, 1, 0], [0, 0, 1], [1, -1, 0], [0, 1, -1]])
+
+
+@cache
+def rubbing_blocks():
+    speeds = sp.Matrix([sp.Function(f"v{i}")(t) for i in range(3)])
+    limits, drives = sp.symbols("limit:5"), sp.Matrix(sp.symbols("drive:3"))
+    slips = sp.Matrix(CONTACTS) * speeds
+    friction = sp.Matrix([limit * sp.sign(slip) for limit, slip in zip(limits, slips, strict=True)])
+    forces = drives * sp.sin(2 * t) - sp.Matrix(CONTACTS).T * friction
+    return pk.System(speeds.diff(t) - forces)
+
+
+@pytest.mark.parametrize("seed", range(TRIALS // 3))
+def test_contacts_that_share_loads_agree_with_small_steps_of_greatest_dissipation(seed):
+    random = np.random.default_rng(seed)
+    limits, drives = random.uniform(0.2, 2, 5), random.uniform(-5, 5, 3)
+    speeds = random.uniform(-1, 1, 3) * random.integers(2)
+    values = {f"limit{i}": limit for i, limit in enumerate(limits)}
+    for i in range(3):
+        values |= {f"drive{i}": drives[i], f"v{i}": speeds[i]}
+    run = rubbing_blocks().simulate(**values, duration=3)
+
+    # Moreau's method: in each step, the impulses within their limits leave the least energy.
+    step = 0.005
+    for now in np.arange(step / 2, 3, step):
+        speeds = speeds + step * drives * np.sin(2 * now)
+        found = lsq_linear(CONTACTS.T, speeds / step, (-limits, limits), "bvls")
+        speeds = speeds - step * CONTACTS.T @ found.x
+        if round(now / step - 0.5) % 100 == 99:
+            there = run.at(min(now + step / 2, 3))
+            assert_allclose([there.v0, there.v1, there.v2], speeds, atol=0.02)

@@ -8,6 +8,7 @@ import cmath
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -34,16 +35,11 @@ class Plate:
     name: str = "plate"
 
     def __post_init__(self) -> None:
-        checks.store(
-            self,
-            x=checks.number("x", self.x),
-            y=checks.number("y", self.y),
-            length=checks.positive("length", self.length, "length in metres"),
-            tilt=checks.number("tilt", self.tilt),
-            c=checks.positive("c", self.c, "stiffness in N/m^n"),
-            d=checks.at_least(0, "d", self.d, "damping in N s/m"),
-            n=checks.at_least(1, "n", self.n, "exponent"),
-        )
+        checks.store(self, "x y tilt", checks.number)
+        checks.store(self, "length", checks.positive, "length in metres")
+        checks.store(self, "c", checks.positive, "stiffness in N/m^n")
+        checks.store(self, "d", checks.not_negative, "damping in N s/m")
+        checks.store(self, "n", partial(checks.at_least, 1), "exponent")
 
     def offset(self, place: Any) -> Any:
         """Return the step to a place from the nearest point of the plate's midline."""
@@ -97,15 +93,13 @@ class Pendulum:
     name: str = "pendulum"
 
     def __post_init__(self) -> None:
+        checks.store(self, "x", checks.number)
+        checks.store(self, "L radius", checks.positive, "length in metres")
         checks.store(
-            self,
-            x=checks.number("x", self.x),
-            y=checks.at_least(2 * RADIUS + self.radius, "y", self.y, "height in metres"),
-            L=checks.positive("L", self.L, "length in metres"),
-            m=checks.positive("m", self.m, "mass in kg"),
-            e=checks.between(0, 1, "e", self.e),
-            radius=checks.positive("radius", self.radius, "length in metres"),
+            self, "y", partial(checks.at_least, 2 * RADIUS + self.radius), "height in metres"
         )
+        checks.store(self, "m", checks.positive, "mass in kg")
+        checks.store(self, "e", partial(checks.between, 0, 1))
 
     def place(self, theta: Any) -> Any:
         """Return the bob's centre at an angle from the downward vertical."""

@@ -26,14 +26,9 @@ class TwoLinkArm:
     g: float = 9.8  # m/s²
 
     def __post_init__(self) -> None:
-        checks.store(
-            self,
-            L1=checks.positive("L1", self.L1, "length in metres"),
-            L2=checks.positive("L2", self.L2, "length in metres"),
-            m1=checks.at_least(0, "m1", self.m1, "mass in kilograms"),
-            m2=checks.at_least(0, "m2", self.m2, "mass in kilograms"),
-            g=checks.at_least(0, "g", self.g, "acceleration in m/s²"),
-        )
+        checks.store(self, "L1 L2", checks.positive, "length in metres")
+        checks.store(self, "m1 m2", checks.not_negative, "mass in kilograms")
+        checks.store(self, "g", checks.not_negative, "acceleration in m/s²")
 
     def tip(self, theta1: ArrayLike, theta2: ArrayLike) -> Array:
         """Return the tip's position in metres: `x, y = arm.tip(theta1, theta2)`."""

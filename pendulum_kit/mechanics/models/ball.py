@@ -40,12 +40,9 @@ class BouncingBall:
     g: float = 9.8  # m/s²
 
     def __post_init__(self) -> None:
-        checks.store(
-            self,
-            m=checks.positive("m", self.m, "mass in kilograms"),
-            radius=checks.positive("radius", self.radius, "length in metres"),
-            g=checks.at_least(0, "g", self.g, "acceleration in m/s²"),
-        )
+        checks.store(self, "m", checks.positive, "mass in kilograms")
+        checks.store(self, "radius", checks.positive, "length in metres")
+        checks.store(self, "g", checks.not_negative, "acceleration in m/s²")
         if not isinstance(self.floor, Restitution):
             try:
                 push = self.floor.force(penetration=1e-6, rate=0.0)

@@ -4,6 +4,7 @@
 """
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Protocol
 
 from pendulum_kit import checks
@@ -25,12 +26,9 @@ class ElastoGap:
     n: float = 1.0
 
     def __post_init__(self) -> None:
-        checks.store(
-            self,
-            c=checks.positive("c", self.c, "stiffness in N/m^n"),
-            d=checks.at_least(0, "d", self.d, "damping in N s/m"),
-            n=checks.at_least(1, "n", self.n, "exponent"),
-        )
+        checks.store(self, "c", checks.positive, "stiffness in N/m^n")
+        checks.store(self, "d", checks.not_negative, "damping in N s/m")
+        checks.store(self, "n", partial(checks.at_least, 1), "exponent")
 
     def force(self, penetration: float, rate: float) -> float:
         """Return the push between the bodies in newtons, which is never negative."""
@@ -50,4 +48,4 @@ class Restitution:
     e: float = 0.7
 
     def __post_init__(self) -> None:
-        checks.store(self, e=checks.between(0, 1, "e", self.e))
+        checks.store(self, "e", partial(checks.between, 0, 1))

@@ -28,14 +28,9 @@ class DoublePendulum:
     g: float = 9.8  # m/s²
 
     def __post_init__(self) -> None:
-        checks.store(
-            self,
-            m1=checks.positive("m1", self.m1, "mass in kilograms"),
-            m2=checks.positive("m2", self.m2, "mass in kilograms"),
-            L1=checks.positive("L1", self.L1, "length in metres"),
-            L2=checks.positive("L2", self.L2, "length in metres"),
-            g=checks.at_least(0, "g", self.g, "acceleration in m/s²"),
-        )
+        checks.store(self, "m1 m2", checks.positive, "mass in kilograms")
+        checks.store(self, "L1 L2", checks.positive, "length in metres")
+        checks.store(self, "g", checks.not_negative, "acceleration in m/s²")
 
     def simulate(
         self,

@@ -16,6 +16,7 @@ _NEAR = 10  # A state is on a surface if it is within this many times the error 
 _FAR = 1e5  # Beyond this many, g has jumped past zero.
 _LOWEST_BOUNCE = 100  # A bounce lower than this many times the error in g is taken as rest.
 _SLACK = 1e-9  # by which a sliding switch's sign may pass 1
+_TRIALS = (-1.0, -1.0), (0.0, -1.0), (0.0, 1.0), (1.0, 1.0)  # a switch's side and sign
 
 Choice = tuple[float, Hold | None]  # a switch's side, and its hold
 
@@ -187,8 +188,7 @@ class Instant:
             far = side * (1.0 if switches[i].is_counter else math.inf)
             band = math.inf if i in mode.holds else errors[i] + (0.0 if math.isnan(g) else abs(g))
             ranges.append((min(0.0, far), max(0.0, far), errors[i]) if side else (-band, band, 0.0))
-        for hold in mode.holds.values():
-            ranges.append((0.0, math.inf, 0.0) if hold.push else (-1 - _SLACK, 1 + _SLACK, 0.0))
+        ranges += [(*(end * (1 + _SLACK) for end in h.limits), 0.0) for h in mode.holds.values()]
         rows = [*zip(ranges, self._gaps, strict=True)]
         bounds = {-1: [low for low, _, _ in ranges], 1: [high for _, high, _ in ranges]}
         outer = {
@@ -233,29 +233,28 @@ class Instant:
                     break
             else:
                 if not self._leave_an_ended_wall():
-                    self._stick_together([i for i in self.near if self.mode.sides[i]])
+                    self._share_loads()
                     return
                 latest = -1
-        if not self._stick_together(self.near):
+        if not self._share_loads():
             raise Trouble("switching", "no choice among the cases of the equations is consistent")
 
-    def _stick_together(self, slipping: list[int]) -> bool:
-        """Stop some `slipping` surfaces, if several can bear a load that is too much for each."""
-        mode, surfaces = self.mode, [*filter(self._may_stick, self.near)]
-        if len(surfaces) < 2 or not slipping:
+    def _share_loads(self) -> bool:
+        """Choose for surfaces of friction together, if there are several. Each may help another."""
+        if len(surfaces := [*filter(self._may_stick, self.near)]) < 2:
             return False
-        free = Mode(self.model, mode.settings)
+        mode, free = self.mode, Mode(self.model, self.mode.settings)
         for index in surfaces:
-            below, above = (self.chain(free.changed({index: way}), index) for way in (-1.0, 1.0))
-            if len(above) == 2 and below[1] > above[1]:
-                mode = mode.holding(index, Hold(1, blends=True))
-        while len(mode.holds) > 1 and mode.holds.keys() & slipping:
-            mode = self._followed(mode, -1)
-            if not (over := mode.overloaded(mode.balance(self.t, self.y)[2])):
-                self.mode, self._gaps = mode, mode.surfaces(self.t, self.y)
-                return True
-            mode = mode.changed({i: way or mode.holds[i].outside for i, way in over.items()})
-        return False
+            trials = (free.changed({index: side}, sign) for side, sign in _TRIALS)
+            low, own_low, own_high, high = (self.chain(trial, index)[1] for trial in trials)
+            if low > high and (own_low or own_high):  # Otherwise its own case is holding it.
+                mode = mode.holding(index, Hold(1, blends=own_low == own_high))
+        if sum(not hold.push for hold in mode.holds.values()) < 2:
+            return False
+        while mode.holds and (ways := (mode := self._followed(mode, -1)).slipping(self.t, self.y)):
+            mode = mode.changed(ways)  # These now have less friction, so others may follow.
+        self.mode, self._gaps = mode, mode.surfaces(self.t, self.y)
+        return True
 
     def _may_stick(self, index: int) -> bool:
         switch = self.model.switches[index]
@@ -281,11 +280,8 @@ class Instant:
         if index not in self.drift and (calls := self.model.python_calls) and switch.g.has(*calls):
             return 0.0, None  # A Python function may jump here. The solver will find its way.
         may_stick = self._may_stick(index)
-        below = above = self._trial(index, -1.0 if may_stick else hint or 1.0)
-        if may_stick:
-            above = self._trial(index, 1.0)
-            if len(above) == 2 and self._is_held_by_others(index, below[1], above[1]):
-                return 0.0, None
+        below = self._trial(index, -1.0 if may_stick else hint or 1.0)
+        above = self._trial(index, 1.0) if may_stick else below
         for order in range(1, min(len(below), len(above))):
             low, high = below[order], above[order]
             is_slow = order == 1 or self.is_spent(index, above[1], min(abs(low), abs(high)))
@@ -301,14 +297,6 @@ class Instant:
             if rises or falls:
                 return 1.0 if rises else -1.0, None
         return hint, None
-
-    def _is_held_by_others(self, index: int, low: float, high: float) -> bool:
-        """Say whether other holds keep a switch still, as a wall does a resting body's speed."""
-        if not (others := self.mode.holds.keys() - {index}):
-            return False
-        free = self.mode.changed(dict.fromkeys(others, 0.0))
-        below, above = (self.chain(free.changed({index: side}), index)[-1] for side in (-1.0, 1.0))
-        return max(abs(low), abs(high)) < 1e-5 * abs(below - above)
 
     def _sticking(self, index: int, order: int, low: float, high: float) -> Choice | None:
         """Say how a switch stays on its surface, given g's derivative on each side, if it does.

@@ -8,9 +8,10 @@ body rests on a wall, held by a steady push in the direction of the wall's impac
 import math
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.optimize import lsq_linear
 
 from ..equations.compiling import NO_VALUE
 from ..equations.constraints import damped
@@ -31,6 +32,11 @@ class Hold(NamedTuple):
     sides: tuple[float, ...] = ()  # sides with which the event's condition was true,
     bounces: bool = False  # whether its impacts reverse a speed or only stop it,
     gap: float = 0.0  # and the g, zero but for its error, at which the body came to rest.
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        """Those of its weight: a contact can only push."""
+        return (0.0, math.inf) if self.push else (-1.0, 1.0)
 
 
 class Mode:
@@ -105,19 +111,11 @@ class Mode:
             self._latest = latest = question, self._balance(t, y)
         return latest[1]
 
-    def overloaded(self, weights: list[float]) -> dict[int, float]:
-        """Return the hold whose weight is furthest beyond a limit, if any is, with that limit."""
-        excess, worst = 0.0, {}
-        for (index, hold), weight in zip(self.holds.items(), weights, strict=True):
-            allowed = max(weight, 0.0) if hold.push else min(max(weight, -1.0), 1.0)
-            if abs(weight - allowed) > excess:
-                excess, worst = abs(weight - allowed), {index: allowed}
-        return worst
-
-    def _balance(self, t: float, y: list[float], full: Mapping[int, float] = {}) -> Balance:
+    def _balance(self, t: float, y: list[float], stay_within: bool = False) -> Balance:
         """Find the holds' weights by Newton's method. One step is exact if they enter linearly.
 
-        Holds may share a load. One that is `full` stays at its limit while the others can cope.
+        A weight may pass its limits only if the other holds cannot take over the load. To
+        `stay_within` them even then lets some holds slip.
         """
         pushes = {i: hold.push(self.settings, t, y) for i, hold in self.holds.items() if hold.push}
 
@@ -130,30 +128,42 @@ class Mode:
                 rates = _plus(rates, strengths[index], push)
             return settings, rates, weights
 
-        settings, rates, weights = under([full.get(i, 0.0) for i in self.holds])
+        settings, rates, weights = under([0.0] * len(self.holds))
         drifts, sizes = self.drifts(t, y, rates), [*map(abs, rates)]
         size = max(map(abs, drifts))
-        steps = [0.0 if i in full else size if i in pushes else 1.0 for i in self.holds]
+        steps = [size if index in pushes else 1.0 for index in self.holds]
         for _ in range(12 if size else 0):
             effects = []
             for place, step in enumerate(steps):
                 moved = [w + step * (i == place) for i, w in enumerate(weights)]
                 effects.append(_plus(self.drifts(t, y, under(moved)[1]), -1, drifts))
             shares = _cancelling(effects, drifts)
+            if len(steps) > 1:
+                room = (np.array([h.limits for h in self.holds.values()]).T - weights) / steps
+                if ((shares < room[0]) | (shares > room[1])).any():
+                    within, left = _within(room, np.transpose(effects), drifts)
+                    shares = within if stay_within or left < 1e-9 * size else shares
             changes = [share * step for share, step in zip(shares, steps, strict=True)]
             settings, rates, weights = under(_plus(weights, 1, changes))
             drifts = self.drifts(t, y, rates)
             if max(map(abs, drifts)) < 1e-12 * size or max(map(abs, shares)) < 1e-6:
                 break
             steps = [max(abs(new), 1e-3 * old) for new, old in zip(changes, steps, strict=True)]
-        if len(self.holds) > len(full) + 1 and (over := self.overloaded(weights)):
-            shared = self._balance(t, y, {**full, **over})
-            if max(map(abs, self.drifts(t, y, shared[1]))) <= 1e-11 * size:
-                return shared
         # What is held must not creep by rounding.
         for index, weight in zip(self.holds, weights, strict=True):
             sizes = _plus(sizes, abs(weight), map(abs, pushes[index])) if index in pushes else sizes
         return settings, _without_rounding(rates, sizes, 1e-11), weights
+
+    def slipping(self, t: float, y: list[float]) -> dict[int, float]:
+        """Return the side to which each hold gives way, if they cannot all bear their loads."""
+        _, rates, weights = self._balance(t, y, stay_within=True)
+        least = 1e-11 * max(map(abs, self.drifts(t, y, self._law(self.settings, t, y))))
+        found = zip(self.holds.items(), weights, self.drifts(t, y, rates), strict=True)
+        return {
+            index: hold.outside or math.copysign(1, weight)
+            for (index, hold), weight, drift in found
+            if abs(drift) > least and not hold.limits[0] + 1e-9 < weight < hold.limits[1] - 1e-9
+        }
 
     def at_rest(self, t: float, y: list[float]) -> list[float]:
         """Return the state, moved as the holds would move it until no speed is left in any."""
@@ -205,6 +215,23 @@ def _cancelling(effects: list[list[float]], values: list[float]) -> list[float]:
     scales = np.abs(effects).max(axis=0)
     scales[scales == 0] = 1
     return np.linalg.lstsq((effects / scales).T, -(values / scales), rcond=1e-10)[0].tolist()
+
+
+def _within(room: Any, effects: Any, values: list[float]) -> tuple[list[float], float]:
+    """Return shares within their `room`, and the largest value that they leave uncancelled.
+
+    Each share cancels its own value unless it is at a limit (projected Gauss-Seidel).
+    """
+    scale = np.abs(effects).max()
+    shares = lsq_linear(effects / scale, -np.divide(values, scale), room, "bvls", tol=1e-14).x
+    for _ in range(300):
+        before = shares.copy()
+        for i in np.flatnonzero(effects.diagonal()):
+            wanted = shares[i] - (values[i] + effects[i] @ shares) / effects[i, i]
+            shares[i] = min(max(wanted, room[0, i]), room[1, i])
+        if np.abs(effects @ (shares - before)).max() <= 1e-14 * max(map(abs, values)):
+            break
+    return shares.tolist(), np.abs(values + effects @ shares).max()
 
 
 def _without_rounding(values: list[float], sizes: list[float], share: float) -> list[float]:
