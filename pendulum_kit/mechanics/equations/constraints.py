@@ -75,7 +75,7 @@ class Constraints:
     @cached_property
     def _levels(self) -> list[Level]:
         levels = []
-        for depth, moves in ((3, ~self._is_rate), (2, self._is_rate)):
+        for depth, moves in ((3, np.logical_not(self._is_rate)), (2, np.array(self._is_rate))):
             if numbers := [n for n, chain in enumerate(self._chains) if len(chain) >= depth]:
                 rows = sp.Matrix([self._chains[n][-depth] for n in numbers])
                 slopes = rows.jacobian(self._state)

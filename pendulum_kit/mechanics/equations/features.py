@@ -44,7 +44,7 @@ def features(formula: Any, changing: set[Any], seen: set[Any], power: Any = 1) -
         yield _on_log_scale(formula.exp * sp.log(abs(inside)))
     elif formula.is_Pow and formula.exp.could_extract_minus_sign() and not inside.has(sp.Abs):
         size = sp.log(inside**2 + 1e-300)
-        yield Feature(size if -power * _degree(inside, changing) > _GENTLE else 0, 2 * size)
+        yield Feature(size if -power * degree(inside, changing) > _GENTLE else 0, 2 * size)
     elif isinstance(formula, _WAVES):
         yield Feature(0 if inside.free_symbols & changing <= seen else sp.sin(inside), 4 * inside)
     elif isinstance(formula, COUNTING):
@@ -61,14 +61,9 @@ def _on_log_scale(argument: Any) -> Feature:
     return Feature(sp.log(1 + argument**2), 16 * sp.asinh(argument))
 
 
-def edges(formula: Any, changing: set[Any]) -> Any:
-    """Count the edges that a formula may have. With two, it can rise and fall between samples."""
-    return sum(_degree(corner, changing) for corner in formula.atoms(*CORNERS))
-
-
-def _degree(formula: Any, changing: set[Any]) -> Any:
+def degree(formula: Any, changing: set[Any]) -> Any:
     """Return the highest power of the state in a formula, taking sin(x) and the like as x."""
-    degrees = [_degree(part, changing) for part in formula.args]
+    degrees = [degree(part, changing) for part in formula.args]
     if formula.is_Pow:
         return degrees[0] * abs(_exponent(formula))
     return sum(degrees) if formula.is_Mul else max(degrees, default=int(formula in changing))

@@ -20,9 +20,9 @@ from ..event import Event
 from . import linear
 from .compiling import NO_VALUE, Compiled, compile_formulas
 from .constraints import Constraints, in_accelerations
-from .features import edges, features
+from .features import degree, features
 from .forms import Form, not_in_run
-from .switches import Switches
+from .switches import CORNERS, Switches
 from .symbolic import Variables
 
 _RECOVERY = sp.Symbol("_recovery", real=True)
@@ -97,11 +97,11 @@ class Model:
 
         first_order = variables.rates[2 * pairs :]
         self.explicit = linear.explicit_rates(frozen, variables.solved, first_order)
-        self.is_constrained = not all(equation.has(*variables.solved) for equation in frozen)
         if not laws.has(*variables.solved):
             self._require_every_column(sp.zeros(1, len(variables.solved)))
         rows, chains = in_accelerations(frozen, variables, self.explicit, _RECOVERY)
         mass, forcing = linear.split(rows, variables.solved)
+        self.is_constrained = bool(chains)
         self._steps: dict[Any, Any] = {}
         self.mass = self.compiled(tuple(mass))
         self._require_every_column(mass)
@@ -110,9 +110,7 @@ class Model:
         self._cases = sp.Tuple(*frozen, *self._steps.values()).atoms(sp.Piecewise)
         self.derivative, self._surfaces = map(self.compiled, (self.right_side, self.surfaces))
         self.truths = self.compiled(tuple(sp.Piecewise((1, c), (0, True)) for c in self.conditions))
-        is_rate = np.array(
-            [r in variables.solved and r not in self.explicit for r in variables.rates]
-        )
+        is_rate = [r in variables.solved and r not in self.explicit for r in variables.rates]
         self.constraints = Constraints(chains, variables.state, is_rate, self.compiled)
 
     def constants(self, values: Mapping[str, float], duration: float = 10) -> list[float]:
@@ -216,7 +214,7 @@ class Model:
         entries = (sp.nan if entry.has(*absent) else entry.xreplace(own) for entry in form.entries)
         return sp.Tuple(*(self.switches.freeze(variables.plain(f, "The formula")) for f in entries))
 
-    def _chain(self, index: int) -> Compiled | None:
+    def _chain(self, index: int) -> Any:
         """Compile a switch's g and its derivatives, up to the first that holds an acceleration.
 
         There is none for a g that holds a force or a Python function.
@@ -243,8 +241,8 @@ class Model:
         """Close the switches, note what the samples must resolve, and return the step limiter."""
         variables, switches, t = self.variables, self.switches, self.variables.t
         changing = {t, *variables.state, *variables.solved}
-        for output in outputs:
-            if edges(output, changing) > 1:
+        for output in outputs:  # One with two edges can rise and fall between samples.
+            if sum(degree(corner, changing) for corner in output.atoms(*CORNERS)) > 1:
                 switches.freeze(output.replace(sp.DiracDelta, lambda *_: sp.S.Zero))
         switches.is_open = False
 
@@ -281,10 +279,9 @@ class Model:
     def _require_independence(self) -> None:
         """Try the mass matrix at a few arbitrary values, which is far quicker than simplifying."""
         random, verdicts = np.random.default_rng(0), []
-        for _ in range(8):
+        for t, *y in random.uniform(0.1, 1, (8, 1 + self.size)).tolist():
             settings = random.uniform(0.5, 2, len(self.parameters) + 1).tolist()
             settings += random.choice([-1.0, 1.0], len(self.switches)).tolist() * 3
-            t, *y = random.uniform(0.1, 1, 1 + self.size).tolist()
             with suppress(*NO_VALUE):
                 verdicts.append(linear.is_singular(self.mass(settings, t, y)))
         if verdicts and all(verdicts):

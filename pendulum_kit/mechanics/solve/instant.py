@@ -196,8 +196,7 @@ class Instant:
             1: [max(high, g) + error for (_, high, error), g in rows],
         }
         touchable = [i for i, switch in enumerate(switches) if switch.is_touchable]
-        clocks = [i for i, switch in enumerate(switches) if switch.is_clock]
-        return Watch(mode.surfaces, bounds, outer, touchable, clocks)
+        return Watch(mode.surfaces, bounds, outer, touchable)
 
     def _surfaces(self) -> list[float]:
         """Return each g, after measuring every counter from its nearest whole number."""

@@ -48,51 +48,47 @@ class Problem(NamedTuple):
         return self._replace(atol=self.atol * shares, rtol=(self.rtol * shares).clip(FINEST))
 
 
-class Guard:
-    """Stands between a solver and the equations, to count the work and to notice trouble.
+def guarded(problem: Problem, work_limit: float) -> tuple[Callable[..., Any], Callable[[], Any]]:
+    """Return the equations for a solver, made to count the work and to notice trouble.
 
-    `latest()` gives the work so far, and the time and state that were tried last.
+    The second function gives the work so far, and the time and state that were tried last.
     """
+    derivative, huge, limit = problem.derivative, problem.huge, int(min(work_limit, 1e15))
+    work, time, state = 0, -math.inf, list[float]()
 
-    def __init__(self, problem: Problem, work_limit: float) -> None:
-        derivative, huge, limit = problem.derivative, problem.huge, int(min(work_limit, 1e15))
-        work, time, state = 0, -math.inf, list[float]()
+    def rates(t: float, y: Array) -> Sequence[float]:
+        nonlocal work, time, state
+        work, time, state = work + 1, t, y.tolist()
+        if work > limit:
+            raise Trouble("work-limit")
+        found = derivative(t, state)
+        if _NEGLIGIBLE < (size := abs(sum(found))) < huge:
+            return found
+        if size <= _NEGLIGIBLE:
+            return [rate if abs(rate) > _NEGLIGIBLE else 0.0 for rate in found]
+        raise Trouble("blow-up")
 
-        def rates(t: float, y: Array) -> Sequence[float]:  # Attributes would be a tenth slower.
-            nonlocal work, time, state
-            work, time, state = work + 1, t, y.tolist()
-            if work > limit:
-                raise Trouble("work-limit")
-            found = derivative(t, state)
-            if _NEGLIGIBLE < (size := abs(sum(found))) < huge:
-                return found
-            if size <= _NEGLIGIBLE:
-                return [rate if abs(rate) > _NEGLIGIBLE else 0.0 for rate in found]
-            raise Trouble("blow-up")
-
-        self.rates, self.latest = rates, lambda: (work, time, state)
+    return rates, lambda: (work, time, state)
 
 
 def solve(problem: Problem, start: ArrayLike, times: Array, work: float = math.inf) -> Solution:
     """Integrate from `start` at the first of the rising `times` through all the others."""
     trouble = None
     while len(times) > 1:
-        guard = Guard(problem, 1.1 * work + 50 if trouble else work)
+        rates, latest = guarded(problem, 1.1 * work + 50 if trouble else work)
         try:
             states, report = odeint(
-                guard.rates, start, times, rtol=problem.rtol, atol=problem.atol, tcrit=times[-1:],
+                rates, start, times, rtol=problem.rtol, atol=problem.atol, tcrit=times[-1:],
                 hmax=problem.longest_step, mxstep=2**30, ml=problem.band, mu=problem.band,
                 full_output=True, tfirst=True,
             )  # fmt: skip
             if report["message"] == "Integration successful.":
-                return Solution(
-                    times, states.T, guard.latest()[0], trouble, report["mused"][-1] == 2
-                )
+                return Solution(times, states.T, latest()[0], trouble, report["mused"][-1] == 2)
             trouble = trouble or Trouble("stalled")
         except (Trouble, *NO_VALUE) as error:
             trouble = trouble or as_trouble(error)
         # The samples are lost, so solve again and stop short of the trouble.
-        times = times[: max(int(np.searchsorted(times[:-1], guard.latest()[1])), 1)]
+        times = times[: max(int(np.searchsorted(times[:-1], latest()[1])), 1)]
     return Solution(times, np.reshape(start, (-1, 1)), 0, trouble)
 
 

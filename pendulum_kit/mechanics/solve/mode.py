@@ -67,8 +67,7 @@ class Mode:
     def mixed(self, index: int) -> "Mode":
         """Return the mode with a free switch's two laws mixed by its sign, as a hold would."""
         mode = Mode(self.model, self.settings, self.holds)
-        blended = frozenset([index, *(i for i, hold in self.holds.items() if hold.blends)])
-        mode._law = self.model.compiled(self.model.right_side, blended)
+        mode._law = self.holding(index, Hold(1, blends=True))._law
         return mode
 
     def with_extra(self, index: int, change: float) -> "Mode":
@@ -92,8 +91,7 @@ class Mode:
 
     def chain(self, index: int, t: float, y: list[float], rates: list[float]) -> list[float]:
         """Return a switch's g, and as many of its derivatives as these rates fix."""
-        function = self.model.chain(index)
-        return function(self.settings, t, y + rates) if function else []
+        return self.model.chain(index)(self.settings, t, y + rates)
 
     def drifts(self, t: float, y: list[float], rates: list[float]) -> list[float]:
         """Return, for each hold, what must be zero for it to be kept."""

@@ -89,7 +89,8 @@ class Run:
         """Solve one segment, deal with the instant at its end, and say whether the run goes on."""
         now, limits = self._now, self._limits._replace(work=self._limits.work - self._work)
         mode, problem = now.mode, now.problem._replace(derivative=now.mode.derivative)
-        found, crossing = stepper.follow(problem, now.watch(), now.t, now.y, limits)
+        with stepper.ONE_AT_A_TIME:
+            found, crossing = stepper.follow(problem, now.watch(), now.t, now.y, limits)
         if now.model.is_constrained:
             found = _until_singular(mode, found)
         self._segments.append(Segment(self._phase, mode, problem, found.times, found.states))

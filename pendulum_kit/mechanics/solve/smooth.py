@@ -1,7 +1,5 @@
 """Solve runs that have no switch and no event by odeint: one, or many side by side."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from ..equations.compiling import Array
@@ -17,7 +15,7 @@ from .start import Start
 _FEW = 16  # Below this many runs, plain floats are quicker than arrays.
 
 
-def solve(layout: Layout, starts: Sequence[Start], limits: Limits, sizes: Array) -> list[Record]:
+def solve(layout: Layout, starts: list[Start], limits: Limits, sizes: Array) -> list[Record]:
     """Solve by odeint if it can. A run that is not smooth, or is in trouble, is stepped."""
     quick = _together(layout, starts, limits, sizes) if layout.is_smooth else []
     if quick and (len(quick) > 1 or getattr(quick[0].trouble, "reason", "") in ("", "work-limit")):
@@ -31,9 +29,7 @@ def solve(layout: Layout, starts: Sequence[Start], limits: Limits, sizes: Array)
     return [stepped]
 
 
-def _together(
-    layout: Layout, starts: Sequence[Start], limits: Limits, sizes: Array
-) -> list[Record]:
+def _together(layout: Layout, starts: list[Start], limits: Limits, sizes: Array) -> list[Record]:
     """Solve a smooth model for each of several starts, with the same steps and times."""
     (model,), count = layout.models.values(), len(starts)
     modes = [Mode(model, model.constants(start.parameters, limits.span)) for start in starts]
@@ -60,8 +56,8 @@ def _together(
         whole = whole._replace(is_position=is_position, band=size - 1)
     with np.errstate(all="ignore"):
         times, states, work, trouble, _ = solve_in_frames(whole, [s.y for s in starts], limits)
-    each = list(zip(modes, problems, states.reshape(count, size, -1), strict=True))
-    if any(model.constraints.may_coincide(mode.settings, times, y) for mode, _, y in each):
+    each = zip(modes, problems, states.reshape(count, size, -1), strict=True)
+    segments = [Segment("", mode, problem, times, y) for mode, problem, y in each]
+    if any(model.constraints.may_coincide(s.mode.settings, times, s.states) for s in segments):
         trouble = Trouble("singular")
-    segments = (Segment("", mode, problem, times, y) for mode, problem, y in each)
     return [Record(layout, [segment], limits, (), work, trouble) for segment in segments]

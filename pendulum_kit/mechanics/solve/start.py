@@ -15,9 +15,8 @@ from .limits import Trouble, as_trouble
 
 _SINGULAR = (
     "the equations do not fix every acceleration. Their mass matrix is singular: look for a mass "
-    "or length that is zero"
+    "or length that is zero, or a pose in which constraints coincide"
 )
-_COINCIDING = ", or a pose in which the constraints coincide"
 
 
 class Start:
@@ -32,7 +31,7 @@ class Start:
         self._answers = self._ask()
         try:
             if linear.is_singular(model.mass(*arguments)):
-                raise Trouble("singular", _SINGULAR + _COINCIDING * model.is_constrained)
+                raise Trouble("singular", _SINGULAR)
             self.rates = [float(rate) for rate in model.derivative(*arguments)]
             if not all(map(math.isfinite, self.rates)):
                 raise OverflowError

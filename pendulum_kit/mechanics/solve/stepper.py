@@ -14,11 +14,11 @@ from scipy.integrate import LSODA
 from scipy.optimize import brentq, minimize_scalar
 
 from ..equations.compiling import NO_VALUE
-from .integrator import Guard, Problem, Solution, solve
+from .integrator import Problem, Solution, guarded
 from .limits import Limits, Trouble, as_trouble
 
 _REVIEW = 5_000  # evaluations between looks at the solver's progress
-_ONE_AT_A_TIME = threading.RLock()  # Before SciPy 1.17, all threads' LSODAs share their memory.
+ONE_AT_A_TIME = threading.RLock()  # Before SciPy 1.17, all threads' LSODAs share their memory.
 
 # LSODA warns when it gives up, as well as saying so in its result, which is what gets reported.
 warnings.filterwarnings("ignore", "lsoda: ", UserWarning, LSODA.__module__)
@@ -37,7 +37,6 @@ class Watch(NamedTuple):
     bounds: dict[int, list[float]]
     outer: dict[int, list[float]]
     touchable: Collection[int]  # those for which it counts merely to reach zero
-    clocks: Collection[int]  # those that depend on time alone
 
     def suspects(self, earlier: Any, before: Any, after: Any, reach: float) -> list[Crossing]:
         """Given the values after three steps, return the bounds that the last may have crossed.
@@ -55,55 +54,21 @@ class Watch(NamedTuple):
         return found
 
 
-def follow(
-    problem: Problem, watch: Watch, t: float, y: list[float], limits: Limits
-) -> tuple[Solution, Crossing | None]:
-    """Solve from `t` to the first crossing, to trouble, or to the end."""
-    with _ONE_AT_A_TIME:
-        return _to_next_tick(problem, watch, t, y, limits) or _step(problem, watch, t, y, limits)
-
-
-def _to_next_tick(
-    problem: Problem, watch: Watch, t: float, y: list[float], limits: Limits
-) -> tuple[Solution, Crossing] | None:
-    """If a clock is about to tick and nothing else comes near, go there in one call of odeint.
-
-    That is nearly twice as quick as stepping, and a sampled controller needs hundreds of ticks.
-    """
-    if not watch.clocks:
-        return None
-    step, waits = problem.longest_step, [(math.inf, Crossing(0, 0))]
-    now, later = watch.values(t, y), watch.values(t + step, y)
-    for i in watch.clocks:
-        if way := (later[i] > now[i]) - (later[i] < now[i]):
-            waits.append(((watch.bounds[way][i] - now[i]) / (later[i] - now[i]), Crossing(i, way)))
-    steps, tick = min(waits)
-    if not 1e-6 < steps < 8 or t + steps * step > limits.end:
-        return None
-    parts = math.ceil(steps) + 2
-    found = solve(problem, y, t + steps * step / parts * np.arange(parts + 1), 80 + 10 * parts)
-    values = [now, now, *map(watch.values, found.times[1:].tolist(), found.states.T[1:].tolist())]
-    triples = zip(values, values[1:], values[2:], strict=False)
-    is_clear = all(c.place in watch.clocks for three in triples for c in watch.suspects(*three, 2))
-    is_clear &= not (found.trouble or watch.suspects(now, now, values[-1], 0))
-    left, whole = (watch.bounds[tick.way][tick.place] - v[tick.place] for v in (values[-1], now))
-    return (found, tick) if is_clear and left / whole <= 1e-11 else None
-
-
 class _Solver(LSODA):
     """SciPy's LSODA without its two wrappers round the equations, which cost more than those."""
 
-    def __init__(self, guard: Guard, *arguments: Any, **options: Any) -> None:
-        self._guard = guard
-        super().__init__(guard.rates, *arguments, **options)
+    def __init__(self, rates: Any, *arguments: Any, **options: Any) -> None:
+        self._rates = rates
+        super().__init__(rates, *arguments, **options)
 
-    fun = property(lambda self: self._guard.rates, lambda self, wrapped: None)
+    fun = property(lambda self: self._rates, lambda self, wrapped: None)
 
 
-def _step(
+def follow(
     problem: Problem, watch: Watch, t: float, y: list[float], limits: Limits
 ) -> tuple[Solution, Crossing | None]:
-    guard, end, longest = Guard(problem, limits.work), limits.end, problem.longest_step
+    """Solve from `t` to the first crossing, to trouble, or to the end. Hold `ONE_AT_A_TIME`."""
+    (rates, latest), end, longest = guarded(problem, limits.work), limits.end, problem.longest_step
     times, states = array("d", [t]), array("d", y)
     solver = crossing = trouble = None
     review_at, reviewed, crawling, last_step = _REVIEW, t, False, math.inf
@@ -111,7 +76,7 @@ def _step(
     while not crossing and not trouble and end - t > 1e-14 * end:
         try:
             solver = solver or _Solver(
-                guard, t, y, end, max_step=longest, rtol=problem.rtol, atol=problem.atol
+                rates, t, y, end, max_step=longest, rtol=problem.rtol, atol=problem.atol
             )
             if solver.step() is not None:
                 raise Trouble("stalled")
@@ -122,7 +87,7 @@ def _step(
                 reached, crossing, state = found
         except (Trouble, *NO_VALUE) as error:
             # The step may only have overshot a place where an event changes the motion.
-            tried = guard.latest()[1:]
+            tried = latest()[1:]
             solver, longest = None, min(longest, max(tried[0] - t, 0)) / 4
             if getattr(error, "reason", "") in ("work-limit", "stalled"):
                 trouble = as_trouble(error)
@@ -136,7 +101,7 @@ def _step(
             last_step, earlier, t, y, before = reached - t, before, reached, state, after
             times.append(t)
             states.fromlist(y)
-        if (work := guard.latest()[0]) >= review_at:
+        if (work := latest()[0]) >= review_at:
             slowest = 1e-5 * min(limits.span, max(10, t - limits.start))
             crawled, crawling = crawling, t - reviewed < slowest
             trouble = Trouble("stalled") if crawled and crawling else None
@@ -144,7 +109,7 @@ def _step(
             # After a jump in a force, LSODA can keep its tiny steps for ever. A restart cures it.
             solver, longest = None, problem.longest_step
     table = np.frombuffer(states).reshape(len(times), -1).T
-    return Solution(np.frombuffer(times), table, guard.latest()[0], trouble), crossing
+    return Solution(np.frombuffer(times), table, latest()[0], trouble), crossing
 
 
 def _locate(
