@@ -97,6 +97,7 @@ def test_any_units_order_and_spelling_give_the_plain_solvers_motion(seed):
 
 # Each row gives the sliding speed at one contact: three blocks rub on a floor and on each other.
 CONTACTS = np.array([[1, 0, 0], [0, 1, 0], [0, 0, 1], [1, -1, 0], [0, 1, -1]])
+MASSES = np.array([0.7, 1.9, 1.3])
 
 
 @cache
@@ -106,7 +107,7 @@ def rubbing_blocks():
     slips = sp.Matrix(CONTACTS) * speeds
     friction = sp.Matrix([limit * sp.sign(slip) for limit, slip in zip(limits, slips, strict=True)])
     forces = drives * sp.sin(2 * t) - sp.Matrix(CONTACTS).T * friction
-    return pk.System(speeds.diff(t) - forces)
+    return pk.System(sp.diag(*MASSES.tolist()) * speeds.diff(t) - forces)
 
 
 @pytest.mark.parametrize("seed", range(TRIALS // 3))
@@ -117,14 +118,15 @@ def test_contacts_that_share_loads_agree_with_small_steps_of_greatest_dissipatio
     values = {f"limit{i}": limit for i, limit in enumerate(limits)}
     for i in range(3):
         values |= {f"drive{i}": drives[i], f"v{i}": speeds[i]}
-    run = rubbing_blocks().simulate(**values, duration=3)
+    run = rubbing_blocks().simulate(**values, duration=3, work_limit=30_000)
 
     # Moreau's method: in each step, the impulses within their limits leave the least energy.
     step = 0.005
     for now in np.arange(step / 2, 3, step):
-        speeds = speeds + step * drives * np.sin(2 * now)
-        found = lsq_linear(CONTACTS.T, speeds / step, (-limits, limits), "bvls")
-        speeds = speeds - step * CONTACTS.T @ found.x
+        speeds = speeds + step * drives * np.sin(2 * now) / MASSES
+        roots = np.sqrt(MASSES)
+        found = lsq_linear((CONTACTS / roots).T, roots * speeds / step, (-limits, limits), "bvls")
+        speeds = speeds - step * CONTACTS.T @ found.x / MASSES
         if round(now / step - 0.5) % 100 == 99:
             there = run.at(min(now + step / 2, 3))
             assert_allclose([there.v0, there.v1, there.v2], speeds, atol=0.02)

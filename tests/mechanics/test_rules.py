@@ -262,6 +262,10 @@ SHARED_LOADS = {  # a pull of 4 t on x, with the limit and the drag of all the c
     "one coefficient": (
         [a - 4 * t + ROPE + sp.sign(v), ay - ROPE + 7 * sp.sign(vy), y - x], [], 8, 8
     ),
+    "unequal masses": (
+        [0.6 * a - 4 * t + ROPE + grip(v, 7.3, 2), 1.4 * ay - ROPE + 0.7 * sp.sign(vy), y - x],
+        [], 8, 2.7,
+    ),
     "touching boxes": (
         [a - 4 * t + grip(v), ay + grip(vy, 3, 1)],
         [pk.Event(when=x > y, then={v: (v + vy) / 2, vy: (v + vy) / 2})], 8, 4,
@@ -272,7 +276,7 @@ SHARED_LOADS = {  # a pull of 4 t on x, with the limit and the drag of all the c
 @pytest.mark.parametrize("name", SHARED_LOADS)
 def test_contacts_that_share_a_load_hold_up_to_the_sum_of_their_limits(name):
     equations, events, limit, drag = SHARED_LOADS[name]
-    run = pk.System(equations, events=events).simulate(duration=3)
+    run = pk.System(equations, events=events).simulate(duration=3, work_limit=9000)
     assert run.at(1.999).x == approx(0, abs=1e-9)
     assert run.y_dot[-1] == approx((2 * (3**2 - (limit / 4) ** 2) - drag * (3 - limit / 4)) / 2)
 
@@ -303,6 +307,6 @@ def test_a_low_peak_is_found_beside_a_long_fall(duration):
     assert single(-10).simulate(x_dot=10, duration=duration).peak("x").value == approx(5)
 
 
-def test_a_python_function_that_returns_nothing_is_named():
-    with pytest.raises(pk.SolverError, match="function F returns nothing"):
+def test_a_python_function_that_returns_nothing_is_reported():
+    with pytest.raises(pk.SolverError, match="Python function returns nothing"):
         single(F(t), functions={F: lambda now: 1 if now < 1 else None}).simulate()

@@ -183,7 +183,7 @@ class Instant:
             if level:
                 there = slope * self.problem.atol[row] + level * self.problem.rtol[row]
                 errors[i] = min(errors[i], float(there))
-        ranges = []  # for each value: its two bounds, and its error
+        ranges: list[tuple[float, ...]] = []  # for each value: its two bounds, and its error
         for i, (side, g) in enumerate(zip(mode.sides, self._gaps, strict=False)):
             far = side * (1.0 if switches[i].is_counter else math.inf)
             band = math.inf if i in mode.holds else errors[i] + (0.0 if math.isnan(g) else abs(g))

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from pendulum_kit import checks
 
-from ..equations.symbolic import NoAnswer
+from ..equations.symbolic import OutsideTable
 from ..motion import Motion, SolverError
 
 WORK_LIMIT = 3_000_000  # evaluations of the equations in one run
@@ -99,14 +99,14 @@ def as_trouble(error: Exception) -> Trouble:
     if isinstance(error, Trouble):
         return error
     why = f"a function fails with {error!r}"
-    if isinstance(error, NoAnswer):
+    if isinstance(error, OutsideTable):
         why = str(error)
     elif isinstance(error, ZeroDivisionError):
         why = "they divide by zero. Multiply each equation through by its denominator"
     elif isinstance(error, OverflowError):
         why = "a number is too large. Check the signs of the forces"
     elif "NoneType" in str(error):
-        why = "no case of a Piecewise applies"
+        why = "no case of a Piecewise applies, or a Python function returns nothing"
     elif "math domain" in str(error) or str(error).startswith("expected a"):
         why = "they take the root or logarithm of a negative number, or asin or acos beyond 1. "
         why += "If a quantity h runs out there, write sp.Max(h, 0), or stop the run with an event"

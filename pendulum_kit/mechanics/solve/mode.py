@@ -220,8 +220,9 @@ def _within(room: Any, effects: Any, values: list[float]) -> tuple[list[float], 
 
     Each share cancels its own value unless it is at a limit (projected Gauss-Seidel).
     """
-    scale = np.abs(effects).max()
-    shares = lsq_linear(effects / scale, -np.divide(values, scale), room, "bvls", tol=1e-14).x
+    # Of many ways to share a load, the added rows choose the least, which changes smoothly.
+    rows = np.vstack([effects / (scale := np.abs(effects).max()), 1e-6 * np.eye(len(values))])
+    shares = lsq_linear(rows, np.pad(values, (0, len(values))) / -scale, room, "bvls", tol=1e-14).x
     for _ in range(300):
         before = shares.copy()
         for i in np.flatnonzero(effects.diagonal()):
