@@ -71,12 +71,15 @@ def slowest_slider(explorer: Any, kernel: Any) -> tuple[str, float, float]:
     return labels[slowest], latency, 1000 * (probes.processor_seconds(kernel) - before) / MOVES
 
 
-def measure_notebook(lab: Any, path: Path, importing: float, ratios: list[float]) -> Iterator[Row]:
+def measure_notebook(lab: Any, path: Path, ratios: list[float]) -> Iterator[Row]:
     """Yield a notebook's rows, and add each player's ratio to ``ratios``."""
-    number = path.name[:2]
+    number, imports = path.name[:2], []
+    for _ in range(2):
+        with lab.open([IMPORTS], run=False) as notebook:
+            imports.append(seconds_to_run(notebook))
     with lab.open(path, run=False) as notebook:
         limit = RUN_ALL_LIMITS.get(number, 4)
-        yield ratio(f"{number}: Run All", seconds_to_run(notebook), importing, "s", limit)
+        yield ratio(f"{number}: Run All", seconds_to_run(notebook), median(imports), "s", limit)
         notebook.render_every_cell()
         kernel, explorers = probes.kernel_of(notebook), notebook.explorers()
         bare = notebook.page.locator(".bare")
@@ -85,12 +88,14 @@ def measure_notebook(lab: Any, path: Path, importing: float, ratios: list[float]
         notebook.page.wait_for_timeout(1000)  # Until every run has been judged.
         notebook.wait_until_idle()
         notebook.command("docmanager:save")  # Or the still pictures would be drawn among the moves.
-        baseline, rates = probes.latency(bare, 2 * MOVES), []
+        baselines, rates = [probes.moves(bare, MOVES)], []
         display_rate = probes.frame_rate(notebook.page, seconds=0.5)
         for index, explorer in enumerate(explorers, 1):
             if not explorer.labels():
                 continue
             label, ours, computing = slowest_slider(explorer, kernel)
+            baselines.append(probes.moves(bare, MOVES))  # The machine's speed drifts.
+            baseline = median(baselines[-2] + baselines[-1])
             ratios.append(ours / baseline)
             row = ratio(f"{number}, player {index}: slider {label}", ours, baseline, "ms", 3)
             yield row._replace(measured=f"{row.measured}; kernel {computing:.0f} ms")
@@ -109,9 +114,8 @@ def measure_notebook(lab: Any, path: Path, importing: float, ratios: list[float]
         if corner := SLOWEST_CORNERS.get(number):
             name = notebook.evaluate(f"_corner({corner})").strip("'")
             view = next(each for each in explorers if name in each.show().root.inner_html())
-            yield ratio(
-                f"{number}: slowest corner", probes.latency(view.root, 3), baseline, "ms", 40
-            )
+            ours, baseline = probes.latency(view.root, 3), probes.latency(bare, 2 * MOVES)
+            yield ratio(f"{number}: slowest corner", ours, baseline, "ms", 40)
 
 
 def playback(what: str, rate: float, display_rate: float) -> Row:
@@ -142,14 +146,12 @@ def measure(chosen: list[str]) -> Iterator[Row]:
     if unknown := set(chosen) - {path.name[:2] for path in paths} - {"robot", "jshtml"}:
         sys.exit(f"No notebook's name starts with {', '.join(sorted(unknown))}. {__doc__}")
     with tempfile.TemporaryDirectory() as folder, running_lab(folder) as lab:
-        imports: list[float] = []
-        for _ in range(3):
-            with lab.open([IMPORTS], run=False) as notebook:
-                imports.append(seconds_to_run(notebook))
+        with lab.open([IMPORTS]):  # The first import reads from the disk.
+            pass
         ratios: list[float] = []
         for path in paths:
             if not chosen or path.name[:2] in chosen:
-                yield from measure_notebook(lab, path, median(imports), ratios)
+                yield from measure_notebook(lab, path, ratios)
         if ratios:
             measured = f"{median(ratios):.2f} times; the slowest, {max(ratios):.2f}"
             what = f"Median of {len(ratios)} players"

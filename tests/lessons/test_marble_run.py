@@ -300,3 +300,8 @@ def test_a_stage_that_throws_the_marble_away_cannot_hang_the_run():
 def test_a_badly_built_machine_is_refused_with_the_cause(build, words):
     with pytest.raises(ValueError, match=words):
         build()
+
+
+def test_a_marble_that_pushes_a_dead_bob_along_stops_the_run_in_plain_words():
+    run = roll([straight(0.7)], [Pendulum(x=0.68, y=0.267, m=0.1, e=0.1, L=0.15)], h=0.1)
+    assert "pressed" in run.trouble and "no law for that" in run.trouble

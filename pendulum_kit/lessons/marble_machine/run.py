@@ -33,6 +33,10 @@ _STOPS = {
     "jam": "the {by} stays pressed against the {stage}",
     "soft": "the marble sinks up to its middle in the {stage}",
 }
+_SOLVER_STOPS = {
+    "work-limit": "a body bounces very rapidly",
+    **dict.fromkeys(["start", "switching"], "two bodies stay pressed together"),
+}
 
 
 class Happening(NamedTuple):
@@ -135,8 +139,8 @@ class Run(Parts):
             if error.partial is None:
                 raise
             self.motion, self.trouble = error.partial, str(error)
-            if error.reason == "work-limit":
-                self.trouble = _STOP.format(error.partial.t[-1], "a body bounces very rapidly")
+            if error.reason in _SOLVER_STOPS:
+                self.trouble = _STOP.format(error.partial.t[-1], _SOLVER_STOPS[error.reason])
         self.frames = self.read(self.motion)  # the solver's own samples, enough for a picture
         self._read_events()
         self._look_ahead()
