@@ -310,3 +310,11 @@ def test_a_low_peak_is_found_beside_a_long_fall(duration):
 def test_a_python_function_that_returns_nothing_is_reported():
     with pytest.raises(pk.SolverError, match="Python function returns nothing"):
         single(F(t), functions={F: lambda now: 1 if now < 1 else None}).simulate()
+
+
+def test_a_contact_gives_way_when_its_helper_slips_and_loses_its_grip():
+    # The top block's 5 N of static friction would balance the 7 N on the lower one, with the
+    # floor's 3 N. But the top block is pulled free, and its 1 N of kinetic friction is too little.
+    link = grip(vy - v, 5, 1)
+    run = pk.System([a + 7 - link + grip(v, 3, 2), ay - 9 + link]).simulate(duration=1)
+    assert (run.x_dot[-1], run.y_dot[-1]) == approx((-4, 8))

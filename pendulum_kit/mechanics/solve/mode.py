@@ -136,7 +136,7 @@ class Mode:
                 moved = [w + step * (i == place) for i, w in enumerate(weights)]
                 effects.append(_plus(self.drifts(t, y, under(moved)[1]), -1, drifts))
             shares = _cancelling(effects, drifts)
-            if len(steps) > 1:
+            if len(steps) > 1 or stay_within:
                 room = (np.array([h.limits for h in self.holds.values()]).T - weights) / steps
                 if ((shares < room[0]) | (shares > room[1])).any():
                     within, left = _within(room, np.transpose(effects), drifts)
