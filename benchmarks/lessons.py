@@ -94,13 +94,13 @@ def measure_notebook(lab: Any, path: Path, ratios: list[float]) -> Iterator[Row]
             if not explorer.labels():
                 continue
             label, ours, computing = slowest_slider(explorer, kernel)
+            if explorer.player.get_by_label("Time", exact=True).is_visible():
+                rates.append(probes.frame_rate(notebook.page, explorer.player, 0.5))
             baselines.append(probes.moves(bare, MOVES))  # The machine's speed drifts.
             baseline = median(baselines[-2] + baselines[-1])
             ratios.append(ours / baseline)
             row = ratio(f"{number}, player {index}: slider {label}", ours, baseline, "ms", 3)
             yield row._replace(measured=f"{row.measured}; kernel {computing:.0f} ms")
-            if explorer.player.get_by_label("Time", exact=True).is_visible():
-                rates.append(probes.frame_rate(notebook.page, explorer.player, 0.5))
         if rates:
             yield playback(f"{number}: slowest playback", min(rates), display_rate)
         sent = int(notebook.evaluate("max([0] + [len(v._player.scene) for v in _views()])")) / 1000
