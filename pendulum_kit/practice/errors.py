@@ -26,11 +26,12 @@ _CASES = (
     "Python's `if`, `max` and `min`, and `np.sign`, need numbers, and were given a SymPy "
     "expression. Use `sp.Piecewise`, `sp.Max`, `sp.Min` or `sp.sign`."
 )
+_BAD = r"(?:character '|decimal literal .*\d)"  # After a digit, Python 3.11.2 blames the number.
 _TYPING = {  # What Python says of a line that it cannot read, followed by the line
-    "character '[°˚]'": "Python has no degree sign. Type the number alone if the question asks "
+    f"{_BAD}[°˚]": "Python has no degree sign. Type the number alone if the question asks "
     "for degrees. Otherwise convert it to radians, as in `sp.rad(30)`.",
-    "character '[²³]'": plain(CARET.message).replace("x^2", "x²"),
-    "character '[−–×·÷√]'": "Write mathematics with the keys `-`, `*` and `/`, and `sp.sqrt(x)`.",
+    f"{_BAD}[²³]": plain(CARET.message).replace("x^2", "x²"),
+    f"{_BAD}[−–×·÷√]": "Write mathematics with the keys `-`, `*` and `/`, and `sp.sqrt(x)`.",
     r"guess\w* *= *[^\"']*$": _CHOICE,
     "invalid decimal literal": _TIMES,
 }
