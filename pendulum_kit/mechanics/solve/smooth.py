@@ -45,15 +45,16 @@ def _together(layout: Layout, starts: list[Start], limits: Limits, sizes: Array)
         return rates
 
     def all_at_once(t: float, y: list[float]) -> list[float]:
-        return (
-            stacked(law(columns, t, np.array(y).reshape(count, -1).T), (count,)).T.ravel().tolist()
-        )
+        states = np.array(y).reshape(count, size).T
+        return stacked(law(columns, t, states), (count,)).T.ravel().tolist()
 
-    derivative, whole = one_after_another if count < _FEW else all_at_once, problems[0]
+    whole = problems[0]
     if count > 1:
         rtol, atol, is_position = np.hstack([(p.rtol, p.atol, p.is_position) for p in problems])
-        whole = whole._replace(derivative=derivative, rtol=rtol, atol=atol)
-        whole = whole._replace(is_position=is_position, band=size - 1)
+        whole = whole._replace(
+            derivative=one_after_another if count < _FEW else all_at_once,
+            rtol=rtol, atol=atol, is_position=is_position, band=size - 1,
+        )  # fmt: skip
     with np.errstate(all="ignore"):
         times, states, work, trouble, _ = solve_in_frames(whole, [s.y for s in starts], limits)
     each = zip(modes, problems, states.reshape(count, size, -1), strict=True)
