@@ -11,7 +11,7 @@ from pytest import approx
 
 import pendulum_kit as pk
 from pendulum_kit.display.packing import pack_scene
-from pendulum_kit.lessons.common.arm_drawing import towards
+from pendulum_kit.lessons.common.pendulum_drawing import towards
 from pendulum_kit.lessons.steering import ghosts
 from tests.lessons.editing import corner, edited, marks
 from tests.lessons.reading import curves, notes, positions, scene_of

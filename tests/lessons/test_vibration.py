@@ -10,7 +10,7 @@ from scipy.special import ellipk
 from pendulum_kit.lessons import vibration
 from pendulum_kit.lessons.vibration import sliders
 from pendulum_kit.lessons.vibration.diagrams import BLOCK as UNFORCED
-from pendulum_kit.lessons.vibration.diagrams import oscillator
+from pendulum_kit.lessons.vibration.diagrams import OSCILLATOR
 from pendulum_kit.lessons.vibration.scenes import evaluate
 from tests.lessons.editing import edited
 from tests.lessons.reading import curves, notes, positions, scene_of
@@ -56,7 +56,7 @@ def test_any_release_follows_the_exact_decay_and_is_named_truly(chosen):
     t, x = scene.plots["Displacement"].x, curves(scene)["Displacement"]
     assert x[::9] == pytest.approx(exactly(t[::9], m, k, c, start), abs=1e-6)
     assert scene.readouts["ζ"][0] == pytest.approx(c / np.sqrt(4 * k * m))
-    named = notes(vibration.decay(oscillator().simulate(duration=1, **UNFORCED | chosen)))
+    named = notes(vibration.decay(OSCILLATOR.simulate(duration=1, **UNFORCED | chosen)))
     assert ("overdamped" in named) == (c**2 > 4 * k * m * (1 + 1e-8))
 
 

@@ -39,8 +39,7 @@ def _draw(run: Motion) -> Scene:
     scene.mass(_TIP, m, color="orange")
     scene.plot("Angle", {"θ": sp.deg(theta)}, unit="°")
     scene.plot("Position", {"x": x}, unit="m")
-    for fall in _falls(run):
-        scene.note(fall)
+    scene.notes += _falls(run)
     return scene
 
 

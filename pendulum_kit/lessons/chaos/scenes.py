@@ -12,14 +12,7 @@ import sympy as sp
 from pendulum_kit import Motion, Scene, Slider, SolverError, System, checks
 from pendulum_kit.lessons.common import pendulum_formulas as model
 from pendulum_kit.lessons.common import sliders as shared
-from pendulum_kit.lessons.common.pendulum_drawing import (
-    DOWN,
-    EXAMPLE,
-    Values,
-    across,
-    along,
-    mark_angle,
-)
+from pendulum_kit.lessons.common.pendulum_drawing import EXAMPLE, Values, along, draw_rod, towards
 
 Array = np.ndarray
 
@@ -86,17 +79,12 @@ def diagram() -> Scene:
         "velocity is across rod 1. Bob 2's is that same velocity plus a part across rod 2."
     )
     theta1, theta2 = 0.35, 1.15
-    bob1 = 1.1 * along(theta1)
-    bob2 = bob1 + 1.4 * along(theta2)
-    carried, own = 0.6 * across(theta1), 0.6 * across(theta2)
+    bob1 = draw_rod(scene, (0, 0), 1.1, theta1, "₁", radius=0.6)
+    bob2 = draw_rod(scene, bob1, 1.4, theta2, "₂", radius=0.28, color="orange")
+    carried, own = 0.6 * towards(theta1), 0.6 * towards(theta2)
     scene.line((-1.15, 0), (2.5, 0), color="grey", width=1, dashed=True)
     scene.text((2.5, 0), "y = 0", side="right", color="grey")
-    for n, top, bob, theta, color, x, radius in [
-        ("₁", np.zeros(2), bob1, theta1, "blue", -0.4, 0.6),
-        ("₂", bob1, bob2, theta2, "orange", -1.0, 0.28),
-    ]:
-        mark_angle(scene, top, DOWN, theta, radius, color=color, label=f"θ{n}")
-        scene.line(top, bob, color="grey", label=f"L{n}")
+    for n, bob, x in [("₁", bob1, -0.4), ("₂", bob2, -1.0)]:
         scene.line((x, bob[1]), bob, color="purple", width=1, dashed=True)
         scene.arrow((x, 0), (0, bob[1]), color="purple")
         scene.text((x, bob[1] / 2), f"y{n} < 0", side="left", color="purple")
@@ -131,7 +119,10 @@ def modes(runs: Sequence[Sequence[Any]], values: Values) -> Scene:
             curves = {"θ₁": np.degrees(theta1), "θ₂": np.degrees(theta2)}
             each.plot(f"{name} mode", curves, unit="°")
         scene.text((x, -1.08 * reach), name, side="below")
-        share = _error_of_theory(motion, frequency)
+        # The linear mode's largest error in its first period, as a share of the amplitude.
+        early = motion.at(np.linspace(0, min(2 * np.pi / frequency, motion.t[-1]), 1000))
+        misses = np.outer(true[:, 0], np.cos(frequency * early.t)) - [early.theta1, early.theta2]
+        share = abs(misses).max() / abs(true[:, 0]).max()
         size = f"{share:.{2 if share < 0.01 else 1}%}"
         errors.append(f"{size} in the {name.lower()} mode (Ω = {frequency:.3g} rad/s)")
     scene.ghost(linear, label="linear theory")
@@ -140,18 +131,6 @@ def modes(runs: Sequence[Sequence[Any]], values: Values) -> Scene:
         f"{errors[0]} and {errors[1]}."
     )
     return scene
-
-
-def _error_of_theory(motion: Motion, frequency: float) -> float:
-    """Return the linear mode's largest error in its first period, as a share of the amplitude."""
-    start1, start2 = motion.theta1[0], motion.theta2[0]
-
-    def error(run: Motion) -> Array:
-        wave = np.cos(frequency * run.t)
-        return np.maximum(abs(run.theta1 - start1 * wave), abs(run.theta2 - start2 * wave))
-
-    period = min(2 * np.pi / frequency, motion.t[-1])
-    return motion.peak(error, end=period).value / max(abs(start1), abs(start2))
 
 
 def _parting(gap: Array) -> int:

@@ -1,12 +1,12 @@
 """What lessons 03 and 06 share: the two-link arm's picture, its sliders, and dragging its tip."""
 
 import math
-from types import SimpleNamespace
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from pendulum_kit import Scene, TwoLinkArm
+from pendulum_kit.lessons.common.pendulum_drawing import towards
 from pendulum_kit.lessons.common.sliders import ranged
 
 ORIGIN = (0.0, 0.0)
@@ -17,21 +17,13 @@ mass, length = ranged(0, 10, "kg"), ranged(0.1, 2, "m")
 angle, rate = ranged(-180, 180, "°", step=_ANGLE_STEP), ranged(-180, 180, "°/s")
 
 
-def towards(direction: ArrayLike) -> np.ndarray:
-    """Return the unit vector at an angle from the +x axis."""
-    return np.array([np.cos(direction), np.sin(direction)])
-
-
-def joints(
-    theta1: ArrayLike, theta2: ArrayLike, L1: float = 1.0, L2: float = 0.8
-) -> tuple[np.ndarray, np.ndarray]:
+def joints(theta1: Any, theta2: Any) -> tuple[np.ndarray, np.ndarray]:
     """Return the elbow and the tip of the kit's own arm, for diagrams and ghosts."""
-    theta1, theta2 = np.broadcast_arrays(theta1, theta2)
-    elbow = L1 * towards(theta1)
-    return elbow, elbow + L2 * towards(theta1 + theta2)
+    elbow = LENGTHS["L1"] * towards(theta1)
+    return elbow, elbow + LENGTHS["L2"] * towards(theta1 + theta2)
 
 
-def stage(reach: float, description: str, t: ArrayLike | None = None) -> Scene:
+def stage(reach: float, description: str, t: np.ndarray | None = None) -> Scene:
     """Return a scene framed on all that the arm can reach, so that dragging does not move it."""
     limits = (-1.05 * reach, 1.05 * reach)
     return Scene(t=t, description=description, x_limits=limits, y_limits=limits)
@@ -50,7 +42,7 @@ def draw_ring(scene: Scene, L1: float, L2: float) -> None:
         scene.ellipse(ORIGIN, (radius, 0), (0, radius), dashed=True)
 
 
-def add_tip_handle(scene: Scene, run: SimpleNamespace) -> None:
+def add_tip_handle(scene: Scene, run: Any) -> None:
     """Let the tip's first position be dragged. The elbow stays on its side, and within reach."""
     arm = TwoLinkArm(L1=run.L1, L2=run.L2)
     side = -1 if np.ravel(run.theta2)[0] < 0 else 1
@@ -62,9 +54,4 @@ def add_tip_handle(scene: Scene, run: SimpleNamespace) -> None:
         # Only the sign of θ2 remembers the elbow's side, so a drag stops a step short of straight.
         return theta1, side * max(abs(theta2), _ANGLE_STEP)
 
-    scene.handle(first(run.tip), ("theta1", "theta2"), convert=angles)
-
-
-def first(point: np.ndarray) -> np.ndarray:
-    """Return where a point, moving or not, is at the start."""
-    return point.reshape(2, -1)[:, 0]
+    scene.handle(run.tip[:, 0], ("theta1", "theta2"), convert=angles)

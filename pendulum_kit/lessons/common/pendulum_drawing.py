@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+import sympy as sp
 
 from pendulum_kit import Scene
 
@@ -13,20 +13,31 @@ Values = Mapping[str, float]
 DOWN = -np.pi / 2  # The direction from which a pendulum's angles are measured.
 EXAMPLE = {"m1": 2.0, "m2": 1.0, "L1": 1.0, "L2": 1.5, "g": 9.8}
 START = {"theta1": np.pi / 6, "theta2": np.pi / 4}
+_ARC: dict[str, Any] = {"radius": 0.5, "color": "blue"}
 
 
-def along(angle: ArrayLike) -> np.ndarray:
-    """Return the unit vector that points down a rod."""
-    return np.array([np.sin(angle), -np.cos(angle)])
-
-
-def across(angle: float | np.ndarray) -> np.ndarray:
-    """Return the unit vector at right angles to a rod, in the direction of growing angle."""
+def towards(angle: Any) -> Any:
+    """Return the unit vector at an angle from the +x axis, as formulas if the angle is one."""
+    if isinstance(angle, sp.Expr):
+        return sp.Matrix([sp.cos(angle), sp.sin(angle)])
     return np.array([np.cos(angle), np.sin(angle)])
+
+
+def along(angle: Any) -> Any:
+    """Return the unit vector that points down a rod. `towards(angle)` points across the rod."""
+    return towards(angle + DOWN)
 
 
 def mark_angle(scene: Scene, at: Any, zero: float, angle: Any, radius: float, **style: str) -> None:
     """Mark an angle with an arc, from a dashed line in the direction `zero`."""
-    (x, y), (right, up) = at, 1.6 * radius * across(zero)
+    (x, y), (right, up) = at, 1.6 * radius * towards(zero)
     scene.line(at, (x + right, y + up), color="grey", width=1, dashed=True)
     scene.angle(at, zero, zero + angle, radius=radius, **style)
+
+
+def draw_rod(scene: Scene, top: Any, length: float, angle: float, n: str = "", **arc: Any) -> Any:
+    """Draw a rod with the labels L and θ, each with the subscript `n`. Return its lower end."""
+    end = top + length * along(angle)
+    mark_angle(scene, top, DOWN, angle, label=f"θ{n}", **_ARC | arc)
+    scene.line(top, end, color="grey", label=f"L{n}")
+    return end

@@ -21,11 +21,8 @@ UNITS = {m1: "kg", m2: "kg", L1: "m", L2: "m", g: "m/s^2", theta1: "rad", theta2
 SPEED2_SQUARED = (
     (L1 * omega1) ** 2 + (L2 * omega2) ** 2 + 2 * L1 * L2 * omega1 * omega2 * cos(delta)
 )
-ENERGY = (
-    m1 * (L1 * omega1) ** 2 / 2
-    + m2 * SPEED2_SQUARED / 2
-    - g * ((m1 + m2) * L1 * cos(theta1) + m2 * L2 * cos(theta2))
-)
+_KINETIC = (m1 * (L1 * omega1) ** 2 + m2 * SPEED2_SQUARED) / 2
+ENERGY = _KINETIC + g * (m1 * BOB1[1] + m2 * BOB2[1])
 
 # Lagrange's two equations, each as a torque that equals zero.
 ROW1 = L1 * (

@@ -1,15 +1,13 @@
 """The pictures of lesson 01's exercises. Each draws one answer."""
 
-from functools import lru_cache
 from typing import Any
 
 import sympy as sp
-from sympy import cos, sin
 
-from pendulum_kit import Scene, System
+from pendulum_kit import Scene
 from pendulum_kit.lessons.common import pendulum_formulas as model
 from pendulum_kit.lessons.common.pendulum_drawing import EXAMPLE, START
-from pendulum_kit.lessons.common.pendulum_formulas import BOB1, BOB2, L1, L2, delta, g, m1, m2, t
+from pendulum_kit.lessons.common.pendulum_formulas import BOB1, BOB2, L1, ROD1, ROD2, g, m1, m2, t
 from pendulum_kit.lessons.double_pendulum.scenes import SYSTEM, T1, T2, animation, swinging
 
 b = sp.symbols("b", positive=True)
@@ -25,17 +23,14 @@ def fly(vx: Any) -> Scene:
     return scene
 
 
-@lru_cache(maxsize=2)
-def _driven_by(force: Any) -> System:
-    carried = L1 * (model.alpha1 * sin(delta) + model.omega1**2 * cos(delta))
-    pull2 = m2 * (carried + L2 * model.omega2**2 + g * cos(model.theta2))
-    pull1 = m1 * (L1 * model.omega1**2 + g * cos(model.theta1)) + pull2 * cos(delta)
-    row1 = m1 * L1 * model.alpha1 - force.subs({T1: pull1, T2: pull2})
-    return model.pendulum(row1, outputs={"T1": pull1, "T2": pull2, "energy": model.ENERGY})
-
-
 def force_across(force: Any) -> Scene:
-    scene = animation(_driven_by(sp.sympify(force)).simulate(**EXAMPLE, **START), EXAMPLE)
+    # Each tension follows from Newton's law along its rod.
+    gravity = sp.Matrix([0, -g])
+    pull2 = m2 * ROD2.dot(gravity - BOB2.diff(t, 2))
+    pull1 = ROD1.dot(m1 * (gravity - BOB1.diff(t, 2)) + pull2 * ROD2)
+    row1 = m1 * L1 * model.alpha1 - sp.sympify(force).subs({T1: pull1, T2: pull2})
+    system = model.pendulum(row1, outputs={"T1": pull1, "T2": pull2, "energy": model.ENERGY})
+    scene = animation(system.simulate(**EXAMPLE, **START), EXAMPLE)
     for joules in (-5, 5):  # The right energy is constant, which leaves no room for a wrong one.
         scene.plots["Energy change, E − E(0)"].dot((0, joules), size=0)
     return scene

@@ -6,7 +6,14 @@ import sympy as sp
 from pendulum_kit import Motion, Scene, Slider
 from pendulum_kit.lessons.common import pendulum_formulas as model
 from pendulum_kit.lessons.common import sliders as shared
-from pendulum_kit.lessons.common.pendulum_drawing import DOWN, EXAMPLE, across, along, mark_angle
+from pendulum_kit.lessons.common.pendulum_drawing import (
+    DOWN,
+    EXAMPLE,
+    along,
+    draw_rod,
+    mark_angle,
+    towards,
+)
 from pendulum_kit.lessons.common.pendulum_formulas import BOB1, BOB2, ROD1, ROD2, m1, m2
 
 SYSTEM = model.pendulum()
@@ -56,18 +63,11 @@ def diagram() -> Scene:
         description="Rod 1, of length L1, joins the pivot to bob 1. Rod 2, of length L2, joins "
         "bob 1 to bob 2. Each rod's angle is measured from the downward vertical; y points up."
     )
-    theta1, theta2 = 0.5, 0.95
-    bob1 = along(theta1)
-    bob2 = bob1 + 1.3 * along(theta2)
     scene.arrow((0, 0), (0.6, 0), color="ink", label="x")
     scene.arrow((0, 0), (0, 0.35), color="ink", label="y")
     scene.arrow((-0.6, -0.3), (0, -0.5), color="purple", label="g")
-    for n, top, bob, theta, color in [
-        ("₁", np.zeros(2), bob1, theta1, "blue"),
-        ("₂", bob1, bob2, theta2, "orange"),
-    ]:
-        mark_angle(scene, top, DOWN, theta, 0.5, color=color, label=f"θ{n}")
-        scene.line(top, bob, color="grey", label=f"L{n}")
+    bob1 = draw_rod(scene, (0, 0), 1, 0.5, "₁")
+    bob2 = draw_rod(scene, bob1, 1.3, 0.95, "₂", color="orange")
     scene.dot((0, 0))
     scene.ball(bob1, 0.1, color="blue", label="m₁ at (x₁, y₁)")
     scene.ball(bob2, 0.08, color="orange", label="m₂ at (x₂, y₂)")
@@ -113,7 +113,7 @@ def directions() -> Scene:
     mark_angle(scene, joint, DOWN, theta2, 0.5, color="orange", label="θ₂")
     scene.line(joint, bob2, color="grey", label="rod 2")
     scene.arrow(bob2, along(theta2), scale=0.8, color="ink", label="along2")
-    scene.arrow(bob2, across(theta2), scale=0.8, color="ink", label="across2")
+    scene.arrow(bob2, towards(theta2), scale=0.8, color="ink", label="across2")
     scene.ball(joint, 0.1, color="blue")
     scene.ball(bob2, 0.08, color="orange")
     scene.text((3.1, -2.35), "Two better directions", side="below")

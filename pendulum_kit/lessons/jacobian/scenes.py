@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 import sympy as sp
+from scipy.interpolate import CubicSpline
 
 from pendulum_kit import Formulas, Scene, System
 from pendulum_kit.lessons.common import arm_drawing as arm
-from pendulum_kit.lessons.common.arm_drawing import ORIGIN, draw_arm, first, joints, towards
-from pendulum_kit.lessons.common.peaks import peak
-from pendulum_kit.lessons.common.pendulum_drawing import mark_angle
+from pendulum_kit.lessons.common.arm_drawing import ORIGIN, draw_arm, joints
+from pendulum_kit.lessons.common.pendulum_drawing import mark_angle, towards
 
 sliders = {"m1": arm.mass(2), "L1": arm.length(1), "theta1": arm.angle(70)}
 sliders |= {"m2": arm.mass(1), "L2": arm.length(0.8), "theta2": arm.angle(-90)}
@@ -19,8 +19,7 @@ pose_sliders = {name: sliders[name] for name in ("theta1", "theta2", "L1", "L2")
 
 _T = np.linspace(0, 5, 151)  # the times of the exercises' pictures
 _ANGLES = sp.Matrix([sp.Function(name)(sp.Symbol("t")) for name in ("theta1", "theta2")])
-_ELBOW = sp.Matrix([sp.cos(_ANGLES[0]), sp.sin(_ANGLES[0])])
-_TIP = _ELBOW + 0.8 * _ELBOW.subs(_ANGLES[0], sum(_ANGLES))
+_ELBOW, _TIP = towards(_ANGLES[0]), towards(_ANGLES[0]) + 0.8 * towards(sum(_ANGLES))
 _J = _TIP.jacobian(_ANGLES)
 _ARM = Formulas(elbow=_ELBOW, tip=_TIP, J=_J, velocity=_J * sp.Matrix(sp.symbols("omega1 omega2")))
 
@@ -87,7 +86,7 @@ def _shares(t: np.ndarray, run: Any, rest: str, scale: float = 0) -> Scene:
     scene = arm.stage(1.1 * reach, text, t)
     scene.path(*run.tip, width=1)
     # The handle is on an outline of the first pose, which stays still and so is easy to catch.
-    scene.line(ORIGIN, first(run.elbow), first(run.tip), color="grey", width=1, dashed=True)
+    scene.line(ORIGIN, run.elbow[:, 0], run.tip[:, 0], color="grey", width=1, dashed=True)
     arm.add_tip_handle(scene, run)
     draw_arm(scene, run.elbow, run.tip)
     greatest = max(map(np.max, [speed, reach * abs(run.omega1), run.L2 * abs(run.omega2), reach]))
@@ -115,7 +114,7 @@ def ellipse(t: np.ndarray, run: Any) -> Scene:
     J, scale = run.J[..., 0], 0.6  # metres drawn for each m/s
     scene = _shares(t, run, "which goes round an ellipse as the rates go round a circle", scale)
     arm.draw_ring(scene, run.L1, run.L2)
-    scene.ellipse(first(run.tip), *scale * J.T, color="green", fill=True)
+    scene.ellipse(run.tip[:, 0], *scale * J.T, color="green", fill=True)
     scene.plot("Joint rate", {"ω₁": run.omega1, "ω₂": run.omega2}, unit="rad/s")
     scene.readout("det J", round(run.determinant[0], 9) + 0, unit="m²")
     fastest, slowest = np.linalg.svd(J, compute_uv=False)
@@ -134,8 +133,10 @@ def animation(t: np.ndarray, run: Any) -> Scene:
     scene.plot("det J", run.determinant.round(9), unit="m²", colors=["ink"])
     torques = dict(zip(("τ₁", "τ₂"), run.holding.round(9), strict=True))
     scene.plot("Holding torque", torques, unit="N m")
-    one, two = (f"{abs(max(peak(t, y), peak(t, -y))):.1f} N m" for y in torques.values())
-    scene.note(f"Holding these poses takes up to {one} at the shoulder and {two} at the elbow.")
+    # The greatest torques may lie between two samples.
+    one, two = abs(CubicSpline(t, run.holding.T)(np.linspace(t[0], t[-1], 10_000))).max(axis=0)
+    torque = f"{one:.1f} N m at the shoulder and {two:.1f} N m at the elbow"
+    scene.note(f"Holding these poses takes up to {torque}.")
     return scene
 
 

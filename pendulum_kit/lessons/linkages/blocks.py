@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pendulum_kit import Motion, Scene
-from pendulum_kit.lessons.common.arm_drawing import towards
+from pendulum_kit.lessons.common.pendulum_drawing import towards
 
 
 def draw_on_slope(scene: Scene, x: ArrayLike, alpha: float, size: float) -> np.ndarray:
@@ -95,8 +95,7 @@ def spring(run: Motion, *, k: float, mu_s: float, **_: float) -> Scene:
     _plot_energy(scene, run, "elastic")
     scene.note(f"The block can rest anywhere in the shaded band, within {band[0]:.3g} m of x = 0.")
     if _is_stuck(run)[-1]:
-        place = round(run.x[-1], 4) + 0.0  # Adding zero turns -0 into 0.
-        scene.note(f"It is stuck at x = {place:.4f} m from {times[-1]:.2f} s on.")
+        scene.note(f"It is stuck at x = {run.x[-1]:z.4f} m from {times[-1]:.2f} s on.")
     else:
         scene.note(f"It is still sliding after {run.t[-1]:g} s.")
     return scene

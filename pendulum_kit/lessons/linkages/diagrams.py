@@ -4,8 +4,8 @@ import numpy as np
 import sympy as sp
 
 from pendulum_kit import Formulas, Scene
-from pendulum_kit.lessons.common.arm_drawing import ORIGIN, draw_arm, towards
-from pendulum_kit.lessons.common.pendulum_drawing import mark_angle
+from pendulum_kit.lessons.common.arm_drawing import ORIGIN, draw_arm
+from pendulum_kit.lessons.common.pendulum_drawing import mark_angle, towards
 
 from .blocks import draw_on_slope
 from .scenes import CYCLE, ELBOW, L2, draw_four_bar, draw_piston

@@ -7,11 +7,11 @@ import sympy as sp
 
 from pendulum_kit import Motion, Scene
 from pendulum_kit.lessons.common.arm_drawing import ORIGIN, draw_arm
+from pendulum_kit.lessons.common.pendulum_drawing import towards
 
 t, L1, L2, T, N, B_x, B_y = sp.symbols("t L1 L2 T N B_x B_y")
 _crank, _joint = sp.Function("theta1")(t), sp.Function("theta2")(t)
-ELBOW = L1 * sp.Matrix([sp.cos(_crank), sp.sin(_crank)])
-_ROD = sp.Matrix([sp.cos(_crank + _joint), sp.sin(_crank + _joint)])
+ELBOW, _ROD = L1 * towards(_crank), towards(_crank + _joint)
 _TIP, _PULL = ELBOW + L2 * _ROD, T * _ROD
 CYCLE = np.linspace(0, 2 * np.pi, 241)  # in seconds, and in radians
 _OFF_FLAT = 1e-4  # rad; in a pose that is exactly flat, the formulas give 0/0

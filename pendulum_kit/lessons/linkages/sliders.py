@@ -1,14 +1,9 @@
 """The sliders of each of lesson 09's experiments."""
 
 from pendulum_kit import Slider
+from pendulum_kit.lessons.common.sliders import ranged
 
-
-def _link(value: float) -> Slider:
-    return Slider(value=value, min=0.2, max=2, step=0.05, unit="m")
-
-
-def _start(degrees: float) -> Slider:
-    return Slider(value=degrees, min=-180, max=180, unit="°", label="start θ₁")
+_link, _start = ranged(0.2, 2, "m", step=0.05), ranged(-180, 180, "°", label="start θ₁")
 
 
 def _block(static: float, kinetic: float) -> dict[str, Slider]:

@@ -9,6 +9,7 @@ import numpy as np
 import sympy as sp
 
 import pendulum_kit as pk
+from pendulum_kit.lessons.common.pendulum_drawing import along
 
 from .symbols import alpha, r
 
@@ -71,16 +72,6 @@ def slider(value: float, low: float, high: float, unit: str = "", label: str = "
     return pk.Slider(value=value, min=low, max=high, unit=unit, label=label)
 
 
-def direction(angle: Any) -> sp.Matrix:
-    """Return the unit vector at an angle anticlockwise from +x."""
-    return sp.Matrix([sp.cos(angle), sp.sin(angle)])
-
-
-def hanging(angle: Any) -> sp.Matrix:
-    """Return the unit vector at an angle anticlockwise from the downward vertical."""
-    return direction(angle - sp.pi / 2)
-
-
 def circle(scene: pk.Scene, centre: Any, radius: Any, **style: Any) -> None:
     scene.ellipse(centre, (radius, 0), (0, radius), **style)
 
@@ -88,7 +79,7 @@ def circle(scene: pk.Scene, centre: Any, radius: Any, **style: Any) -> None:
 def wheel(scene: pk.Scene, centre: sp.Matrix, radius: Any, angle: Any) -> None:
     """Draw a disc with one spoke, which shows its angle anticlockwise from the vertical."""
     circle(scene, centre, radius, color="blue", fill=True)
-    scene.line(centre, centre - radius * hanging(angle), color="blue", width=2)
+    scene.line(centre, centre - radius * along(angle), color="blue", width=2)
     scene.dot(centre, size=3)
 
 

@@ -3,9 +3,9 @@
 import sympy as sp
 
 from pendulum_kit import Scene
-from pendulum_kit.lessons.common.pendulum_drawing import mark_angle
+from pendulum_kit.lessons.common.pendulum_drawing import mark_angle, towards
 
-from .apparatus import apparatus, circle, coordinate, direction, slider
+from .apparatus import apparatus, circle, coordinate, slider
 from .apparatus import free_body as free_body
 from .symbols import M, alpha, d, m, m1, m2, q, r, s, t, theta, theta_dot, x, x1, x2, x_dot, y
 
@@ -65,7 +65,7 @@ def sand(scene: Scene) -> None:
     speed=0.3,
 )
 def wedge(scene: Scene) -> None:
-    down, out = direction(-alpha), direction(sp.pi / 2 - alpha)
+    down, out = towards(-alpha), towards(sp.pi / 2 - alpha)
     top = sp.Matrix([x, 2 * sp.sin(alpha)])
     block = top + s * down + 0.12 * out
     scene.floor()
@@ -122,7 +122,7 @@ def chain(scene: Scene) -> None:
     speed=4000,
 )
 def orbit(scene: Scene) -> None:
-    satellite = r * direction(theta)
+    satellite = r * towards(theta)
     circle(scene, (0, 0), 6.371e6, color="blue", fill=True)
     circle(scene, (0, 0), 4.2e7, dashed=True)
     mark_angle(scene, (0, 0), 0, sp.Mod(theta, 2 * sp.pi), 1.2e7, label="θ")

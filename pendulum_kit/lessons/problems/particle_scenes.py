@@ -3,9 +3,9 @@
 import sympy as sp
 
 from pendulum_kit import Scene
-from pendulum_kit.lessons.common.pendulum_drawing import DOWN, mark_angle
+from pendulum_kit.lessons.common.pendulum_drawing import DOWN, along, mark_angle, towards
 
-from .apparatus import apparatus, circle, coordinate, direction, hanging, slider
+from .apparatus import apparatus, circle, coordinate, slider
 from .apparatus import free_body as free_body
 from .symbols import R, alpha, r, theta, theta_dot, x, x_dot, y, y_dot
 
@@ -46,7 +46,7 @@ def atwood(scene: Scene) -> None:
     speed=0.5,
 )
 def slope(scene: Scene) -> None:
-    up, out, top = direction(alpha), direction(alpha + sp.pi / 2), sp.Matrix([0, 0])
+    up, out, top = towards(alpha), towards(alpha + sp.pi / 2), sp.Matrix([0, 0])
     foot, block, pulley = -3 * up, (x - 1.5) * up + 0.15 * out, 0.15 * up
     rim, weight = pulley + sp.Matrix([0.15, 0]), pulley + sp.Matrix([0.15, -1.4 - x])
     scene.line(foot, top, (0, foot[1]), color="grey", width=1, fill=True)
@@ -91,7 +91,7 @@ def drag(scene: Scene) -> None:
     stops={"the puck or the weight comes close to the hole": (r < 0.02) | (r > 1.8)},
 )
 def hole(scene: Scene) -> None:
-    puck, weight = r * direction(theta), (1.7, r - 1)
+    puck, weight = r * towards(theta), (1.7, r - 1)
     scene.text((0, 1.1), "from above", side="above", color="grey")
     mark_angle(scene, (0, 0), 0, sp.Mod(theta, 2 * sp.pi), 0.2, label="θ")
     scene.trail(puck, seconds=None, color="blue")
@@ -115,9 +115,9 @@ def hoop(scene: Scene) -> None:
     circle(scene, (0, 0), R)
     scene.line((0, -1.2 * R), (0, R), color="grey", width=1, dashed=True)
     scene.arrow((0, R), (0, 0.3 * R), color="green", label="Ω")
-    scene.line((0, 0), R * hanging(theta), color="grey", width=1, label="R")
+    scene.line((0, 0), R * along(theta), color="grey", width=1, label="R")
     mark_angle(scene, (0, 0), DOWN, theta, 0.18, label="θ")
-    scene.ball(R * hanging(theta), 0.04, label="m")
+    scene.ball(R * along(theta), 0.04, label="m")
 
 
 @apparatus(
@@ -129,7 +129,7 @@ def hoop(scene: Scene) -> None:
     stops={"a weight comes close to its peg, and the run ends": (r < 0.1) | (r > 2.3)},
 )
 def swinging(scene: Scene) -> None:
-    bob, weight = r * hanging(theta), (-1.5, r - 2.5)
+    bob, weight = r * along(theta), (-1.5, r - 2.5)
     scene.trail(bob, seconds=None)
     scene.line(weight, (-1.5, 0), (0, 0), color="grey", width=2)
     scene.line((0, 0), bob, color="grey", width=2, label="r")

@@ -3,9 +3,9 @@
 import sympy as sp
 
 from pendulum_kit import Scene
-from pendulum_kit.lessons.common.pendulum_drawing import DOWN, mark_angle
+from pendulum_kit.lessons.common.pendulum_drawing import DOWN, along, mark_angle, towards
 
-from .apparatus import apparatus, circle, coordinate, direction, hanging, slider, wheel
+from .apparatus import apparatus, circle, coordinate, slider, wheel
 from .apparatus import free_body as free_body
 from .symbols import L, R, a, alpha, d, t, theta, theta_dot, x, x_dot
 
@@ -21,7 +21,7 @@ _VELOCITY = {("Velocity", "m/s"): {"dx/dt": x_dot}}
     plots=_ANGLE,
 )
 def compound(scene: Scene) -> None:
-    centre = d * hanging(theta)
+    centre = d * along(theta)
     scene.box(centre, 0.08, 1, angle=theta, color="blue")
     mark_angle(scene, (0, 0), DOWN, theta, 0.55, label="θ")
     scene.line((0, 0), centre, width=1, label="d")
@@ -39,7 +39,7 @@ def compound(scene: Scene) -> None:
     speed=0.5,
 )
 def rolling(scene: Scene) -> None:
-    down, out = direction(-alpha), direction(sp.pi / 2 - alpha)
+    down, out = towards(-alpha), towards(sp.pi / 2 - alpha)
     foot = 3.5 * down
     scene.line((0, 0), foot, (0, foot[1]), color="grey", width=1, fill=True)
     scene.angle(foot, sp.pi - alpha, sp.pi, radius=0.8, label="α")
@@ -77,11 +77,11 @@ def bowling(scene: Scene) -> None:
 )
 def yoyo(scene: Scene) -> None:
     centre = sp.Matrix([x, R])
-    string = centre + a * hanging(alpha)
+    string = centre + a * along(alpha)
     scene.floor()
     wheel(scene, centre, R, -x / R)
     circle(scene, centre, a, color="orange", fill=True)
-    scene.arrow(string, 2.5 * R * direction(alpha), label="F")
+    scene.arrow(string, 2.5 * R * towards(alpha), label="F")
     mark_angle(scene, string, 0, alpha, 0.08, label="α")
     coordinate(scene, (0, -0.03), (x, 0), "x")
 
@@ -114,9 +114,9 @@ def ladder(scene: Scene) -> None:
     plots=_ANGLE,
 )
 def pipe(scene: Scene) -> None:
-    centre = (R - a) * hanging(theta)
+    centre = (R - a) * along(theta)
     scene.angle((0, 0), sp.pi, 2 * sp.pi, radius=0.5, color="grey")
-    scene.line((0, 0), R * hanging(-1), color="grey", width=1, label="R")
+    scene.line((0, 0), R * along(-1), color="grey", width=1, label="R")
     scene.line((0, 0), centre, color="grey", width=1)
     mark_angle(scene, (0, 0), DOWN, theta, 0.15, label="θ")
     wheel(scene, centre, a, -(R - a) * theta / a)

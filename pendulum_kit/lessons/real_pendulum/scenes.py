@@ -8,7 +8,7 @@ import numpy as np
 import sympy as sp
 
 from pendulum_kit import Motion, Scene, Slider
-from pendulum_kit.lessons.common.pendulum_drawing import DOWN, across, along, mark_angle
+from pendulum_kit.lessons.common.pendulum_drawing import DOWN, along, draw_rod, mark_angle, towards
 
 from .columns import Data
 from .recordings import LENGTH, G, omega, pendulum, true_swing
@@ -40,15 +40,14 @@ def set_up() -> Scene:
         "a circle about it. L runs from the pivot to the bob's centre, at an angle theta from "
         "the downward vertical. A video counts pixels from its top left corner, with y down."
     )
-    corner, bob = (-1.35, 0.3), along(0.7)
+    corner = (-1.35, 0.3)
     scene.line(corner, (1.35, 0.3), (1.35, -1.2), (-1.35, -1.2), corner, color="grey", width=1)
     scene.arrow(corner, (0.4, 0), color="ink")
     scene.arrow(corner, (0, -0.4), color="ink")
     scene.text((-0.95, 0.2), "pixel x")
     scene.text((-1.17, -0.08), "pixel y")
     scene.markers(*along(np.linspace(-0.9, 0.9, 25)), color="orange")
-    mark_angle(scene, (0, 0), DOWN, 0.7, radius=0.4, color="blue", label="θ")
-    scene.line((0, 0), bob, color="grey", label="L")
+    bob = draw_rod(scene, (0, 0), 1, 0.7, radius=0.4)
     scene.dot((0, 0), label="pivot (x₀, y₀)")
     scene.ball(bob, 0.06, color="orange")
     scene.text(bob + np.array([0.2, -0.1]), "bob (x, y)", color="orange")
@@ -67,8 +66,8 @@ def free_body() -> Scene:
     scene.dot((0, 0))
     scene.arrow(bob, -0.55 * along(theta), label="T")
     scene.arrow(bob, (0, -0.65), color="purple", label="mg")
-    scene.arrow(bob, -0.4 * across(theta), label="friction")
-    scene.arrow(bob, 0.55 * across(theta), color="green", label="v")
+    scene.arrow(bob, -0.4 * towards(theta), label="friction")
+    scene.arrow(bob, 0.55 * towards(theta), color="green", label="v")
     scene.ball(bob, 0.07, color="blue")
     return scene
 

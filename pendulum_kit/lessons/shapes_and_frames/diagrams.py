@@ -3,8 +3,7 @@
 import numpy as np
 
 from pendulum_kit import Scene
-from pendulum_kit.lessons.common.arm_drawing import towards
-from pendulum_kit.lessons.common.pendulum_drawing import mark_angle
+from pendulum_kit.lessons.common.pendulum_drawing import mark_angle, towards
 
 
 def frames() -> Scene:

@@ -3,8 +3,8 @@
 import numpy as np
 
 from pendulum_kit import Scene
-from pendulum_kit.lessons.common.arm_drawing import ORIGIN, towards
-from pendulum_kit.lessons.common.pendulum_drawing import mark_angle
+from pendulum_kit.lessons.common.arm_drawing import ORIGIN
+from pendulum_kit.lessons.common.pendulum_drawing import mark_angle, towards
 
 from .scenes import draw_book
 from .sliders import BOOK

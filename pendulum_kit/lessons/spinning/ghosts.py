@@ -1,6 +1,6 @@
 """Lesson 10's opening, and the picture of one answer to each of its exercises."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,8 @@ m, g, k, L, L0, rho, I1, I2, I3 = sp.symbols("m g k L L0 rho I1 I2 I3", positive
 r, H = sp.Function("r")(t), vector("H")
 DISC = {I3: m * rho**2 / 2, I1: m * rho**2 / 4 + m * L**2}
 _TURN = sp.rot_ccw_axis3(Omega * t)[:2, :]  # from the rotating axes to the room's x and y
+_LAWS = [H.diff(t) - (L * e).cross(sp.Matrix([0, -m * g, 0])), I1 * e.diff(t) - H.cross(e)]
+_TOP = System(_LAWS, integrals={"turned": H.dot(e) / I3})
 
 
 def ant(velocity: sp.Matrix) -> Scene:
@@ -72,12 +74,6 @@ def bearings(moment: sp.Expr, *, a: float, b: float, c: float) -> Scene:
     return scene
 
 
-@cache
-def _top() -> System:
-    equations = [H.diff(t) - (L * e).cross(sp.Matrix([0, -m * g, 0])), I1 * e.diff(t) - H.cross(e)]
-    return System(equations, integrals={"turned": H.dot(e) / I3})
-
-
 def _launch(theta: float, s: Any, p: Any = 0, *, L: float = WHEEL["L"], duration: float = 4) -> Any:
     """Run the top from a tilt `theta`. The spin and the rate of precession may be formulas."""
     top = {"m": 2, "g": 9.8, "L": L, "I1": 0.02 + 2 * L**2, "I3": 0.04}
@@ -86,7 +82,7 @@ def _launch(theta: float, s: Any, p: Any = 0, *, L: float = WHEEL["L"], duration
     cos, sin = np.cos(theta), np.sin(theta)
     along, across = top["I3"] * s, top["I1"] * p * sin
     start = {"H1": along * sin - across * cos, "H2": along * cos + across * sin}
-    return _top().simulate(duration=duration, tolerance=1e-7, e1=sin, e2=cos, **top, **start)
+    return _TOP.simulate(duration=duration, tolerance=1e-7, e1=sin, e2=cos, **top, **start)
 
 
 def opening(s: float = 40, theta: float = np.pi / 3, L: float = WHEEL["L"]) -> Scene:

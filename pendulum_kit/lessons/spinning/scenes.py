@@ -1,17 +1,16 @@
 """Lesson 10's moving scenes. The room's y axis is up."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import sympy as sp
 from numpy.typing import ArrayLike
+from scipy.integrate import cumulative_trapezoid
 from scipy.spatial.transform import Rotation
 
 from pendulum_kit import Motion, Scene, Shape
-from pendulum_kit.lessons.common.arm_drawing import towards
+from pendulum_kit.lessons.common.pendulum_drawing import Values, towards
 
-Values = Mapping[str, float]
 t = sp.Symbol("t")
 
 
@@ -114,15 +113,11 @@ def with_sharp_points(run: Motion, most: int = 961) -> Motion:
 
 def wheel_orientation(axle: np.ndarray, turned: np.ndarray) -> Rotation:
     """Return rotations that lay x′ along the axle, and roll the wheel about it by `turned`."""
-    # No one choice of spoke suits every direction of the axle. So take any at each time, and
-    # roll back by however much the choice has twisted since the time before.
-    spoke = np.cross(axle, np.eye(3)[np.abs(axle).argmin(axis=1)])
-    spoke /= np.linalg.norm(spoke, axis=1, keepdims=True)
-    third = np.cross(axle, spoke)
-    twist = np.arctan2((spoke[:-1] * third[1:]).sum(axis=1), (spoke[:-1] * spoke[1:]).sum(axis=1))
-    cos, sin = towards(turned + np.append(0, twist.cumsum()))[:, :, None]
-    columns = [axle, cos * spoke + sin * third, cos * third - sin * spoke]
-    return Rotation.from_matrix(np.stack(columns, axis=2))
+    x, y, z = axle.T
+    bearing = np.unwrap(np.arctan2(-z, x))
+    # Going round the vertical already turns the wheel about its axle, at y times that rate.
+    roll = turned - cumulative_trapezoid(y, bearing, initial=0)
+    return Rotation.from_euler("YZX", np.c_[bearing, np.arctan2(y, np.hypot(x, z)), roll])
 
 
 def draw_top(run: Motion, values: Values, tilts: tuple[float, float] | None = None) -> Scene:
@@ -168,6 +163,6 @@ def spinning_top(run: Motion, values: Values) -> Scene:
     bearing = np.unwrap(np.arctan2(-run.e3, run.e1))
     # An axle that passes through the vertical, or very near it, has no bearing that we can follow.
     if off_vertical.min() > 1e-9 and np.abs(np.diff(bearing)).max() < 1:
-        mean = round((bearing[-1] - bearing[0]) / run.t[-1], 2) + 0
-        scene.note(f"The axle goes round the vertical at an average of {mean:.2f} rad/s.")
+        mean = (bearing[-1] - bearing[0]) / run.t[-1]
+        scene.note(f"The axle goes round the vertical at an average of {mean:z.2f} rad/s.")
     return scene

@@ -5,7 +5,7 @@ import sympy as sp
 
 from pendulum_kit import Motion, Scene, System
 from pendulum_kit.lessons.common import sliders as shared
-from pendulum_kit.lessons.common.pendulum_drawing import DOWN, Values, across, along, mark_angle
+from pendulum_kit.lessons.common.pendulum_drawing import Values, along, draw_rod, towards
 
 G = 9.8  # m/s²
 
@@ -22,7 +22,7 @@ def pendulum(acceleration: sp.Expr) -> System:
     return System([theta.diff(t, 2) - acceleration], outputs={"energy": energy})
 
 
-_PENDULUM = pendulum(-g * sp.sin(theta) / L)
+_PENDULUM, _BOB = pendulum(-g * sp.sin(theta) / L), L * along(theta)
 
 
 def opening(**settings: float) -> Scene:
@@ -35,12 +35,11 @@ def opening(**settings: float) -> Scene:
 def animation(run: Motion, values: Values) -> Scene:
     """Show the pendulum beside its angle and its energy."""
     scene = Scene(run, description="A simple pendulum swings, beside its angle and its energy.")
-    bob = (L * sp.sin(theta), -L * sp.cos(theta))
     scene.ellipse((0, 0), (L, 0), (0, L), dashed=True)
-    scene.trail(bob, seconds=0.4, color="blue")
-    scene.line((0, 0), bob, color="grey")
+    scene.trail(_BOB, seconds=0.4, color="blue")
+    scene.line((0, 0), _BOB, color="grey")
     scene.dot((0, 0))
-    scene.mass(bob, values["m"], label="m")
+    scene.mass(_BOB, values["m"], label="m")
     scene.plot("Angle", sp.deg(theta), unit="°")
     energy = scene.plot("Energy", run.energy, unit="J", colors=["ink"])
     energy.dot((0, 0), size=0)  # Brings zero into view, so that a steady energy looks steady.
@@ -53,10 +52,8 @@ def diagram() -> Scene:
         "downward vertical. Its weight mg has a component mg sin theta across the rod."
     )
     angle, weight = 0.6, 0.55
-    bob = along(angle)
-    restoring = -weight * np.sin(angle) * across(angle)
-    mark_angle(scene, (0, 0), DOWN, angle, 0.45, color="blue", label="θ")
-    scene.line((0, 0), bob, color="grey", label="L")
+    bob = draw_rod(scene, (0, 0), 1, angle, radius=0.45)
+    restoring = -weight * np.sin(angle) * towards(angle)
     scene.dot((0, 0))
     scene.line(bob + restoring, bob - (0, weight), color="grey", width=1, dashed=True)
     scene.arrow(bob, (0, -weight), color="purple", label="mg")

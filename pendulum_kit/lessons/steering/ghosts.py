@@ -33,8 +33,7 @@ def _steered(rates: Any, curve: Any, **constants: float) -> Scene:
 def outwards(elbow_rate: Any) -> Scene:
     # The shoulder turns just enough to keep the tip on its ray, whatever the elbow does.
     shoulder = -L2 * (L2 + L1 * sp.cos(theta2)) / (L1**2 + L2**2 + 2 * L1 * L2 * sp.cos(theta2))
-    start = joints(**START)[1]
-    ray = sp.Matrix(start / np.hypot(*start))
+    ray = sp.Matrix(Formulas()(**START).evaluate(tip)).normalized()
     return _steered(sp.Matrix([shoulder, 1]) * elbow_rate, ray * v * t, v=0.2)
 
 

@@ -13,12 +13,12 @@ from scipy.interpolate import CubicSpline
 from pendulum_kit import Scene, Slider
 from pendulum_kit.lessons.common import arm_drawing as arm
 from pendulum_kit.lessons.common.arm_drawing import ORIGIN, draw_arm, draw_ring, joints
-from pendulum_kit.lessons.common.pendulum_drawing import mark_angle
+from pendulum_kit.lessons.common.pendulum_drawing import mark_angle, towards
 from pendulum_kit.lessons.steering.control import Controller, t, theta1, theta2, vx, vy
 
 L1, L2, size = sp.symbols("L1 L2 size", positive=True)
-elbow = L1 * sp.Matrix([sp.cos(theta1), sp.sin(theta1)])
-tip = elbow + L2 * sp.Matrix([sp.cos(theta1 + theta2), sp.sin(theta1 + theta2)])
+elbow = L1 * towards(theta1)
+tip = elbow + L2 * towards(theta1 + theta2)
 J, _s = tip.jacobian([theta1, theta2]), sp.pi * t / 2
 _INVERSE = J.adjugate() / (L1 * L2 * sp.sin(theta2))
 _EXACT = Controller(rates=_INVERSE * sp.Matrix([vx, vy]), elbow=elbow, tip=tip)
@@ -83,7 +83,7 @@ def reaching(X: float, Y: float, L1: float, L2: float, poses: Sequence[Any]) -> 
         "A target, the ring that the arm can reach, and each pose that puts the tip on the target. "
         "A map of the two joint angles marks the same poses.",
     )
-    circle = arm.towards(np.linspace(0, 2 * np.pi, 121))
+    circle = towards(np.linspace(0, 2 * np.pi, 121))
     ring = np.hstack([(L1 + L2) * circle, abs(L1 - L2) * circle[:, ::-1]])
     scene.path(*ring, width=0, color="grey", fill=True)
     draw_ring(scene, L1, L2)
@@ -94,10 +94,9 @@ def reaching(X: float, Y: float, L1: float, L2: float, poses: Sequence[Any]) -> 
     for pose, color, name in zip(poses, ["ink", "grey"], "AB", strict=False):
         draw_arm(scene, pose.elbow, pose.tip, color)
         scene.dot(pose.elbow, size=0, color=color, label=name)
-        exact = math.remainder(math.degrees(pose.theta1), 360), math.degrees(pose.theta2)
-        angles = [round(angle, 1) + 0 for angle in exact]  # Adding 0 drops the sign of −0.0.
+        angles = math.remainder(math.degrees(pose.theta1), 360), math.degrees(pose.theta2)
         chart.dot(angles, size=6, color=color, label=name)
-        names.append(f"{name} has θ₁ = {angles[0]:.1f}°, θ₂ = {angles[1]:.1f}°".replace("-", "−"))
+        names.append(f"{name} has θ₁ = {angles[0]:z.1f}°, θ₂ = {angles[1]:z.1f}°".replace("-", "−"))
     scene.dot(ORIGIN, size=6)
     scene.handle((X, Y), ("X", "Y"))
     if not poses:
@@ -208,7 +207,7 @@ def price(runs: Sequence[Any]) -> Scene:
 def pushing(t: np.ndarray, run: Any, limit: float) -> Scene:
     """Show a push that turns round the tip, the force ellipse, and the torques that resist it."""
     reach, J = run.L1 + run.L2, run.J[..., 0]
-    elbow, tip = arm.first(run.elbow), arm.first(run.tip)
+    elbow, tip = run.elbow[:, 0], run.tip[:, 0]
     x, y = np.transpose([ORIGIN, elbow, tip - 0.5 * reach, tip + 0.5 * reach])
     scene = Scene(
         t=t,
@@ -234,14 +233,8 @@ def pushing(t: np.ndarray, run: Any, limit: float) -> Scene:
     scene.plot("Torque", {"τ₁": tau1, "τ₂": tau2}, unit="N m")
     curves = {"|τ|": effort, "limit": limit}
     scene.plot("Effort", curves, unit="N m", colors=["ink", "red"], dashed=["limit"])
-    scene.note(
-        f"The motors can resist this push from {_directions_resisted(t, effort, limit)}. {key}"
-    )
-    return scene
-
-
-def _directions_resisted(t: np.ndarray, effort: np.ndarray, limit: float) -> str:
     share = np.mean(CubicSpline(t, effort**2)(np.linspace(t[0], t[-1], 10_000)) <= limit**2)
-    if share in (0, 1):
-        return "every direction" if share else "no direction"
-    return f"about {np.clip(share, 0.01, 0.99):.0%} of directions"
+    some = f"about {np.clip(share, 0.01, 0.99):.0%} of directions"
+    directions = {0: "no direction", 1: "every direction"}.get(share, some)
+    scene.note(f"The motors can resist this push from {directions}. {key}")
+    return scene

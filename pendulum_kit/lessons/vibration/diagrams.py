@@ -1,7 +1,5 @@
 """Lesson 08's opening and its diagrams."""
 
-from functools import cache
-
 import numpy as np
 import sympy as sp
 
@@ -13,21 +11,18 @@ BLOCK = {"m": 2.0, "k": 200.0, "c": 1.6, "F": 0.0, "Y": 0.0, "omega": 0.0}  # wi
 RECORD_ZETA = 0.03
 RECORD = BLOCK | {"c": 40 * RECORD_ZETA, "x": 0.04, "duration": 4.0}  # 40 is critical
 
-
-@cache
-def oscillator() -> System:
-    """Return the block for the opening and the exercises: a force F, and a support shaken by Y."""
-    t, m, k, c, F, Y, omega = sp.symbols("t m k c F Y omega")
-    x, y = sp.Function("x")(t), Y * sp.sin(omega * t)
-    force = F * sp.cos(omega * t) - k * (x - y) - c * (x - y).diff(t)
-    outputs = {"y": y, "omega_n": sp.sqrt(k / m), "zeta": c / (2 * sp.sqrt(k * m))}
-    return System([sp.Eq(m * x.diff(t, 2), force)], rates=["v"], outputs=outputs)
+# The block for the opening and the exercises: a force F drives it, and its support is shaken by Y.
+t, m, k, c, F, Y, omega = sp.symbols("t m k c F Y omega")
+x, y = sp.Function("x")(t), Y * sp.sin(omega * t)
+_FORCE = F * sp.cos(omega * t) - k * (x - y) - c * (x - y).diff(t)
+_OUTPUTS = {"y": y, "omega_n": sp.sqrt(k / m), "zeta": c / (2 * sp.sqrt(k * m))}
+OSCILLATOR = System([sp.Eq(m * x.diff(t, 2), _FORCE)], rates=["v"], outputs=_OUTPUTS)
 
 
 def opening(**block: float) -> Scene:
     frequencies = [5, 10, 15]
     values: dict = BLOCK | block | {"F": 2, "omega": frequencies}
-    runs = oscillator().simulate_many(progress=None, duration=12, tolerance=1e-6, **values)
+    runs = OSCILLATOR.simulate_many(progress=None, duration=12, tolerance=1e-6, **values)
     scene = Scene(
         t=runs[0].t,
         description="Equal forces drive three identical blocks on springs, at three frequencies. "
@@ -122,7 +117,7 @@ def absorber_diagram() -> Scene:
 
 def record() -> Scene:
     """Plot a simulated decay, with the heights of its first and sixth peaks."""
-    run = oscillator().simulate(**RECORD)
+    run = OSCILLATOR.simulate(**RECORD)
     scene = Scene(description="A decaying vibration. The first peak is 4.00 cm, the sixth 1.56 cm.")
     axes = {"x": run.t, "x_label": "t (s)", "x_limits": (-0.2, 4), "limits": (-5, 5)}
     plot = scene.plot("Footbridge", CM * run.x, unit="cm", **axes)

@@ -5,13 +5,13 @@ import sympy as sp
 
 from pendulum_kit import Scene
 
-from .diagrams import BLOCK, RECORD, oscillator
+from .diagrams import BLOCK, OSCILLATOR, RECORD
 from .drawing import CM, block_scene, draw_absorber, draw_block, draw_force
 from .scenes import decay, evaluate
 
 
 def _block(note: str, size: float, **values: float) -> Scene:
-    run = oscillator().simulate(**BLOCK | values)
+    run = OSCILLATOR.simulate(**BLOCK | values)
     scene = block_scene(run, "A block moves on a spring and a damper.", size, 0.5, run.y)
     scene.plot("Displacement", CM * run.x, unit="cm")
     scene.note(note)
@@ -20,7 +20,7 @@ def _block(note: str, size: float, **values: float) -> Scene:
 
 def critical(c: sp.Expr, **values: float) -> Scene:
     values |= {"c": evaluate(c, values), "k": 2 * values["k"]}
-    scene = decay(oscillator().simulate(duration=2, **BLOCK | values))
+    scene = decay(OSCILLATOR.simulate(duration=2, **BLOCK | values))
     scene.note("The two springs are drawn as one.")
     return scene
 
