@@ -118,6 +118,12 @@ def test_plain_damper_jumps_by_210_newtons_and_pulls_at_lift_off(names):
     assert touching[0] == approx(210, rel=0.01) and touching[-1] < -50
 
 
+@pytest.mark.parametrize(("ball", "force"), [("springy", 0), ("sticky", 210)])
+def test_a_close_up_reads_the_force_at_the_instant_of_landing(names, ball, force):
+    scene = kit.slow_motion(names[ball], 4.2)
+    assert [np.interp(0, scene.t, scene.readouts[name]) for name in "pF"] == [0, force]
+
+
 def test_clipped_force_is_continuous_and_ends_before_the_overlap():
     force = curves(scene(CLOSE_UP, d=50), "Force")
     push, spring = force["F"], force["spring alone"]

@@ -174,6 +174,13 @@ def test_any_two_impulses_add_up_and_the_note_gives_their_reach(chosen):
     assert figures(scene)[0] == pytest.approx(reach, rel=0.005, abs=0.006)
 
 
+def test_the_note_on_a_slow_block_speaks_only_of_the_run():
+    scene = shown("hammer", m=10, k=20, c=0, delay=1.5)
+    _, x = displacement(scene)
+    assert "to the end of the run" in notes(scene)
+    assert figures(scene)[0] == pytest.approx(100 * abs(x[scene.t >= 2]).max(), abs=0.01)
+
+
 def test_second_impulse_stops_the_block_after_half_a_period_and_doubles_it_after_one():
     reaches = [figures(shown("hammer", c=0, delay=delay))[0] for delay in (0.31, 0.63)]
     assert reaches == pytest.approx([0, 10], abs=0.25)

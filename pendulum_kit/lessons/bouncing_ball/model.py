@@ -92,7 +92,7 @@ class Ball:
 
 
 def _in_our_symbols(formula: Any) -> Any:
-    """Swap the page's symbols for ours, by name. Our p is positive: a law's flight drops out."""
+    """Swap in our symbols of the same names. Our p is positive, so cases for p ≤ 0 drop out."""
     ours = {"t": _t, "p": _p}
     symbols = formula.free_symbols
     return formula.xreplace({s: ours.get(s.name, sp.Symbol(s.name, real=True)) for s in symbols})
@@ -109,7 +109,7 @@ def _forces(*equations: Any) -> tuple[Any, Any, Any]:
         if (inertia := residual.diff(q.diff(_t, 2))) == 0:
             raise ValueError(f"The equation for {q.name} must hold {q.name}.diff(t, 2).")
         totals.append(-_m / inertia * residual.subs(q.diff(_t, 2), 0))
-    # The weight is what acts on a still ball in the air, less any steady lift beside it.
+    # The weight is the force on a still ball in the air. A lift with no m or g in it is left out.
     steady = totals[1].subs({_F: 0, _x: 0, _y: _radius}).doit().subs(_t, 0).expand()
     weight = -(steady.as_independent(_m, _g, as_Add=True)[1] or steady)
     return weight, totals[0], sp.expand(totals[1] - _F + weight)

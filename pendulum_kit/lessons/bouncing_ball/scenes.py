@@ -89,11 +89,13 @@ def slow_motion(ball: Any, speed: float, power: Any = None) -> Scene:
         run = ball.simulate(height=ball.radius, velocity=-speed, duration=duration)
         if (end := run.contacts[0].duration) is not None:
             break
-    peak = run.peak("force", end=end or duration)
+    # A plain ball's contact knows its peak, and a search for it would solve the contact again.
+    peak = getattr(run.contacts[0], "peak_force", 0) or run.peak("force", end=end).value
+    peak_time = run.t[run.force[run.t <= (end or duration)].argmax()]
     length = end or min(12 * run.t[run.penetration.argmax()], duration)
     margin = min(0.12 * length, speed / ball.g)  # the flight shown before and after the contact
     # A time just before and just after each end of the contact shows any jump in the force.
-    marked = [*length * np.array([-1e-6, 1e-6, 1 - 1e-6, 1 + 1e-6]), peak.t]
+    marked = [*length * np.array([-1e-6, 0, 1e-6, 1 - 1e-6, 1 + 1e-6]), peak_time]
     t = np.unique(np.r_[marked, np.linspace(-margin, length + margin, 300)].clip(max=duration))
     shown, early = run.at(t.clip(min=0)), t.clip(max=0)  # Before the run, the ball falls freely.
     shown.t, shown.velocity = t, shown.velocity - ball.g * early
@@ -110,8 +112,8 @@ def slow_motion(ball: Any, speed: float, power: Any = None) -> Scene:
         watts = floor.evaluate(power, shown.penetration, -shown.velocity)
         scene.plot("Lost power", watts, unit="W", colors=["ink"])
 
-    ratio = f", {figures(peak.value / ball.weight)} times the weight" if ball.weight > 0 else ""
-    hardest = f"F peaks at {figures(peak.value)} N{ratio}."
+    ratio = f", {figures(peak / ball.weight)} times the weight" if ball.weight > 0 else ""
+    hardest = f"F peaks at {figures(peak)} N{ratio}."
     if end is None:
         scene.note(f"The ball does not leave the floor. {hardest}")
     else:
@@ -135,7 +137,7 @@ def contact_scene(run: Motion, radius: float, speed: float) -> Scene:
     scene.vector((0, -run.penetration), (0, -run.force), unit="N", label="on the floor")
     scene.vector((-1.4 * radius, run.height), (0, run.velocity), color="green", label="v")
     scene.readout("p", 1000 * (radius - run.height), unit="mm")
-    scene.readout("F", run.force, unit="N")
+    scene.readout("F", run.force.round(9), unit="N")
     return scene
 
 

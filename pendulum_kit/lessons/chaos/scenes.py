@@ -22,7 +22,7 @@ _COLORS = ["purple", "orange", "green", "blue", "red"]
 _system, _HIGH = cache(model.pendulum), np.radians(130)
 _UPPER = {"m1": shared.mass(2), "L1": shared.length(1)}
 _LOWER = {"m2": shared.mass(1), "L2": shared.length(1.5)}
-mode_sliders = _UPPER | _LOWER | {"amplitude": Slider(value=10, min=1, max=120, unit="°")}
+mode_sliders = _UPPER | {"amplitude": Slider(value=10, min=1, max=120, unit="°")} | _LOWER
 fan_sliders = _UPPER | {"theta1": shared.angle(130)} | _LOWER | {"theta2": shared.angle(130)}
 fan_sliders["nudge"] = Slider(value=1e-3, min=1e-7, max=1e-2, unit="rad", log=True)
 fan_sliders["duration"] = Slider(value=8, min=2, max=12, step=1, unit="s")
@@ -79,8 +79,8 @@ def diagram() -> Scene:
         "velocity is across rod 1. Bob 2's is that same velocity plus a part across rod 2."
     )
     theta1, theta2 = 0.35, 1.15
-    bob1 = draw_rod(scene, (0, 0), 1.1, theta1, "₁", radius=0.6)
-    bob2 = draw_rod(scene, bob1, 1.4, theta2, "₂", radius=0.28, color="orange")
+    bob1 = draw_rod(scene, (0, 0), 1.1, theta1, ("L₁", "θ₁"), radius=0.6, color="blue")
+    bob2 = draw_rod(scene, bob1, 1.4, theta2, ("L₂", "θ₂"), radius=0.28, color="orange")
     carried, own = 0.6 * towards(theta1), 0.6 * towards(theta2)
     scene.line((-1.15, 0), (2.5, 0), color="grey", width=1, dashed=True)
     scene.text((2.5, 0), "y = 0", side="right", color="grey")

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from pendulum_kit import Scene, TwoLinkArm
-from pendulum_kit.lessons.common.pendulum_drawing import towards
+from pendulum_kit.lessons.common.pendulum_drawing import mark_angle, towards
 from pendulum_kit.lessons.common.sliders import ranged
 
 ORIGIN = (0.0, 0.0)
@@ -34,6 +34,19 @@ def draw_arm(scene: Scene, elbow: np.ndarray, tip: np.ndarray, color: str = "gre
     scene.dot(ORIGIN, size=6)
     scene.dot(elbow, size=5, color="blue")
     scene.dot(tip, size=5, color="orange")
+
+
+def arm_diagram(theta1: float, theta2: float, description: str) -> Scene:
+    """Return the arm on its axes, with its lengths and its angles marked."""
+    scene, (elbow, tip) = Scene(description=description), joints(theta1, theta2)
+    scene.arrow(ORIGIN, (1.1, 0), color="ink", label="x")
+    scene.arrow(ORIGIN, (0, 0.6), color="ink", label="y")
+    scene.angle(ORIGIN, 0, theta1, radius=0.6, color="blue", label="θ₁")
+    mark_angle(scene, elbow, theta1, theta2, 0.25, color="orange", label="θ₂")
+    scene.line(ORIGIN, elbow, color="grey", label="L₁")
+    scene.line(elbow, tip, color="grey", label="L₂")
+    draw_arm(scene, elbow, tip)
+    return scene
 
 
 def draw_ring(scene: Scene, L1: float, L2: float) -> None:

@@ -13,7 +13,6 @@ Values = Mapping[str, float]
 DOWN = -np.pi / 2  # The direction from which a pendulum's angles are measured.
 EXAMPLE = {"m1": 2.0, "m2": 1.0, "L1": 1.0, "L2": 1.5, "g": 9.8}
 START = {"theta1": np.pi / 6, "theta2": np.pi / 4}
-_ARC: dict[str, Any] = {"radius": 0.5, "color": "blue"}
 
 
 def towards(angle: Any) -> Any:
@@ -35,9 +34,11 @@ def mark_angle(scene: Scene, at: Any, zero: float, angle: Any, radius: float, **
     scene.angle(at, zero, zero + angle, radius=radius, **style)
 
 
-def draw_rod(scene: Scene, top: Any, length: float, angle: float, n: str = "", **arc: Any) -> Any:
-    """Draw a rod with the labels L and θ, each with the subscript `n`. Return its lower end."""
-    end = top + length * along(angle)
-    mark_angle(scene, top, DOWN, angle, label=f"θ{n}", **_ARC | arc)
-    scene.line(top, end, color="grey", label=f"L{n}")
+def draw_rod(
+    scene: Scene, top: Any, length: Any, angle: Any, labels: Any, width: float = 3, **arc: Any
+) -> np.ndarray:
+    """Draw a rod with `labels` for its length and its angle, and return its lower end."""
+    end = np.add(top, [*length * along(angle)])
+    mark_angle(scene, top, DOWN, angle, label=labels[1], **arc)
+    scene.line(top, end, color="grey", width=width, label=labels[0])
     return end

@@ -9,7 +9,7 @@ from scipy.interpolate import CubicSpline
 from pendulum_kit import Formulas, Scene, System
 from pendulum_kit.lessons.common import arm_drawing as arm
 from pendulum_kit.lessons.common.arm_drawing import ORIGIN, draw_arm, joints
-from pendulum_kit.lessons.common.pendulum_drawing import mark_angle, towards
+from pendulum_kit.lessons.common.pendulum_drawing import towards
 
 sliders = {"m1": arm.mass(2), "L1": arm.length(1), "theta1": arm.angle(70)}
 sliders |= {"m2": arm.mass(1), "L2": arm.length(0.8), "theta2": arm.angle(-90)}
@@ -35,18 +35,11 @@ def opening(
 
 
 def diagram() -> Scene:
-    scene = Scene(
-        description="Link 1, of length L1, runs from the shoulder to the elbow at an angle θ1 from "
-        "the x axis. Link 2, of length L2, runs on to the tip at an angle θ2 from link 1."
+    description = (
+        "Link 1, of length L1, runs from the shoulder to the elbow at an angle θ1 from the x axis. "
+        "Link 2, of length L2, runs on to the tip at an angle θ2 from link 1."
     )
-    elbow, tip = joints(0.45, 0.8)
-    scene.arrow(ORIGIN, (0.9, 0), color="ink", label="x")
-    scene.arrow(ORIGIN, (0, 0.6), color="ink", label="y")
-    scene.angle(ORIGIN, 0, 0.45, radius=0.45, color="blue", label="θ₁")
-    mark_angle(scene, elbow, 0.45, 0.8, 0.35, color="orange", label="θ₂")
-    scene.line(ORIGIN, elbow, color="grey", label="L₁")
-    scene.line(elbow, tip, color="grey", label="L₂")
-    draw_arm(scene, elbow, tip)
+    scene, (elbow, tip) = arm.arm_diagram(0.45, 0.8, description), joints(0.45, 0.8)
     scene.text((-0.03, 0), "shoulder", side="left")
     scene.text(elbow + np.array([0.06, -0.02]), "elbow", side="below")
     scene.text(tip + np.array([0.03, 0]), "tip, at (x, y)", side="right")
@@ -141,12 +134,8 @@ def animation(t: np.ndarray, run: Any) -> Scene:
 
 
 def bend(degrees: Any) -> Scene:
-    scene = Scene(description="An arm whose link 1 is at 70°, with the angle at its elbow.")
-    shoulder, bent = np.radians([70, float(degrees)])
-    elbow, tip = joints(shoulder, bent)
-    mark_angle(scene, elbow, shoulder, bent, 0.25, color="orange", label="θ₂")
-    draw_arm(scene, elbow, tip)
-    return scene
+    description = "An arm whose link 1 is at 70°, with the angle at its elbow."
+    return arm.arm_diagram(np.radians(70), np.radians(float(degrees)), description)
 
 
 def _moving(points: list[np.ndarray], velocity: np.ndarray) -> Scene:

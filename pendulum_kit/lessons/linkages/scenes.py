@@ -35,7 +35,7 @@ def draw_four_bar(scene: Scene, elbow: Any, tip: Any, pivot: Any) -> None:
 
 
 def _draw_centre(scene: Scene, centre: np.ndarray, points: list[np.ndarray], size: float) -> None:
-    # It leaves on one side and returns on the other, and must not be drawn flying across.
+    # C goes to infinity on one side and returns on the other, so hide it while it is far away.
     centre = np.where(np.hypot(*centre) < 30 * size, centre, np.nan)
     for point in points:
         scene.line(point, centre, color="purple", width=1, dashed=True)

@@ -121,6 +121,7 @@ def free_body(
             scene.arrow((px, py), force, scale=size / length, label=name)
         else:
             scene.note(f"The force {name} has no direction with these values.")
-    drawn_for = f" They are drawn with {', '.join(unset)} = 0.5 (29° for an angle)." * bool(unset)
-    scene.note(f"The arrows show directions, not sizes.{drawn_for}")
+    in_degrees = ", which for an angle is 29°" if sp.Matrix(columns).has(sp.sin, sp.cos) else ""
+    guessed = f" The drawing gives {', '.join(unset)} the value 0.5{in_degrees}."
+    scene.note(f"The arrows show directions, not sizes.{guessed if unset else ''}")
     return scene

@@ -3,7 +3,7 @@
 import sympy as sp
 
 from pendulum_kit import Scene
-from pendulum_kit.lessons.common.pendulum_drawing import DOWN, along, mark_angle, towards
+from pendulum_kit.lessons.common.pendulum_drawing import along, draw_rod, mark_angle, towards
 
 from .apparatus import apparatus, circle, coordinate, slider
 from .apparatus import free_body as free_body
@@ -78,7 +78,8 @@ def drag(scene: Scene) -> None:
     coordinate(scene, (0, 0), (3, 0), "x")
     coordinate(scene, (0, 0), (0, 3), "y")
     scene.trail((x, y), seconds=None)
-    scene.dot((x, y), color="blue", size=6, label="m")
+    scene.dot((x, y), color="blue", size=6)
+    scene.text((x, y), "m", side="above", color="blue")
     scene.arrow((x, y), (x_dot, y_dot), scale=0.15, color="green", label="v")
 
 
@@ -115,9 +116,8 @@ def hoop(scene: Scene) -> None:
     circle(scene, (0, 0), R)
     scene.line((0, -1.2 * R), (0, R), color="grey", width=1, dashed=True)
     scene.arrow((0, R), (0, 0.3 * R), color="green", label="Ω")
-    scene.line((0, 0), R * along(theta), color="grey", width=1, label="R")
-    mark_angle(scene, (0, 0), DOWN, theta, 0.18, label="θ")
-    scene.ball(R * along(theta), 0.04, label="m")
+    bead = draw_rod(scene, (0, 0), R, theta, ("R", "θ"), width=1, radius=0.18)
+    scene.ball(bead, 0.04, label="m")
 
 
 @apparatus(
@@ -132,9 +132,8 @@ def swinging(scene: Scene) -> None:
     bob, weight = r * along(theta), (-1.5, r - 2.5)
     scene.trail(bob, seconds=None)
     scene.line(weight, (-1.5, 0), (0, 0), color="grey", width=2)
-    scene.line((0, 0), bob, color="grey", width=2, label="r")
+    draw_rod(scene, (0, 0), r, theta, ("r", "θ"), width=2, radius=0.4)
     scene.dot((-1.5, 0))
     scene.dot((0, 0))
-    mark_angle(scene, (0, 0), DOWN, theta, 0.4, label="θ")
     scene.ball(weight, 0.1, label="m₁")
     scene.ball(bob, 0.08, color="orange", label="m₂")

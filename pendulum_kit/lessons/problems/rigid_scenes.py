@@ -3,7 +3,7 @@
 import sympy as sp
 
 from pendulum_kit import Scene
-from pendulum_kit.lessons.common.pendulum_drawing import DOWN, along, mark_angle, towards
+from pendulum_kit.lessons.common.pendulum_drawing import DOWN, along, draw_rod, mark_angle, towards
 
 from .apparatus import apparatus, circle, coordinate, slider, wheel
 from .apparatus import free_body as free_body
@@ -114,9 +114,7 @@ def ladder(scene: Scene) -> None:
     plots=_ANGLE,
 )
 def pipe(scene: Scene) -> None:
-    centre = (R - a) * along(theta)
     scene.angle((0, 0), sp.pi, 2 * sp.pi, radius=0.5, color="grey")
     scene.line((0, 0), R * along(-1), color="grey", width=1, label="R")
-    scene.line((0, 0), centre, color="grey", width=1)
-    mark_angle(scene, (0, 0), DOWN, theta, 0.15, label="θ")
-    wheel(scene, centre, a, -(R - a) * theta / a)
+    centre = draw_rod(scene, (0, 0), R - a, theta, ("", "θ"), width=1, radius=0.15)
+    wheel(scene, sp.Matrix(centre), a, -(R - a) * theta / a)

@@ -8,7 +8,7 @@ import numpy as np
 import sympy as sp
 
 from pendulum_kit import Motion, Scene, Slider
-from pendulum_kit.lessons.common.pendulum_drawing import DOWN, along, draw_rod, mark_angle, towards
+from pendulum_kit.lessons.common.pendulum_drawing import along, draw_rod, towards
 
 from .columns import Data
 from .recordings import LENGTH, G, omega, pendulum, true_swing
@@ -47,7 +47,7 @@ def set_up() -> Scene:
     scene.text((-0.95, 0.2), "pixel x")
     scene.text((-1.17, -0.08), "pixel y")
     scene.markers(*along(np.linspace(-0.9, 0.9, 25)), color="orange")
-    bob = draw_rod(scene, (0, 0), 1, 0.7, radius=0.4)
+    bob = draw_rod(scene, (0, 0), 1, 0.7, ("L", "θ"), radius=0.4, color="blue")
     scene.dot((0, 0), label="pivot (x₀, y₀)")
     scene.ball(bob, 0.06, color="orange")
     scene.text(bob + np.array([0.2, -0.1]), "bob (x, y)", color="orange")
@@ -60,9 +60,7 @@ def free_body() -> Scene:
         "along the string, the weight is downwards, and friction is against the velocity."
     )
     theta = 0.6
-    bob = 1.3 * along(theta)
-    mark_angle(scene, (0, 0), DOWN, theta, radius=0.4, color="blue", label="θ")
-    scene.line((0, 0), bob, color="grey", width=1)
+    bob = draw_rod(scene, (0, 0), 1.3, theta, ("", "θ"), width=1, radius=0.4, color="blue")
     scene.dot((0, 0))
     scene.arrow(bob, -0.55 * along(theta), label="T")
     scene.arrow(bob, (0, -0.65), color="purple", label="mg")
@@ -147,7 +145,7 @@ def residuals(times: np.ndarray, misses: Mapping[str, np.ndarray], cut: float) -
         "part that was fitted from the part that is predicted."
     )
     curves = {name: np.degrees(miss) for name, miss in misses.items()}
-    # The worst law may leave the plot.
+    # The axis suits the better laws, so the curve of the worst one may leave the plot.
     top = 1.05 * median_high(np.abs(curve).max() for curve in curves.values())
     plot = scene.plot("Residual", curves, x=times, x_label="t (s)", unit="°", limits=(-top, top))
     plot.line((cut, -top), (cut, top), color="grey", width=1, dashed=True)

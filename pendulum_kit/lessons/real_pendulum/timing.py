@@ -18,7 +18,7 @@ def passes(times: np.ndarray, values: np.ndarray) -> np.ndarray:
     """
     travel = np.abs(np.gradient(values)) + 1e-12  # As a weight, it ignores a bob that is held.
     offset = values - np.average(values, weights=travel)
-    clear = np.flatnonzero(offset**2 > np.average(offset**2, weights=travel) / 25)  # Not noise.
+    clear = np.flatnonzero(offset**2 > np.average(offset**2, weights=travel) / 25)  # above noise
     rising = np.flatnonzero(np.diff(np.sign(offset[clear])) > 0)
     moments = (times[clear[rising]] + times[clear[rising + 1]]) / 2
     for _ in range(2):  # The second round is centred on the passes that the first found.
@@ -81,7 +81,7 @@ def angle_scale(periods: np.ndarray, amplitudes: np.ndarray) -> tuple[float, flo
     if (widest := amplitudes.max()) > np.pi:
         raise ValueError(f"These angles swing by {widest:.3g} each way, and are not in radians.")
     change, error, effect = _scale_change(periods, amplitudes)
-    if abs(change) < 3 * error:  # Weigh it against what is usual.
+    if abs(change) < 3 * error:  # The change may be chance, so blend it with the usual error.
         weight = 1 / (1 + (error / _USUAL_SCALE_ERROR) ** 2)
         return 1, effect * np.hypot(weight * change, _USUAL_SCALE_ERROR * np.sqrt(1 - weight))
     # In a narrow swing, the least disturbance of the period would pass for a large change.

@@ -55,10 +55,10 @@ def placement(box: Shape, r_shape: ArrayLike, frame: Mapping[str, Any]) -> Scene
         "which turns with the body, leads to a box. A dashed line is the path of the box's centre.",
     )
     scene.add(box)
-    turned = R.apply(r_shape)
-    for tail, step, color, name in [(0 * r, r, "purple", "r"), (r, turned, "orange", "r_shape")]:
+    arrows = [(0 * r, r, "purple", "r", 0.1), (r, R.apply(r_shape), "orange", "r_shape", -0.55)]
+    for tail, step, color, name, to_the_left in arrows:
         scene.arrow(tail, step, color=color)
-        scene.text(tail + step / 2, name, color=color)
+        scene.text(tail + step / 2 + np.cross((0, 0, to_the_left), step), name, color=color)
     centre = R[0].inv().apply(box.vertices(frame["t"][0]).mean(axis=0) - r)
     scene.curve(*(r + R.apply(centre)).T, dashed=True)
     scene.note(f"The centre of the box is {np.linalg.norm(centre):.2f} m from the body's origin.")

@@ -27,7 +27,7 @@ _TILT = sp.deg(sp.atan2(sp.sqrt(e[0] ** 2 + e[2] ** 2), e[1]))
 
 
 def _scale_to(length: float, *sizes: ArrayLike) -> float:
-    """Return the scale that draws the largest of some arrows this long. Rounding stays unseen."""
+    """Return the scale that draws the largest arrow this long, unless all are rounding errors."""
     return length / max(1e-9, *(np.abs(size).max() for size in sizes))
 
 
@@ -147,7 +147,7 @@ def spinning_top(run: Motion, values: Values) -> Scene:
     start, end = run.t.take(run.tilt.argmax() + np.array([-1, 1]), mode="clip")
     least, most = np.degrees([run.tilt.min(), run.peak("tilt", start=start, end=end).value])
     drawn, tip = with_sharp_points(run), values["L"] + values["rho"]
-    scene = draw_top(drawn, values, (max(least - 2, -0.5), most + 2))  # Steady must look steady.
+    scene = draw_top(drawn, values, (max(least - 2, -0.5), most + 2))  # A steady tilt looks flat.
     H, M = drawn.evaluate(_H), np.array([drawn.M1, drawn.M2, drawn.M3])
     H_size, M_size = np.linalg.norm(H, axis=0), np.linalg.norm(M, axis=0)
     H_arrow = H * _scale_to(1.3 * tip, H_size)

@@ -52,7 +52,7 @@ def diagram() -> Scene:
         "downward vertical. Its weight mg has a component mg sin theta across the rod."
     )
     angle, weight = 0.6, 0.55
-    bob = draw_rod(scene, (0, 0), 1, angle, radius=0.45)
+    bob = draw_rod(scene, (0, 0), 1, angle, ("L", "θ"), radius=0.45, color="blue")
     restoring = -weight * np.sin(angle) * towards(angle)
     scene.dot((0, 0))
     scene.line(bob + restoring, bob - (0, weight), color="grey", width=1, dashed=True)

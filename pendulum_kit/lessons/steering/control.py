@@ -54,7 +54,7 @@ class Controller:
             samples = np.array([shown.t, shown.theta1, shown.theta2])
         run = law(t=samples[0], theta1=samples[1], theta2=samples[2], **values)
         run.path = path + shift[:, None]
-        run.error = np.hypot(*(run.goal - run.tip)).round(6)  # Less is only the solver's own error.
+        run.error = np.hypot(*(run.goal - run.tip)).round(6)  # Under 1 µm is the solver's error.
         run.peak_speed, run.worst_error, run.ran_away = speed, error, ran_away
         return run
 

@@ -13,7 +13,7 @@ from scipy.interpolate import CubicSpline
 from pendulum_kit import Scene, Slider
 from pendulum_kit.lessons.common import arm_drawing as arm
 from pendulum_kit.lessons.common.arm_drawing import ORIGIN, draw_arm, draw_ring, joints
-from pendulum_kit.lessons.common.pendulum_drawing import mark_angle, towards
+from pendulum_kit.lessons.common.pendulum_drawing import towards
 from pendulum_kit.lessons.steering.control import Controller, t, theta1, theta2, vx, vy
 
 L1, L2, size = sp.symbols("L1 L2 size", positive=True)
@@ -55,23 +55,13 @@ def opening(size: float = 0.7, **lengths: float) -> Scene:
 
 
 def diagram() -> Scene:
-    scene = Scene(
-        description="The two links and the line of length r from the shoulder to the target make "
-        "a triangle. That line is ahead of link 1 by the angle called lead.",
-        x_limits=(-0.2, 1.5),
-        y_limits=(-0.05, 1.15),
+    description = (
+        "The two links and the line of length r from the shoulder to the target make a triangle. "
+        "That line is ahead of link 1 by the angle called lead."
     )
-    theta1, theta2 = 0.3, 1.2
-    elbow, tip = joints(theta1, theta2)
-    scene.arrow(ORIGIN, (1.2, 0), color="ink", label="x")
-    scene.arrow(ORIGIN, (0, 0.6), color="ink", label="y")
+    scene, (_, tip) = arm.arm_diagram(0.3, 1.2, description), joints(0.3, 1.2)
     scene.line(ORIGIN, tip, width=1, dashed=True, label="r")
-    scene.angle(ORIGIN, 0, theta1, radius=0.6, color="blue", label="θ₁")
-    scene.angle(ORIGIN, theta1, math.atan2(tip[1], tip[0]), radius=0.3, label="lead")
-    mark_angle(scene, elbow, theta1, theta2, 0.22, color="orange", label="θ₂")
-    scene.text(0.75 * elbow + np.array([0, 0.02]), "L₁", side="above", color="grey")
-    scene.line(elbow, tip, color="grey", label="L₂")
-    draw_arm(scene, elbow, tip)
+    scene.angle(ORIGIN, 0.3, math.atan2(tip[1], tip[0]), radius=0.85, label="lead")
     scene.text(tip + np.array([0.03, 0]), "target, at (X, Y)", side="right")
     return scene
 

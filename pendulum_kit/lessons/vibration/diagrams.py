@@ -9,7 +9,7 @@ from .drawing import CM, DEPTH, draw_absorber, draw_block, draw_force, travel
 
 BLOCK = {"m": 2.0, "k": 200.0, "c": 1.6, "F": 0.0, "Y": 0.0, "omega": 0.0}  # with no forcing
 RECORD_ZETA = 0.03
-RECORD = BLOCK | {"c": 40 * RECORD_ZETA, "x": 0.04, "duration": 4.0}  # 40 is critical
+RECORD = BLOCK | {"c": 40 * RECORD_ZETA, "x": 0.04, "duration": 4.0}  # c = 40 is critical damping
 
 # The block for the opening and the exercises: a force F drives it, and its support is shaken by Y.
 t, m, k, c, F, Y, omega = sp.symbols("t m k c F Y omega")

@@ -114,7 +114,7 @@ def hammered(run: Motion, strikes: Sequence[float]) -> Scene:
     scene.plot("Displacement", CM * run.x, unit="cm")
     scene.plot("Velocity", sp.Function("x")(t).diff(t), unit="m/s", colors=["green"])
     reach = CM * run.peak(lambda part: abs(part.x), start=strikes[-1]).value
-    scene.note(f"After the second impulse, the block goes at most {reach:.2f} cm from x = 0.")
+    scene.note(f"From the second impulse to the end of the run, |x| is at most {reach:.2f} cm.")
     return scene
 
 
