@@ -15,7 +15,7 @@ from pendulum_kit.scene.formulas import Queue, takes_formulas
 from pendulum_kit.scene.picture import checked_pixels, compressed
 from pendulum_kit.scene.plot import Plot
 from pendulum_kit.scene.shape import Shape
-from pendulum_kit.scene.shape_motion import sample_times
+from pendulum_kit.scene.shape_motion import sample_times, side_by_side
 from pendulum_kit.scene.sizing import Sizes, usual_lengths
 from pendulum_kit.scene.space import add_to_space
 
@@ -189,7 +189,7 @@ class Scene(Drawing):
         """Draw a line in the 3D view; a ``trail`` has a point for each time and grows with it."""
         read = self._track if trail else numbers
         parts = [read(name, part) for name, part in zip("xyz", (x, y, z), strict=True)]
-        points = np.column_stack(np.broadcast_arrays(*parts, *[self.t] * trail)[:3])
+        points = side_by_side(*parts, *[self.t] * trail)[:, :3]
         style = {"color": checked_color(color), "width": width, "dashed": dashed, "trail": trail}
         self._data["curves"].append({"points": points, **style})
 

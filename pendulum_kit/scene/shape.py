@@ -21,7 +21,7 @@ from pendulum_kit.scene import meshes, shape_motion
 from pendulum_kit.scene.colors import hexadecimal
 from pendulum_kit.scene.formulas import formulas_in
 from pendulum_kit.scene.meshes import Floats, Mesh
-from pendulum_kit.scene.shape_motion import numbers
+from pendulum_kit.scene.shape_motion import numbers, side_by_side
 
 _KINDS = ("box", "sphere", "cylinder", "cone", "pipe", "beam", "gearwheel", "spring")
 _TEETH = "a whole number from 3 to 500, or its negative for an internal gear"
@@ -145,7 +145,7 @@ class Shape:
         if isinstance(R, tuple) and formulas_in(self.formulas["R"])[1]:
             if [len(row) if isinstance(row, tuple) else 0 for row in R] != [3, 3, 3]:
                 raise ValueError("R must be a 3 × 3 matrix, such as sp.rot_ccw_axis3(angle)")
-            R = np.stack(np.broadcast_arrays(*R[0], *R[1], *R[2]), axis=-1).reshape(-1, 3, 3)
+            R = side_by_side(*R[0], *R[1], *R[2]).reshape(-1, 3, 3)
         shape.formulas = {}
         shape._place(values | {"R": R, "t": times if values["t"] is None else values["t"]})
         return shape
@@ -176,7 +176,7 @@ class Shape:
         elif self._kind == "spring":
             wire = np.minimum(height / 2, length)
             columns = (wire, height / 2, height / 2, length - wire, width, width)
-        return np.column_stack(np.broadcast_arrays(length, *columns)[1:])
+        return side_by_side(*columns)
 
 
 def _mesh(kind: str, given: dict[str, Any]) -> Mesh:

@@ -30,6 +30,14 @@ def numbers(name: str, value: Any, meaning: str, shape: tuple[int, ...] | None =
     raise ValueError(f"{name} must be {meaning}, got {reprlib.repr(value)}")
 
 
+def side_by_side(*columns: Any) -> Floats:
+    """Return a table of these columns. One that is a single number is repeated."""
+    rows = np.empty((np.broadcast(*columns, 0).size, len(columns)))
+    for place, column in enumerate(columns):
+        rows[:, place] = column
+    return rows
+
+
 def sample_times(t: Any) -> Floats:
     """Return `t` as a checked array."""
     times = numbers("t", t, "an array of times in seconds")
@@ -46,7 +54,7 @@ def positions(value: Any) -> Floats:
             return numbers("r", [value], meaning)
         columns = [numbers("r", part, meaning) for part in value]
         if max(c.ndim for c in columns) <= 1 and len({c.size for c in columns} - {1}) <= 1:
-            return np.column_stack(np.broadcast_arrays(*columns))
+            return side_by_side(*columns)
     else:
         rows = np.atleast_2d(numbers("r", value, meaning))
         if rows.ndim == 2 and 3 in rows.shape:

@@ -9,6 +9,7 @@ import numpy as np
 from pendulum_kit.scene.bounds import Mark, Track
 from pendulum_kit.scene.colors import PALETTE
 from pendulum_kit.scene.shape import Shape
+from pendulum_kit.scene.shape_motion import side_by_side
 from pendulum_kit.scene.sizing import Sizes
 
 _PIXELS = 260  # about how many the picture's size covers, for widths that are given in pixels
@@ -21,7 +22,7 @@ def add_to_space(space: dict[str, Any], marks: list[Mark], t: np.ndarray, sizes:
     """
 
     def rows(*tracks: Track) -> np.ndarray:
-        return np.column_stack(np.broadcast_arrays(*tracks, t)[:-1])
+        return side_by_side(*tracks, t)[:, :-1]
 
     last: tuple[Any, Mark] = (None, {})  # The latest point, and the thing that was drawn at it.
     for mark in (sizes.applied(mark, t) for mark in marks):

@@ -8,7 +8,6 @@ rate of recovery, and then each switch's side, each one's sign and each one's ex
 import math
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from enum import IntEnum
 from functools import cache, cached_property, lru_cache
 from typing import Any
 
@@ -28,8 +27,8 @@ from .symbolic import Variables
 _RECOVERY = sp.Symbol("_recovery", real=True)
 
 
-class Kind(IntEnum):
-    """What an entry of the solver's vector holds."""
+class Kind:
+    """What an entry of the solver's vector holds. NumPy is slow to compare arrays with an Enum."""
 
     POSITION = 0
     STATE = 1  # of the first order
