@@ -1,12 +1,11 @@
 """The parts of one machine: their names, what can reach what, and the results of each impact.
 
 Places are complex numbers, x + iy, and a stage's number is its place in the list. The equations
-call the public methods of `Parts` through `answer`, so that a slider needs no new equations.
+call the public methods of `Parts` through `asker`, so that a slider needs no new equations.
 """
 
 import cmath
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
 from itertools import combinations, count
 from typing import Any
 from weakref import WeakValueDictionary
@@ -140,11 +139,14 @@ class Parts:
         return *struck, (after := velocity - J * line / self.m).real, after.imag
 
 
-def answer(method: str, number: float, index: float, *arguments: float) -> float:
-    """Return one of the results of a method of the `Parts` with this number."""
-    return _results(method, number, arguments)[int(index)]
+def asker(method: Callable[..., tuple[float, ...]]) -> Callable[..., float]:
+    """Return a function of an index among a method's results, a `Parts` number, and arguments."""
+    latest: tuple[Any, Any] = None, ()
 
+    def answer(index: float, *question: float) -> float:
+        nonlocal latest
+        if (known := latest)[0] != question:  # The solver asks for each result in turn.
+            latest = known = question, method(_BY_NUMBER[question[0]], *question[1:])
+        return known[1][int(index)]
 
-@lru_cache(maxsize=4)  # The solver asks for each result in turn.
-def _results(method: str, number: float, arguments: tuple[float, ...]) -> tuple[float, ...]:
-    return getattr(_BY_NUMBER[number], method)(*arguments)
+    return answer

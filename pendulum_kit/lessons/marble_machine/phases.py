@@ -13,7 +13,7 @@ import sympy as sp
 import pendulum_kit as pk
 
 from .laws import Laws
-from .parts import Parts, answer
+from .parts import Parts, asker
 from .rail import RADIUS
 
 _ALMOST = 5e-6  # m from a bob, where a rolling marble leaves the rail to collide with it
@@ -111,7 +111,7 @@ def _system(
         events += _collision(j, i)
     equations = [q.diff(t, 2) - acceleration for q, acceleration in accelerations.items()]
     equations += [q.diff(t) - rate for q, rate in states.items()]
-    functions = {sp.Function(name): partial(answer, name) for name in vars(Parts) if name[0] != "_"}
+    functions = {sp.Function(name): asker(f) for name, f in vars(Parts).items() if name[0] != "_"}
     vars(functions[sp.Function("plate_force")])["is_watched"] = True  # An event finds each contact.
     return pk.System(
         equations, coordinates=list(accelerations), rates=rates, states=list(states),
@@ -122,8 +122,8 @@ def _system(
 
 def _ask(method: str, names: str, *arguments: Any) -> dict[str, Any]:
     """Return formulas, by these names, for the results of a method of the run's `Parts`."""
-    call = partial(sp.Function(method), sp.Symbol("parts"))
-    return {name: call(index, *arguments) for index, name in enumerate(names.split())}
+    call, parts = sp.Function(method), sp.Symbol("parts")
+    return {name: call(index, parts, *arguments) for index, name in enumerate(names.split())}
 
 
 def _plates(plates: set[int], velocity: Any) -> tuple[Any, Any, list[pk.Event]]:

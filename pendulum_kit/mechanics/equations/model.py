@@ -6,7 +6,7 @@ rate of recovery, and then each switch's side, each one's sign and each one's ex
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, cached_property, lru_cache
 from typing import Any
@@ -148,17 +148,21 @@ class Model:
                 (values[index],) = self.compiled((formula,), *variant)(settings, t, y)
         return values
 
+    def thresholds(self, settings: list[float]) -> Iterator[tuple[int, int, float, float]]:
+        """Yield each switch that compares one entry to a constant, the row, |g(0)| and |slope|."""
+        places, lines = self._thresholds
+        values = map(abs, lines(settings, 0.0, [0.0] * self.size))
+        return ((*place, next(values), next(values)) for place in places)
+
     @cached_property
-    def thresholds(self) -> list[tuple[int, int, Compiled]]:
-        """Each switch that compares one entry to a constant, the row, and g(0) and the slope."""
-        found, signs = [], {switch.sign: sp.S.One for switch in self.switches}
+    def _thresholds(self) -> tuple[list[tuple[int, int]], Compiled]:
+        found, signs = {}, {switch.sign: sp.S.One for switch in self.switches}
         for index, g in enumerate(self.surfaces.xreplace(signs)):
             for row, z in enumerate(self.variables.state):
                 is_alone = g.free_symbols - {*self.variables.parameters} == {z}
                 if is_alone and g.is_polynomial(z) and not g.diff(z).has(z):
-                    line = g.xreplace({z: sp.S.Zero}), g.diff(z)
-                    found.append((index, row, self.compiled(line)))
-        return found
+                    found[index, row] = g.xreplace({z: sp.S.Zero}), g.diff(z)
+        return list(found), self.compiled(sum(found.values(), ()))
 
     def right_side_as_written(self) -> list[Any]:
         """Return the rate of each entry of the state, as one formula with nothing frozen."""

@@ -53,8 +53,8 @@ class Instant:
                 other = y.copy()
                 other[row] += way * allowed[row]
                 moved.append(model.surface_values(settings, t, other, *mode.variant))
-            columns = zip(here, *moved, strict=True)
-            return [sum(abs(x - g) for x in near if not math.isnan(x - g)) for g, *near in columns]
+            with np.errstate(invalid="ignore"):  # A g with no value adds nothing.
+                return np.fmax(np.abs(np.array(moved, float) - here), 0).sum(axis=0).tolist()
 
         # A Python function may jump, but only on one side of the state.
         errors = list(map(min, changes(1), changes(-1))) if model.python_calls else changes(1)
@@ -178,9 +178,8 @@ class Instant:
     def watch(self) -> Watch:
         """Return what must stay within bounds for the mode to last."""
         mode, errors, switches = self.mode, self.errors, self.model.switches
-        for i, row, threshold in self.model.thresholds:  # The error that counts is the one there.
-            level, slope = map(abs, threshold(mode.settings, self.t, self.y))
-            if level:
+        for i, row, level, slope in self.model.thresholds(mode.settings):
+            if level:  # The error that counts is the one at the threshold.
                 there = slope * self.problem.atol[row] + level * self.problem.rtol[row]
                 errors[i] = min(errors[i], float(there))
         ranges: list[tuple[float, ...]] = []  # for each value: its two bounds, and its error

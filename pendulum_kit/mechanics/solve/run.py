@@ -73,10 +73,9 @@ class Run:
         reached[rates] = np.maximum(reached[rates], least)
         reached *= (model.kinds != Kind.STATE) & bool(model.switches)
         self._sizes[rows] = sizes = np.maximum(self._sizes[rows], reached)
-        for _, row, threshold in model.thresholds:
-            level, slope = threshold(mode.settings, 0.0, states[:, 0].tolist())
+        for _, row, level, slope in model.thresholds(mode.settings):
             if level and slope:
-                sizes[row] = min(sizes[row], 1e4 * abs(level / slope))
+                sizes[row] = min(sizes[row], 1e4 * level / slope)
         return accuracy.problem(mode, self._limits, sizes)
 
     def _note(self) -> int:
@@ -103,7 +102,7 @@ class Run:
             raise found.trouble
         if not crossing:
             return False
-        if len(found.times) > 12 or max(map(abs, y)) * accuracy.SMALL > 1:
+        if accuracy.SMALL * np.abs(found.states).max() > min(1, *self._sizes.tolist()):
             problem = self._problem(mode, found.states)
         self._walls.homes |= {index: side for index, side in enumerate(mode.sides) if side}
         self._now = now = Instant(mode, t, y, problem, limits)
