@@ -112,7 +112,8 @@ def _system(
     equations = [q.diff(t, 2) - acceleration for q, acceleration in accelerations.items()]
     equations += [q.diff(t) - rate for q, rate in states.items()]
     functions = {sp.Function(name): asker(f) for name, f in vars(Parts).items() if name[0] != "_"}
-    vars(functions[sp.Function("plate_force")])["is_watched"] = True  # An event finds each contact.
+    for name in ("penetration", "plate_force"):
+        vars(functions[sp.Function(name)])["is_watched"] = True  # An event finds each contact.
     return pk.System(
         equations, coordinates=list(accelerations), rates=rates, states=list(states),
         events=events, parameters=sp.symbols(layout.parameters), functions=functions,
@@ -128,13 +129,15 @@ def _ask(method: str, names: str, *arguments: Any) -> dict[str, Any]:
 
 def _plates(plates: set[int], velocity: Any) -> tuple[Any, Any, list[pk.Event]]:
     """Return the plates' force on the marble, the power that they dissipate, and their events."""
-    Fx, Fy, power = _ask("plate_force", "Fx Fy power", x, y, *velocity).values()
-    events = []
+    events, is_touching = [], sp.false
     for j in sorted(plates):
         (depth,) = _ask("penetration", "depth", j, x, y).values()
         events.append(pk.Event(name=f"push {j}", when=depth > 0))
         events.append(pk.Event(name=f"soft {j}", when=depth > RADIUS, stop=True))
-    return (sp.Matrix([Fx, Fy]), power, events) if plates else (sp.zeros(2, 1), 0, [])
+        is_touching |= depth > 0
+    asked = _ask("plate_force", "Fx Fy power", x, y, *velocity).values()
+    Fx, Fy, power = (sp.Piecewise((part, is_touching), (0, True)) for part in asked)
+    return sp.Matrix([Fx, Fy]), power, events
 
 
 def _collision(j: int, by: int | None, also: Any = True) -> list[pk.Event]:
