@@ -179,9 +179,11 @@ def _draw_marks(axes: Axes, marks: list[Mark], t: np.ndarray, time: float, ghost
                 axes.add_artist(Circle(now(mark["at"]), now(mark["radius"]), **style))
                 axes.plot(*now(mark["at"]), "o", ms=2 * _POINTS_PER_PIXEL * mark["pixels"], **style)
             case "arrow":
-                tail = now(mark["at"])
+                tail, shift = now(mark["at"]), now(mark["shift"])
+                share = _share_inside(axes, tail, shift)
+                style["linestyle"] = "-" if share == 1 else ":"
                 head = {"arrowstyle": "-|>", "shrinkA": 0, "shrinkB": 0, "linewidth": 1.6, **style}
-                axes.annotate("", tail + now(mark["shift"]), tail, arrowprops=head, zorder=order)
+                axes.annotate("", tail + share * shift, tail, arrowprops=head, zorder=order)
             case "text" if not ghost:
                 _write(axes, mark["text"], now(mark["at"]), now(mark["shift"]), style["color"])
             case "floor":
@@ -217,7 +219,17 @@ def _write(axes: Axes, text: str, at: np.ndarray, shift: np.ndarray, color: str)
     way = shift / (np.hypot(*shift) or 1) * [1, -1 if axes.yaxis_inverted() else 1]
     offset = 4 * way + np.clip(1.5 * way, -1, 1) * _half_size(text)
     style: dict[str, Any] = {"ha": "center", "va": "center", "size": _LABEL_POINTS, "zorder": 1000}
-    axes.annotate(text, at + shift, tuple(offset), textcoords="offset points", color=color, **style)
+    end = at + _share_inside(axes, at, shift) * shift
+    axes.annotate(text, end, tuple(offset), textcoords="offset points", color=color, **style)
+
+
+def _share_inside(axes: Axes, at: np.ndarray, shift: np.ndarray) -> float:
+    """Return how much of a vector fits in a picture's frame. A plot is framed afterwards."""
+    if axes.get_autoscale_on():
+        return 1
+    with np.errstate(all="ignore"):
+        share = ((np.transpose([axes.get_xlim(), axes.get_ylim()]) - at) / shift).max(axis=0).min()
+    return 0.999 * share if 0 < share < 1 else 1
 
 
 def _half_size(text: str) -> np.ndarray:

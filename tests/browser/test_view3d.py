@@ -390,3 +390,27 @@ def test_still_picture_shows_the_bodies_from_the_same_side_as_the_player(play):
         red, blue, floor = (box_of(where(image, color)) for color in (RED, BLUE, YELLOW))
         layouts.append((red - blue) / (floor[2] - floor[0]))
     assert layouts[0] == pytest.approx(layouts[1], abs=0.03)
+
+
+def test_the_axes_of_a_body_stay_in_the_picture(play):
+    t, page_white = np.linspace(0, 1, 20), 250
+    view = play(scene_of(ball((0, 5 + t, 0), 0.05, t=t, axes=True), t=t, grid=-99, **HEAD_ON))
+    view.pause_at(1)
+    image = picture(view)[:, 150:-150]  # clear of the timer and the grid's label
+    assert image[:2].min() > page_white
+    assert (image[..., 1] - image[..., 0] > 80).any(axis=1).sum() > 50  # the green y′
+
+
+def test_an_arrow_too_long_for_a_flat_picture_is_dotted_and_keeps_its_head(play):
+    t = np.linspace(0, 1, 101)
+    scene = pk.Scene(t=t)
+    scene.line((0, -1), (0, 1))
+    scene.vector((0, 0), (np.where(t < 0.02, 50, 1), 0), color="#ff0000")
+    view = play(scene)
+    long = where(picture(view), RED)
+    view.pause_at(0.5)
+    usual = where(picture(view), RED)
+    assert box_of(long)[2] > long.shape[1] - 5
+    assert size_of(long)[1] == pytest.approx(size_of(usual)[1], abs=1)
+    assert usual.any(axis=0).sum() == size_of(usual)[0]
+    assert long.any(axis=0).sum() < 0.8 * size_of(long)[0]

@@ -225,3 +225,11 @@ def test_a_colour_is_the_one_that_matplotlib_means(color):
     scene = pk.Scene()
     scene.dot((0, 0), color=color)
     assert scene.encode()["marks"][0]["color"] == to_hex(color)
+
+
+def test_a_still_keeps_the_head_and_label_of_an_arrow_that_is_too_long_for_it():
+    scene = pk.Scene(x_limits=(-1, 1), y_limits=(-1, 1))
+    scene.arrow((0, 0), (30, -15), label="F")
+    (axes,) = pk.figure(scene).axes
+    edge = axes.get_xlim()[1]
+    assert [text.xy for text in axes.texts] == [pytest.approx((edge, -edge / 2), rel=0.01)] * 2

@@ -190,7 +190,7 @@ def checked_chain(plate=FAR_PLATE, bob=FAR_BOB, **changes):
     note = verdict(run)
     assert_note_is_true(run, note)
     assert_nothing_passes_through_anything(run)
-    if "cut off" not in note:
+    if "animation ends" not in note:
         assert [e.text for e in run.events] == [e.text for e in longer.events]
         assert run.trouble == longer.trouble
     if "miss" in note or "nothing has touched" in note:
@@ -225,10 +225,10 @@ def test_the_note_is_true_of_a_random_chain(seed):
 
 
 def test_a_run_says_when_it_is_cut_off_and_a_trapped_marble_is_not():
-    assert "cut off at 3.12 s, while the pendulum can still hit the bell" in verdict(
+    assert "ends at 3.12 s, while the pendulum can still hit the bell" in verdict(
         lesson.example()
     )
-    assert "cut off" not in verdict(lesson.example(m2=0.15)) + verdict(lesson.example(h=0.12))
+    assert "animation ends" not in verdict(lesson.example(m2=0.15)) + verdict(lesson.example(h=0.12))
     floating = Custom(force=lambda x, y, vx, vy: (0, 0.98))
     assert verdict(roll(stages=[floating])).endswith("8.00 s, while the marble is still moving.")
 

@@ -128,8 +128,8 @@ export class Board {
     const { name, perSecond, decimals } = timeUnit(t);
     const lines = [
       ...(t.length > 1 ? [`t = ${(time * perSecond).toFixed(decimals)} ${name}`] : []),
-      ...readouts.map(
-        (each) => `${each.name} = ${shortNumber(now.value(each.value))} ${each.unit}`,
+      ...readouts.map(({ name, value, unit }) =>
+        `${name} = ${shortNumber(now.value(value))} ${unit}`.replace(/ °$/, "°"),
       ),
       ...this.ghosts.map((ghost) => `pale: ${ghost.label}`),
     ];

@@ -27,8 +27,8 @@ def verdict(run: Run) -> str:
     if run.laws.leaves != type(run.laws).leaves:
         pull = run.motion.peak(lambda motion: -motion.N).value
         sentences.append(f"Your rail pulls on it with up to {pull:.2g} N." * (pull > 1e-6))
-    cut_off = run.unfinished and f"The run is cut off at {end:.2f} s, while {run.unfinished}."
-    sentences.append(run.trouble or cut_off)
+    ending = run.unfinished and f"The animation ends at {end:.2f} s, while {run.unfinished}."
+    sentences.append(run.trouble or ending)
     return " ".join(filter(None, sentences))
 
 

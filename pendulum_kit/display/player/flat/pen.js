@@ -174,13 +174,12 @@ export class Pen {
     const { context } = this;
     const tip = this.tip(mark);
     const { x, y, alongX, alongY, length } = tip;
-    if (!(length > 2)) return;
+    if (!(length > 2 && length < FAR_PIXELS)) return;
     const head = Math.min(11, length);
-    const shaft = Math.min(length, FAR_PIXELS);
-    const [tailX, tailY] = [x - alongX * length, y - alongY * length];
     context.lineWidth = 2.2;
-    context.moveTo(tailX, tailY);
-    context.lineTo(tailX + alongX * (shaft - head), tailY + alongY * (shaft - head));
+    if (tip.isCut) context.setLineDash([1, 5]);
+    context.moveTo(x - alongX * length, y - alongY * length);
+    context.lineTo(x - alongX * head, y - alongY * head);
     context.stroke();
     fillArrowhead(context, tip, head);
     if (!this.ghost) this.labels.avoid(x - (alongX * head) / 2, y - (alongY * head) / 2, head / 3);
@@ -226,14 +225,22 @@ export class Pen {
   }
 
   /**
-   * @param {Mark} mark One with a point `at` and a vector `shift`.
-   * @returns {{x: number, y: number, alongX: number, alongY: number, length: number}} In pixels.
+   * @param {Mark} mark One with a point `at` and a vector `shift`, which is cut at the view's edge.
+   * @returns {{x: number, y: number, alongX: number, alongY: number, length: number,
+   *   isCut: boolean}} In pixels.
    */
   tip(mark) {
-    const [at, shift] = [this.now.point(mark.at), this.now.point(mark.shift)];
+    const [at, shift, { rect }] = [this.now.point(mark.at), this.now.point(mark.shift), this];
     const [tailX, tailY] = this.toPixels(...at);
-    const [x, y] = this.toPixels(at[0] + shift[0], at[1] + shift[1]);
-    const length = Math.hypot(x - tailX, y - tailY);
-    return { x, y, length, alongX: (x - tailX) / length || 0, alongY: (y - tailY) / length || 0 };
+    const [tipX, tipY] = this.toPixels(at[0] + shift[0], at[1] + shift[1]);
+    const whole = Math.hypot(tipX - tailX, tipY - tailY);
+    const [alongX, alongY] = [(tipX - tailX) / whole || 0, (tipY - tailY) / whole || 0];
+    const room = Math.min(
+      (alongX > 0 ? rect.x + rect.width - tailX : tailX - rect.x) / Math.abs(alongX),
+      (alongY > 0 ? rect.y + rect.height - tailY : tailY - rect.y) / Math.abs(alongY),
+    );
+    const length = room > 0 ? Math.min(room, whole) : whole;
+    const [x, y] = [tailX + alongX * length, tailY + alongY * length];
+    return { x, y, length, alongX, alongY, isCut: length < whole - 1 };
   }
 }

@@ -17,6 +17,8 @@ const BODY_AXIS_COLORS = ["red", "green", "blue"];
 /** How far the grid reaches, and the lengths of axes, in scene radii. */
 const GRID_REACH = 1.5;
 export const AXIS_LENGTH = 0.45;
+/** A body's axes are shorter, so that both sets can be read where they coincide. */
+export const BODY_AXIS = 0.32;
 /** The lengths of arrowheads, in CSS pixels. */
 const AXIS_HEAD = 9;
 const ARROW_HEAD = 14;
@@ -93,7 +95,8 @@ export class SpaceGuides {
 
   worldAxes() {
     this.setPen(WORLD_AXIS_COLOR, 1.3, 0.4);
-    const shafts = [0, 1, 2].map((axis) => this.axisShaft(translation([0, 0, 0]), axis, 1));
+    const origin = translation([0, 0, 0]);
+    const shafts = [0, 1, 2].map((axis) => this.axisShaft(origin, axis, AXIS_LENGTH));
     const { context, rect, camera, theme } = this;
     const [x, y] = [rect.x + 42, rect.y + rect.height - 42];
     shafts.forEach((shaft, axis) => {
@@ -115,18 +118,17 @@ export class SpaceGuides {
     if (label.text && x !== undefined) this.labels.add(label);
     if (!body.shape.axes) return;
     BODY_AXIS_COLORS.map(theme.color).forEach((color, axis) => {
-      // A body's axes are shorter, so that both sets can be read where they coincide.
       this.setPen(theme.background, 4, 0.45); // An outline, for a blue axis on a blue body.
-      const shaft = this.axisShaft(body.pose, axis, 0.72);
+      const shaft = this.axisShaft(body.pose, axis, BODY_AXIS);
       this.setPen(color, 2, 0.7);
       raster.line(this.start, this.end);
       this.head(shaft, AXIS_HEAD, color, `${"xyz"[axis]}′`);
     });
   }
 
-  /** Draw the shaft of one axis, at a share of the usual length, and return it if it is in view. */
-  axisShaft(pose, axis, share) {
-    const length = (share * AXIS_LENGTH * this.camera.radius) / Math.max(this.camera.zoom, 1);
+  /** Draw the shaft of one axis, so many scene radii long, and return it if it is in view. */
+  axisShaft(pose, axis, radii) {
+    const length = (radii * this.camera.radius) / Math.max(this.camera.zoom, 1);
     const vector = pose.slice(3 * axis, 3 * axis + 3).map((part) => length * part);
     return this.shaft(pose.slice(9), vector);
   }

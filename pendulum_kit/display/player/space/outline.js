@@ -3,6 +3,7 @@
 import { clamp } from "../numbers.js";
 import { SpaceBody } from "./body.js";
 import { boundsOfPoints } from "./camera.js";
+import { BODY_AXIS } from "./guides.js";
 
 /** @import {Scene} from "../types.js" */
 
@@ -21,6 +22,13 @@ export function outlineOfScenes([own, ...ghosts]) {
   const points = outlineOf(own);
   if (!points.length) points.push(0, 0, 0);
   const { low, centre, radius } = boundsOfPoints(points);
+  for (const shape of own.shapes.filter(({ axes }) => axes)) {
+    for (const sample of samplesOf(own)) {
+      const { pose } = new SpaceBody(shape, sample);
+      const tips = pose.slice(0, 9).map((part, i) => pose[9 + (i % 3)] + BODY_AXIS * radius * part);
+      points.push(...tips);
+    }
+  }
   // A ghost that flies off must not shrink the real motion to a speck.
   const reach = GHOST_REACH * radius;
   ghosts.flatMap(outlineOf).forEach((value, index) => {
@@ -28,6 +36,11 @@ export function outlineOfScenes([own, ...ghosts]) {
     points.push(clamp(value, middle - reach, middle + reach));
   });
   return { points, ground: Math.min(0, low[1]) };
+}
+
+/** @type {(scene: Scene) => Set<number>} */
+function samplesOf({ t }) {
+  return new Set(SHARES.map((share) => Math.round(share * (t.length - 1))));
 }
 
 /** @type {(scene: Scene) => number[]} Flat x, y, z. */
@@ -39,7 +52,7 @@ function outlineOf({ t, shapes, curves, arrows }) {
       if (Number.isFinite(x + y + z)) points.push(x, y, z);
     }
   };
-  const samples = new Set(SHARES.map((share) => Math.round(share * (t.length - 1))));
+  const samples = samplesOf({ t });
   for (const shape of shapes) {
     const mesh = (shape.mesh.outermost ??= outermost(shape.mesh));
     const placed = new Float64Array(mesh.vertices.length);
