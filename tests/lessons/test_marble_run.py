@@ -225,10 +225,10 @@ def test_the_note_is_true_of_a_random_chain(seed):
 
 
 def test_a_run_says_when_it_is_cut_off_and_a_trapped_marble_is_not():
-    assert "ends at 3.12 s, while the pendulum can still hit the bell" in verdict(
-        lesson.example()
+    assert "ends at 3.12 s, while the pendulum can still hit the bell" in verdict(lesson.example())
+    assert not any(
+        "ends at" in verdict(lesson.example(**own)) for own in [{"m2": 0.15}, {"h": 0.12}]
     )
-    assert "animation ends" not in verdict(lesson.example(m2=0.15)) + verdict(lesson.example(h=0.12))
     floating = Custom(force=lambda x, y, vx, vy: (0, 0.98))
     assert verdict(roll(stages=[floating])).endswith("8.00 s, while the marble is still moving.")
 
