@@ -78,11 +78,8 @@ class Instant:
         """The solver has found that a switch's g, or a hold's weight, has reached a bound."""
         place, way, is_touch = crossing
         index = [*range(len(self.mode.sides)), *self.mode.holds][place]
-        side, gap, error = (
-            float(-way if is_touch else way),
-            abs(self._gaps[index]),
-            self.errors[index],
-        )
+        side = float(-way if is_touch else way)
+        gap, error = abs(self._gaps[index]), self.errors[index]
         if hold := self.mode.holds.get(index):
             side = hold.outside or side
             self.y = self.mode.at_rest(self.t, self.y)

@@ -104,17 +104,17 @@ def solve_in_frames(problem: Problem, start: ArrayLike, limits: Limits) -> Solut
     times, states = [np.array([limits.start])], [np.reshape(start, (-1, 1))]
     most = max(min(2 * MOST_SAMPLES, MOST_NUMBERS // len(states[0])) // frames, 1)
     done, count, density, work, trouble = 0, frames // 16, min(2, most), 0, None
-    tuned = problem
+    tuned, allowed = problem, _BLOCK // 2  # A first block that needs more has too few samples.
     while done < frames and not trouble:
         count, state = min(count, frames - done), states[-1][:, -1]
         grid = limits.start + frame * (done + np.arange(count * density + 1) / density)
         grid[-1] = limits.end if done + count == frames else grid[-1]
-        is_last = limits.work - work < 5 * _BLOCK
-        found = solve(tuned, state, grid, limits.work - work if is_last else 5 * _BLOCK)
+        found = solve(tuned, state, grid, min(allowed, limits.work - work))
         whole, trouble = (len(found.times) - 1) // density, found.trouble
         effort = max(found.work * density / len(found.times), 1)  # evaluations in a frame
-        if trouble and trouble.reason == "work-limit" and not is_last:
-            trouble = None if whole else Trouble("stalled")
+        if trouble and trouble.reason == "work-limit" and allowed <= limits.work - work:
+            trouble = None if whole or allowed < _BLOCK else Trouble("stalled")
+        allowed = 5 * _BLOCK
         # With too few samples a fast vibration could pass for a slow one, so that is solved again.
         if whole and (effort < 10 * density or density == most or trouble):
             work, done = work + found.work, done + whole
@@ -124,5 +124,6 @@ def solve_in_frames(problem: Problem, start: ArrayLike, limits: Limits) -> Solut
         # allowed in rates and positions are in the ratio of its frequency. So try another ratio.
         if effort > 20 and found.seems_stiff:
             tuned = problem if tuned is not problem else problem.with_exact_positions()
-        count, density = max(int(_BLOCK / effort), 1), min(max(math.ceil(effort / 2), 2), most)
+        wanted = min(effort / 2, 16 + effort / 4)  # A very fast motion is shown more coarsely.
+        count, density = max(int(_BLOCK / effort), 1), min(max(math.ceil(wanted), 2), most)
     return Solution(np.concatenate(times), np.hstack(states), work, trouble)

@@ -163,9 +163,9 @@ class Record:
 
     def _settings(self, states: Array) -> Any:
         """Return each setting for columns of one phase: a number, or an array if it varies."""
-        numbers, places = np.unique(states[0], return_inverse=True)
-        table = np.array([self.segments[int(number)].mode.settings for number in numbers]).T
-        varies = (table != table[:, :1]).any(axis=1).tolist()
+        numbers = np.flatnonzero(np.bincount(owners := states[0].astype(int)))
+        table = np.array([self.segments[number].mode.settings for number in numbers]).T
+        varies, places = (table != table[:, :1]).any(axis=1).tolist(), numbers.searchsorted(owners)
         return [row[places if own else 0] for row, own in zip(table, varies, strict=True)]
 
     def _inputs(self, t: Array, states: Array) -> Iterator[tuple[Any, ...]]:
