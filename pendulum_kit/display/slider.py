@@ -3,6 +3,7 @@
 import inspect
 import math
 import re
+import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from numbers import Real
@@ -14,7 +15,8 @@ from traitlets import CFloat
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 # ipywidgets 7, which Colab has, needs a step; it leaves a value between steps alone.
 _STEPLESS = FloatSlider.step.allow_none
-_GREEK = {"theta": "θ", "omega": "ω", "alpha": "α", "beta": "β", "gamma": "γ", "phi": "φ"}
+_GREEK = {unicodedata.name(c).split()[-1].lower(): c for c in "αβγδεζηθκλμνξρστφχψω"}
+_GREEK |= {name.title(): letter.upper() for name, letter in _GREEK.items()}
 _DEGREES = re.compile(r"°\s*($|/|per\b|[·*]?\s*s\b)")  # An angle or its rate, but not °C.
 
 

@@ -27,11 +27,11 @@ def comparison(picture: Picture, right: Any, answer: Callable[[], Any], /, **val
         scene.note(f"Your answer cannot be drawn{reason.rstrip('.')}.")
         return scene
     # A note that only the right answer earns could give that answer away.
-    theirs = [note for note in yours.notes if note not in scene.notes]
+    theirs = " ".join(note for note in yours.notes if note not in scene.notes)
     scene.notes[:] = [note for note in scene.notes if note in yours.notes]
     warnings = [_ENDS.format(stop.partial.t[-1]) for stop in stops[:1]]
     warnings = warnings or [*_warnings(scene.encode(), drawn)]
-    for note in (*(f"With your answer: {note}" for note in theirs), *warnings):
+    for note in [f"With your answer: {theirs}"] * bool(theirs) + warnings:
         scene.note(note)
     scene.ghost(yours, label="yours")
     return scene

@@ -30,6 +30,8 @@ def view():
 
 def test_degrees_on_the_slider_are_radians_in_the_code(view):
     assert view.sliders["theta1"].description == "θ₁ (°)"
+    labels = [pk.Slider().widget(name, True).description for name in ("mu", "Omega2", "mass")]
+    assert labels == ["μ", "Ω₂", "mass"]
     assert view.scene.values["theta1"] == pytest.approx(np.pi / 2)
 
 

@@ -181,5 +181,5 @@ def bar(torques: Any) -> Scene:
     elbow, tip = joints(run.theta1, run.theta2)
     scene.line(elbow, tip, color="orange", width=12)
     draw_arm(scene, elbow, tip)
-    scene.vector((elbow + tip) / 2, (0, -1), color="purple", label="Mg")
+    scene.arrow((elbow + tip) / 2, (0, -0.6), color="purple", label="Mg")
     return scene

@@ -65,7 +65,7 @@ def bowling(scene: Scene) -> None:
     wheel(scene, centre, R, -theta)
     top = sp.pi / 2
     scene.angle(centre, top - sp.Mod(theta, 2 * sp.pi), top, radius=0.16, label="θ")
-    coordinate(scene, (0, -0.1), (x, 0), "x")
+    coordinate(scene, (0, -0.25), (x, 0), "x")
 
 
 @apparatus(

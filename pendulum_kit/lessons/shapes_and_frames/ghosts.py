@@ -51,7 +51,7 @@ def beacon(in_body: Callable[..., Any]) -> Scene:
     drawn = r + R.apply(np.array(seen, float).reshape(-1, 3))
     scene.add(*_aeroplane(t=_TIMES, r=r, R=R))
     scene.line(r, drawn, color="orange", width=1)
-    scene.text(p, "beacon")
+    scene.text(np.add(p, (0, 0.3, 0)), "beacon")
     scene.ball(drawn, 0.15, color="orange")
     scene.note("The ball is where the coordinates lead, along the aeroplane's axes.")
     return scene

@@ -37,7 +37,7 @@ def peak(r: sp.Expr) -> Scene:
     ratios = np.append(np.linspace(0, 1.5, 151), ratio)
     heights = 6 / np.hypot(1 - ratios**2, 0.8 * ratios)
     plot = scene.plot("Amplitude", heights[:-1], unit="cm", x=ratios[:-1], x_label="r")
-    plot.dot((ratio, heights[-1]), color="orange")
+    plot.markers([ratio], heights[-1:], color="orange")
     return scene
 
 

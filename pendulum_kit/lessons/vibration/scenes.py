@@ -41,7 +41,7 @@ def decay(run: Motion) -> Scene:
     scene.plot("Velocity", run.v, unit="m/s", x=CM * run.x, x_label="x (cm)")
     zeta = run.zeta[0]
     kind = "underdamped" if zeta < 1 else "overdamped"
-    kind = "undamped" if zeta == 0 else "critically damped" if abs(zeta - 1) < 1e-9 else kind
+    kind = "undamped" if zeta == 0 else "critically damped" if f"{zeta:.4g}" == "1" else kind
     scene.note(f"ωₙ = {run.omega_n[0]:.3g} rad/s and ζ = {zeta:.4g}: {kind}.")
     return scene
 
