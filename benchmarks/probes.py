@@ -83,8 +83,10 @@ def moves(root: Any, count: int, slider: int = 0, pause: float = 100) -> list[fl
     """Return the milliseconds from each move of a slider to the first frame of its answer."""
     root.evaluate("root => root.scrollIntoView({block: 'center'})")
     times = []
-    for _ in range(count):
-        root.page.wait_for_timeout(pause)
+    for index in range(count):
+        # After equal pauses, every key would come at the same point between two of the display's
+        # frames. A hand's come at any point, and that changes the wait for a frame by up to 7 ms.
+        root.page.wait_for_timeout(pause + 1000 / 60 * index / count)
         times.append(root.evaluate(_MOVE, slider))
     return times
 
