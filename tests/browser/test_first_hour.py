@@ -92,7 +92,7 @@ def test_lesson_01_goes_as_the_page_says(lab, firefox):
         for before_pin, after_pin in [
             ({}, {"m₁": 4, "m₂": 2}),
             ({}, {"g": 1.6}),
-            ({"θ₁": 120, "θ₂": 120}, {"θ₂": 121}),
+            ({"θ₁": 140, "θ₂": 140}, {"θ₂": 141}),
         ]:
             for label, value in before_pin.items():
                 view.set(label, value)

@@ -3,6 +3,7 @@
 Its origin is on the axis of the hole, which runs along y.
 """
 
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,13 +12,17 @@ import numpy as np
 _HOLE, _BOSS = 20, 45  # Radii.
 _DROP, _HALF_BASE = 100, 75  # From the hole down to the foot, and half the plate's width there.
 _FRONT, _BACK = 40, 70
-# A folder that lasts as long as the kernel, away from the student's own files.
-_FOLDER = TemporaryDirectory(prefix="pendulum-kit-")
+
+
+@cache
+def _folder() -> TemporaryDirectory[str]:
+    """Return a folder that lasts as long as the kernel, away from the student's own files."""
+    return TemporaryDirectory(prefix="pendulum-kit-")
 
 
 def bracket_file() -> Path:
     """Return the path of the bracket's DXF file, which is written on first use."""
-    path = Path(_FOLDER.name, "bracket.dxf")
+    path = Path(_folder().name, "bracket.dxf")
     if not path.exists():
         path.parent.mkdir(exist_ok=True)  # Some systems clear old temporary folders.
         _write(path)
