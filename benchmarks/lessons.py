@@ -30,6 +30,10 @@ from pendulum_kit.display.explore import Explorer as _Explorer
 def _views():
     return [each for each in _gc.get_objects() if isinstance(each, _Explorer)]
 
+_resent = [0]  # The bytes of meshes and pictures that a move has sent beside its scene.
+for _view in _views():
+    _view._player.observe(lambda change: _resent.append(len(change.new)), "assets")
+
 def _wiggle(count):
     slider = next(each for each in _views()[0].sliders.values() if hasattr(each, "step"))
     for index in range(count):
@@ -103,7 +107,8 @@ def measure_notebook(lab: Any, path: Path, ratios: list[float]) -> Iterator[Row]
             yield row._replace(measured=f"{row.measured}; kernel {computing:.0f} ms")
         if rates:
             yield playback(f"{number}: slowest playback", min(rates), display_rate)
-        sent = int(notebook.evaluate("max([0] + [len(v._player.scene) for v in _views()])")) / 1000
+        largest = "max(_resent) + max([0] + [len(view._player.scene) for view in _views()])"
+        sent = int(notebook.evaluate(largest)) / 1000
         yield Row(f"{number}: most sent for a move", f"{sent:.0f} kB", "under 100", sent < 100)
         size = kernel.memory_info().rss / 1e6
         yield Row(f"{number}: kernel", f"{size:.0f} MB", "under 300", size < 300)

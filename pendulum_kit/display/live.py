@@ -44,7 +44,7 @@ class LivePlayer(anywidget.AnyWidget):
     def publish(self, scene: Scene, **extras: Any) -> None:
         """Send a new run, and its meshes and pictures only if the page lacks any."""
         data = scene.encode() | extras | {"trust": trust_in(scene, solve=False)}
-        packet, assets = pack_scene(data | {"revision": self.revision + 1})
+        packet, assets = pack_scene(data | {"revision": self.revision + 1}, self._asset_keys)
         self._shown, self._data, self.revision = scene, data, self.revision + 1
         if self.revision == 1 or not self._asset_keys.issuperset(assets):
             self.assets, self._asset_keys = pack_assets(assets), frozenset(assets)

@@ -11,4 +11,5 @@ class Asset:
 
     def __init__(self, **arrays: np.ndarray) -> None:
         self.arrays = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
+        self.size = sum(array.nbytes for array in self.arrays.values())
         self.key = sha256(pickle.dumps(self.arrays)).hexdigest()[:16]

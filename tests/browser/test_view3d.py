@@ -299,7 +299,8 @@ import pendulum_kit as pk
 def pair(y):
     scene = pk.Scene()
     scene.add(pk.Shape("box", width=1, color=(0, 0, 255), r=(0, 0.5, 0)))
-    scene.add(pk.Shape("sphere", length=0.4, color=(255, 0, 0), r=(2, y, 0)))
+    changing = {"tip_ratio": 1 - y / 20, "r": (2, y, 0)}  # Each move needs a new mesh.
+    scene.add(pk.Shape("cone", length=0.4, width=0.4, color=(255, 0, 0), **changing))
     return scene
 
 for _ in range(3):

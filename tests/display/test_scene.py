@@ -233,3 +233,13 @@ def test_a_still_keeps_the_head_and_label_of_an_arrow_that_is_too_long_for_it():
     (axes,) = pk.figure(scene).axes
     edge = axes.get_xlim()[1]
     assert [text.xy for text in axes.texts] == [pytest.approx((edge, -edge / 2), rel=0.01)] * 2
+
+
+@pytest.mark.parametrize(("turns", "is_named"), [(0.2, False), (9, True)])
+def test_a_small_new_mesh_travels_in_the_scene_and_does_not_resend_the_others(turns, is_named):
+    scene = pk.Scene()
+    scene.add(pk.Shape("sphere"))
+    _, sent = pack_scene(scene.encode())
+    scene.add(pk.Shape("spring", turns=turns))
+    packet, named = pack_scene(scene.encode(), sent)
+    assert len(named) == 1 + is_named and len(packet) < 10_000

@@ -217,8 +217,9 @@ class Record:
         y = self._vector(phase, states[:, [0] * count])
         for key, values in given.items():
             y[row_of(key, model, "evaluate")] = values
-        each = [model.settings(mode.settings, float(t[0]), state) for state in y.T.tolist()]
-        formulas = model.reading(form.blank, symbols)
+        formulas, each = model.reading(form.blank, symbols), [mode.settings]
+        if any(s.acts or formulas.has(s.side, s.sign, s.extra) for s in model.switches):
+            each = [model.settings(mode.settings, float(t[0]), state) for state in y.T.tolist()]
         function = model.compiled(formulas, arrays=True, more=form.symbols)
         found = function(np.transpose(each), t[0], [*y, *form.numbers])
         return form, forms.stacked(found, y.shape[1:])
