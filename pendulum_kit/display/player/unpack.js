@@ -14,12 +14,16 @@ export function unpack(packet, assets = {}) {
   const buffer = packet.buffer.slice(packet.byteOffset, packet.byteOffset + packet.byteLength);
   const length = new DataView(buffer).getUint32(0, true);
   const header = new TextDecoder().decode(new Uint8Array(buffer, 4, length));
-  return JSON.parse(header, (_key, value) => {
-    if (value?.$asset) return assets[value.$asset];
-    if (!value?.$array) return value;
-    const [kind, offset, size] = value.$array;
-    return new ARRAY_TYPES[kind](buffer, 4 + length + offset, size);
-  });
+  // A reviver would be called for every number, which takes five times as long.
+  const filled = (value) => {
+    if (typeof value !== "object" || !value) return value;
+    if (value.$asset) return assets[value.$asset];
+    const [kind, offset, size] = value.$array ?? [];
+    if (kind) return new ARRAY_TYPES[kind](buffer, 4 + length + offset, size);
+    for (const key in value) value[key] = filled(value[key]);
+    return value;
+  };
+  return filled(JSON.parse(header));
 }
 
 /** @type {(packet: ArrayBufferView) => string} In base64. */

@@ -10,7 +10,7 @@ import { BODY_AXIS } from "./guides.js";
 /** How far from the scene's centre, in its radii, the camera makes room for a ghost. */
 const GHOST_REACH = 3;
 /** Fractions of a run. Steps of the golden ratio cannot fall in time with a periodic motion. */
-const SHARES = [1, ...Array.from({ length: 80 }, (_, index) => (index * 0.618034) % 1)];
+const SHARES = [1, ...Array.from({ length: 40 }, (_, index) => (index * 0.618034) % 1)];
 const PARTS = [-1, 0, 1];
 const PROBE_DIRECTIONS = PARTS.flatMap((x) => PARTS.flatMap((y) => PARTS.map((z) => [x, y, z])));
 
