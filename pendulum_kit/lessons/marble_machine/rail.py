@@ -39,6 +39,9 @@ class Nearest(NamedTuple):
     s: float = math.nan
 
 
+_FAR_AWAY = Nearest(1.0, "end of the rail")
+
+
 def straight(length: float) -> Piece:
     """Return a straight piece of rail, `length` metres long."""
     return Piece(checks.at_least(0, "length", length, "length in metres"), 0.0)
@@ -79,7 +82,10 @@ class Rail:
         # `nearest` runs at every step of a flight, so it gets plain Python numbers.
         middles = s.tolist(), self.point(s).tolist(), np.exp(1j * self.slope(s)).tolist()
         self._middles = list(zip(with_tip, *middles, strict=True))
-        self._right, self._ends = path.real.max(), self.surface(self.joints[[0, -1]]).tolist()
+        self._right, self._ends = (
+            float(path.real.max()),
+            self.surface(self.joints[[0, -1]]).tolist(),
+        )
 
     def slope(self, s: Any) -> Any:
         return np.interp(s, self._joints, self._phi)
@@ -97,8 +103,7 @@ class Rail:
 
     def nearest(self, place: complex, s_left: float) -> Nearest:
         """Return the nearest part of the rail to a marble that left it at `s_left`."""
-        is_far = place.real - self._right > _FAR
-        return Nearest(1.0, "end of the rail") if is_far else min(self._gaps(place, s_left))
+        return _FAR_AWAY if place.real - self._right > _FAR else min(self._gaps(place, s_left))
 
     def _gaps(self, place: complex, s_left: float) -> Iterator[Nearest]:
         # A loop encloses a marble that falls in it. The rest of the rail passes to one side.

@@ -16,7 +16,8 @@ from .phases import Layout, machine
 from .rail import RADIUS, Rail
 from .stages import Bell, Custom, Pendulum, Stage
 
-_LIMITS = {"duration": 8, "tolerance": 1e-7, "work_limit": 60_000}
+# This tolerance keeps the total energy to within about 3e-7 of its value.
+_LIMITS = {"duration": 8, "tolerance": 3e-7, "work_limit": 60_000}
 _EVENTS = {
     "launch": "the marble flies off the end of the rail",
     "fall": "the marble loses contact with the rail",
@@ -82,7 +83,7 @@ class Run(Parts):
         return int(np.searchsorted(self.t, event.t)) - 1
 
     def read(self, motion: pk.Motion) -> SimpleNamespace:
-        """Return the arrays that the class describes, at the times of `motion`."""
+        """Return the arrays that the class describes, except `normal`, at the times of `motion`."""
         fields = {name: getattr(motion, name) for name in ("t", "s", "v", "x", "y", "turn")}
         rolling = motion.v * [np.cos(motion.phi), np.sin(motion.phi), 0 * motion.t + 1 / RADIUS]
         # Each of these is NaN in the other's phase, and both are in the sand.
@@ -103,16 +104,15 @@ class Run(Parts):
             p = plate.penetration(motion.x + 1j * motion.y)
             for i in np.flatnonzero(p > 0):
                 ledger["elastic"][i] += self.contact(p[i], 0, plate.c, plate.d, plate.n)[2]
-        return SimpleNamespace(
-            **fields, vx=vx, vy=vy, normal=np.nan_to_num(motion.N), angle=angle, speed=speed,
-            ledger=ledger, total=sum(ledger.values()),
-        )  # fmt: skip
+        fields |= {"vx": vx, "vy": vy, "angle": angle, "speed": speed}
+        return SimpleNamespace(**fields, ledger=ledger, total=sum(ledger.values()))
 
     @cached_property
     def _arrays(self) -> SimpleNamespace:
         instants, end = np.array([event.t for event in self.events]), self.motion.t[-1]
         times = np.unique([*np.arange(0, end, 1e-3), *instants * (1 - 1e-11), *instants, end])
-        return self.read(self.motion.at(times))
+        motion = self.motion.at(times)
+        return SimpleNamespace(**vars(self.read(motion)), normal=np.nan_to_num(motion.N))
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or "unfinished" not in vars(self):

@@ -65,10 +65,11 @@ def opening(**changes: Any) -> Scene:
 def loop_animation(run: Run) -> Scene:
     """Show the marble on its rail, beside the normal force and the speed."""
     scene = picture(solids := Solids(run), 0.3, elevation=0.2, zoom=1.12)
-    phi, push = run.rail.slope(run.frames.s), run.frames.normal.clip(0)
+    normal = np.nan_to_num(run.motion.N)
+    phi, push = run.rail.slope(run.frames.s), normal.clip(0)
     N = (-push * np.sin(phi), push * np.cos(phi), 0)
     scene.arrow(solids.path, N, scale=0.3 / (push.max() or 1), label="N")
-    forces = {"N": run.frames.normal, "weight": run.m * run.g}
+    forces = {"N": normal, "weight": run.m * run.g}
     scene.plot("Normal force", forces, unit="N", colors=["red", "purple"], dashed=["weight"])
     scene.plot("Speed", np.hypot(run.frames.vx, run.frames.vy), unit="m/s", colors=["green"])
     return scene

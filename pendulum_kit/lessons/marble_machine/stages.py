@@ -8,7 +8,7 @@ import cmath
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -41,10 +41,14 @@ class Plate:
         checks.store(self, "d", checks.not_negative, "damping in N s/m")
         checks.store(self, "n", partial(checks.at_least, 1), "exponent")
 
+    @cached_property
+    def _midline(self) -> tuple[complex, complex, float]:
+        return complex(self.x, self.y), cmath.rect(1, self.tilt), self.length / 2
+
     def offset(self, place: Any) -> Any:
         """Return the step to a place from the nearest point of the plate's midline."""
-        along = cmath.rect(1, self.tilt)
-        local, half = (place - complex(self.x, self.y)) / along, self.length / 2
+        centre, along, half = self._midline
+        local = (place - centre) / along
         clipped = (abs(local.real + half) - abs(local.real - half)) / 2  # np.clip is slower.
         return (local - clipped) * along
 
