@@ -36,6 +36,7 @@ class Mesh:
     triangles: NDArray[np.intp]
     spine: Floats | None = None
     stripe: NDArray[np.uint8] | None = None  # 1 for each triangle in the contrasting colour
+    coarse: NDArray[np.intp] | None = None  # fewer triangles, for when it looks small
 
     @cached_property
     def asset(self) -> Asset:
@@ -55,7 +56,9 @@ def box() -> Mesh:
 def sphere() -> Mesh:
     """Return a sphere with its poles on the x axis."""
     _, cosine, sine = _circle(_AROUND)[: _AROUND // 2 + 1].T
-    return _turned(np.column_stack([1 - cosine, sine]) / 2)
+    fine = _turned(np.column_stack([1 - cosine, sine]) / 2)
+    index = np.arange(len(fine.vertices)).reshape(-1, _AROUND)
+    return replace(fine, coarse=_triangles(index[::2, ::2]))
 
 
 @cache
@@ -164,6 +167,13 @@ def _turned(profile: Floats) -> Mesh:
     return _surface(profile[:, None, :1] * _X + profile[:, None, 1:] * _circle(_AROUND))
 
 
+def _triangles(rings: NDArray[np.intp]) -> NDArray[np.intp]:
+    """Join each ring of vertices' numbers to the next."""
+    beside = np.roll(rings, -1, axis=1)
+    a, b, c, d = rings[:-1], beside[:-1], beside[1:], rings[1:]
+    return np.stack([a, b, c, a, c, d], axis=-1).reshape(-1, 3)
+
+
 def _surface(rings: Floats, spine: Floats | None = None) -> Mesh:
     """Cover rings of points smoothly. Outward is (round a ring) × (towards the next ring)."""
     net = rings if spine is None else rings + 4 * spine  # at typical proportions
@@ -171,10 +181,7 @@ def _surface(rings: Floats, spine: Floats | None = None) -> Mesh:
     # A ring that has shrunk to a point takes its directions from the rings beside it.
     around += 1e-9 * (np.roll(around, 1, axis=0) + np.roll(around, -1, axis=0))
     normals = unit(np.cross(around, np.gradient(net, axis=0)))
-    index = np.arange(net.size // 3).reshape(net.shape[:2])
-    beside = np.roll(index, -1, axis=1)
-    a, b, c, d = index[:-1], beside[:-1], beside[1:], index[1:]
-    triangles = np.stack([a, b, c, a, c, d], axis=-1).reshape(-1, 3)
+    triangles = _triangles(np.arange(net.size // 3).reshape(net.shape[:2]))
     corners = net.reshape(-1, 3)[triangles]
     has_area = np.abs(corners - np.roll(corners, 1, axis=1)).max(axis=2).min(axis=1) > 1e-13
     spine = None if spine is None else spine.reshape(-1, 3)

@@ -128,6 +128,7 @@ class Shape:
 
     def encode(self, times: Floats) -> dict[str, Any]:
         """Return what the player needs to draw the shape at `times`; `Scene` calls this."""
+        sizes = self._sizes(times) if self._fixed_size is None else self._fixed_size
         return {
             "mesh": self._mesh.asset,
             "kind": self._kind,
@@ -135,7 +136,7 @@ class Shape:
             "offset": self._r_shape.tolist(),
             "position": _once_if_constant(self._r(times)),
             "rotation": _once_if_constant(self._R(times)),
-            "size": _once_if_constant(self._sizes(times)),
+            "size": _once_if_constant(sizes),
             **self._look,
         }
 
@@ -163,6 +164,8 @@ class Shape:
         self._r_shape = numbers("r_shape", given["r_shape"], "three numbers (x, y, z)", (3,))
         self._r = shape_motion.track("r", given["r"], shape_motion.positions, times)
         self._R = shape_motion.track("R", given["R"], shape_motion.orientations, times)
+        # A slider often shows the same shape again, as part of a frame or a rail.
+        self._fixed_size = self._sizes(np.zeros(1)) if np.isscalar(given["length"]) else None
 
     def _sizes(self, times: Floats) -> Floats:
         """Return rows of three scales for the mesh's vertices, then three for its spine."""

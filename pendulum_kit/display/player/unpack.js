@@ -17,6 +17,7 @@ export function unpack(packet, assets = {}) {
   // A reviver would be called for every number, which takes five times as long.
   const filled = (value) => {
     if (typeof value !== "object" || !value) return value;
+    if (Array.isArray(value)) return value.map(filled);
     if (value.$asset) return assets[value.$asset];
     const [kind, offset, size] = value.$array ?? [];
     if (kind) return new ARRAY_TYPES[kind](buffer, 4 + length + offset, size);

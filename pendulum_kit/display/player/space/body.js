@@ -8,7 +8,7 @@ import { compose, mapped } from "./affine.js";
  * What Shape.encode sends. `position`, `rotation` and `size` hold one row, or one per sample.
  * @typedef {object} EncodedShape
  * @property {{vertices: Float32Array, normals: Float32Array, triangles: Uint32Array,
- *   spine?: Float32Array, stripe?: Uint8Array}} mesh
+ *   spine?: Float32Array, stripe?: Uint8Array, coarse?: Uint32Array}} mesh
  * @property {string} kind
  * @property {number[]} frame the shape's three axes in the body's axes
  * @property {number[]} offset r_shape

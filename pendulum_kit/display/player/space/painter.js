@@ -11,6 +11,14 @@ import { POINT, mixPixels, packPixel, raster } from "./raster.js";
 
 /** A ramp runs from black, through the body's colour at this index, to white at twice it. */
 const FULL_TONE = 255;
+/** Up to this width, a coarse sphere's outline is within half a pixel of the circle. */
+const COARSE_PIXELS = 100;
+
+/** @type {(body: SpaceBody, map: number[]) => Uint32Array} `map` leads to the eye's axes. */
+function trianglesOf({ shape: { mesh }, size }, map) {
+  const isSmall = Math.max(...size) * raster.focal < COARSE_PIXELS * map[11];
+  return (isSmall && mesh.coarse) || mesh.triangles;
+}
 
 /** @type {(color: number) => Int32Array} */
 function rampOf(color) {
@@ -62,8 +70,8 @@ export function paintBody(body, camera, paint) {
     if (points[at + POINT.ROW] < top) top = points[at + POINT.ROW];
   }
   const stripe = 0.3 * color[0] + 0.6 * color[1] + 0.1 * color[2] < 130 ? 0xfafafa : 0x1e1e1e;
-  shape.ramps ??= [packPixel(...color), stripe].map(rampOf);
-  raster.mesh(shape, paint);
+  shape.ramps ??= [packPixel(...color), ...(mesh.stripe ? [stripe] : [])].map(rampOf);
+  raster.mesh(shape, trianglesOf(body, map), paint);
   return [(left + right) / 2, top];
 }
 
@@ -91,6 +99,6 @@ export function castShadows(bodies, floor, { view, radius }, paint) {
       points[at + POINT.TONE] = height - flush;
       raster.project(at);
     }
-    raster.mesh(body.shape, paint);
+    raster.mesh(body.shape, trianglesOf(body, map), paint);
   }
 }

@@ -90,7 +90,7 @@ class Raster {
   }
 
   /** Fill the triangles of a shape whose vertices have been projected. */
-  mesh({ kind, ramps, mesh: { triangles, stripe } }, paint) {
+  mesh({ kind, ramps, mesh: { stripe } }, triangles, paint) {
     const { FIRST, SIZE } = POINT;
     this.paint = paint;
     this.twoSided = kind === "dxf";
