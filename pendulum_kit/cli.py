@@ -55,6 +55,8 @@ def launch(folder: Path, options: list[str], first: str = FIRST_LESSON) -> None:
     os.chdir(folder)
     searched = [os.environ.get("JUPYTER_CONFIG_PATH"), str(JUPYTER_CONFIG)]
     os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, searched))
+    # The lessons' arrays are small. More threads gain nothing, and take the browser's processor.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
     # In a container the user is often root, and Jupyter would refuse to start.
     root = ["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
     LabApp.launch_instance([f"--LabApp.default_url=/lab/tree/{first}", *root, *options])

@@ -11,6 +11,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from jupyterlab.labapp import LabApp
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
@@ -40,6 +41,16 @@ def test_changed_notebook_is_kept_and_the_rest_are_copied(tmp_path, capsys):
         assert capsys.readouterr().out.count("Kept your") == 1
     assert (tmp_path / NAMES[1]).read_text(encoding="utf-8") == "my work"
     assert_is_a_whole_copy(tmp_path)
+
+
+@pytest.mark.parametrize(("own", "threads"), [({}, "1"), ({"OMP_NUM_THREADS": "4"}, "4")])
+def test_kernels_get_one_thread_unless_the_user_chose(own, threads, tmp_path, monkeypatch):
+    seen = []
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(os, "environ", {**own})
+    monkeypatch.setattr(LabApp, "launch_instance", lambda _: seen.append(dict(os.environ)))
+    cli.launch(tmp_path, [])
+    assert seen[0]["OMP_NUM_THREADS"] == threads
 
 
 def test_folder_that_is_a_file_gets_a_message(tmp_path):

@@ -48,6 +48,13 @@ def test_shape_fills_exactly_its_length_width_and_height(kind, own):
     assert points.max(axis=0) == pytest.approx([L, W / 2, H / 2], abs=1e-12)
 
 
+def test_coarse_sphere_is_the_same_ball_in_a_quarter_of_the_triangles():
+    mesh = Shape("sphere").encode(np.zeros(1))["mesh"].arrays
+    assert len(mesh["coarse"]) < 0.27 * len(mesh["triangles"])
+    corners = mesh["vertices"][mesh["coarse"]]
+    assert np.linalg.det(corners).sum() / 6 == pytest.approx(np.pi / 6, rel=0.03)
+
+
 @pytest.mark.parametrize(("kind", "own"), EVERY)
 def test_surface_is_closed_and_faces_outward(kind, own):
     shape = make(kind, own)
