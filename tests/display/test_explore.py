@@ -35,6 +35,11 @@ def test_degrees_on_the_slider_are_radians_in_the_code(view):
     assert view.scene.values["theta1"] == pytest.approx(np.pi / 2)
 
 
+def test_a_slider_solves_while_it_is_dragged_unless_live_is_false(view):
+    slow = pk.explore(lambda x: pk.Scene(), {"x": (0, 1)}, live=False)
+    assert view.sliders["x"].continuous_update and not slow.sliders["x"].continuous_update
+
+
 def test_any_widget_drives_the_function(view):
     view.sliders["elbow"].value = "down"
     assert view.scene.values["elbow"] == "down"
