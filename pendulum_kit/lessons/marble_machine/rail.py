@@ -107,7 +107,7 @@ class Rail:
 
     def _gaps(self, place: complex, s_left: float) -> Iterator[Nearest]:
         # A loop encloses a marble that falls in it. The rest of the rail passes to one side.
-        own = [m for m in self._middles if m[0].is_loop and abs(s_left - m[1]) < m[0].length / 2]
+        own = [m for m in self._middles if abs(s_left - m[1]) < m[0].length / 2 and m[0].is_loop]
         for piece, s, middle, tangent in own or self._middles:
             local, kappa = (place - middle) / tangent, piece.kappa
             along, height = local.real, local.imag
@@ -119,8 +119,8 @@ class Rail:
                 at_foot = math.copysign(1, kappa) * (local.imag - 2 / kappa) + RADIUS
                 yield Nearest(max(gap, at_foot), "side of the loop")
             elif own or abs(along) <= piece.length / 2 + _SLACK:
-                top, below = Nearest(gap, "top", s + along), Nearest(gap, "underside of the rail")
-                yield top if height > -RADIUS else below
+                part = ("top", s + along) if height > -RADIUS else ("underside of the rail",)
+                yield Nearest(gap, *part)
         for end in [] if own else self._ends:
             yield Nearest(abs(place - end) - RADIUS + 2 * _SLACK, "end of the rail")
 

@@ -44,13 +44,13 @@ export class SpaceBody {
     this.shape = shape;
     this.size = blendRows(shape.size, 6, sample);
     const [x, y, z, w] = blendRows(shape.rotation, 4, sample);
-    const xAxis = [1 - 2 * (y * y + z * z), 2 * (x * y + z * w), 2 * (x * z - y * w)];
-    const yAxis = [2 * (x * y - z * w), 1 - 2 * (x * x + z * z), 2 * (y * z + x * w)];
-    const zAxis = [2 * (x * z + y * w), 2 * (y * z - x * w), 1 - 2 * (x * x + y * y)];
     /** @type {Affine} From the body's axes to the world's. */
-    this.pose = xAxis.concat(yAxis, zAxis, blendRows(shape.position, 3, sample));
+    this.pose = [1 - 2 * (y * y + z * z), 2 * (x * y + z * w), 2 * (x * z - y * w)];
+    this.pose.push(2 * (x * y - z * w), 1 - 2 * (x * x + z * z), 2 * (y * z + x * w));
+    this.pose.push(2 * (x * z + y * w), 2 * (y * z - x * w), 1 - 2 * (x * x + y * y));
+    this.pose.push(...blendRows(shape.position, 3, sample));
     /** @type {Affine} From the shape's axes to the world's. */
-    this.placement = compose(this.pose, shape.frame.concat(shape.offset));
+    this.placement = compose(this.pose, (shape.inBody ??= shape.frame.concat(shape.offset)));
   }
 
   /**
