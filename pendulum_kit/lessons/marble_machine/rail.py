@@ -82,10 +82,8 @@ class Rail:
         # `nearest` runs at every step of a flight, so it gets plain Python numbers.
         middles = s.tolist(), self.point(s).tolist(), np.exp(1j * self.slope(s)).tolist()
         self._middles = list(zip(with_tip, *middles, strict=True))
-        self._right, self._ends = (
-            float(path.real.max()),
-            self.surface(self.joints[[0, -1]]).tolist(),
-        )
+        self._right = float(path.real.max())
+        self._ends = self.surface(self.joints[[0, -1]]).tolist()
 
     def slope(self, s: Any) -> Any:
         return np.interp(s, self._joints, self._phi)

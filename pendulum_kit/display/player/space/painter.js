@@ -70,7 +70,7 @@ export function paintBody(body, camera, paint) {
     if (points[at + POINT.ROW] < top) top = points[at + POINT.ROW];
   }
   const stripe = 0.3 * color[0] + 0.6 * color[1] + 0.1 * color[2] < 130 ? 0xfafafa : 0x1e1e1e;
-  shape.ramps ??= [packPixel(...color), ...(mesh.stripe ? [stripe] : [])].map(rampOf);
+  shape.ramps ??= [rampOf(packPixel(...color)), mesh.stripe && rampOf(stripe)];
   raster.mesh(shape, trianglesOf(body, map), paint);
   return [(left + right) / 2, top];
 }
